@@ -1,0 +1,1 @@
+"""Vocabulary, saved queries, extraction rules and a made-up sample history."""

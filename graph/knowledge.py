@@ -1,0 +1,5 @@
+"""The graph as a Python object."""
+
+
+class KnowledgeGraph:
+    """A stored graph."""

@@ -1,0 +1,1 @@
+"""The command line, the dashboard, the SPARQL endpoint and the MCP server."""
