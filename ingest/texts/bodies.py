@@ -1,0 +1,69 @@
+"""Messages with no headers, one after another, and then perhaps a list of names."""
+
+import re
+
+from .perforce import depot_files
+from .record import Reading, Record, counted, person
+
+__all__ = ["SIGN", "read"]
+
+CHANGE_ID = r"Change-Id: I[0-9a-f]{7,}[ \t]*$"
+MARKER = r"\[(?:([^\s\]]+) )?commit:? ([0-9a-f]{7,64})\][ \t]*$"
+DEPOT_ROWS = r"\.\.\. //.*(?:\n\.\.\. //.*)*+"
+TRAILER = (
+    r"(?!Change-Id)(?:[A-Z][a-z]*(?:-[A-Za-z]+)+|C[Cc]): .*|\(cherry.picked from .*"
+    r"|(?:Bug|Test|Fixes|Closes|Link): .*(?=\n(?:\n|[A-Z][a-z]*(?:-[A-Za-z]+)+: |\[))"
+)
+SIGN = re.compile(rf"^(?:{CHANGE_ID}|{MARKER}|Affected files \.\.\.)", re.M)
+END = re.compile(
+    rf"^(?:(?:{DEPOT_ROWS}(?:\n+{CHANGE_ID})?|{CHANGE_ID})(?:\n+(?:{TRAILER}))*+|(?={MARKER}))"
+    rf"(?:\s*+{MARKER})?",
+    re.M,
+)
+NAME = re.compile(r"(?![-*\[(#])(?:[^\s:=/<>]+ ?){1,5}+(?:<[^<>]*>)?")
+
+
+def read(text: str) -> Reading:
+    """A record ends at a Change-Id and its trailers, a list of depot files, or a commit marker."""
+    ends = list(END.finditer(text))
+    # Where markers end nearly every record, a Change-Id without one is inside a message.
+    if 4 * sum(bool(end[4]) for end in ends) >= 3 * len(ends):
+        ends = [end for end in ends[:-1] if end[4]] + ends[-1:]
+    records, start = [], 0
+    for end in ends:
+        message = text[start : end.end()]
+        if end[4]:
+            message = message[: message.rindex("[")]
+        records.append(Record(message.strip(), False, sha=end[4], edits=depot_files(message)))
+        start = end.end()
+    # A first line is a subject only if every message sets it apart, as git does.
+    if len(records) > 2 and all(re.match(r".+(?:\n\n|\Z)", record.message) for record in records):
+        for record in records:
+            record.has_subject = True
+
+    repositories = {end[3] for end in ends if end[3]}
+    reading = Reading("commit messages", records)
+    reading.repository = repositories.pop() if len(repositories) == 1 else None
+    lines = [line.strip() for line in text[start:].split("\n") if line.strip()]
+    count = next((n for n, line in enumerate(reversed(lines)) if not _is_name(line)), len(lines))
+    names, stray = lines[len(lines) - count :], lines[: len(lines) - count]
+    reading.contributors = [person(name) for name in names]
+    if names:
+        reading.notes.append("The names that close it do not say which commit is whose.")
+    if stray:
+        reading.notes.append(
+            f"Left out {counted(len(stray), 'line')} after the last whole message: "
+            f"{stray[0][:60]!r}."
+        )
+    return reading
+
+
+def _is_name(line: str) -> bool:
+    """A handle, or a few words of which at most half are in lower case."""
+    words = line.partition("<")[0].split()
+    lower = sum(word.islower() for word in words)
+    return (
+        len(line) < 120
+        and bool(NAME.fullmatch(line))
+        and (len(words) < 3 or 2 * lower <= len(words))
+    )

@@ -1,0 +1,94 @@
+"""The files that git lists under a commit: as a diff, or in rows of any kind."""
+
+import re
+
+from ..git.patches import unquote
+from .record import Edit, Record
+
+__all__ = ["DIFF", "ROW", "read_files"]
+
+DIFF = re.compile(r"^(?:diff --(?:git|cc|combined) |--- .*\n\+\+\+ .*\n@@ )", re.M)
+NAME_STATUS = re.compile(r"(?::[0-9a-f. :]+ )?([ACDMRTUXB])[ACDMRT]*\d{0,3}(?:\t| {3,})(.+)")
+NUMSTAT = re.compile(r"(\d{1,9}|-)(?:\t| {2,})(\d{1,9}|-)(?:\t| {2,})(.+)")
+STAT = re.compile(r" ?(\S.*) \| +(?:(\d{1,9})(?: (\+*)(-*))? *|Bin\b.*)")
+SUMMARY = re.compile(r" (?:(create|delete) mode \d+ (.+)|(rename|copy) (.+) \(\d+%\))")
+OTHER = re.compile(r" ?\d+ files? changed.*| (?:mode change|rewrite|\.\.\.| *[\d.]+%).*|---")
+ROW = re.compile("|".join(row.pattern for row in (NAME_STATUS, NUMSTAT, STAT, SUMMARY, OTHER)))
+COMPACT_SUMMARY = re.compile(r" \((?:(new|gone)(?: [+-][lx])?|mode(?: [+-][lx])+)\)$")
+STATUS = {"A": "A", "C": "A", "D": "D", "R": "R", "new": "A", "gone": "D"}
+STATUS |= {"create": "A", "delete": "D", "rename": "R", "copy": "A"}
+
+
+def read_files(record: Record, text: str) -> list[str]:
+    """Give `record` the files that follow its message. Returns the lines of no known shape."""
+    if diff := DIFF.search(text):
+        record.diff = text[diff.start() :].rstrip("\n")
+        return []
+    rows, edits, others = text.split("\n"), dict[str, Edit](), []
+    for row in rows:
+        if edit := _row(row):
+            known = edits.setdefault(edit.path, edit)
+            if edit.status != "M":
+                known.status, known.old_path = edit.status, edit.old_path
+            if known.added is None:
+                known.added, known.deleted = edit.added, edit.deleted
+        elif row.strip() and not OTHER.fullmatch(row):
+            others.append(row)
+    record.edits = _without_cut_twins(list(edits.values()))
+    return others
+
+
+def _row(row: str) -> Edit | None:
+    if match := NAME_STATUS.fullmatch(row):
+        paths = match[2].split("\t") if "\t" in row else match[2].rsplit(None, match[1] in "RC")
+        *old, new = [unquote(path.strip()) for path in paths] or [match[2]]
+        status = STATUS.get(match[1], "M") if old or match[1] != "R" else "M"
+        return Edit(new, status, old[0] if status == "R" else None)
+    if match := NUMSTAT.fullmatch(row):
+        edit = _named(match[3])
+        if "-" not in (match[1], match[2]):
+            edit.added, edit.deleted = int(match[1]), int(match[2])
+        return edit
+    if match := SUMMARY.fullmatch(row):
+        edit = _named(match[2] or match[4])
+        return edit if match[3] == "rename" else Edit(edit.path, STATUS[match[1] or match[3]])
+    if match := STAT.fullmatch(row):
+        return _stat(match)
+    return None
+
+
+def _stat(match: re.Match[str]) -> Edit:
+    name = match[1].rstrip()
+    remark = COMPACT_SUMMARY.search(name)
+    edit = _named(name[: remark.start()] if remark else name)
+    if remark and remark[1]:
+        edit.status = STATUS[remark[1]]
+    if match[2]:
+        # The bar is scaled to fit the terminal, so it does not always tell the two counts.
+        total, plus, minus = int(match[2]), len(match[3] or ""), len(match[4] or "")
+        if plus + minus == total:
+            edit.added, edit.deleted = plus, minus
+        elif bool(plus) != bool(minus):
+            edit.added, edit.deleted = (total, 0) if plus else (0, total)
+    return edit
+
+
+def _named(name: str) -> Edit:
+    """The file of `path`, `old => new` or `folder/{old => new}/path`, any of them cut by `...`."""
+    left, arrow, right = name.partition(" => ")
+    cut = name.startswith("...")
+    if not arrow:
+        return Edit(name.replace("}", "", "{" not in name) if cut else unquote(name))
+    prefix, brace, old = left.rpartition("{")
+    new, closed, suffix = right.partition("}")
+    if not closed or not (brace or cut):
+        return Edit(unquote(right), "R", unquote(left))
+    old, new = (prefix + old + suffix, (prefix if brace else ".../") + new + suffix)
+    return Edit(new.replace("//", "/").lstrip("/"), "R", old.replace("//", "/").lstrip("/"))
+
+
+def _without_cut_twins(edits: list[Edit]) -> list[Edit]:
+    """Other rows may name in full the files whose paths --stat has cut."""
+    lengths = {len(edit.path) - 3 for edit in edits if edit.path.startswith("...")}
+    whole = {edit.path[-n:] for edit in edits if edit.path[:3] != "..." for n in lengths}
+    return [edit for edit in edits if not (edit.path[:3] == "..." and edit.path[3:] in whole)]

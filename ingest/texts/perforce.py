@@ -1,0 +1,60 @@
+"""`p4 describe` and `p4 changes`, and the lists of depot files that other texts hold too."""
+
+import re
+from urllib.parse import unquote
+
+from .record import Edit, Reading, Record, counted, sections
+
+__all__ = ["SIGN", "depot_files", "read"]
+
+WHEN = r"\d{4}/\d\d/\d\d(?:[ :]\d\d:\d\d:\d\d)?"
+SIGN = re.compile(
+    rf"^Change (\d+) (?:on ({WHEN}) )?by ([^\s@]+)@\S+(?: on ({WHEN}))?"
+    r"( \*pending\*)?(?: '(.*)')? *$",
+    re.M,
+)
+DEPOT_ROW = re.compile(r"^\.\.\. (//[^#\n]+)#\d+ ([\w/]+)", re.M)
+DIFFERENCE = re.compile(r"^==== (//[^#\n]+)#.*\n", re.M)
+DESCRIPTION_END = re.compile(r"^(?:(?:Affected|Shelved) files|Jobs fixed|Differences) \.\.\.", re.M)
+STATUS = {"add": "A", "branch": "A", "import": "A", "move/add": "A"}
+STATUS |= {"delete": "D", "move/delete": "D", "purge": "D"}
+
+
+def read(text: str) -> Reading:
+    """Perforce indents descriptions, so nothing in them can pass for a header."""
+    records, pending = [], 0
+    for header, rest in sections(SIGN, text):
+        number, early_date, user, late_date, is_pending, excerpt = header.groups()
+        if is_pending:
+            pending += 1
+            continue
+        end = DESCRIPTION_END.search(rest)
+        description, tail = (rest[: end.start()], rest[end.start() :]) if end else (rest, "")
+        edits = {edit.path: edit for edit in depot_files(tail)}
+        for file, hunks in sections(DIFFERENCE, tail):
+            if (edit := edits.get(unquote(file[1]))) and hunks.lstrip().startswith("@@ "):
+                edit.patch = hunks.strip("\n")
+        records.append(
+            Record(
+                excerpt or re.sub(r"(?m)^(?:\t| {1,8})", "", description),
+                has_subject=excerpt is None,
+                author=(user, f"{user}@perforce"),
+                authored=re.sub(r"(?<=/\d\d):", " ", early_date or late_date or "").replace(
+                    "/", "-"
+                ),
+                changelist=number,
+                edits=list(edits.values()),
+            )
+        )
+    reading = Reading("Perforce", records)
+    if pending:
+        reading.notes.append(f"Left out {counted(pending, 'pending change')}.")
+    if not all(record.has_subject for record in records):
+        reading.notes.append("Descriptions are cut short. `p4 changes -l` prints them whole.")
+    return reading
+
+
+def depot_files(text: str) -> list[Edit]:
+    """The files of `Affected files` rows. Perforce writes `@`, `#`, `*` and `%` in hex."""
+    rows = DEPOT_ROW.findall(text)
+    return [Edit(unquote(path), STATUS.get(action, "M")) for path, action in rows]

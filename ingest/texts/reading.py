@@ -1,0 +1,64 @@
+"""Recognise a text's form."""
+
+import re
+
+import polars as pl
+
+from ...graph.errors import CommitkgError
+from . import bodies, exports, git_log, mail, oneline, perforce, pull_request
+from .decoding import decode
+from .record import Reading, Text
+from .tables import to_tables
+
+__all__ = ["read"]
+
+COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+
+
+def read(data: bytes, name: str) -> Text:
+    """See `read_text`."""
+    text = COLOUR.sub("", decode(data, name, errors="replace"))
+    try:
+        reading = _recognise(text)
+        if reading is None or not reading.records:
+            raise CommitkgError(
+                "no commit found. Give the output of `git log`, `git format-patch`, `p4 describe` "
+                "or `p4 changes -l`, a CSV or JSON export with named columns, a pull request's "
+                "page, or messages that end in a Change-Id."
+            )
+        found = to_tables(reading)
+    except CommitkgError as error:
+        raise CommitkgError(f"{name}: {error}") from None
+
+    # Real histories hold a few stray bytes among their UTF-8, above all in diffs.
+    if "\ufffd" in text:
+        words = "".join(found.commits.select(pl.col(pl.String).str.join()).row(0))
+        words += (
+            found.edits["path"].str.join().item() + found.contributors["name"].str.join().item()
+        )
+        stray = words.count("\ufffd")
+        if 2 * stray > len(words) - len(words.encode("ascii", "ignore")):
+            decode(data, name)
+        if stray:
+            found.notes.append(f"Bytes that are not UTF-8 are shown as \ufffd ({stray:,} in all).")
+    return found
+
+
+def _recognise(text: str) -> Reading | None:
+    if (reading := exports.read_json(text)) is not None:
+        return reading
+    # The form that shows first is the text's own: it may quote any other.
+    drawing = git_log.GRAPH_ROW.search(text)
+    forms = (git_log, mail, perforce, pull_request, oneline)
+    signs = [(match.start(), form) for form in forms if (match := form.SIGN.search(text))]
+    start, form = min(signs, key=lambda sign: sign[0], default=(len(text), None))
+    if drawing and drawing.start() < start and not bodies.SIGN.search(text):
+        text, start = git_log.without_graph(text), 0
+        form = git_log if text.startswith("commit ") else oneline
+    if start and (reading := exports.read_csv(text, before=start)):
+        return reading
+    # Bare messages show what they are only where they end, after whatever they quote.
+    endings = sum(1 for _ in bodies.END.finditer(text)) if start or form is oneline else 0
+    if endings and (form in (None, oneline) or endings > 2 * len(form.SIGN.findall(text))):
+        return bodies.read(text)
+    return form.read(text) if form else None

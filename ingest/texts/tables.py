@@ -1,0 +1,131 @@
+"""A text's records as tables of facts."""
+
+import hashlib
+from collections import Counter
+from itertools import pairwise
+
+import polars as pl
+
+from ...graph.schema import Columns, conform
+from ..git.patches import SEPARATOR, parse_sections, split_patches
+from ..schema import COMMITS, CONTRIBUTORS, EDITS
+from .dates import read_dates
+from .record import Reading, Record, Text
+
+__all__ = ["to_tables"]
+
+FILES: Columns = dict.fromkeys(("key", "status", "path", "old_path", "patch"), pl.String)
+FILES |= {"added": pl.Int32, "deleted": pl.Int32}
+
+
+def to_tables(reading: Reading) -> Text:
+    """A record's key is a digest of its fields, so it is the same in any text."""
+    records = _distinct(reading.records)
+    dates = (date for record in records for date in (record.authored, record.committed) if date)
+    seconds, date_notes = read_dates(dates)
+    if _newest_first(records, seconds, reading.newest_first):
+        records.reverse()
+
+    commits, changes, seen = [], {}, Counter()
+    for record in records:
+        message = (_clean(record.message) or "").strip("\n").rstrip()
+        subject = " ".join(message.partition("\n\n")[0].split("\n")).strip()
+        row = (
+            record.sha, record.parents,
+            *map(_clean, record.author), seconds.get(record.authored or ""),
+            *map(_clean, record.committer), seconds.get(record.committed or ""),
+            subject if record.has_subject and subject else None, message, record.changelist,
+        )  # fmt: skip
+        digest = hashlib.blake2b(repr(row).encode(), digest_size=10).hexdigest()
+        seen[digest] += 1
+        key = digest if seen[digest] == 1 else f"{digest}-{seen[digest]}"
+        commits.append((key, *row))
+        if len(record.parents or ()) < 2:
+            changes[key] = record
+
+    table, files = _frame(commits, COMMITS), _files(changes)
+    return Text(
+        reading.format,
+        table,
+        conform(files, EDITS),
+        files.filter(pl.col("patch") != "").select("key", "path", "patch"),
+        _frame(list(dict.fromkeys(reading.contributors)), CONTRIBUTORS),
+        reading.repository,
+        [*reading.notes, *_not_held(table, files.height > 0), *date_notes],
+    )
+
+
+def _files(records: dict[str, Record]) -> pl.DataFrame:
+    """The files that the records list, and those of their diffs."""
+    listed, sections, plain = [], [], []
+    for key, record in records.items():
+        for edit in record.edits:
+            texts = map(_clean, (edit.status, edit.path, edit.old_path, edit.patch))
+            listed.append((key, *texts, edit.added, edit.deleted))
+        diff = "\n" + (_clean(record.diff) or "")
+        sections += [(key, section) for section in diff.split(SEPARATOR)[1:]]
+        if record.diff and SEPARATOR not in diff:
+            plain.append(split_patches(diff).with_columns(key=pl.lit(key)))
+    parsed = parse_sections(_frame(sections, {"key": pl.String, "section": pl.String}))
+    frames = [conform(frame, FILES) for frame in (_frame(listed, FILES), parsed, *plain)]
+    patch = pl.col("patch")
+    counts = {
+        name: pl.coalesce(
+            name, pl.when(patch != "").then(patch.str.count_matches(mark, literal=True))
+        )
+        for name, mark in (("added", "\n+"), ("deleted", "\n-"))
+    }
+    # A file that becomes a link is shown twice, as deleted and as added.
+    retyped = pl.col("status").n_unique().over("key", "path") > 1
+    return (
+        pl.concat(frames)
+        .filter(pl.col("path") != "")
+        .with_columns(status=pl.when(retyped).then(pl.lit("M")).otherwise("status"), **counts)
+        .unique(["key", "path"], keep="last", maintain_order=True)
+    )
+
+
+def _frame(rows: list, columns: Columns) -> pl.DataFrame:
+    return pl.DataFrame(rows, schema=columns, orient="row")
+
+
+def _clean(text: str | None) -> str | None:
+    """JSON and some charsets can spell half of a surrogate pair, which no table can hold."""
+    return text and text.encode(errors="replace").decode()
+
+
+def _distinct(records: list[Record]) -> list[Record]:
+    """One record for each sha: logs overlap, and some exports have a row for each file."""
+    first: dict[object, Record] = {}
+    for number, record in enumerate(records):
+        dated = record.authored and (record.authored, record.author, record.message)
+        known = first.setdefault(record.sha or record.changelist or dated or number, record)
+        if known is not record:
+            known.edits += record.edits
+            known.diff = known.diff or record.diff
+    return list(first.values())
+
+
+def _newest_first(records: list[Record], seconds: dict[str, int], usual: bool) -> bool:
+    """What most neighbours say, by their parents, their changelists or their dates."""
+    votes = 0
+    for upper, lower in pairwise(records):
+        if lower.sha in (upper.parents or ()) or upper.sha in (lower.parents or ()):
+            votes += 1 if lower.sha in (upper.parents or ()) else -1
+            continue
+        above, below = (seconds.get(r.committed or r.authored or "") for r in (upper, lower))
+        if above is not None and below is not None:
+            votes += (above > below) - (above < below)
+    return votes > 0 if votes else usual
+
+
+def _not_held(commits: pl.DataFrame, has_files: bool) -> list[str]:
+    known = commits.select(
+        shas=pl.col("sha").count(),
+        subjects=pl.col("subject").count(),
+        authors=pl.coalesce("author_name", "author_email").count(),
+        dates=pl.coalesce("authored", "committed").count(),
+        files=pl.lit(has_files),
+    ).row(0, named=True)
+    missing = [what for what, count in known.items() if not count]
+    return [f"It holds no {', no '.join(missing)}."] if missing else []
