@@ -1,0 +1,73 @@
+"""Read-only SPARQL over a snapshot, within a time and a memory limit."""
+
+import math
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+from .. import saved
+from ..snapshot import Snapshot, damaged
+from ..vocabulary import PREFIXES
+from . import guard, pool
+from .errors import LimitError, QueryError
+from .parameters import fill
+from .results import Iri, Result, Row
+
+__all__ = [
+    "MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result", "Row", "prepare", "query",
+    "source",
+]  # fmt: skip
+
+TIMEOUT = 30.0
+MEMORY = 1 << 30
+
+
+def prepare(snapshot: Snapshot, query: str, *, params: Mapping[str, object] | None = None) -> str:
+    """The text that `query` runs: a saved query's or the given one, with its parameters filled."""
+    return guard.clean(fill(snapshot, source(query), params or {}))
+
+
+def query(
+    snapshot: Snapshot,
+    query: str,
+    *,
+    params: Mapping[str, object] | None = None,
+    limit: int | None = None,
+    timeout: float = TIMEOUT,
+    memory: int = MEMORY,
+) -> Result:
+    """Run SPARQL text or a saved query, keeping at most `limit` rows.
+
+    The query is ended after `timeout` seconds, or once its process holds `memory` bytes.
+    """
+
+    def run(path: str | None, text: str, rows: float) -> Result:
+        reply = pool.run(snapshot, (path, text, PREFIXES, rows), timeout=timeout, memory=memory)
+        if isinstance(reply, Exception):
+            raise reply
+        return Result(*reply)
+
+    def parse(text: str) -> None:
+        with suppress(RuntimeError):  # it parsed; the real run reports the rest
+            run(None, text, 0)
+
+    text = prepare(snapshot, query, params=params)
+    try:
+        if guard.mentions_service(text):
+            guard.check(text, PREFIXES, parse)
+        return run(str(snapshot.rdf_path), text, math.inf if limit is None else max(limit, 0))
+    except LimitError:
+        raise
+    except (SyntaxError, QueryError) as error:
+        guard.check(source(query), PREFIXES, parse)  # gives the position in the user's own text
+        raise QueryError(f"The query cannot take its parameters there. {error}") from None
+    except OSError as error:
+        raise damaged(snapshot.graph, error) from error
+    except (RuntimeError, ValueError) as error:
+        raise QueryError(f"The query failed: {error}. Correct it and try again.") from None
+
+
+def source(query: str) -> str:
+    """The text itself, or that of the saved query which it names."""
+    name = query.strip()
+    return saved.question(name).text if re.fullmatch(r"[\w-]+", name) else guard.clean(query)

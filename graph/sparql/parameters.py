@@ -1,0 +1,110 @@
+"""Filling a query's parameters. A value only ever enters a query as one serialised term."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, date, datetime
+
+import pyoxigraph as ox
+
+from ..errors import CommitkgError
+from ..saved import Parameter, read_parameters
+from ..snapshot import BASE, NS, Snapshot
+from ..vocabulary import PREFIXES
+from .errors import QueryError
+from .results import Iri
+
+__all__ = ["fill"]
+
+# Enough of SPARQL's tokens to tell braces and variables from what only looks like them.
+_TOKEN = re.compile(
+    r"""\#.* | \"{3}(?:\\.|[^\\])*?\"{3} | '{3}(?:\\.|[^\\])*?'{3} | "(?:\\.|[^"\\\n])*"
+    | '(?:\\.|[^'\\\n])*' | <[^<>"{}|^`\s]*> | [?$]?\w+ | [{}]""",
+    re.X,
+)
+
+
+def fill(snapshot: Snapshot, text: str, params: Mapping[str, object]) -> str:
+    """The text with each parameter bound. One that is declared but not given takes its example."""
+    declared = {parameter.name: parameter for parameter in read_parameters(text)}
+    for name in {**params, **declared}:
+        parameter = declared.get(name)
+        if parameter is None and not re.search(rf"[?$]{re.escape(name)}\b", text):
+            takes = f"It takes {', '.join(declared)}" if declared else "Name one of its variables"
+            raise QueryError(f"The query has no parameter {name!r}. {takes}.")
+        try:
+            if parameter is None:
+                term = _term(params[name])
+            else:
+                term = _declared_term(snapshot, parameter, params.get(name))
+        except ValueError:
+            wanted = f"a {parameter.kind}, such as {parameter.example}" if parameter else "valid"
+            raise QueryError(f"The parameter {name} must be {wanted}. Correct it.") from None
+        text = _bind(text, name, f"VALUES ?{name} {{ {term} }}")
+    return text
+
+
+def _term(value: object) -> ox.NamedNode | ox.Literal:
+    if isinstance(value, Iri):
+        return ox.NamedNode(value)
+    if isinstance(value, date):
+        moment = datetime.fromisoformat(value.isoformat())
+        text = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat()
+        return ox.Literal(text, datatype=ox.NamedNode(PREFIXES["xsd"] + "dateTime"))
+    return ox.Literal(value if isinstance(value, int | float) else str(value))
+
+
+def _declared_term(snapshot: Snapshot, parameter: Parameter, value: object) -> object:
+    text = parameter.example if value is None else str(value)
+    if parameter.kind == "text":
+        return _term(text)
+    if parameter.kind == "number":
+        return int(text)
+    if parameter.kind == "date":
+        return _term(datetime.fromisoformat(text))
+    if text.startswith(BASE):
+        return ox.NamedNode(text)
+    try:
+        return _node(snapshot, parameter.kind, text)
+    except CommitkgError:
+        if value is not None:
+            raise
+        raise QueryError(
+            f"This query needs a {parameter.kind}. Give it with --param {parameter.name}=NAME."
+        ) from None
+
+
+def _node(snapshot: Snapshot, kind: str, name: str) -> object:
+    """The node of that name. An exact label is found without loading Polars."""
+    label, is_a = ox.NamedNode(PREFIXES["rdfs"] + "label"), ox.NamedNode(PREFIXES["rdf"] + "type")
+    named = [quad.subject for quad in snapshot.store.quads_for_pattern(None, label, _term(name))]
+    if (
+        len(named) == 1
+        and ox.Quad(named[0], is_a, ox.NamedNode(NS + kind.title())) in snapshot.store
+    ):
+        return named[0]
+    from ..search import resolve
+
+    kinds = ("release", "branch") if kind == "release" else (kind,)
+    return ox.NamedNode(BASE + resolve(snapshot, name, kinds=kinds))
+
+
+def _bind(text: str, name: str, values: str) -> str:
+    """Replace the variable's own VALUES, or else open each group that uses it with them."""
+    tokens = [token for token in _TOKEN.finditer(text) if token[0][0] != "#"]
+    words = [token[0].upper() for token in tokens] + [""]
+    groups: list[int | None] = []
+    replaced, opened = set(), set()
+    for n, token in enumerate(tokens):
+        if token[0] == "{":
+            pattern = "CONSTRUCT" not in words[max(n - 2, 0) : n] and words[n + 1] != "SELECT"
+            groups.append(token.end() if pattern else None)
+        elif token[0] == "}":
+            groups = groups[:-1]
+        elif token[0] in (f"?{name}", f"${name}"):
+            if (words[n - 1], words[n + 1]) == ("VALUES", "{") and "}" in words[n:]:
+                replaced.add((tokens[n - 1].start(), tokens[words.index("}", n)].end()))
+            elif groups and groups[-1] is not None:
+                opened.add((groups[-1], groups[-1]))
+    for start, end in sorted(replaced or opened, reverse=True):
+        text = text[:start] + values + text[end:]
+    return text if replaced or opened else f"{text}\n{values}"

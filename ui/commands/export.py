@@ -1,0 +1,61 @@
+"""The commands that hand the graph to other programs: `export`, `publish` and `mcp`."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ...graph.errors import CommitkgError
+from ...graph.snapshot import Snapshot
+from .options import GRAPH, Graph
+
+__all__ = ["COMMANDS"]
+
+Format = Literal["turtle", "ntriples", "jsonld", "graphml", "gexf"]
+
+
+def export(
+    file: Annotated[Path | None, typer.Argument(help="Without it, standard output.")] = None,
+    format: Annotated[Format | None, typer.Option(help="By the suffix, or else turtle.")] = None,
+    graph: Graph = GRAPH,
+) -> None:
+    """Write the whole graph as Turtle, N-Triples, JSON-LD, GraphML or GEXF."""
+    from ...graph import export
+
+    snapshot = Snapshot(graph)
+    if file is None or str(file) == "-":
+        if sys.stdout.isatty():
+            raise CommitkgError("An export is not for a terminal. Name a file, or redirect it.")
+        export.export(snapshot, sys.stdout.buffer, format or "turtle")
+        return
+    by_suffix = {suffix: name for name, suffix in export.FORMATS.items()}
+    chosen = format or by_suffix.get(file.suffix.lower())
+    if chosen is None:
+        raise CommitkgError(f"{file} does not end in {', '.join(by_suffix)}. Give its --format.")
+    export.export(snapshot, file, chosen)
+
+
+def publish(
+    url: Annotated[str, typer.Argument(help="Its graph store; may end in ?default or ?graph=IRI.")],
+    graph: Graph = GRAPH,
+) -> None:
+    """Load the graph into a SPARQL server, replacing its earlier copy there."""
+    from ...graph.publish import publish
+
+    done = publish(Snapshot(graph), url)
+    where = f"the graph <{done.graph}>" if done.graph else "the default graph"
+    print(f"Published {done.triples:,} triples as {where} of {done.url}")
+
+
+def mcp(graph: Graph = GRAPH) -> None:
+    """Serve search, show, impact, compare and SPARQL to an assistant, by MCP over stdio."""
+    if find_spec("mcp") is None:
+        raise CommitkgError("The MCP server needs an extra. Run `pip install 'commitkg[mcp]'`.")
+    from ..mcp import server
+
+    server(graph).run()
+
+
+COMMANDS = [export, publish, mcp]

@@ -1,0 +1,125 @@
+"""`commitkg query` and `commitkg queries`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from ...graph.errors import CommitkgError
+from ...graph.snapshot import Snapshot
+from ..render import plain
+from .options import GRAPH, Graph
+
+if TYPE_CHECKING:
+    from ...graph.sparql import Result
+
+__all__ = ["COMMANDS"]
+
+Format = Literal["table", "csv", "tsv", "json", "xml", "turtle", "ntriples", "jsonld", "rdfxml"]
+
+
+def query(
+    query: Annotated[str, typer.Argument(help="SPARQL, an .rq file, a saved query's name, or -.")],
+    param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="Set a parameter.")] = None,
+    format: Annotated[Format, typer.Option(help="json is the W3C results format.")] = "table",
+    limit: Annotated[int, typer.Option(min=0, help="Rows to keep; 0 keeps all.")] = 0,
+    timeout: Annotated[float | None, typer.Option(min=0, help="Time limit in seconds.")] = None,
+    memory: Annotated[int | None, typer.Option(min=1, help="Memory limit in MiB.")] = None,
+    graph: Graph = GRAPH,
+) -> None:
+    """Run a SPARQL query, or one of the saved ones."""
+    from ...graph import saved, sparql
+
+    text, params = _read(query), dict(map(_parameter, param or ()))
+    result = sparql.query(
+        Snapshot(graph),
+        text,
+        params=params,
+        limit=limit or None,
+        timeout=timeout or sparql.TIMEOUT,
+        memory=memory << 20 if memory else sparql.MEMORY,
+    )
+    output = _table(result) if format == "table" else result.serialize(format)
+    sys.stdout.buffer.write((output if output.endswith("\n") else output + "\n").encode())
+    sys.stdout.flush()
+    for parameter in saved.read_parameters(sparql.source(text)):
+        if parameter.name not in params:
+            print(plain(f"Used --param {parameter.name}={parameter.example}"), file=sys.stderr)
+    if result.cut:
+        print(f"Cut at {limit:,} rows. Add --limit 0 for all.", file=sys.stderr)
+
+
+def queries(
+    name: Annotated[str | None, typer.Argument(help="Print this query's text.")] = None,
+    graph: Graph = GRAPH,
+) -> None:
+    """List the saved queries, or print one."""
+    from ...graph import saved
+
+    if name:
+        print(saved.question(name).text, end="")
+        return
+    rows = [
+        [question.name, " ".join(p.name for p in question.parameters), question.title]
+        for question in saved.questions().values()
+    ]
+    print(_aligned([["name", "parameters", "question"], *rows]))
+
+
+def _read(query: str) -> str:
+    if query != "-" and not re.fullmatch(r"[^{}\n]*\.(?:rq|sparql)", query, re.I):
+        return query
+    from ...ingest.texts import decode
+
+    try:
+        return decode(sys.stdin.buffer.read() if query == "-" else Path(query).read_bytes(), query)
+    except OSError as error:
+        raise CommitkgError(f"Cannot read {query}: {error.strerror}. Check the path.") from None
+
+
+def _parameter(pair: str) -> tuple[str, object]:
+    """A name and its value: a number, a date, an <IRI>, or text, which quotes can insist on."""
+    from ...graph.sparql import Iri
+
+    name, equals, value = pair.partition("=")
+    if not equals:
+        raise CommitkgError(f"--param {plain(pair)} has no value. Write it as NAME=VALUE.")
+    if re.fullmatch(r'".*"|<\w+:\S*>', value):
+        return name, value[1:-1] if value[0] == '"' else Iri(value[1:-1])
+    for read in (int, float, date.fromisoformat):
+        try:
+            if value[-1:].isdigit() and str(read(value)) == value:
+                return name, read(value)
+        except ValueError:
+            continue
+    return name, value
+
+
+def _table(result: Result) -> str:
+    """One line a row. As in a report, a column `x_id` beside `x` is for programs and is hidden."""
+    if result.form == "ask":
+        return str(bool(result)).lower()
+    hidden = {f"{name}_id" for name in result.columns}
+    shown = [name for name in result.columns if name not in hidden]
+    return _aligned([shown, *([_cell(row[name]) for name in shown] for row in result)])
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, date):
+        return value.isoformat().replace("+00:00", "Z")
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else " ".join(plain(str(getattr(value, "short", value))).split())
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    widths = [min(max(map(len, column)), 100) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+COMMANDS = [query, queries]

@@ -1,0 +1,98 @@
+"""/sparql: the query operation of the SPARQL 1.1 Protocol."""
+
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MultiDict
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from ..graph import sparql
+from ..graph.current import follow
+from ..graph.errors import CommitkgError, DamagedSnapshotError, NoGraphError
+from ..graph.snapshot import Snapshot
+from ..graph.sparql.guard import MAX_LENGTH, READ_ONLY
+
+__all__ = ["routes"]
+
+_MAX_BODY = 4 * MAX_LENGTH
+_HEADERS = {"Vary": "Accept", "X-Content-Type-Options": "nosniff"}
+# What clients also call a format.
+_OTHER_TYPES = {
+    "json": ["application/json"],
+    "xml": ["application/xml", "text/xml"],
+    "ntriples": ["text/plain"],
+}
+
+
+def routes(graph: Path) -> list[Route]:
+    """The endpoint of a graph's folder. Each request is answered from its current snapshot."""
+    current = follow(graph)
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            fields = await _fields(request)
+            accept = request.headers.get("accept") or "*/*"
+            return await run_in_threadpool(lambda: _answer(current(), fields, accept))
+        except HTTPException as error:
+            status, message = error.status_code, error.detail
+        except (NoGraphError, DamagedSnapshotError, sparql.LimitError) as error:
+            status, message = 503, error
+        except CommitkgError as error:
+            status, message = 400, error
+        except UnicodeError:
+            status, message = 400, "The request is not valid UTF-8. Encode it so."
+        return PlainTextResponse(f"{message}\n", status, _HEADERS)
+
+    return [Route("/sparql", endpoint, methods=["GET", "POST"])]
+
+
+async def _fields(request: Request) -> MultiDict:
+    """The parameters of any of the protocol's three kinds of request."""
+    fields = parse_qsl(request.scope["query_string"].decode(), errors="strict")
+    if request.method != "POST":
+        return MultiDict(fields)
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MAX_BODY:
+            raise HTTPException(413, f"The request is over {_MAX_BODY:,} bytes. Shorten the query.")
+    match request.headers.get("content-type", "").partition(";")[0].strip().lower():
+        case "application/x-www-form-urlencoded":
+            return MultiDict(fields + parse_qsl(body.decode(), errors="strict"))
+        case "application/sparql-query":
+            return MultiDict([*fields, ("query", body.decode())])
+        case "application/sparql-update":
+            raise HTTPException(400, READ_ONLY)
+    raise HTTPException(415, "Send application/sparql-query or application/x-www-form-urlencoded.")
+
+
+def _answer(snapshot: Snapshot, fields: MultiDict, accept: str) -> Response:
+    if "update" in fields:
+        raise HTTPException(400, READ_ONLY)
+    if len(fields.getlist("query")) != 1:
+        raise HTTPException(400, "Give exactly one query, as in /sparql?query=ASK%7B%7D.")
+    params = {name[1:]: value for name, value in fields.items() if name.startswith("$")}
+    result = sparql.query(snapshot, fields["query"], params=params)
+    offers = {name: _quality(name, media, accept) for name, media in result.formats.items()}
+    best = max(offers, key=offers.__getitem__)
+    if not offers[best][0]:
+        raise HTTPException(406, f"Accept one of {', '.join(result.formats.values())}.")
+    media_type = f"{result.formats[best]}; charset=utf-8"
+    return Response(result.serialize(best), headers=_HEADERS, media_type=media_type)
+
+
+def _quality(format: str, media_type: str, accept: str) -> tuple[float, int]:
+    """The weight that an Accept header gives a format, and how exactly it names it."""
+    names = ["*/*", media_type.partition("/")[0] + "/*", *_OTHER_TYPES.get(format, ()), media_type]
+    exactness, weight = 0, 0.0
+    for item in accept.lower().split(","):
+        name = item.partition(";")[0].strip()
+        if name in names and names.index(name) >= exactness:
+            given = re.search(r";\s*q=(\d+(?:\.\d*)?)", item)
+            exactness, weight = names.index(name), float(given[1]) if given else 1.0
+    return weight, min(exactness, 2) + (names[exactness] == media_type)
