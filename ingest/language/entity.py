@@ -1,0 +1,24 @@
+"""What extraction finds."""
+
+from dataclasses import dataclass
+
+__all__ = ["Entity"]
+
+
+@dataclass(slots=True)
+class Entity:
+    """A thing that a text names, at `text[start:end]`.
+
+    `action` is what the text says happens to it. `value` is a flag's default, a ticket's URL or a
+    person's address. `role` is a person's part, such as `reviewed-by`. An entity that is not `sure`
+    counts only if a repository confirms it, and `extract` leaves it out.
+    """
+
+    kind: str
+    name: str
+    start: int
+    end: int
+    action: str | None = None
+    value: str | None = None
+    role: str | None = None
+    sure: bool = True

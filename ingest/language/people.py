@@ -1,0 +1,110 @@
+"""People, in trailers and in prose."""
+
+import re
+from functools import lru_cache
+
+from .entity import Entity
+from .reading import Reading
+from .rules import pattern, read_rules, rules, word_set
+
+__all__ = ["find_people"]
+
+_LONGEST_NAME = 5  # words
+
+
+def find_people(reading: Reading) -> None:
+    """Trailers first, then names that prose credits, then @handles."""
+    _find_trailers(reading)
+    _find_credits(reading)
+    for place in reading.find(["@"]):
+        start = reading.starts[place]
+        handle = pattern(rules("people")["handle"]).match(reading.text, start)
+        if handle and not reading.taken[start] and _is_handle(handle[1]):
+            reading.add(Entity("person", handle[1], *handle.span(1), role="mentioned"))
+
+
+def _is_handle(word: str) -> bool:
+    return not (
+        word.lower() in _vocabulary("common")
+        or word.lower() in word_set("people", "annotations")
+        or pattern(rules("people")["nobody"]).search(word)
+    )
+
+
+@lru_cache
+def _vocabulary(name: str) -> frozenset[str]:
+    return frozenset(read_rules(f"{name}.txt").split())
+
+
+def _find_trailers(reading: Reading) -> None:
+    for trailer in pattern(rules("people")["trailer"]).finditer("\n" + reading.text):
+        key, offset = trailer["key"].lower().replace(" ", "-"), trailer.start("people") - 1
+        certain = bool(pattern(rules("people")["role"]).fullmatch(key))
+        if not certain and ("@" not in trailer["people"] or key in word_set("people", "not-roles")):
+            continue
+        role = "mentioned" if reading.quoted[offset] else key
+        for name, start, end, address in _people_in(trailer["people"]):
+            if certain or address:
+                span = offset + start, offset + end
+                reading.add(Entity("person", name, *span, value=address, role=role))
+
+
+@lru_cache(maxsize=1 << 14)
+def _people_in(value: str) -> list[tuple[str, int, int, str | None]]:
+    """The name, span and address of each person that a trailer lists."""
+    people = []
+    for item in pattern(rules("people")["listed"]).finditer(value):
+        name = item["name"]
+        if name and (item["address"] or _reads_as_name(name)):
+            nobody = pattern(rules("people")["nobody"]).search(item[0])
+            if not nobody:
+                people.append((" ".join(name.split()), *item.span("name"), item["address"]))
+    return people
+
+
+def _reads_as_name(name: str) -> bool:
+    words = [word for word in name.split() if word not in word_set("people", "particles")]
+    common = [word for word in words if word.lower() in _vocabulary("common")]
+    if not words or len(words) > _LONGEST_NAME or name.isdigit():
+        return False
+    if words[0].lower() in _vocabulary("given"):
+        return not any(word.islower() for word in common[1:])
+    return len(common) < len(words) and not any(word.islower() for word in common)
+
+
+def _find_credits(reading: Reading) -> None:
+    """Runs of capitalised words that start with a given name, or stand where a person would."""
+    words, starts, given = reading.words, reading.starts, _vocabulary("given")
+    common, people = _vocabulary("common"), rules("people")
+    before, after = word_set("people", "before"), word_set("people", "after")
+    credited = -1  # where the last name ended
+    for place in reading.find(["<title>"]):
+        word, start = words[place], starts[place]
+        if (word in common and word not in given) or reading.taken[start]:
+            continue
+        match = pattern(people["name"]).match(reading.text, start)
+        if not match:
+            continue
+        parts = match[0].lower().split()
+        while len(parts) > 2 and parts[-1] in common:
+            parts.pop()
+        end = start + [*re.finditer(r"\S+", match[0])][len(parts) - 1].end()
+        lead = reading.text[max(0, start - 40) : start]
+        credit = words[place - 1] in before and pattern(people["credit"]).search(lead.lower())
+        listed = credited >= 0 and pattern(people["and"]).fullmatch(reading.text, credited, start)
+        follower = pattern(r"\s*('s|[a-z]+|<)").match(reading.text, end)
+        acts = bool(follower) and follower[1] in after
+        plain = any(part in common for part in parts[1:])
+        if len(parts) == 1:
+            found = word in given and word not in common and (credit or listed or acts)
+        elif word in given:
+            found = credit or listed or (acts if plain or word in common else True)
+        else:
+            found = (credit or listed or acts) and not plain
+        name = " ".join(reading.text[start:end].split())
+        if found and not pattern(people["nobody"]).search(name):
+            verb = credit and credit["verb"]
+            role = reading.entities[-1].role if listed else f"{verb}-by" if verb else "mentioned"
+            role = "mentioned" if reading.quoted[start] else role
+            reading.add(Entity("person", name, start, end, role=role))
+            credited = end

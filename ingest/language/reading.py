@@ -1,0 +1,92 @@
+"""A Doc's words as arrays, so that components visit only the tokens that can matter."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from spacy.attrs import IDX, ORTH
+from spacy.tokens import Doc
+
+from .entity import Entity
+from .rules import pattern, rules
+
+__all__ = ["BREAK", "MARGIN", "SEPARATOR", "Reading", "shape_of"]
+
+SEPARATOR = "\n\0\n"  # between the messages of one Doc; no rule matches across it
+BREAK = "<break>"  # the word for that, and for the end of a paragraph
+MARGIN = 16  # how far a component may look either side of a word
+_LONGEST_NAME = 200
+
+
+@lru_cache(maxsize=1 << 18)
+def shape_of(form: str) -> str:
+    """The first shape in tokens.toml that a token has, such as `<camel>`, or else `<other>`."""
+    if form.isalpha():
+        if form.islower():
+            return "<word>"
+        if form.istitle():
+            return "<title>"
+    elif form.isspace():
+        return BREAK if form.count("\n") > 1 else "<space>"
+    if len(form) > _LONGEST_NAME and "://" not in form:
+        return "<other>"
+    match = pattern(rules("tokens")["shapes"]).fullmatch(form)
+    return f"<{match.lastgroup}>" if match else "<other>"
+
+
+class Reading:
+    """The words of a Doc less its spaces, and the entities found among them so far.
+
+    `forms`, `words` (in lower case), `shapes` and `starts` run in parallel, between two margins of
+    breaks. `taken` marks the characters that an earlier component has explained, and `quoted`
+    those of log text that a message quotes, which speaks of other commits.
+    """
+
+    def __init__(self, doc: Doc, text: str) -> None:
+        self.text = text
+        self.entities: list[Entity] = []
+        self.taken = bytearray(len(text) + 1)
+        self.message_starts = [0, *(m.end() for m in re.finditer(SEPARATOR, text))]
+        self.quoted = bytearray(len(text) + 1)
+        for log in pattern(rules("tokens")["quotation"]).finditer(text):
+            self.quoted[log.start() : log.end()] = b"\1" * len(log[0])
+
+        tokens = doc.to_array([ORTH, IDX]).reshape(-1, 2)
+        orths, lexemes = np.unique(tokens[:, 0], return_inverse=True)
+        forms = [*map(doc.vocab.strings.__getitem__, orths.tolist()), "\0"]
+        self._shapes = list(map(shape_of, forms))
+        self._words = [
+            BREAK if shape == BREAK else form.lower()
+            for form, shape in zip(forms, self._shapes, strict=True)
+        ]
+        visible = np.array([shape != "<space>" for shape in self._shapes])[lexemes]
+        self._lexemes = np.pad(lexemes[visible], MARGIN, constant_values=len(orths))
+        self.starts: list[int] = np.pad(tokens[visible, 1], MARGIN).tolist()
+        self.forms = self._spread(forms)
+        self.words = self._spread(self._words)
+        self.shapes = self._spread(self._shapes)
+
+    def _spread(self, per_lexeme: list[str]) -> list[str]:
+        return np.array(per_lexeme, dtype=object)[self._lexemes].tolist()
+
+    def find(self, wanted: Iterable[str]) -> list[int]:
+        """The places of the tokens that are one of these words or shapes."""
+        wanted = frozenset(wanted)
+        hits = [w in wanted or s in wanted for w, s in zip(self._words, self._shapes, strict=True)]
+        return np.flatnonzero(np.array(hits)[self._lexemes]).tolist()
+
+    def take(self, start: int, end: int) -> None:
+        """Keep later rules away from this stretch of the text."""
+        self.taken[start:end] = b"\1" * (end - start)
+
+    def add(self, entity: Entity) -> None:
+        """Record an entity, and take its text if it is sure."""
+        self.entities.append(entity)
+        if entity.sure:
+            self.take(entity.start, entity.end)
+
+    def message_at(self, offset: int) -> int:
+        """The number of the message that holds this character."""
+        return bisect_right(self.message_starts, offset) - 1
