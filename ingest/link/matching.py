@@ -1,0 +1,227 @@
+"""The evidence that joins identities, strongest first. A wrong merge is worse than a missed one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import TypeVar
+
+from .identities import FIRST_NAMES, PLAIN, Identity
+
+__all__ = ["Groups", "grouped", "match"]
+
+# More people than this under one key show that the key is nobody's own.
+CROWD = 30
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+class Groups:
+    """Identities in disjoint sets, with the reason for each join.
+
+    Two sets whose marks differ on one subject are different people, and refuse to join.
+    """
+
+    def __init__(self, identities: Sequence[Identity]) -> None:
+        self.members = {identity: [identity] for identity in identities}
+        self.reasons: dict[Identity, list[tuple[Identity, str]]] = defaultdict(list)
+        self._marks: dict[Identity, dict[str, set[str]]] = defaultdict(dict)
+
+    def head(self, identity: Identity) -> Identity:
+        """The member that stands for this identity's set."""
+        return self.members[identity][0]
+
+    def mark(self, identity: Identity, subject: str, value: str) -> None:
+        self._marks[self.head(identity)].setdefault(subject, set()).add(value)
+
+    def join(self, identities: Sequence[Identity], reason: str, *, heed: str = "") -> None:
+        """Join each identity to the first that accepts it. Only subjects that start with `heed`
+        can refuse."""
+        for n in range(1, len(identities)):
+            any(self._unite(other, identities[n], reason, heed) for other in identities[:n])
+
+    def _unite(self, a: Identity, b: Identity, reason: str, heed: str) -> bool:
+        large, small = self.members[a], self.members[b]
+        if large is small:
+            return True
+        if len(large) < len(small):
+            large, small = small, large
+        kept, added = self._marks[large[0]], self._marks[small[0]]
+        if any(s in kept and s.startswith(heed) and kept[s].isdisjoint(added[s]) for s in added):
+            return False
+        for subject, values in added.items():
+            kept.setdefault(subject, set()).update(values)
+        large.extend(small)
+        self.members.update(dict.fromkeys(small, large))
+        self.reasons[a].append((b, reason))
+        self.reasons[b].append((a, reason))
+        return True
+
+
+def grouped(
+    identities: Iterable[Identity], key: Callable[[Identity], Hashable]
+) -> Iterator[list[Identity]]:
+    """The identities that share a key, for each key that several have and that is not empty."""
+    found = _index(identities, lambda identity: [key(identity)])
+    return (group for group in found.values() if len(group) > 1)
+
+
+def match(groups: Groups, identities: Sequence[Identity]) -> None:
+    """Join what the names and addresses show to be one person."""
+    sure = sorted((i for i in identities if i.sure), key=lambda i: (not i.full, -i.uses))
+    named = [identity for identity in sure if identity.full]
+    common = FIRST_NAMES | PLAIN | {word for identity in named for word in identity.words}
+    common |= {i.handle for i in sure if i.name.istitle() and i.name.isalpha() and not i.login}
+    for group in grouped(sure, lambda i: i.bot and i.words):
+        groups.join(group, "is a bot of the same name as")
+    guests = [pair for group in grouped(sure, lambda i: i.address) for pair in _host(groups, group)]
+    owners = [group[0] for group in _index(sure, lambda i: [i.address or i]).values()]
+    for key in (lambda i: i.account, lambda i: i.login):
+        for group in grouped(owners, key):
+            groups.join(group, "has the same GitHub account as")
+    _join_names(groups, named)
+    _join_variants(groups, named)
+    for owner, guest in guests:
+        # A guest who is known elsewhere is someone else, who borrowed or mistyped the address.
+        ours, theirs = ({member.address for member in groups.members[i]} for i in (owner, guest))
+        if theirs <= ours | {""}:
+            groups.join([owner, guest], "has the same address as")
+    _join_handles(groups, sure, common)
+    known = _index(sure, lambda i: _exact_keys(i, common))
+    for identity in identities:
+        if not identity.sure:
+            _join_one(groups, identity, _exact_keys(identity, common), known, "is named like")
+
+
+def _host(groups: Groups, group: list[Identity]) -> list[tuple[Identity, Identity]]:
+    """Join the users of one address to its owner. Return a lone other name, for later."""
+    owner = next((i for i in group if i.full and _owns(i)), group[0])
+    others = [i for i in group if i.words and not _overlap(i, owner) and i is not owner]
+    strangers = [i for i in others if i.full or i.handle in FIRST_NAMES]
+    if strangers and not _owns(owner):  # a team's address
+        groups.join([i for i in group if i.words and i not in others], "has the same address as")
+        return []
+    groups.join([owner, *(i for i in group if i not in strangers)], "has the same address as")
+    alone = all(_overlap(stranger, strangers[0]) for stranger in strangers)
+    return [(owner, stranger) for stranger in strangers if alone]
+
+
+def _owns(identity: Identity) -> bool:
+    """Whether the address is plainly made from the name."""
+    parts = [word[:4] for word in identity.words]
+    return bool(identity.login) or any(len(p) > 2 and p in identity.mailbox for p in parts)
+
+
+def _overlap(a: Identity, b: Identity) -> bool:
+    """Whether two names have a word, or the start of one, in common."""
+    return any(x.startswith(y) or y.startswith(x) for x in a.words for y in b.words)
+
+
+def _join_names(groups: Groups, named: list[Identity]) -> None:
+    """Join equal full names, however they are spaced and, unless short, ordered."""
+    keys = (
+        lambda i: i.name,
+        lambda i: "".join(i.words),
+        lambda i: sum(map(len, i.words)) > 8 and tuple(sorted(i.words)),
+    )
+    for key in keys:
+        for group in grouped(named, key):
+            namesakes = len({identity.initials for identity in group} - {""}) > 1
+            for part in grouped(group, lambda i: (i.initials,)) if namesakes else [group]:
+                groups.join(part, "has the same full name as")
+
+
+def _join_variants(groups: Groups, named: list[Identity]) -> None:
+    """Join a name to a longer form of it, if the mailboxes or the organisations agree too."""
+    keys = (
+        lambda i: i.mailbox not in PLAIN and i.mailbox,
+        lambda i: i.organisation and (i.organisation, i.words[0][:3], i.words[-1]),
+    )
+    for key, shared in zip(keys, ("mailbox", "domain"), strict=True):
+        for group in grouped(named, key):
+            for a, b in combinations(group, 2) if len(group) <= CROWD else ():
+                if a.words != b.words and (_shortens(a, b) or _shortens(b, a)):
+                    groups.join([a, b], f"has a like name and the same {shared} as")
+
+
+def _shortens(short: Identity, long: Identity) -> bool:
+    """Whether `short` is `long` with middle names dropped or the first name cut."""
+    first, *rest = short.words
+    whole = long.words[0]
+    # One letter more is another name, as in Daniel and Daniela.
+    cut = whole[:-2].startswith(first) and (len(first) > 3 or first in FIRST_NAMES)
+    return (cut or whole == first) and bool(rest) and set(rest) <= set(long.words[1:])
+
+
+def _join_handles(groups: Groups, sure: list[Identity], common: frozenset[str]) -> None:
+    """Join those who have no full name to the one person whom their handle fits."""
+
+    def handles(identity: Identity) -> list[str]:
+        shortest = 4 if identity.perforce else 5
+        found = (identity.handle, identity.mailbox)
+        return [handle for handle in found if len(handle) >= shortest and handle not in common]
+
+    def nameless() -> list[Identity]:
+        named = {groups.head(identity) for identity in sure if identity.full}
+        return [i for i in sure if groups.head(i) not in named and not i.bot]
+
+    unnamed = nameless()
+    waiting = set(unnamed)
+    named = [identity for identity in sure if identity not in waiting]
+    by_handle = _index(named, lambda i: (i.handle, i.mailbox, "".join(i.words) if i.full else ""))
+    for identity in unnamed:
+        _join_one(groups, identity, handles(identity), by_handle, "has the same handle as")
+    for handle, group in _index(nameless(), handles).items():
+        bearers = [identity for identity in group if identity.handle == handle]
+        places = {i.organisation or i.email for i in group if i.email and not i.login}
+        if bearers and len(places) < 2:
+            groups.join(group, "has the same handle as")
+        elif len(handle) > 8 or not handle.isalpha():  # too long or odd for a rare first name
+            groups.join(bearers, "has the same handle as")
+    by_short_name = _index((identity for identity in named if identity.full), _abbreviations)
+    for identity in nameless():
+        if identity.perforce:  # one organisation, one scheme, and one login each
+            groups.mark(identity, "perforce user", identity.handle)
+            keys = [handle.rstrip("0123456789") for handle in handles(identity)]
+        else:
+            keys = [handle for handle in handles(identity) if len(handle) > 6]
+        _join_one(groups, identity, keys, by_short_name, "is short for only one name, that of")
+
+
+def _abbreviations(identity: Identity) -> set[str]:
+    """The logins that are usually made from a name: aquill, adaquill, quillada, adaq..."""
+    first, *rest = identity.words
+    forms = set()
+    for last in {"".join(rest), rest[-1]} if rest else ():
+        forms.update(first[:n] + last for n in (1, 2, 3, 4, 5, len(first)))
+        forms.update((last + first, last + first[0], first[0] + identity.initials + last))
+        if first not in FIRST_NAMES:
+            forms.add(first + last[0])
+    return forms | {form[:8] for form in forms if not first.startswith(form[:7])}
+
+
+def _exact_keys(identity: Identity, common: frozenset[str]) -> list[str]:
+    name = "".join(identity.words) if identity.full else identity.handle
+    login = "".join(filter(str.isalnum, identity.login))
+    names = [key for key in (name, login) if len(key) > 3 and key not in common]
+    return [identity.address, identity.login and f"@{identity.login}", *names]
+
+
+def _index(
+    identities: Iterable[Identity], keys: Callable[[Identity], Iterable[Key]]
+) -> dict[Key, list[Identity]]:
+    found = defaultdict(list)
+    for identity in identities:
+        for key in keys(identity):
+            if key:
+                found[key].append(identity)
+    return found
+
+
+def _join_one(
+    groups: Groups, identity: Identity, keys: Iterable[str], index: dict[str, list[Identity]],
+    reason: str,
+) -> None:  # fmt: skip
+    """Join an identity to the person whom its keys find, if they find exactly one."""
+    found = [other for key in keys for other in index.get(key, ())]
+    if len({groups.head(other) for other in found}) == 1:
+        groups.join([found[0], identity], reason)
