@@ -2,26 +2,21 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from importlib import resources
 from typing import Any
 
 import polars as pl
 
-from ...graph.schema import Columns, conform, empty
+from ...graph.schema import Columns, empty
 
 __all__ = [
-    "FOUND",
-    "by_language",
-    "cues",
-    "find_idioms",
-    "ignored",
-    "is_path",
-    "language_of",
+    "FOUND", "by_language", "cued", "find_idioms", "git_options", "ignored", "language_of",
     "languages",
-]
+]  # fmt: skip
 
 # `kind` is flag, api or constant. `constant` is the identifier that stands for a flag's name: with
 # a `name` the row declares it, and without one the row refers to it. `default` is as written, and
@@ -31,6 +26,7 @@ FOUND: Columns = {
     "sure": pl.Boolean,
 }  # fmt: skip
 
+_FOLDER = resources.files("commitkg.data") / "idioms"
 # Unicode classes would make each pattern many times slower to compile and to run.
 _NOTATION = {
     r"\w": "[[:word:]]", r"\s": "[[:space:]]", r"\h": "[[:blank:]]", r"\d": "[0-9]",
@@ -56,9 +52,11 @@ def languages() -> dict[str, dict[str, str]]:
     return {name: {k: _expand(v) for k, v in parts.items()} for name, parts in table.items()}
 
 
-def is_path(path: pl.Expr, sort: str) -> pl.Expr:
-    """Whether a path is `foreign` or `auxiliary`."""
-    return path.str.contains(_expand(_load("languages")[sort]))
+def git_options() -> list[str]:
+    """Options that make git's hunk headers name indented functions too."""
+    rule = _load("languages")["hunk-header"]
+    attributes = _FOLDER / "attributes.txt"
+    return ["-c", f"core.attributesFile={attributes}", "-c", f"diff.commitkg.xfuncname={rule}"]
 
 
 def ignored(name: pl.Expr, kind: str) -> pl.Expr:
@@ -72,47 +70,60 @@ def language_of(path: pl.Expr) -> pl.Expr:
         pl.when(path.str.contains(language["files"])).then(pl.lit(name))
         for name, language in languages().items()
     )
-    return pl.when(~is_path(path, "foreign")).then(pl.coalesce(tests))
+    return pl.when(~_is_path(path, "foreign")).then(pl.coalesce(tests))
 
 
 def by_language(frame: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
     """The rows of each language, with whether each one's `path` is `auxiliary`."""
     path = pl.col("path")
     paths = frame.select(path.unique()).with_columns(
-        language=language_of(path), auxiliary=is_path(path, "auxiliary")
+        language=language_of(path), auxiliary=_is_path(path, "auxiliary")
     )
     known = frame.join(paths.drop_nulls(), on="path")
     for (language,), rows in known.partition_by("language", as_dict=True).items():
         yield language, rows
 
 
-def cues(language: str) -> str:
-    """A quick pattern that any text holding one of the language's idioms matches."""
-    return "|".join(f"(?:{idiom.cue})" for idiom in _idioms(language))
+def cued(language: str) -> pl.Expr:
+    """A quick test that any `text` at a `path` passes if it holds one of the language's idioms."""
+    cues = defaultdict(list)
+    for idiom in _idioms(language):
+        cues[idiom.files].append(f"(?:{idiom.cue})")
+    return pl.any_horizontal(_cued(files, "|".join(group)) for files, group in cues.items())
 
 
 def find_idioms(texts: pl.DataFrame, language: str, *, keep: Columns) -> pl.DataFrame:
     """The FOUND rows of each `text` at a `path`, beside the columns to `keep`."""
+    if texts.is_empty():
+        return empty(keep | FOUND)
     comment = rf"(?m)^[[:blank:]]*(?:{languages()[language]['comment']}).*|\r"
     texts = texts.with_columns(pl.col("text").str.replace_all(comment, ""))
     idioms = _idioms(language)
-    cued = texts.select(
-        (pl.col("text").str.contains(idiom.cue) & pl.col("path").str.contains(idiom.files))
-        .alias(str(number))
-        for number, idiom in enumerate(idioms)
-    )  # fmt: skip
+    passed = texts.select(_cued(i.files, i.cue).alias(str(n)) for n, i in enumerate(idioms))
     queries = [
         _matches(texts.filter(rows).lazy(), idiom, keep)
-        for idiom, rows in zip(idioms, cued, strict=True)
+        for idiom, rows in zip(idioms, passed, strict=True)
         if rows.any()
     ]
     if not queries:
         return empty(keep | FOUND)
-    kind, name = pl.col("kind"), pl.col("name")
-    found = pl.concat(queries).filter(
-        ~((kind == "flag") & ignored(name, "flag") | (kind == "api") & ignored(name, "api"))
-    )
-    return conform(found.with_columns(pl.col("default").str.strip_chars()).collect(), keep | FOUND)
+    name, default = pl.col("name"), pl.col("default")
+    unwanted = {
+        "flag": ignored(name, "flag"),
+        "api": ignored(name, "api") | _is_path(pl.col("path"), "private"),
+    }
+    found = pl.concat(queries).collect()
+    found = found.filter(~((pl.col("kind") == kind) & test) for kind, test in unwanted.items())
+    return found.with_columns(default.str.strip_chars().str.replace_all(r"\n[ \t]*", " "))
+
+
+def _cued(files: str, cue: str) -> pl.Expr:
+    text = pl.when(pl.col("path").str.contains(files)).then("text") if files else pl.col("text")
+    return text.str.contains(cue).fill_null(False)
+
+
+def _is_path(path: pl.Expr, sort: str) -> pl.Expr:
+    return path.str.contains(_expand(_load("languages")[sort]))
 
 
 def _matches(texts: pl.LazyFrame, idiom: Idiom, keep: Columns) -> pl.LazyFrame:
@@ -155,4 +166,4 @@ def _expand(pattern: str) -> str:
 
 @cache
 def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads((files("commitkg.data") / "idioms" / f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))

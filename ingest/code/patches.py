@@ -3,27 +3,28 @@
 import polars as pl
 
 from ...graph.schema import Columns, conform, empty
-from .idioms import FOUND, by_language, cues, find_idioms, ignored, languages
+from .idioms import FOUND, by_language, cued, find_idioms, ignored, languages
 
 __all__ = ["DEFINITIONS", "FUNCTIONS", "scan_patches"]
 
-# `count` is how many such definitions the file gains, or loses if negative. `hunk` numbers the
-# first hunk that has one.
-DEFINITIONS: Columns = {
-    "key": pl.String,
-    "path": pl.String,
-    **FOUND,
-    "count": pl.Int32,
-    "hunk": pl.Int32,
-}
 FUNCTIONS: Columns = {"key": pl.String, "path": pl.String, "name": pl.String}
+# `count` is how many such definitions the file gains, or loses if negative, first in this `hunk`.
+# A `restyled` one replaces or gives way to a definition of the same flag that no idiom matches.
+_PLACE: Columns = {"key": pl.String, "path": pl.String, "hunk": pl.Int32, "count": pl.Int32}
+DEFINITIONS: Columns = _PLACE | FOUND | {"restyled": pl.Boolean}
+
+# A hunk that swaps one literal argument of the call that its header shows.
+_LITERAL = r'[ \t]+(?:-?[0-9][0-9_.xL *]*|true|false|null|"[^" \n]*"),\r?'
+_LONE_ARGUMENT = rf"\A[^\n]* @@ (.*,)(\n-{_LITERAL}\n\+{_LITERAL})\n?\z"
 
 
 def scan_patches(patches: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """The `definitions` and `functions` in rows of `key`, `path` and `patch`, a file's hunks."""
     definitions, functions = [empty(DEFINITIONS)], [empty(FUNCTIONS)]
-    for language, rows in by_language(patches):
-        definitions.append(_definitions(rows, language))
+    for language, rows in by_language(patches.rename({"patch": "text"})):
+        sides = _sides(rows.filter(~pl.col("auxiliary")), language)
+        if (found := find_idioms(sides, language, keep=_PLACE)).height:
+            definitions.append(_net(found, sides))
         if pattern := languages()[language].get("function"):
             functions.append(_functions(rows, pattern))
     return {
@@ -32,49 +33,56 @@ def scan_patches(patches: pl.DataFrame) -> dict[str, pl.DataFrame]:
     }
 
 
-def _definitions(patches: pl.DataFrame, language: str) -> pl.DataFrame:
+def _sides(patches: pl.DataFrame, language: str) -> pl.DataFrame:
+    """The text of each promising hunk after the change (`count` 1) and before it (-1)."""
     text = pl.col("text")
-    cued = text.str.contains(cues(language))
     hunks = (
-        patches.filter(~pl.col("auxiliary"))
-        .select("key", "path", text="patch")
-        .filter(cued)
+        patches.filter(cued(language))
         .with_columns(text.str.split("\n@@"))
         .with_columns(hunk=pl.int_ranges(text.list.len(), dtype=pl.Int32))
         .explode("text", "hunk")
-        .filter(cued)
+        .filter(cued(language))
+        .with_columns(text.str.replace(_LONE_ARGUMENT, "\n $1$2"))
     )
     # A context line is on both sides, so what it defines cancels out.
-    sides = pl.concat(
-        hunks.filter(
-            text.str.contains(f"\n{own}", literal=True) | text.str.contains("\n ", literal=True)
-        ).with_columns(
-            text.str.replace_all(rf"\A.*|\n[{other}\\].*", "").str.replace_many(
-                [f"\n{own}", "\n "], ["\n"]
-            ),
+    return pl.concat(
+        hunks.filter(text.str.contains(f"\n[{own} ]")).with_columns(
+            text.str.replace_all(rf"\A.*|\n[{other}\\].*", "").str.replace_all(f"\n[{own} ]", "\n"),
             count=pl.lit(count, pl.Int32),
         )
         for own, other, count in (("+", "-", 1), ("-", "+", -1))
     )
-    keep = {name: DEFINITIONS[name] for name in ("key", "path", "count", "hunk")}
-    found = find_idioms(sides, language, keep=keep)
-    net = found.group_by("key", "path", *FOUND).agg(pl.col("count").sum(), pl.col("hunk").min())
-    return conform(net.filter(pl.col("count") != 0), DEFINITIONS)
+
+
+def _net(found: pl.DataFrame, sides: pl.DataFrame) -> pl.DataFrame:
+    """What each file gains and loses, once the definitions that only moved have cancelled out."""
+    name, count = pl.col("name"), pl.col("count")
+    net = found.group_by("key", "path", *FOUND).agg(count.sum(), pl.col("hunk").min())
+    net = net.filter(count != 0).with_columns(side=-count.sign())
+    net = net.join(sides.rename({"count": "side"}), on=["key", "path", "hunk", "side"], how="left")
+
+    def shows(part: pl.Expr) -> pl.Expr:
+        return pl.col("text").str.contains(part, literal=True)
+
+    constant = pl.col("constant")
+    restyled = (
+        shows('"' + name.str.strip_chars_start("-") + '"')
+        | shows(" " + name + " ") & name.str.starts_with("--")
+        | shows("(" + name.str.replace(r"^[A-Z]+_", "") + ",")  # a macro pastes the prefix on
+        | shows(constant + " =") & ~shows(constant + ' = "')
+    )
+    restyled = (restyled & (pl.col("kind") == "flag")).fill_null(False)
+    return conform(net.with_columns(restyled=restyled), DEFINITIONS)
 
 
 def _functions(patches: pl.DataFrame, pattern: str) -> pl.DataFrame:
     # A hunk's header names the function above it, which the hunk is inside only if it is indented.
-    header = r"@@ [^@\n].*\n(?:[-+ ](?:#.*)?\n)*[-+ ][ \t]"
-    line = pl.col("line")
-    lines = (
-        patches.select(
-            "key", "path", line=pl.col("patch").str.extract_all(rf" {header}|\n[-+]{pattern}")
-        )
-        .explode("line")
-        .drop_nulls()
-    )
-    names = lines.select(line.unique()).with_columns(
-        name=line.str.extract(rf"\A(?: @@ |\n[-+]){pattern}")
+    header = r" @@ [^@\n].*\n(?:[-+ ](?:#.*)?\n)*[-+ ][ \t]"
+    text = pl.col("text")
+    lines = patches.select("key", "path", text.str.extract_all(rf"{header}|\n[-+]{pattern}"))
+    lines = lines.explode("text").drop_nulls()
+    names = lines.select(text.unique()).with_columns(
+        name=text.str.extract(rf"\A(?: @@ |\n[-+]){pattern}")
     )
     names = names.drop_nulls().filter(~ignored(pl.col("name"), "function"))
-    return lines.join(names, on="line").select(*FUNCTIONS).unique()
+    return lines.join(names, on="text").select(*FUNCTIONS).unique()

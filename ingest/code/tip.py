@@ -3,7 +3,7 @@
 import polars as pl
 
 from ...graph.schema import Columns, conform, empty
-from .idioms import FOUND, by_language, cues, find_idioms, language_of
+from .idioms import FOUND, by_language, cued, find_idioms, language_of
 
 __all__ = ["TIP", "scan_tip", "scannable"]
 
@@ -25,7 +25,7 @@ def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
     keep = {"path": TIP["path"]}
     found = [empty(keep | FOUND)]
     for language, rows in by_language(files):
-        rows = rows.filter(~pl.col("auxiliary")).filter(pl.col("text").str.contains(cues(language)))
+        rows = rows.filter(~pl.col("auxiliary")).filter(cued(language))
         found.append(find_idioms(rows, language, keep=keep))
     defined = pl.concat(found)
     tables = (

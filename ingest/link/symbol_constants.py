@@ -7,9 +7,11 @@ from contextlib import suppress
 
 import polars as pl
 
-__all__ = ["meaning", "resolve_constants"]
+__all__ = ["differs", "resolve_constants", "words"]
 
 _REFERENCE = r"^([A-Za-z_]\w*(\.|::))*[A-Z]\w+$"
+# A call, or a constant that could not be followed: its value is unknown.
+_OPAQUE = r"\w\(|DEFAULT|Default"
 _TRUTH = {"true": 1, "on": 1, "yes": 1, "false": 0, "off": 0, "no": 0}
 _MAX_CHAIN = 4
 
@@ -46,15 +48,33 @@ def resolve_constants(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def meaning(default: str) -> object:
-    """What a default amounts to, so that `0`, `0x0` and `false` compare equal."""
-    text = re.sub(r"[\s()]", "", default)
-    if text.lower() in _TRUTH:
-        return _TRUTH[text.lower()]
-    factors = [factor.rstrip("uUlL") for factor in text.split("*")]
-    with suppress(ValueError):
-        return math.prod(int(n, 16) if "x" in n.lower() else float(n.rstrip("fd")) for n in factors)
-    return text.rpartition(".")[2] if re.match(_REFERENCE, text) else text
+def differs(old: str, new: str) -> bool:
+    """Whether two defaults surely differ. `0` and `false` do not, nor `fast` and `Mode.FAST`."""
+    numbers = _number(old), _number(new)
+    if None not in numbers:
+        return numbers[0] != numbers[1]
+    if any(re.search(_OPAQUE, value) for value in (old, new)):
+        before, after = words(old), words(new)
+        return len(before) == len(after) and sum(map(str.__ne__, before, after)) == 1
+    if any(re.match(_REFERENCE, value) and re.search("[._]", value) for value in (old, new)):
+        short, long = sorted((words(value.rpartition(".")[2]) for value in (old, new)), key=len)
+        return long[-len(short) :] != short or ("!" in old) != ("!" in new)
+    if old.startswith("${"):
+        return words(old) != words(new)
+    return old.replace(" ", "") != new.replace(" ", "")
+
+
+def words(name: str) -> list[str]:
+    """The words of an identifier in any style, in lower case."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)]
+
+
+def _number(default: str) -> float | None:
+    text = re.sub(r"\([a-z]+\)(?=.)|\.to[A-Z]\w+|[\s()]", "", default).lower()
+    factors = [factor.rstrip("ul") for factor in text.split("*")]
+    with suppress(ValueError, OverflowError):
+        return math.prod(int(n, 16) if "x" in n else float(n.rstrip("fd")) for n in factors)
+    return _TRUTH.get(text)
 
 
 def _reassigned(symbols: pl.DataFrame, constants: pl.DataFrame) -> pl.DataFrame:

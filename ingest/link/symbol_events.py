@@ -1,6 +1,5 @@
 """What each commit's diff does to each flag and API, given what its ancestors defined."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, product
@@ -9,10 +8,12 @@ from typing import NamedTuple
 import polars as pl
 
 from ...graph.ancestry import Ancestry
-from .symbol_constants import meaning
+from .symbol_constants import differs, words
 
-__all__ = ["code_events", "pair_renames"]
+__all__ = ["HIDES", "code_events", "pair_renames"]
 
+# In place of removes, where a definition takes a form that no idiom matches.
+HIDES = "hides"
 _EVENTS = {"seq": pl.Int32, "symbol": pl.String, "action": pl.String, "value": pl.String}
 # How alike two names must be to make a rename, in one hunk and in one file.
 _ALIKE_IN_HUNK, _ALIKE_IN_FILE = 0.6, 0.8
@@ -29,6 +30,7 @@ class _Edit(NamedTuple):
     change: str
     main: bool
     gained: int
+    restyled: bool
     old: list[str]
     new: list[str]
     today: int | None  # definitions at the tip, if it was read
@@ -47,6 +49,7 @@ def code_events(
         .group_by("repository", "symbol", "seq")
         .agg(
             gained=(count * pl.col("direct")).sum(),
+            restyled=pl.col("restyled").any(),
             old=default.filter(count < 0).drop_nulls(),
             new=default.filter(count > 0).drop_nulls(),
         )
@@ -79,55 +82,52 @@ def _replay(history: list[_Edit], ancestry: Ancestry) -> Iterator[tuple]:
             if earlier.change not in counted and ancestry.reaches(edit.seq, earlier.seq):
                 before = max(0, before + earlier.gained)
                 counted.add(earlier.change)
-        gone = before + edit.gained <= 0
         # Merges and half-shown definitions make the count drift, so the tip has the last word.
-        if today is not None and main and edit is main[-1]:
-            gone = not today
+        last = today is not None and main and edit is main[-1]
+        gone = not today if last else before + edit.gained <= 0
         if edit.gained > 0 and not before:
-            yield edit.seq, edit.symbol, "adds", next(iter(edit.new), None)
+            if not edit.restyled:
+                yield edit.seq, edit.symbol, "adds", next(iter(edit.new), None)
         elif edit.gained < 0 and gone:
-            yield edit.seq, edit.symbol, "removes", None
-        elif (value := _new_default(edit)) is not None:
-            yield edit.seq, edit.symbol, "changes-default", value
+            yield edit.seq, edit.symbol, HIDES if edit.restyled else "removes", None
+        elif (before or today) and any(_absent(edit.old, edit.new)):
+            for value in _absent(edit.new, edit.old)[:1]:
+                yield edit.seq, edit.symbol, "changes-default", value
 
 
-def _new_default(edit: _Edit) -> str | None:
-    # A constant that could not be followed says nothing about the value.
-    if any("default" in value.lower() and not value.islower() for value in edit.old + edit.new):
-        return None
-    old, new = ({meaning(value): value for value in side} for side in (edit.old, edit.new))
-    fresh = [value for meant, value in new.items() if meant not in old]
-    return fresh[0] if fresh and old.keys() - new.keys() else None
+def _absent(defaults: list[str], others: list[str]) -> list[str]:
+    return [value for value in defaults if all(differs(value, other) for other in others)]
 
 
 def pair_renames(events: pl.DataFrame, edits: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
-    """Events with each remove and add that are one rename so marked, the former with its `successor`."""
+    """Mark each remove and add that make one rename, and give the former its `successor`."""
     told = claims.filter(pl.col("action").str.starts_with("renames")).select(
         "seq", "symbol", told=True
     )
     ends = (
-        events.filter(pl.col("action") != "changes-default")
+        events.filter(pl.col("action").is_in(["adds", "removes"]))
         .filter(pl.col("action").n_unique().over("seq") == 2)
         .join(edits.filter("direct"), on=["seq", "symbol"])
         .join(told, on=["seq", "symbol"], how="left")
     )
     files = defaultdict(lambda: defaultdict(list))
     for end in ends.iter_rows(named=True):
-        end["words"] = {
-            word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", end["name"])
-        }
+        end["words"] = set(words(end["name"]))
         files[end["seq"], end["kind"], end["path"]][end["action"]].append(end)
-    candidates = sorted(
+    candidates = {
         (-likeness, seq, old["symbol"], new["symbol"])
         for (seq, *_), sides in files.items()
         if len(sides["removes"]) * len(sides["adds"]) <= _MAX_PAIRS
         for old, new in product(sides["removes"], sides["adds"])
         if (likeness := _likeness(old, new))
-    )
+    }
     paired: dict[tuple[int, str], tuple[str, str | None]] = {}
-    for _, seq, old, new in candidates:
-        if (seq, old) not in paired and (seq, new) not in paired:
-            paired |= {(seq, old): ("renames-from", new), (seq, new): ("renames-to", None)}
+    for (_, seq, old), heirs in groupby(sorted(candidates), lambda candidate: candidate[:3]):
+        free = [new for *_, new in heirs if (seq, new) not in paired]
+        if len(free) == 1 and (seq, old) not in paired:
+            paired |= {(seq, old): ("renames-from", free[0]), (seq, free[0]): ("renames-to", None)}
+        elif free:  # split in several, which is no rename
+            paired.setdefault((seq, old), ("removes", None))
     schema = {"seq": pl.Int32, "symbol": pl.String, "rename": pl.String, "successor": pl.String}
     renames = pl.DataFrame([end + how for end, how in paired.items()], schema=schema, orient="row")
     events = events.join(renames, on=["seq", "symbol"], how="left")

@@ -4,24 +4,13 @@ import polars as pl
 
 from ...graph.schema import TABLES, conform, empty, node_ids
 from .symbol_constants import resolve_constants
-from .symbol_events import code_events, pair_renames
+from .symbol_events import HIDES, code_events, pair_renames
 from .symbol_mentions import settle_mentions
 
 __all__ = ["link_symbols"]
 
-_SCANNED = (
-    "repository",
-    "seq",
-    "file",
-    "path",
-    "kind",
-    "name",
-    "constant",
-    "default",
-    "sure",
-    "count",
-    "hunk",
-)
+_ENDS = ["removes", "renames-from", HIDES]
+_HEADER = r"\.h(h|pp|xx)?(\.in)?$"
 
 
 def link_symbols(
@@ -41,37 +30,29 @@ def link_symbols(
     """
     # A commit has its lines counted exactly when its diff was read.
     placed = commits.select("seq", "repository", commit="id", read=pl.col("added").is_not_null())
-    # The tip is resolved as one more commit, which adds all that it defines.
-    last = pl.lit(commits.height, pl.Int32)
-    scanned = (
-        definitions.join(placed, on="commit"),
-        tip.filter(relation="defines").with_columns(seq=last, hunk=pl.lit(0, pl.Int32)),
+    edits = resolve_constants(definitions.join(placed, on="commit"))
+    today = resolve_constants(tip.filter(relation="defines").with_columns(seq=-1))
+    foreign = _foreign_apis(tip)
+    edits, today = (
+        rows.join(foreign, on=foreign.columns, how="anti").with_columns(symbol=_symbol("name"))
+        for rows in (edits, today)
     )
-    defined = resolve_constants(pl.concat(rows.select(_SCANNED) for rows in scanned))
-    defined = defined.with_columns(symbol=_symbol("name"))
-    edits, today = defined.filter(pl.col("seq") < last), defined.filter(pl.col("seq") == last)
+    defined = pl.concat([edits, today], how="diagonal")
 
     functions = empty(TABLES["functions"]) if functions is None else functions
-    functions = functions.join(placed, on="commit").with_columns(kind=pl.lit("api"))
-    mentions = mentions.join(placed, on="commit").with_columns(real=pl.lit(None, pl.String))
-    mentions = settle_mentions(mentions, defined, functions).with_columns(symbol=_symbol("real"))
-    claims = (
-        mentions.drop_nulls("action")
-        .sort("seq", "start")
-        .unique(["seq", "symbol"], keep="first", maintain_order=True)
-    )
+    mentions = mentions.join(placed, on="commit")
+    mentions = settle_mentions(mentions, defined, functions.join(placed, on="commit"))
+    mentions = mentions.with_columns(symbol=_symbol("real")).sort("seq", "start", "symbol")
+    claims = mentions.drop_nulls("action").unique(["seq", "symbol"], keep="first")
 
     shown = pair_renames(code_events(edits, today, commits, parents), edits, claims)
-    events = _weigh(shown, claims, defined).join(
-        commits.select("seq", "main", commit="id"), on="seq"
-    )
-    events = events.sort("seq", "symbol", "action")
-    symbols = _symbols(defined, today, mentions, events)
+    events = pl.concat([_confirmed(shown, claims), _unseen(claims, shown, defined)])
+    events = events.join(commits.select("seq", "main", commit="id"), on="seq").sort("seq", "symbol")
     tables = {
-        "symbols": symbols,
-        "events": events,
+        "symbols": _symbols(defined, today, mentions, events),
+        "events": events.filter(pl.col("action") != HIDES),
         "usages": _usages(tip, today),
-        "mentions": mentions.rename({"symbol": "target"}).sort("seq", "start", "target"),
+        "mentions": mentions.rename({"symbol": "target"}),
     }
     return {name: conform(table, TABLES[name]) for name, table in tables.items()}
 
@@ -80,64 +61,84 @@ def _symbol(name: str) -> pl.Expr:
     return node_ids(pl.col("kind"), pl.col(name))
 
 
-def _weigh(shown: pl.DataFrame, claims: pl.DataFrame, defined: pl.DataFrame) -> pl.DataFrame:
-    """The events that diffs show, and those that messages claim where no diff says otherwise."""
-    on, action = ["seq", "symbol"], pl.col("action")
-    agreed = claims.select(*on, evidence=pl.lit("both"))
-    shown = shown.join(agreed, on=on, how="left").with_columns(pl.col("evidence").fill_null("code"))
-    # A diff shows a new default for certain only if it stands beside the flag's name.
+def _foreign_apis(tip: pl.DataFrame) -> pl.DataFrame:
+    """What only copies of others' headers declare: many functions, few of them in this code."""
+    symbol = "repository", "kind", "name"
+    apis = tip.filter(kind="api").with_columns(header=pl.col("path").str.contains(_HEADER))
+    apis = apis.with_columns(used=~pl.col("header").all().over(symbol)).filter(relation="defines")
+    copied = ((pl.len() >= 20) & (pl.col("used").mean() < 0.25)).over("file")
+    return (
+        apis.with_columns(copied=copied).filter(pl.col("copied").all().over(symbol)).select(symbol)
+    )
+
+
+def _confirmed(shown: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
+    """The events that diffs show, with whether the message says so too."""
+    action, claim = pl.col("action"), pl.col("claim")
+    events = shown.join(
+        claims.select("seq", "symbol", claim="action"), on=["seq", "symbol"], how="left"
+    )
+    agreed = action.is_in(_ENDS) == claim.is_in(_ENDS)
+    return events.with_columns(
+        action=pl.when(agreed, action == HIDES).then(pl.lit("removes")).otherwise(action),
+        evidence=pl.when(agreed).then(pl.lit("both")).otherwise(pl.lit("code")),
+    ).drop("claim")
+
+
+def _unseen(claims: pl.DataFrame, shown: pl.DataFrame, defined: pl.DataFrame) -> pl.DataFrame:
+    """The events that only a message tells of, less those that its diff would have shown."""
+    action, beside = pl.col("action"), pl.col("beside")
+    # A diff is sure to show a new default only if that stands beside the flag's name.
     watched = defined.group_by("repository", "symbol").agg(
         beside=(pl.col("direct") & pl.col("default").is_not_null()).any()
     )
-    claims = claims.join(watched, on=["repository", "symbol"], how="left", nulls_equal=True)
-    beside = pl.col("beside")
     contradicted = pl.col("read") & beside.is_not_null() & (beside | (action != "changes-default"))
-    claims = claims.filter(~contradicted).join(shown, on=on, how="anti").sort("seq", "start")
+    claims = (
+        claims.join(watched, on=["repository", "symbol"], how="left", nulls_equal=True)
+        .filter(~contradicted)
+        .join(shown, on=["seq", "symbol"], how="anti")
+        .sort("seq", "start")
+        .with_columns(turn=pl.int_range(pl.len()).over("seq", "action"), evidence=pl.lit("text"))
+    )
     heirs = claims.filter(action == "renames-to").select(
-        "seq", successor="symbol", turn=pl.int_range(pl.len()).over("seq")
+        "seq", "turn", action=pl.lit("renames-from"), successor="symbol"
     )
-    claims = claims.with_columns(
-        turn=pl.when(action == "renames-from").then(pl.int_range(pl.len()).over("seq", "action"))
-    )
-    claims = claims.join(heirs, on=["seq", "turn"], how="left")
-    return pl.concat([shown, claims.with_columns(evidence=pl.lit("text")).select(shown.columns)])
+    claims = claims.join(heirs, on=["seq", "turn", "action"], how="left")
+    return claims.select(*shown.columns, "evidence")
 
 
 def _symbols(
     defined: pl.DataFrame, today: pl.DataFrame, mentions: pl.DataFrame, events: pl.DataFrame
 ) -> pl.DataFrame:
-    """One row for each symbol, as the tip has it or, with no tip, as the main line's diffs left it."""
-    symbol, action, default = pl.col("symbol"), pl.col("action"), pl.col("default")
+    """Each symbol as the tip has it or, with no tip, as the main line's diffs left it."""
+    action, default, last = pl.col("action"), pl.col("default"), pl.col("last")
     # Where definitions disagree, the commonest default stands.
-    tip = (
-        today.sort(
-            default.is_null(), -pl.len().over("symbol", "default").cast(pl.Int32), "path", "default"
-        )
-        .unique("symbol", keep="first")
-        .select("symbol", "default", exists=True)
-    )
-    checked = (
-        defined.join(today, on="repository", how="semi").select("symbol", absent=False).unique()
-    )
-    left = (
-        events.filter("main", pl.col("evidence") != "text")
+    votes = pl.col("default").count().over("symbol", "default")
+    tip = today.sort(votes, "path", "default", descending=[True, False, False])
+    tip = tip.unique("symbol", keep="first").select("symbol", "default", exists=True)
+    checked = defined.join(today, on="repository", how="semi").select("symbol", absent=False)
+    history = (
+        events.sort(pl.col("main").fill_null(False), "seq")
         .group_by("symbol")
-        .agg(left=~action.last().is_in(["removes", "renames-from"]), value=pl.col("value").last())
+        .agg(
+            last=action.filter("main", pl.col("evidence") != "text").last(),
+            value=pl.col("value").filter("main", pl.col("evidence") != "text").last(),
+            renamed_to=pl.col("successor")
+            .filter(action.is_in(["adds", "renames-from", "renames-to"]))
+            .last(),
+        )
     )
-    renamed = events.filter(action.is_in(["adds", "renames-from", "renames-to"])).sort(
-        pl.col("main").fill_null(False), "seq"
-    )
-    renamed = renamed.group_by("symbol").agg(renamed_to=pl.col("successor").last())
-    named = (
+    names = [
         defined.select("symbol", "kind", "name"),
         mentions.select("symbol", "kind", name="real"),
-    )
-    symbols = pl.concat(named).unique("symbol")
-    for table in (tip, checked, left, renamed):
+    ]
+    symbols = pl.concat(names).unique("symbol")
+    for table in (tip, checked.unique(), history):
         symbols = symbols.join(table, on="symbol", how="left")
+    elsewhere = pl.when(last.ne_missing(HIDES)).then(pl.coalesce("absent", ~last.is_in(_ENDS)))
     return symbols.with_columns(
-        id=symbol,
-        exists=pl.coalesce("exists", "absent", "left"),
+        id="symbol",
+        exists=pl.coalesce("exists", elsewhere),
         default=pl.when(pl.col("absent").is_null()).then("value").otherwise(default),
     ).sort("id")
 
