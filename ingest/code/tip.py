@@ -56,10 +56,11 @@ def _spellings(defined: pl.DataFrame) -> pl.DataFrame:
 def _uses(files: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
     """Each occurrence of a spelling as a whole word."""
     # Among spellings that start at one place the first in the list wins, so longest go first.
-    words = spellings["spelling"].sort(descending=True).to_list()
+    words = pl.lit(spellings["spelling"].sort(descending=True).implode())
     text, start, spelling = pl.col("text"), pl.col("start"), pl.col("spelling")
     hits = (
-        files.select("path", text=" " + text + " ")
+        # In ASCII, a character's offset is also a byte's.
+        files.select("path", text=" " + text.str.replace_all(r"[^\x00-\x7f]+", " ") + " ")
         .with_columns(start=text.str.find_many(words, leftmost=True))
         .filter(start.list.len() > 0)
         .with_columns(text.cast(pl.Binary), spelling=text.str.extract_many(words, leftmost=True))

@@ -55,7 +55,8 @@ def differs(old: str, new: str) -> bool:
         return numbers[0] != numbers[1]
     if any(re.search(_OPAQUE, value) for value in (old, new)):
         before, after = words(old), words(new)
-        return len(before) == len(after) and sum(map(str.__ne__, before, after)) == 1
+        alike = "(" in old and "(" in new and len(before) == len(after)
+        return alike and sum(map(str.__ne__, before, after)) == 1
     if any(re.match(_REFERENCE, value) and re.search("[._]", value) for value in (old, new)):
         short, long = sorted((words(value.rpartition(".")[2]) for value in (old, new)), key=len)
         return long[-len(short) :] != short or ("!" in old) != ("!" in new)
@@ -105,12 +106,7 @@ class _Constants:
         value = None
         for _ in range(_MAX_CHAIN):
             *qualifiers, identifier = re.split(r"\.|::", value or text)
-            # A removed line sees what its commit removes, and an added line what it adds.
-            held = {
-                where: held
-                for when, change, where, held in self._history.get((repository, identifier), ())
-                if (when < seq and change > 0) or (when == seq and change * count > 0)
-            }
+            held = self._held(repository, identifier, seq, count)
             nearest = [where for where in (*qualifiers, scope) if where in held]
             if not nearest and len(set(held.values())) != 1:
                 break
@@ -119,3 +115,15 @@ class _Constants:
             if not re.match(_REFERENCE, value):
                 break
         return value
+
+    def _held(self, repository: str, identifier: str, seq: int, count: int) -> dict[str, str]:
+        """Its value in each scope, before commit `seq` if `count` is negative and else after."""
+        held = {}
+        for when, change, scope, value in self._history.get((repository, identifier), ()):
+            if when > seq:
+                break
+            if (change < 0) == (when == seq and count < 0):
+                held[scope] = value
+            elif held.get(scope) == value:
+                del held[scope]
+        return held
