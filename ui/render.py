@@ -17,7 +17,7 @@ from ..graph.report import Report, Section
 if TYPE_CHECKING:
     from rich.console import Console
 
-__all__ = ["Format", "as_json", "as_markdown", "emit", "escape_markdown", "plain"]
+__all__ = ["Format", "as_json", "as_markdown", "cell", "emit", "escape_markdown", "plain"]
 
 _ESCAPES = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]"  # colours and cursor moves
@@ -97,7 +97,7 @@ def _visible(section: Section, limit: int | None) -> tuple[list[str], list[list[
     """A section's header, its first rows and the notes below them. Blank columns are dropped."""
     frame = section.rows.head(limit) if limit else section.rows
     ids = {f"{name}_id" for name in frame.columns}
-    cells = {c.name: [_cell(v) for v in c.to_list()] for c in frame if c.name not in ids}
+    cells = {c.name: [cell(v) for v in c.to_list()] for c in frame if c.name not in ids}
     cells = {name.replace("_", " "): values for name, values in cells.items() if any(values)}
     notes = [section.note] if section.note else []
     if more := section.rows.height - frame.height:
@@ -106,7 +106,8 @@ def _visible(section: Section, limit: int | None) -> tuple[list[str], list[list[
     return list(cells), rows, notes if rows or notes else ["None."]
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
+    """A table's value as one line of plain text."""
     match value:
         case None:
             return ""
@@ -117,7 +118,7 @@ def _cell(value: object) -> str:
         case datetime() | date():
             return f"{value:%Y-%m-%d}"
         case list():
-            return ", ".join(map(_cell, value))
+            return ", ".join(map(cell, value))
         case _:
             return " ".join(plain(str(value)).split())
 
@@ -128,16 +129,16 @@ def _print_tables(report: Report, limit: int | None) -> None:
 
     # In a pipe each row is one line, so that grep finds it whole.
     console = Console(width=None if sys.stdout.isatty() else _ONE_LINE, highlight=False)
-    console.print(Text(_cell(report.title), "bold"))
-    facts = [[_cell(fact.name), plain(fact.value)] for fact in report.facts]
-    facts += [["Link", _cell(fact.url)] for fact in report.facts if fact.url]
+    console.print(Text(cell(report.title), "bold"))
+    facts = [[cell(fact.name), plain(fact.value)] for fact in report.facts]
+    facts += [["Link", cell(fact.url)] for fact in report.facts if fact.url]
     _print_rows(console, [], facts)
     for section in report.sections:
         header, rows, notes = _visible(section, limit)
-        console.print(Text("\n" + _cell(section.title), "bold"))
+        console.print(Text("\n" + cell(section.title), "bold"))
         _print_rows(console, header, rows)
         for note in notes:
-            console.print(Text(_cell(note), "dim"))
+            console.print(Text(cell(note), "dim"))
 
 
 def _print_rows(console: Console, header: list[str], rows: list[list[str]]) -> None:
@@ -173,8 +174,8 @@ def _lines(row: list[str], widths: list[int]) -> list[str]:
         return wrap(line, width, break_long_words=False, break_on_hyphens=False)
 
     cells = [
-        [part for line in cell.split("\n") for part in fold(line, width)]
-        for cell, width in zip(row, widths, strict=True)
+        [part for line in text.split("\n") for part in fold(line, width)]
+        for text, width in zip(row, widths, strict=True)
     ]
     return [
         "  ".join(p + " " * (w - cell_len(p)) for p, w in zip(parts, widths, strict=True)).rstrip()
