@@ -163,7 +163,8 @@ def _best(members: list[Identity]) -> Identity:
 
     def rank(i: Identity) -> tuple:
         quality = (i.sure, bool(i.proper.name), i.full, bool(i.words), bool(i.name))
-        return (*quality, i.full and not i.name.islower(), uses[i.name], i.uses, str(i))
+        tidy = i.full and not (i.name.islower() or i.name.isupper() or "," in i.name)
+        return (*quality, tidy, uses[i.name], i.uses, str(i))
 
     return max(members, key=rank)
 
