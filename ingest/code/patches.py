@@ -58,7 +58,8 @@ def _net(found: pl.DataFrame, sides: pl.DataFrame) -> pl.DataFrame:
     """What each file gains and loses, once the definitions that only moved have cancelled out."""
     name, count = pl.col("name"), pl.col("count")
     net = found.group_by("key", "path", *FOUND).agg(count.sum(), pl.col("hunk").min())
-    net = net.filter(count != 0).with_columns(side=-count.sign())
+    opposite = pl.when(pl.col("kind") == "flag").then(-count.sign())
+    net = net.filter(count != 0).with_columns(side=opposite)
     net = net.join(sides.rename({"count": "side"}), on=["key", "path", "hunk", "side"], how="left")
 
     def shows(part: pl.Expr) -> pl.Expr:
@@ -71,8 +72,7 @@ def _net(found: pl.DataFrame, sides: pl.DataFrame) -> pl.DataFrame:
         | shows("(" + name.str.replace(r"^[A-Z]+_", "") + ",")  # a macro pastes the prefix on
         | shows(constant + " =") & ~shows(constant + ' = "')
     )
-    restyled = (restyled & (pl.col("kind") == "flag")).fill_null(False)
-    return conform(net.with_columns(restyled=restyled), DEFINITIONS)
+    return conform(net.with_columns(restyled=restyled.fill_null(False)), DEFINITIONS)
 
 
 def _functions(patches: pl.DataFrame, pattern: str) -> pl.DataFrame:

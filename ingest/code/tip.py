@@ -12,7 +12,6 @@ TIP: Columns = {"path": pl.String, **FOUND, "relation": pl.String, "count": pl.I
 
 # Finding a single word in a file does not show that the file means the flag.
 _SEVERAL_WORDS = r"[A-Za-z0-9][_.-][A-Za-z0-9]|[a-z][A-Z]"
-_WORD_BYTES = list(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 
 
 def scannable(path: pl.Expr) -> pl.Expr:
@@ -56,16 +55,11 @@ def _spellings(defined: pl.DataFrame) -> pl.DataFrame:
 def _uses(files: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
     """Each occurrence of a spelling as a whole word."""
     # Among spellings that start at one place the first in the list wins, so longest go first.
-    words = pl.lit(spellings["spelling"].sort(descending=True).implode())
-    text, start, spelling = pl.col("text"), pl.col("start"), pl.col("spelling")
-    hits = (
-        # In ASCII, a character's offset is also a byte's.
-        files.select("path", text=" " + text.str.replace_all(r"[^\x00-\x7f]+", " ") + " ")
-        .with_columns(start=text.str.find_many(words, leftmost=True))
-        .filter(start.list.len() > 0)
-        .with_columns(text.cast(pl.Binary), spelling=text.str.extract_many(words, leftmost=True))
-        .explode("start", "spelling")
-    )
-    edges = (start - 1, start + spelling.str.len_bytes())
-    whole = hits.filter(~text.bin.get(edge).is_in(_WORD_BYTES) for edge in edges)
-    return whole.select("path", "spelling").join(spellings, on="spelling").drop("spelling")
+    words = spellings["spelling"].sort(descending=True)
+    old, new = (pl.lit(forms).implode() for forms in (words, "\x02" + words + "\x03"))
+    # Marking thousands of words in one pass is far quicker than a pattern that lists them.
+    marked = pl.col("text").str.replace_many(old, new, leftmost=True)
+    whole = marked.str.extract_all(r"(?-u:\B)\x02[^\x02\x03]+\x03(?-u:\B)")
+    hits = files.select("path", spelling=whole).explode("spelling")
+    hits = hits.with_columns(pl.col("spelling").str.strip_chars("\x02\x03"))
+    return hits.join(spellings, on="spelling").drop("spelling")

@@ -30,10 +30,12 @@ def resolve_constants(rows: pl.DataFrame) -> pl.DataFrame:
     constants = rows.filter(kind == "constant")
     symbols = rows.filter(kind != "constant")
     references = keys.fill(symbols.filter(~pl.col("direct")), "constant", "name").drop_nulls("name")
-    referred = references.select("repository", "name", referred=True).unique()
+    referred = references.select(
+        "repository", "name", constant.str.extract(r"(\w+)$"), referred=True
+    )
     symbols = (
         pl.concat([symbols.filter("direct"), references])
-        .join(referred, on=["repository", "name"], how="left")
+        .join(referred.unique(), on=["repository", "name", "constant"], how="left")
         .filter(pl.col("sure") | pl.col("referred"))
         .drop("referred")
     )

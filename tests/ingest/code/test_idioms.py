@@ -48,6 +48,7 @@ FLAGS = [
     ("a.py", '@click.option("--loud", is_flag=True)', {"--loud": None}),
     ("a.js", "program.option('-d, --dim <n>', 'help')", {"--dim": None}),
     ("A.java", 'parser.accepts("from-start", "Help")', {"--from-start": None}),
+    ("A.java", 'p.accepts("max", "(n)")\n.withArg()\n.defaultsTo(8);', {"--max": "8"}),
     ("a.go", 'flag.IntVar(&n, "wicks", 3, "help")', {"--wicks": "3"}),
     ("a.go", 'cmd.Flags().StringP("out", "o", "-", "help")', {"--out": "-"}),
     ("a.go", 'a.Flag("lamp.file", "x").\n\tDefault("l.yml").String()', {"--lamp.file": "l.yml"}),
