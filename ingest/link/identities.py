@@ -52,11 +52,12 @@ class Identity:
         self.recorded = (name, email)
         self.proper, self.repository = proper, repository  # what whose .mailmap says
         self.sure, self.perforce, self.uses = sure, perforce, 0
+        self.places: set[str | None] = set()  # its repositories, and None for a text
         self.name, self.email = proper.name or name, proper.email or email
         self.login = self.name[1:].lower() if self.name.startswith("@") else ""  # on GitHub
         self.name = self.name.removeprefix("@")
         self._read_address(self.email or self.name)
-        self._read_name("" if "@" in self.name else self.name)
+        self._read_name("" if re.search(r"\w@\w", self.name) else self.name)
 
     def __str__(self) -> str:
         name, email = self.recorded

@@ -89,7 +89,9 @@ def match(groups: Groups, identities: Sequence[Identity]) -> None:
     known = _index(sure, lambda i: _exact_keys(i, common))
     for identity in identities:
         if not identity.sure:
-            _join_one(groups, identity, _exact_keys(identity, common), known, "is named like")
+            _join_one(
+                groups, identity, _find(known, _exact_keys(identity, common)), "is named like"
+            )
 
 
 def _host(groups: Groups, group: list[Identity]) -> list[tuple[Identity, Identity]]:
@@ -157,7 +159,8 @@ def _join_handles(groups: Groups, sure: list[Identity], common: frozenset[str]) 
 
     def handles(identity: Identity) -> list[str]:
         shortest = 4 if identity.perforce else 5
-        found = (identity.handle, identity.mailbox)
+        nickname = len(identity.mailbox) < 7 and identity.mailbox.isalpha() and not identity.login
+        found = (identity.handle, "" if nickname else identity.mailbox)
         return [handle for handle in found if len(handle) >= shortest and handle not in common]
 
     def nameless() -> list[Identity]:
@@ -169,7 +172,7 @@ def _join_handles(groups: Groups, sure: list[Identity], common: frozenset[str]) 
     named = [identity for identity in sure if identity not in waiting]
     by_handle = _index(named, lambda i: (i.handle, i.mailbox, "".join(i.words) if i.full else ""))
     for identity in unnamed:
-        _join_one(groups, identity, handles(identity), by_handle, "has the same handle as")
+        _join_one(groups, identity, _find(by_handle, handles(identity)), "has the same handle as")
     for handle, group in _index(nameless(), handles).items():
         bearers = [identity for identity in group if identity.handle == handle]
         places = {i.organisation or i.email for i in group if i.email and not i.login}
@@ -184,19 +187,27 @@ def _join_handles(groups: Groups, sure: list[Identity], common: frozenset[str]) 
             keys = [handle.rstrip("0123456789") for handle in handles(identity)]
         else:
             keys = [handle for handle in handles(identity) if len(handle) > 6]
-        _join_one(groups, identity, keys, by_short_name, "is short for only one name, that of")
+        near = [other for other in _find(by_short_name, keys) if _near(identity, other)]
+        _join_one(groups, identity, near, "is short for only one name, that of")
+
+
+def _near(a: Identity, b: Identity) -> bool:
+    """Whether `a` is seen with `b`. Among strangers' names, some name fits any short login."""
+    colleagues = bool(a.organisation) and a.organisation == b.organisation
+    return colleagues or None in a.places or not a.places.isdisjoint(b.places)
 
 
 def _abbreviations(identity: Identity) -> set[str]:
     """The logins that are usually made from a name: aquill, adaquill, quillada, adaq..."""
     first, *rest = identity.words
-    forms = set()
+    forms, reversed_forms = set(), set()
     for last in {"".join(rest), rest[-1]} if rest else ():
         forms.update(first[:n] + last for n in (1, 2, 3, 4, 5, len(first)))
-        forms.update((last + first, last + first[0], first[0] + identity.initials + last))
+        forms.add(first[0] + identity.initials + last)
+        reversed_forms.update((last + first, last + first[0]))
         if first not in FIRST_NAMES:
             forms.add(first + last[0])
-    return forms | {form[:8] for form in forms if not first.startswith(form[:7])}
+    return forms | reversed_forms | {form[:8] for form in forms if not first.startswith(form[:7])}
 
 
 def _exact_keys(identity: Identity, common: frozenset[str]) -> list[str]:
@@ -217,11 +228,11 @@ def _index(
     return found
 
 
-def _join_one(
-    groups: Groups, identity: Identity, keys: Iterable[str], index: dict[str, list[Identity]],
-    reason: str,
-) -> None:  # fmt: skip
-    """Join an identity to the person whom its keys find, if they find exactly one."""
-    found = [other for key in keys for other in index.get(key, ())]
+def _find(index: dict[str, list[Identity]], keys: Iterable[str]) -> list[Identity]:
+    return [identity for key in keys for identity in index.get(key, ())]
+
+
+def _join_one(groups: Groups, identity: Identity, found: list[Identity], reason: str) -> None:
+    """Join an identity to those found, if they are exactly one person."""
     if len({groups.head(other) for other in found}) == 1:
         groups.join([found[0], identity], reason)

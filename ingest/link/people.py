@@ -75,6 +75,7 @@ def _identify(distinct: pl.DataFrame, mailmaps: Mapping[str, str]) -> list[Ident
         key = (name, email, proper, repository if any(proper) else "", sure, perforce)
         identity = known.get(key) or known.setdefault(key, Identity(*key))
         identity.uses += uses
+        identity.places.add(None if role == "contributor" else repository)
         rows.append(identity)
     return rows
 
