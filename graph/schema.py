@@ -17,9 +17,14 @@ Columns = dict[str, pl.DataType | type[pl.DataType]]
 
 TABLES: dict[str, Columns] = {
     # Every node. `kind` is commit, change, person, file, flag, api, ticket, release, branch,
-    # repository, source (a text), review, changelist, test, hardware or a user's own kind.
+    # repository, source (a text), filename (a name that fits no one file), review, changelist,
+    # test, hardware or a user's own kind.
     # `weight` is the number of commits that involve it.
     "nodes": {"id": Id, "kind": String, "label": String, "weight": Int32},
+    # How many changes a person wrote, or a file, ticket, flag or API had, among ranked commits.
+    "tallies": {"id": Id, "changes": Int32},
+    # Commits that are referred to, but that no source holds. They are not nodes.
+    "absent": {"id": Id, "label": String},
     # Repositories and texts. `url` is the forge's page; `notes` say what the source lacks.
     "sources": {
         "id": Id, "name": String, "format": String, "url": String, "commits": Int32,
@@ -37,13 +42,14 @@ TABLES: dict[str, Columns] = {
         "merge": Boolean,
         "main": Boolean,  # the main line reaches it; null if only a text has it
         "noise": String,  # version-bump or bulk
-        "ranked": Boolean,  # counts in rankings: no merge, no noise, and one commit per change
+        # Counts in rankings: no merge, no noise, no port. Only a change in parts has several.
+        "ranked": Boolean,
         "release": Id,  # the first release that holds this very commit
         "files": Int32, "added": Int32, "deleted": Int32,
     },
     "messages": {"commit": Id, "message": String},
-    # Every source that holds a commit.
-    "origins": {"commit": Id, "source": Id},
+    # Every source that holds a commit, and the repository to which it belongs there.
+    "origins": {"commit": Id, "source": Id, "repository": Id},
     # `parent_seq` is null where the parent is not in the graph.
     "parents": {"commit": Id, "parent": Id, "seq": Int32, "parent_seq": Int32},
     # `release` is the first to hold any of the change's commits.
@@ -68,7 +74,7 @@ TABLES: dict[str, Columns] = {
     },
     "functions": {"commit": Id, "file": Id, "name": String},
     # A file's strongest partners, and how many ranked commits touched both.
-    "partners": {"id": Id, "file": Id, "partner": Id, "together": Int32},
+    "partners": {"file": Id, "partner": Id, "together": Int32},
     "people": {"id": Id, "name": String, "bot": Boolean},
     # Each name, address and handle, with why it belongs to that person.
     "aliases": {"person": Id, "alias": String, "reason": String},

@@ -8,7 +8,7 @@ from hashlib import sha1
 import polars as pl
 
 from ...graph.schema import Columns, conform, empty
-from ..code import DEFINITIONS, scan_patches
+from ..code import DEFINITIONS, FUNCTIONS, VERSION, git_options, scan_patches
 from ..schema import EDITS
 from .command import Git, GitError, lines
 from .patches import SEPARATOR, parse_sections, to_strings, unquoted
@@ -19,12 +19,15 @@ Tables = dict[str, pl.DataFrame]
 
 DIFF_TABLES: dict[str, Columns] = {
     # `patch` is a digest of the changed lines; `numeric` says that only numbers changed in them.
-    "keys": {"key": pl.String, "depth": pl.Int8, "patch": pl.String, "numeric": pl.Boolean},
+    "keys": {
+        "key": pl.String, "depth": pl.Int8, "version": pl.Int16, "patch": pl.String,
+        "numeric": pl.Boolean,
+    },
     # A merge has a row for each parent of each file that differs from all its parents.
     "edits": EDITS,
     "definitions": DEFINITIONS,
-    "functions": {"key": pl.String, "path": pl.String, "name": pl.String},
-}
+    "functions": FUNCTIONS,
+}  # fmt: skip
 
 
 class Depth(IntEnum):
@@ -93,7 +96,9 @@ def _read(
     while batch := shas[start : start + size]:
         blocks: list[Tables] = []
         try:
-            output = git.stream(*_COMMAND, *(options or _OPTIONS[depth]), stdin=lines(batch))
+            output = git.stream(
+                *git_options(), *_COMMAND, *(options or _OPTIONS[depth]), stdin=lines(batch)
+            )
             blocks.extend(map(_parse, _sections(output)))
         except GitError as error:
             if not _MISSING_OBJECT.search(str(error)):
@@ -190,7 +195,7 @@ def _digests(patches: pl.DataFrame) -> pl.DataFrame:
 def _gather(blocks: list[Tables], shas: Sequence[str], depth: Depth) -> Tables:
     names = {name for block in blocks for name in block}
     tables = {name: pl.concat(block[name] for block in blocks if name in block) for name in names}
-    keys = pl.DataFrame({"key": shas, "depth": int(depth)})
+    keys = pl.DataFrame({"key": shas, "depth": int(depth), "version": VERSION})
     if "lines" in tables:
         counts = tables.pop("lines").group_by("key", "path").sum()
         tables["edits"] = tables["edits"].join(

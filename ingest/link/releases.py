@@ -1,0 +1,47 @@
+"""Which release first holds each commit and each change."""
+
+import re
+
+import polars as pl
+
+from ...graph.ancestry import reach
+from ...graph.schema import node_ids
+from .history import History
+
+__all__ = ["link_releases"]
+
+# A tag that does not mark a release to users: it has no version, or says that it is a trial.
+_PRERELEASE = (
+    r"(?i)^\D*$|(^|[^a-z])(alpha|beta|rc|cr|pre|preview|prerelease|dev|test|nightly|snapshot|canary"
+    r"|candidate|before|backup|wip)([^a-z]|$)|\d(a|b|[.-]m)\d+$"
+)
+
+
+def link_releases(
+    history: History, commits: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """The `refs` and `changes` tables, and the commits with their `release`.
+
+    A release is as old as its commit. A pre-release counts only for what no release holds.
+    """
+    scope = pl.col("kind") + "/" + pl.col("repository").str.replace("^repository/", "")
+    versions = sorted(set(history.refs["name"]), key=_version)
+    refs = (
+        history.refs.join(commits.select("seq", date="committed"), on="seq")
+        .with_columns(
+            id=node_ids(scope, pl.col("name")),
+            prerelease=(pl.col("kind") == "release") & pl.col("name").str.contains(_PRERELEASE),
+        )
+        .sort("date", "seq", pl.col("name").cast(pl.Enum(versions)), "id")
+    )
+    releases = refs.filter(kind="release").sort("prerelease", maintain_order=True)
+    first = reach(history.parents, commits.height, releases["seq"])
+    commits = commits.with_columns(release=releases["id"].gather(first), first=first)
+    changes = commits.group_by(id="change", maintain_order=True).agg(
+        pl.col("subject").drop_nulls().first(), pl.col("first").min(), pl.col("label").first()
+    )
+    return refs, changes.with_columns(release=releases["id"].gather(changes["first"])), commits
+
+
+def _version(name: str) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]

@@ -1,0 +1,125 @@
+"""`ingest` and `sources`."""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..render import Format, emit, plain
+from .options import GRAPH, Graph
+
+if TYPE_CHECKING:
+    from ...ingest import Summary
+    from ...ingest.run import Progress
+
+__all__ = ["COMMANDS", "run_ingest", "showing_progress"]
+
+
+def ingest(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="A repository's path or URL, a text file, a folder of them, or -.",
+            show_default=False,
+        ),
+    ] = None,
+    rev: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Read only what this reaches. Repeat it for more; the first is the main line."
+        ),
+    ] = None,
+    diffs: Annotated[
+        bool, typer.Option(help="Read diffs for lines, functions, flags and APIs.")
+    ] = True,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="Make the graph anew from its stored facts.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask cluster.")
+    ] = None,
+    graph: Graph = GRAPH,
+) -> None:
+    """Add or update sources. With none named, update all that the graph has."""
+    run_ingest(
+        sources or [], graph, revs=rev or (), diffs=diffs, rebuild=rebuild, scheduler=scheduler
+    )
+
+
+def sources(
+    remove: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Take a source out and delete its facts."),
+    ] = None,
+    format: Format = Format.table,
+    graph: Graph = GRAPH,
+) -> None:
+    """List the graph's sources, or remove some."""
+    from ...ingest import list_sources, remove_sources
+
+    if remove:
+        _report(remove_sources(remove, graph), graph)
+        return
+    import polars as pl
+
+    from ...graph.report import Report, Section
+
+    rows = [
+        (s.name, s.format, s.commits, s.location, " ".join(s.notes)) for s in list_sources(graph)
+    ]
+    table = pl.DataFrame(
+        rows, schema=["name", "format", "commits", "location", "notes"], orient="row"
+    )
+    emit(Report(f"The graph in {graph}", sections=[Section("Sources", table)]), format)
+
+
+def run_ingest(sources: Sequence[str], graph: Path, **options: Any) -> None:
+    """Ingest, with progress and a summary on standard error."""
+    from ...ingest import ingest
+
+    with showing_progress() as progress:
+        summary = ingest(sources, graph, progress=progress, **options)
+    _report(summary, graph)
+
+
+def _report(summary: "Summary", graph: Path) -> None:
+    for note in summary.notes:
+        print(plain(note), file=sys.stderr)
+    dropped = f", {summary.dropped:,} dropped" if summary.dropped else ""
+    commits = f"{summary.commits:,} commit{'s' * (summary.commits != 1)}"
+    print(f"{commits} in {graph} ({summary.new:,} new{dropped}).")
+
+
+@contextmanager
+def showing_progress() -> Iterator["Progress"]:
+    """Bars on a terminal. Elsewhere a line now and then, once the work has proved long."""
+    if not sys.stderr.isatty():
+        due = time.monotonic() + 2
+
+        def line(stage: str, done: int, total: int) -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                print(f"{stage}: {done:,} of {total:,}" if total > 1 else stage, file=sys.stderr)
+                due = time.monotonic() + 2
+
+        yield line
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+
+    with Bars(console=Console(stderr=True), transient=True) as bars:
+        tasks = {}
+
+        def bar(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage, total=None)
+            bars.update(tasks[stage], completed=done, total=total if done else None)
+
+        yield bar
+
+
+COMMANDS = [ingest, sources]
