@@ -81,7 +81,7 @@ def _read(path: Path) -> dict[str, Any]:
 
     try:
         data = path.read_bytes()
-        settings = tomllib.loads(decode(data, str(path))) if data else {}
+        settings = tomllib.loads(decode(data, str(path))) if data.strip() else {}
         _check_layout(settings, _LAYOUT, "")
         _check_values(settings)
     except (OSError, ValueError) as error:

@@ -10,13 +10,14 @@ from functools import cache, lru_cache
 
 from .entity import Entity
 from .reading import BREAK, Reading
-from .rules import read_rules, rules, word_set
+from .rules import read_rules, rules, vocabulary, word_set
 
-__all__ = ["candidates", "context_features", "find_names", "name_features"]
+__all__ = ["candidates", "features_of", "find_names", "models_for"]
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _QUALIFIER = re.compile(r".*[:.#]")
 _QUOTES = frozenset("`'\"‘’“”")
+_MOST_CONTEXTS = 6
 _NEAR = 7  # words either side
 _DOUBTFUL = -4.0  # below this score, a name is not even offered to the repository to confirm
 
@@ -27,80 +28,93 @@ def name_features(name: str, shape: str) -> frozenset[str]:
     own = _QUALIFIER.sub("", name) if shape in ("<scoped>", "<member>") else name
     parts = [part.lower() for part in _PARTS.findall(own)] or [""]
     style = "upper" if own.isupper() else "capital" if own[0].isupper() else "lower"
-    features = {shape, f"{shape}{style}", f"{shape}{min(len(parts), 5)}"}
+    style += "_" * ("_" in own) + "." * (own != name and name[0].isupper())
+    verbs = [part in word_set("names", "verbs") for part in parts]
+    verb = min(verbs.index(True), 2) if any(verbs) else "none"
+    features = {shape, f"{shape}{style}", f"{shape}{min(len(parts), 5)}", f"{shape}verb:{verb}"}
     features |= {f"first:{parts[0]}", f"last:{parts[-1]}", *(f"part:{part}" for part in parts)}
     features |= {f"second:{part}" for part in parts[1:2]} | {f"ending:{own[-2:].lower()}"}
-    verbs = [part in word_set("names", "verbs") for part in parts]
-    if any(verbs):
-        features.add(f"{shape}verb:{min(verbs.index(True), 2)}")
-        features.add("verb:last" if verbs[-1] else "verb:inside")
-    if own.endswith("_"):
-        features.add("trailing:_")
-    if name in word_set("names", "functions"):
-        features.add("known:function")
-    if name in word_set("names", "variables"):
-        features.add("known:variable")
-    return frozenset(features)
+    features |= {f"owner:{name.partition('.')[0]}"} if "." in name else set()
+    marks = {
+        "verb:last": verbs[-1],
+        f"{shape}prefixed:{verb}": parts[0] not in vocabulary("common"),
+        f"{shape}leading:_": own.startswith("_"),
+        "trailing:_": own.endswith("_"),
+        "known:function": name in word_set("names", "functions"),
+        "known:variable": name in word_set("names", "variables"),
+    }
+    return frozenset(features | {mark for mark, holds in marks.items() if holds})
 
 
 def context_features(reading: Reading, place: int) -> list[str]:
     """What stands around one token."""
-    words, start = reading.words, reading.starts[place]
+    words, shapes, start = reading.words, reading.shapes, reading.starts[place]
     end = start + len(reading.forms[place])
     left, right = place - 1, place + 1
-    features = []
+    features = [f"touched:{reading.text[start - 1 : start].strip()}".rstrip("\0")]
+    features.append(_bracket(reading.text[end : end + 4]))
     if words[left] in _QUOTES and words[right] in _QUOTES:
         left, right = left - 1, right + 1
         features.append("quoted")
-    if words[right] == "(":
-        features.append(_bracket(reading.text[end : end + 4]))
-    else:
-        features.append(f"touches:{reading.text[end : end + 1].strip()}")
-    features.append(f"touched:{reading.text[start - 1 : start].strip(chr(32))}".rstrip())
-    for side, near in (
-        ("before", words[left : left - _NEAR : -1]),
-        ("after", words[right : right + _NEAR]),
-    ):
-        features.append(f"{side}:{near[0]}")
+    before, after = words[left : left - _NEAR : -1], words[right : right + _NEAR]
+    features += (f"between:{before[0]}+{after[0]}", f"{shapes[place]}before:{before[0]}")
+    for side, near, shape in (("before", before, shapes[left]), ("after", after, shapes[right])):
+        features += (f"{side}:{near[0]}", f"{side}:{shape}")
         if BREAK in near:
             del near[near.index(BREAK) :]
         if len(near) > 1:
             features += (f"{side}2:{near[1]}", f"{side}:{near[0]}+{near[1]}")
-        features += [f"near:{word}" for word in near]
+        features += ["near:" + word for word in near]
     return features
 
 
-def _bracket(text: str) -> str:
-    if text.startswith(("()", " ()")):
+def _bracket(following: str) -> str:
+    if following.startswith(("()", " ()")):
         return "call:empty"
-    return "call:arguments" if text[0] == "(" and not text.startswith(("(s)", "(es)")) else "aside"
+    if following.startswith("(") and not following.startswith(("(s)", "(es)")):
+        return "call:manual" if following[1:] in ("2) ", "3) ", "2).", "3).") else "call:arguments"
+    return "touches:" + following[:1].strip()
 
 
 def candidates(reading: Reading) -> dict[tuple[int, str], list[int]]:
     """The places of each name that could be a flag or function, by message and name."""
-    words, shapes, forms = reading.words, reading.shapes, reading.forms
-    always = {shape for shape, kinds in rules("names")["shapes"].items() if kinds}
-    places = set(reading.find(always | word_set("names", "functions")))
-    places.update(p for p in reading.find(["<caps>"]) if forms[p] in word_set("names", "variables"))
-    plain = word_set("names", "plain")
+    words, shapes, forms, starts = reading.words, reading.shapes, reading.forms, reading.starts
+    plain, variables = rules("names")["plain"], word_set("names", "variables")
+    places = set(reading.find({*rules("names")["shapes"], *word_set("names", "functions")}))
+    places.update(p for p in reading.find(map(str.lower, variables)) if forms[p] in variables)
     for cue in reading.find(word_set("names", "cues")):
         for step in (-1, 1):
             quoted = words[cue + step] in _QUOTES
             place = cue + step * (1 + quoted)
-            if shapes[place] in plain and (quoted or shapes[place] in ("<kebab>", "<caps>")):
+            if quoted or shapes[place] in ("<kebab>", "<caps>"):
                 places.add(place)
     for mark in reading.find("($="):
-        place = mark + 1 if words[mark] == "$" else mark - 1
-        first = min(place, mark)
-        touching = reading.starts[first] + len(forms[first]) == reading.starts[first + 1]
-        if touching and shapes[place] in (plain if words[mark] == "(" else ("<caps>", "<kebab>")):
-            places.add(place)
+        first = mark if words[mark] == "$" else mark - 1
+        if starts[first] + len(forms[first]) == starts[first + 1]:
+            places.add(mark + 1 if first == mark else first)
+    places.update(p + 1 for p in reading.find("`'\"") if shapes[p + 1] == "<kebab>")
+
     found = defaultdict(list)
+    known, never = {*plain, *rules("names")["shapes"]}, word_set("names", "never")
     for place in sorted(places):
-        start = reading.starts[place]
-        if not reading.taken[start] and forms[place] not in word_set("names", "never"):
-            found[reading.message_at(start), forms[place]].append(place)
+        if (
+            shapes[place] in known
+            and not reading.taken[starts[place]]
+            and forms[place] not in never
+        ):
+            found[reading.message_at(starts[place]), forms[place]].append(place)
     return found
+
+
+def models_for(shape: str) -> list[str]:
+    """The models that score a shape of token."""
+    return rules("names")["shapes"].get(shape) or rules("names")["plain"][shape]
+
+
+def features_of(reading: Reading, places: list[int]) -> frozenset[str]:
+    """All that is known of one name in one message."""
+    own = name_features(reading.forms[places[0]], reading.shapes[places[0]])
+    return own.union(*(context_features(reading, place) for place in places[:_MOST_CONTEXTS]))
 
 
 @cache
@@ -123,10 +137,10 @@ def find_names(reading: Reading) -> None:
     weights, shapes = _weights(), rules("names")["shapes"]
     for (_, name), places in candidates(reading).items():
         shape = reading.shapes[places[0]]
-        features = name_features(name, shape).union(*(context_features(reading, p) for p in places))
+        features = features_of(reading, places)
         scores = {
             model: round(sum(filter(None, map(weights[model].get, features))), 3)
-            for model in shapes.get(shape) or rules("names")["plain-shapes"][shape]
+            for model in models_for(shape)
         }
         best = max(scores, key=scores.__getitem__)
         for model in [best] if scores[best] > 0 else scores:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from .entity import Entity
 from .reading import Reading
-from .rules import pattern, read_rules, rules, word_set
+from .rules import pattern, rules, vocabulary, word_set
 
 __all__ = ["find_people"]
 
@@ -25,15 +25,10 @@ def find_people(reading: Reading) -> None:
 
 def _is_handle(word: str) -> bool:
     return not (
-        word.lower() in _vocabulary("common")
+        word.lower() in vocabulary("common")
         or word.lower() in word_set("people", "annotations")
         or pattern(rules("people")["nobody"]).search(word)
     )
-
-
-@lru_cache
-def _vocabulary(name: str) -> frozenset[str]:
-    return frozenset(read_rules(f"{name}.txt").split())
 
 
 def _find_trailers(reading: Reading) -> None:
@@ -64,18 +59,18 @@ def _people_in(value: str) -> list[tuple[str, int, int, str | None]]:
 
 def _reads_as_name(name: str) -> bool:
     words = [word for word in name.split() if word not in word_set("people", "particles")]
-    common = [word for word in words if word.lower() in _vocabulary("common")]
+    common = [word for word in words if word.lower() in vocabulary("common")]
     if not words or len(words) > _LONGEST_NAME or name.isdigit():
         return False
-    if words[0].lower() in _vocabulary("given"):
+    if words[0].lower() in vocabulary("given"):
         return not any(word.islower() for word in common[1:])
     return len(common) < len(words) and not any(word.islower() for word in common)
 
 
 def _find_credits(reading: Reading) -> None:
     """Runs of capitalised words that start with a given name, or stand where a person would."""
-    words, starts, given = reading.words, reading.starts, _vocabulary("given")
-    common, people = _vocabulary("common"), rules("people")
+    words, starts, given = reading.words, reading.starts, vocabulary("given")
+    common, people = vocabulary("common"), rules("people")
     before, after = word_set("people", "before"), word_set("people", "after")
     credited = -1  # where the last name ended
     for place in reading.find(["<title>"]):

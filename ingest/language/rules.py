@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-__all__ = ["pattern", "read_rules", "rules", "word_set"]
+__all__ = ["pattern", "read_rules", "rules", "vocabulary", "word_set"]
 
 
 def read_rules(name: str) -> str:
@@ -24,6 +24,12 @@ def rules(topic: str) -> dict[str, Any]:
 def word_set(topic: str, name: str) -> frozenset[str]:
     """A list of words, which the rules write as one string."""
     return frozenset(rules(topic)[name].split())
+
+
+@cache
+def vocabulary(name: str) -> frozenset[str]:
+    """A list of words that the trainer wrote."""
+    return frozenset(read_rules(f"{name}.txt").split())
 
 
 @cache

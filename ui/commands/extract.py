@@ -1,0 +1,65 @@
+"""`commitkg extract`: the entities in a text."""
+
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...graph.errors import CommitkgError
+
+__all__ = ["COMMANDS"]
+
+_COLUMNS = ("kind", "name", "action", "role", "value", "start", "end")
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+
+
+def extract(
+    file: Annotated[
+        Path | None, typer.Argument(help="A text. Without one, or with -, standard input.")
+    ] = None,
+    format: Annotated[Format, typer.Option(help="JSON lists every mention.")] = Format.table,
+) -> None:
+    """List the tickets, files, people, flags and APIs that a text names."""
+    from ...graph.report import Report, Section
+    from ...ingest import language
+    from ...ingest.config import CONFIG_NAME, load_config
+    from ..render import emit
+
+    config = load_config([Path(CONFIG_NAME)])
+    entities = language.extract(_read(file), config=config)
+    rows = [{column: getattr(entity, column) for column in _COLUMNS} for entity in entities]
+    if format == Format.json:
+        print(json.dumps(rows, indent=2))
+        return
+
+    import polars as pl
+
+    table = pl.DataFrame(rows, schema=dict.fromkeys(_COLUMNS[:5], pl.String))
+    table = table.group_by(pl.all(), maintain_order=True).len("mentions")
+    emit(Report(str(file or "Standard input"), sections=[Section("Entities", table)]))
+
+
+def _read(file: Path | None) -> str:
+    from ...ingest.texts import MAX_BYTES, decode
+
+    if file is None or str(file) == "-":
+        if sys.stdin.isatty():
+            print("Type or paste a message, then press Ctrl+D.", file=sys.stderr)
+        return decode(sys.stdin.buffer.read(MAX_BYTES + 1), "Standard input")
+    try:
+        with file.open("rb") as stream:
+            return decode(stream.read(MAX_BYTES + 1), str(file))
+    except OSError as error:
+        raise CommitkgError(
+            f"Cannot read {file}: {error.strerror}. Give a text file, or pipe the text in."
+        ) from None
+
+
+COMMANDS = [extract]
