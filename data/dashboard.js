@@ -1,0 +1,81 @@
+// The URL is the dashboard's whole state. Links, the search box, the pictures and the editor
+// change it in place, and Streamlit redraws on `popstate`.
+const current = () => new URLSearchParams(location.search);
+const box = () => document.querySelector(".bar input");
+let typing;
+
+function go(query, { replace = false, scroll = true } = {}) {
+  clearTimeout(typing);
+  const url = "/?" + String(new URLSearchParams(query)).replaceAll("%2F", "/");
+  history[replace ? "replaceState" : "pushState"]({}, "", url);
+  dispatchEvent(new PopStateEvent("popstate"));
+  if (scroll) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+}
+
+function search() {
+  const replace = current().get("page") === "search";
+  const query = replace ? current() : new URLSearchParams({ page: "search" });
+  query.set("q", box().value);
+  go(query, { replace });
+}
+
+function showSearch() {
+  if (box() && (document.activeElement !== box() || !current().has("q")))
+    box().value = current().get("q") ?? "";
+}
+
+addEventListener("popstate", showSearch);
+showSearch();
+
+addEventListener("click", (event) => {
+  const link = event.target.closest(".stHtml a:not([target])");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(link.search, { scroll: !link.matches(".stay") });
+});
+
+addEventListener("input", (event) => {
+  if (event.target !== box()) return;
+  clearTimeout(typing);
+  typing = setTimeout(search, 300);
+});
+
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target === box()) search();
+  if (event.key === "/" && !event.target.matches("input, textarea")) {
+    event.preventDefault();
+    box().select();
+  }
+});
+
+// A chart follows its links with window.open, which would load the whole page again.
+const openWindow = window.open;
+window.open = (url, ...rest) => (url.startsWith("/?") ? go(url.slice(1)) : openWindow(url, ...rest));
+
+// What the picture's and the editor's frames report.
+addEventListener("message", (event) => {
+  if (event.origin !== origin || event.data?.type !== "streamlit:setComponentValue") return;
+  event.stopImmediatePropagation();
+  const { type, text, action, data } = event.data.value;
+  const query = current();
+  if (type === "submit") go({ page: "query", text }, { scroll: false });
+  if (action === "visit") go({ page: "show", name: data.target_id });
+  if (action === "grow") query.append("open", data.target_id);
+  if (action === "grow" || action === "inspect") {
+    query.set("selected", data.target_id);
+    go(query, { replace: action === "inspect", scroll: false });
+  }
+}, true);
+
+// Those frames take no styles from Python, so each gets a copy of ours.
+document.addEventListener("load", ({ target }) => {
+  if (!target.matches?.("iframe")) return;
+  const ours = [...document.querySelectorAll("style")].find((s) => s.textContent.includes(".framed"));
+  target.contentDocument.documentElement.classList.add("framed");
+  target.contentDocument.head.append(ours.cloneNode(true));
+  // The editor would otherwise take `ck:au` for two words, and complete it to `ck:ck:author`.
+  target.contentDocument.addEventListener("focusin", (event) => {
+    const completers = event.target.closest(".ace_editor")?.env.editor.completers ?? [];
+    for (const completer of completers) completer.identifierRegexps = [/[\w:]/];
+  });
+}, true);

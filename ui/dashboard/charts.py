@@ -1,0 +1,80 @@
+"""Charts, drawn by the ECharts that Streamlit ships. It treats every name as text."""
+
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from .markup import url
+
+__all__ = ["activity", "bars", "treemap"]
+
+_GRID = {"left": 0, "right": 8, "top": 12, "bottom": 0, "containLabel": True}
+_HEAT = ["#5470c9", "#8a6cc4", "#c4628f", "#d9583f"]
+
+
+def activity(counts: pl.DataFrame, *, height: int) -> None:
+    """Commits in each period, stacked by kind: the five most common, and the rest as one."""
+    totals = counts.filter(pl.col("kind") != "other").group_by("kind").agg(pl.sum("commits"))
+    kinds = totals.sort("commits", "kind", descending=True)["kind"].head(5).to_list()
+    kind = pl.when(pl.col("kind").is_in(kinds)).then("kind").otherwise(pl.lit("other"))
+    stacks = counts.group_by("period", kind).agg(pl.sum("commits")).sort("period")
+    stacks = stacks.with_columns(pl.col("period").dt.to_string("%F"))
+    wide = stacks.pivot("kind", index="period", values="commits").fill_null(0)
+    series = [
+        {"type": "bar", "stack": "all", "name": kind, "barMaxWidth": 28, "barCategoryGap": "15%"}
+        | {"data": wide.select("period", kind).rows()}
+        | ({"color": "#8792a880"} if kind == "other" else {})
+        for kind in [*kinds, "other"]
+        if kind in wide.columns
+    ]
+    axes = {
+        "xAxis": {"type": "time"},
+        "yAxis": {"type": "value", "minInterval": 1, "splitNumber": 3},
+    }
+    legend = {"legend": {"top": 0, "right": 0}, "grid": _GRID | {"top": 32}}
+    _draw(axes | legend | {"series": series, "tooltip": {"trigger": "axis"}}, height)
+
+
+def bars(frame: pl.DataFrame, label: str, values: list[str]) -> None:
+    """A group of bars for each row."""
+    names = frame[label].cast(pl.String).fill_null("").to_list()
+    axis = {"type": "category", "data": names, "inverse": True}
+    axis["axisLabel"] = {"width": 340, "overflow": "truncate"}
+    series = [
+        {"type": "bar", "name": name, "data": frame[name].cast(pl.Float64).fill_nan(None).to_list()}
+        for name in values
+    ]
+    spec = {"yAxis": axis, "xAxis": {"type": "value"}, "series": series, "legend": {"top": 0}}
+    spec |= {"tooltip": {"trigger": "axis"}, "grid": _GRID | {"top": 32}}
+    _draw(spec, 80 + frame.height * (12 + 12 * len(values)))
+
+
+def treemap(hotspots: pl.DataFrame, *, height: int) -> None:
+    """Files by folder. A tile's area is its changes, and its colour the share that are fixes."""
+    folders: dict[str, list[dict[str, Any]]] = {}
+    for path, id, changes, fixes in hotspots.select("file", "file_id", "changes", "fixes").rows():
+        folder, _, name = path.rpartition("/")
+        colour = _HEAT[min(int(8 * fixes / changes), len(_HEAT) - 1)]
+        tile = {"name": name, "value": changes, "itemStyle": {"color": colour}}
+        folders.setdefault(folder or "/", []).append(
+            tile | {"link": url("show", name=id), "target": "_self"}
+        )
+    gaps = {"borderColor": "transparent", "borderRadius": 3}
+    series = {
+        "type": "treemap", "name": "changes", "roam": False,
+        "nodeClick": "link", "cursor": "pointer",
+        "left": 0, "right": 0, "top": 0, "bottom": 0, "breadcrumb": {"show": False},
+        "data": [{"name": name, "children": tiles} for name, tiles in folders.items()],
+        "label": {"color": "#fff", "fontSize": 12},
+        "levels": [
+            {"itemStyle": gaps | {"gapWidth": 6}},
+            {"itemStyle": gaps | {"gapWidth": 2}, "upperLabel": {"show": True, "color": "#8792a8"}},
+            {"itemStyle": gaps},
+        ],
+    }  # fmt: skip
+    _draw({"series": [series], "tooltip": {}}, height)
+
+
+def _draw(spec: dict[str, Any], height: int) -> None:
+    st.echarts_chart(spec | {"animation": False, "useUTC": True}, height=height, renderer="svg")

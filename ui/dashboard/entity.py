@@ -1,0 +1,107 @@
+"""The story of one file, flag, API, ticket, person, commit or release."""
+
+from contextlib import suppress
+
+import polars as pl
+import streamlit as st
+from markupsafe import Markup
+
+from ...graph import analyses, saved, stories
+from ...graph.errors import CommitkgError
+from ...graph.report import Report
+from ...graph.search import resolve
+from ...graph.snapshot import Snapshot
+from ..render import cell
+from . import charts
+from .markup import badge, button, facts, heading, highlight, link, note, outside, tag, url
+from .site import ask
+from .tables import card, sections
+
+__all__ = ["draw"]
+
+_LONGEST_MESSAGE = 20_000
+_EVENTS = 8
+
+
+def draw(snapshot: Snapshot) -> None:
+    id = ask(resolve, snapshot, st.query_params.get("name", ""))
+    kind = id.partition("/")[0]
+    report = ask(stories.show, snapshot, id)
+    word, _, name = report.title.partition(" ")
+    typed = _typed(snapshot, id, name)
+    heading(name, badge(kind, word), _actions(typed, kind, name, report))
+    left, right = st.columns(2)
+    with left, card("Summary"):
+        st.html(facts(fact for fact in report.facts if fact.name != "Message"))
+    with right:
+        _picture(snapshot, id, kind, report)
+    sections(report.sections)
+    _questions(typed, kind)
+
+
+def _typed(snapshot: Snapshot, id: str, name: str) -> str:
+    """What to fill a form with: the name, unless it could mean something else."""
+    with suppress(CommitkgError):
+        if ask(resolve, snapshot, name) == id:
+            return name
+    return id
+
+
+def _actions(id: str, kind: str, name: str, report: Report) -> list[Markup]:
+    actions = [button("Explore", url("explore", start=id))] if kind != "folder" else []
+    if kind in ("file", "folder", "flag", "api", "ticket"):
+        actions.append(button("Impact", url("impact", file=id)))
+    if kind in ("release", "branch"):
+        actions.append(button("Compare", url("releases", new=name)))
+    site = "Tracker" if kind == "ticket" else "Forge"
+    return actions + [outside(site, fact.url, "button") for fact in report.facts if fact.url][:1]
+
+
+def _picture(snapshot: Snapshot, id: str, kind: str, report: Report) -> None:
+    history = next((part.rows for part in report.sections if part.title == "History"), None)
+    if kind == "commit":
+        _message(snapshot, id)
+    elif history is not None:
+        with card("Timeline"):
+            st.html(_timeline(history))
+    elif len(counts := ask(analyses.activity, snapshot, node=id)):
+        with card("Activity"):
+            charts.activity(counts, height=180)
+
+
+def _timeline(history: pl.DataFrame) -> Markup:
+    """The last events of a flag or an API."""
+    steps = [
+        tag(
+            "li",
+            tag("span", cell(event["date"]), css="note"),
+            link(event["commit"], event["commit_id"]),
+            tag("span", event["action"].replace("-", " "), " ", event["name"] or ""),
+            tag("code", event["default"]) if event["default"] else "",
+            tag("span", event["note"] or "", css="note"),
+            css=event["action"],
+        )
+        for event in history.tail(_EVENTS).iter_rows(named=True)
+    ]
+    return tag("ol", *steps, css="timeline")
+
+
+def _message(snapshot: Snapshot, id: str) -> None:
+    message = ask(stories.message, snapshot, id)
+    with card("Message"):
+        st.html(highlight(message.text[:_LONGEST_MESSAGE], message.spans))
+        if len(message.text) > _LONGEST_MESSAGE:
+            note(f"These are the first {_LONGEST_MESSAGE:,} of {len(message.text):,} characters.")
+            st.download_button("Whole message", message.text, "message.txt", on_click="ignore")
+
+
+def _questions(id: str, kind: str) -> None:
+    links = [
+        button(question.title, url("query", question=question.name, **{f"_{parameter.name}": id}))
+        for question in saved.questions().values()
+        for parameter in question.parameters[:1]
+        if parameter.kind == kind
+    ]
+    if links:
+        with card("Ask in SPARQL"):
+            st.html(tag("div", *links, css="actions"))

@@ -1,0 +1,94 @@
+"""The graph explorer. The URL lists the expanded nodes, so Back undoes one expansion."""
+
+from io import BytesIO
+
+import networkx as nx
+import streamlit as st
+
+from ...graph import export, network, stories
+from ...graph.search import resolve
+from ...graph.snapshot import Snapshot
+from . import fields
+from .markup import badge, button, facts, heading, here, link, note, tag, url
+from .picture import Positions, picture
+from .site import ask
+
+__all__ = ["draw"]
+
+_FIRST, _FURTHER = 18, 8  # neighbours of the start, and those that each expansion adds
+_MOST = 150
+
+
+def draw(snapshot: Snapshot) -> None:
+    heading("Explore", "Click a node to inspect it. Double-click to add its strongest neighbours.")
+    with fields.row():
+        stale, hint = ["open", "selected"], "A file, flag, ticket, person or commit"
+        start = fields.text("Start at", "start", drops=stale, placeholder=hint)
+        goal = fields.text("Connect to", "to", drops=stale, placeholder="Optional: another name")
+        kinds = fields.kinds(snapshot)
+        relations = fields.choices("Relations", "relation", network.RELATIONS, width=200)
+        since, until = fields.period(snapshot)
+    busiest = snapshot.table("nodes").filter(kind="file").sort("weight", "id")["id"]
+    if not start and busiest.is_empty():
+        note("Type a name to start from.")
+        return
+    first = ask(resolve, snapshot, start or busiest[-1])
+    expanded = st.query_params.get_all("open")
+    limits = {"kinds": kinds, "relations": relations, "since": since, "until": until}
+    view, positions, left_out = ask(_grow, snapshot, first, goal, tuple(expanded), **limits)
+    selected = st.query_params.get("selected", "")
+    selected = selected if selected in positions else first
+
+    canvas, side = st.columns([5, 2])
+    with canvas, st.container(key="card-canvas", gap="xsmall"):
+        picture(view, positions, height=600, selected=selected)
+        if len(positions) >= _MOST:
+            note(f"The picture is full at {_MOST} nodes. Go back, or start again from a node.")
+    with side, st.container(key="card-inspector", height="stretch"):
+        _inspect(snapshot, selected, left_out.get(selected), expanded)
+        st.download_button(
+            "Download GraphML", lambda: _graphml(view), "view.graphml", on_click="ignore"
+        )
+
+
+def _grow(
+    snapshot: Snapshot, start: str, goal: str, expanded: tuple[str, ...], **limits: object
+) -> tuple[network.View, Positions, dict[str, int]]:
+    """The view after each expansion in turn, its positions, and what each hub left out."""
+    if goal:
+        view, sizes, left_out = network.connect(snapshot, start, goal), {}, {}
+    else:
+        view = network.neighbours(snapshot, start, limit=_FIRST, **limits)
+        sizes, left_out = {start: _FIRST}, {start: view.left_out}
+    positions = network.layout(view)
+    for node in expanded:
+        if node in positions and len(positions) < _MOST:
+            sizes[node] = sizes.get(node, 0) + _FURTHER
+            more = network.neighbours(snapshot, node, limit=sizes[node], **limits)
+            view, left_out[node] = network.merge([view, more]), more.left_out
+            positions = network.layout(view, positions)
+    return view, positions, left_out
+
+
+def _inspect(snapshot: Snapshot, id: str, left_out: int | None, expanded: list[str]) -> None:
+    report = ask(stories.show, snapshot, id)
+    more = here(open=[*expanded, id], selected=id)
+    actions = [button("Open", url("show", name=id)), button("Start here", url("explore", start=id))]
+    if left_out != 0:
+        actions.insert(0, button("Expand", more))
+    word, _, name = report.title.partition(" ")
+    st.html(
+        badge(id.partition("/")[0], word)
+        + tag("h2", link(name, id))
+        + facts(fact for fact in report.facts if fact.name != "Message")
+        + tag("p", f"{left_out:,} weaker neighbours are left out." if left_out else "", css="note")
+        + tag("div", *actions, css="actions")
+    )
+
+
+def _graphml(view: network.View) -> bytes:
+    graph = nx.MultiDiGraph()
+    graph.add_nodes_from((row.pop("id"), row) for row in view.nodes.rows(named=True))
+    graph.add_edges_from((r.pop("source"), r.pop("target"), r) for r in view.edges.rows(named=True))
+    export.write_network(graph, stream := BytesIO(), "graphml")
+    return stream.getvalue()

@@ -1,0 +1,108 @@
+"""A Section as a card: its first rows, or all of them with a filter, an order and pages."""
+
+from collections.abc import Iterable
+
+import polars as pl
+import streamlit as st
+from markupsafe import Markup
+
+from ...graph.report import Section
+from ..render import cell
+from . import fields
+from .markup import here, join, link, outside, tag
+
+__all__ = ["card", "section", "sections", "table"]
+
+_PAGE = 100
+_LONGEST = 400
+_CLOSED = {"table": None, "sort": None, "row": None, "find": None}
+
+
+def card(title: str, note: str = "") -> "st.delta_generator.DeltaGenerator":
+    """A titled panel to draw in."""
+    panel = st.container(key=f"card-{title}", gap="xsmall", height="stretch")
+    panel.html(tag("h2", title) + tag("p", note, css="note"))
+    return panel
+
+
+def sections(parts: Iterable[Section], *, rows: int = 10) -> None:
+    for part in parts:
+        section(part, rows=rows)
+
+
+def section(part: Section, *, rows: int = 10) -> None:
+    total = part.rows.height
+    with card(part.title, part.note):
+        if not total:
+            st.html(tag("p", "" if part.note else "None.", css="note"))
+        elif st.query_params.get("table") == part.title:
+            _whole(part)
+        elif total <= rows + 2:
+            st.html(table(part.rows, title=part.title))
+        else:
+            more = _step(f"Show all {total:,}", **_CLOSED | {"table": part.title})
+            st.html(table(part.rows.head(rows), title=part.title) + tag("footer", more))
+
+
+def _whole(part: Section) -> None:
+    frame, shown = part.rows, _shown(part.rows)
+    look = {"type": "search", "placeholder": "Filter these rows", "label_visibility": "collapsed"}
+    if find := fields.text("Filter", "find", drops=["row"], width=320, **look):
+        text = pl.col(name for name in shown if not frame[name].dtype.is_nested()).cast(pl.String)
+        found = text.str.to_lowercase().str.contains(find.lower(), literal=True)
+        frame = frame.filter(pl.any_horizontal(found))
+    order = st.query_params.get("sort", "")
+    if (name := order.removeprefix("-")) in shown:
+        frame = frame.sort(name, descending=order != name, nulls_last=True, maintain_order=True)
+    row = st.query_params.get("row", "")
+    first = int(row) if row.isdecimal() and int(row) < frame.height else 0
+    last = min(first + _PAGE, frame.height)
+    steps = [
+        tag("span", f"Rows {min(first + 1, last):,} to {last:,} of {frame.height:,}"),
+        _step("Previous", row=max(first - _PAGE, 0)) if first else "",
+        _step("Next", row=last) if last < frame.height else "",
+        _step("Show fewer", **_CLOSED),
+    ]
+    st.html(tag("footer", *steps) + table(frame[first:last], title=part.title))
+
+
+def table(frame: pl.DataFrame, *, title: str = "") -> Markup:
+    """Every row of a frame. With the `title` of its section, the headers sort it."""
+    order = st.query_params.get("sort") if st.query_params.get("table") == title else None
+    headers, columns = [], []
+    for name in _shown(frame):
+        values, numeric = frame[name], frame[name].dtype.is_numeric()
+        prose = values.dtype == pl.String and (values.str.len_chars() > 28).any()
+        css = "number" if numeric else "prose" if prose else ""
+        ids = frame.get_column(f"{name}_id", default=pl.Series([None] * frame.height))
+        cells = [_value(name, value, id) for value, id in zip(values.to_list(), ids, strict=True)]
+        if any(cells):
+            first, second = (f"-{name}", name) if numeric else (name, f"-{name}")
+            label = name.replace("_", " ") + {name: " ↑", f"-{name}": " ↓"}.get(order or "", "")
+            sort = _step(label, table=title, sort=second if order == first else first, row=None)
+            headers.append(tag("th", sort if title else label, css=css))
+            columns.append([tag("td", content, css=css) for content in cells])
+    body = [tag("tr", *row) for row in zip(*columns, strict=True)]
+    return tag("div", tag("table", tag("tr", *headers), *body), css="table")
+
+
+def _shown(frame: pl.DataFrame) -> list[str]:
+    ids = {f"{name}_id" for name in frame.columns}
+    return [name for name in frame.columns if name not in ids]
+
+
+def _value(column: str, value: object, id: str | list[str] | None) -> Markup:
+    if isinstance(value, list) and isinstance(id, pl.Series):
+        return join(map(link, value, id), ", ")
+    if isinstance(value, float) and column in ("share", "probability"):
+        return tag("span", f"{value:.0%}", css="meter", style=f"--part: {value:.0%}")
+    text = cell(value)
+    if not text:
+        return Markup()
+    if column == "url":
+        return outside(text, text)
+    return link(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", id)
+
+
+def _step(text: str, **changes: object) -> Markup:
+    return tag("a", text, href=here(**changes), css="stay")

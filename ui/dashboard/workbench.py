@@ -1,0 +1,174 @@
+"""The SPARQL workbench: saved questions, an editor, results and the schema."""
+
+from functools import partial
+from itertools import pairwise
+
+import polars as pl
+import streamlit as st
+from code_editor import code_editor
+
+from ...graph import network, saved, sparql, vocabulary
+from ...graph.errors import CommitkgError
+from ...graph.report import Section
+from ...graph.snapshot import Snapshot
+from ..render import escape_markdown
+from . import charts, fields
+from .markup import KINDS, heading, here, mistake, note, style_of, tag, url
+from .picture import picture
+from .site import ask
+from .tables import card, section
+
+__all__ = ["draw"]
+
+_SHAPES = ["table", "chart", "graph"]
+_ROWS, _BARS, _PICTURED = 10_000, 30, 60
+_RUN = {
+    "name": "Run (Ctrl+Enter)", "feather": "Play", "hasText": True, "alwaysOn": True,
+    "primary": True, "commands": ["submit"], "style": {"bottom": "0.4rem", "right": "0.6rem"},
+}  # fmt: skip
+_EXTENSIONS = {"turtle": "ttl", "ntriples": "nt"}
+
+
+def draw(snapshot: Snapshot) -> None:
+    limits = f"{sparql.TIMEOUT:g} s or {sparql.MEMORY / 2**30:g} GiB"
+    heading("SPARQL", f"Read-only, and ended after {limits}. Programs can ask at /sparql.")
+    questions = saved.questions()
+    text = st.query_params.get("text")
+    simplest = min(questions.values(), key=lambda question: len(question.parameters))
+    question = None if text else questions.get(st.query_params.get("question", ""), simplest)
+
+    side, main = st.columns([1, 3])
+    with side, card("Saved questions"):
+        links = [
+            tag("a", q.title, href=url("query", question=q.name), css="current" * (q is question))
+            for q in questions.values()
+        ]
+        st.html(tag("nav", *links, css="questions"))
+    with main:
+        problem = None
+        with st.container(key="card-editor", gap="xsmall"):
+            try:
+                text = _fill(snapshot, question) if question else text
+            except CommitkgError as error:
+                problem = error
+            _editor(text or (question.text if question else ""))
+        try:
+            if text:
+                _results(snapshot, ask(sparql.query, snapshot, text, limit=_ROWS))
+        except CommitkgError as error:
+            problem = error
+        if problem:
+            mistake(problem)
+        schema = st.expander("Schema", key="schema", bind="query-params", on_change="rerun")
+        if schema.open:
+            schema.graphviz_chart(_schema(), width="stretch")
+
+
+def _fill(snapshot: Snapshot, question: saved.Question) -> str | None:
+    """The question's form, and its query once the form is complete."""
+    st.html(tag("h2", question.title) + tag("p", question.description, css="note"))
+    with st.container(horizontal=True):
+        values = {
+            p.name: fields.text(
+                escape_markdown(p.description), f"_{p.name}",
+                placeholder=p.default or f"Required: a {p.kind}",
+            )
+            for p in question.parameters
+        }  # fmt: skip
+    if any(p.default is None and not values[p.name] for p in question.parameters):
+        return None
+    return sparql.prepare(snapshot, question.name, params={k: v for k, v in values.items() if v})
+
+
+def _editor(text: str) -> None:
+    completions = [
+        {"caption": term.name, "value": term.name, "meta": term.kind, "docText": term.comment}
+        for term in vocabulary.terms()
+    ]
+    code_editor(  # its default theme would ask for a web font
+        text, lang="sparql", height=[8, 22], key="editor", allow_reset=True,  # pyright: ignore
+        completions=completions, buttons=[_RUN],
+        props={"theme": "github", "scrollMargin": [0, 0]},
+        options={"showLineNumbers": True, "wrap": True, "fontSize": 13},
+    )  # fmt: skip
+
+
+def _results(snapshot: Snapshot, result: sparql.Result) -> None:
+    rows = result.labelled(snapshot)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shape = st.query_params.get("show", "table")
+        tabs = [
+            tag("a", s, href=here(show=s), css=f"stay {'current' * (s == shape)}") for s in _SHAPES
+        ]
+        note(*tabs, css="tabs")
+        for name, media in result.formats.items():
+            st.download_button(
+                name.upper(), partial(result.serialize, name), f"results.{_EXTENSIONS.get(name, name)}",
+                media, on_click="ignore", icon=":material/download:", type="tertiary",
+            )  # fmt: skip
+    count = (
+        f"Cut at {len(rows):,} rows, downloads too: `commitkg query` gives all."
+        if result.cut
+        else f"{len(rows):,} rows."
+    )
+    if shape not in ("chart", "graph") or rows.is_empty():
+        section(Section("Results", rows, count), rows=25)
+        return
+    with card("Results", count):
+        (_chart if shape == "chart" else _graph)(rows)
+
+
+def _chart(rows: pl.DataFrame) -> None:
+    label, *others = rows.columns
+    if numbers := [name for name in others if rows[name].dtype.is_numeric()]:
+        charts.bars(rows.head(_BARS), label, numbers)
+        note(f"The first {_BARS} rows are drawn." * (len(rows) > _BARS))
+    else:
+        note("A chart needs a column of names, then a column of numbers.")
+
+
+def _graph(rows: pl.DataFrame) -> None:
+    """Each row links its nodes from left to right."""
+    columns = [name for name in rows.columns if f"{name}_id" in rows.columns]
+    nodes, edges = {}, {}
+    for row in rows.head(_PICTURED).iter_rows(named=True):
+        found = [(row[f"{name}_id"], name) for name in columns if row[f"{name}_id"]]
+        nodes |= {id: (id, id.partition("/")[0], row[name], 1) for id, name in found}
+        for (source, _), (target, name) in pairwise(found):
+            edges[source, target] = source, target, row.get("predicate", name), 1
+    if not edges:
+        note("A graph needs two columns of nodes, such as files, people or tickets.")
+        return
+    view = network.View(
+        pl.DataFrame(list(nodes.values()), ["id", "kind", "label", "weight"], orient="row"),
+        pl.DataFrame(
+            list(edges.values()), ["source", "target", "relation", "weight"], orient="row"
+        ),
+        0,
+    )
+    picture(view, network.layout(view))
+    note(f"The first {_PICTURED} rows are drawn." * (len(rows) > _PICTURED))
+
+
+def _schema() -> str:
+    """The vocabulary in Graphviz's language: a box for each class, an arrow for each link."""
+    terms = vocabulary.terms()
+    boxes: dict[str, list[str]] = {term.name: [] for term in terms if term.kind == "class"}
+    arrows: dict[tuple[str, str], list[str]] = {}
+    for term in terms:
+        for source in filter(boxes.__contains__, term.domain):
+            targets = [target for target in term.range if target in boxes]
+            for names in [arrows.setdefault((source, t), []) for t in targets] or [boxes[source]]:
+                names.append(term.name)
+    lines = [
+        'bgcolor=transparent; rankdir=LR; nodesep=0.15; edge [color="#8792a8", fontsize=11]',
+        "node [shape=Mrecord, style=filled, fontsize=12]",
+    ]
+    for name, values in boxes.items():
+        colour = KINDS[style_of(name.removeprefix("ck:").lower())][0]
+        label = "|".join(filter(None, [name, "".join(value + r"\l" for value in values)]))
+        lines.append(f'"{name}" [label="{label}", color="{colour}", fillcolor="{colour}22"]')
+    for (source, target), names in arrows.items():
+        label = r"\n".join(names)
+        lines.append(f'"{source}" -> "{target}" [label="{label}"]')
+    return "digraph {" + "\n".join(lines) + "}"
