@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ...graph.schema import TABLES, conform, empty, node_ids
+from ...graph.schema import TABLES, conform, node_ids
 from .symbol_constants import resolve_constants
 from .symbol_events import HIDES, code_events, pair_renames
 from .symbol_mentions import settle_mentions
@@ -20,8 +20,7 @@ def link_symbols(
     definitions: pl.DataFrame,
     tip: pl.DataFrame,
     mentions: pl.DataFrame,
-    functions: pl.DataFrame | None = None,
-    links: pl.DataFrame | None = None,
+    functions: pl.DataFrame,
 ) -> dict[str, pl.DataFrame]:
     """The `symbols`, `events`, `usages` and `mentions` of the whole graph.
 
@@ -39,7 +38,6 @@ def link_symbols(
     )
     defined = pl.concat([edits, today], how="diagonal")
 
-    functions = empty(TABLES["functions"]) if functions is None else functions
     mentions = mentions.join(placed, on="commit")
     mentions = settle_mentions(mentions, defined, functions.join(placed, on="commit"))
     mentions = mentions.with_columns(symbol=_symbol("real")).sort("seq", "start", "symbol")
