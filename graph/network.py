@@ -30,7 +30,7 @@ __all__ = [
 
 RELATIONS = (
     "shares-commits", "changes-with", "touches", "mentions", "author", "committer", "reviewer",
-    "credits", "adds", "removes", "renames", "changes-default", "defines", "uses", "renamed-to",
+    "recorded-author", "credits", "adds", "removes", "renames", "changes-default", "defines", "uses", "renamed-to",
     "reverts", "relands", "cherry-picks", "fixes", "part-of", "released-in",
 )  # fmt: skip
 Point = tuple[float, float]

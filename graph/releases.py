@@ -6,6 +6,7 @@ import polars as pl
 from polars import col
 
 from .analyses import tickets_of
+from .ancestry import Ancestry
 from .errors import CommitkgError
 from .presence import Presence, trusted_events
 from .report import Fact, Report, Section
@@ -16,7 +17,7 @@ from .snapshot import Snapshot
 
 __all__ = ["compare", "previous_release"]
 
-_OLD, _NEW = 1, 2
+_OLD, _NEW, _BOTH = 1, 2, 3
 _FILES_LISTED = 20
 
 
@@ -28,12 +29,10 @@ def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = 
         held=pl.Series(presence.held), live=pl.Series(presence.live)
     )
     commits = commits.filter(col("held") > 0)
-    if commits["repository"].n_unique() > 1 and _OLD | _NEW not in commits["held"]:
+    if commits["repository"].n_unique() > 1 and _BOTH not in commits["held"]:
         raise CommitkgError(f"{old} and {new} share no history. Name two refs of one repository.")
-    commits = commits.with_columns(
-        change_held=col("held").bitwise_or().over("change"),
-        change_live=col("live").bitwise_or().over("change"),
-    )
+    commits = commits.join(_twins(snapshot, commits), on="id", how="left", maintain_order="left")
+    commits = commits.with_columns(change_live=col("live").bitwise_or().over("change"))
     ahead = commits.filter(held=_NEW)
     ported = ahead.filter(~col("merge"), ~_lacking(_NEW))
     missing = commits.filter(_lacking(_NEW))
@@ -64,7 +63,7 @@ def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = 
             Section("APIs", symbols.filter(kind="api").drop("kind", "before", "after")),
             Section("Changes, by ticket", _by_ticket(snapshot, changes)),
             Section("Made and reverted", _by_ticket(snapshot, cancelled)),
-            Section(f"Already in {old}", _ports(snapshot, commits, ported)),
+            Section(f"Already in {old}", _ports(snapshot, ported)),
             Section("Most changed files" if more else "Files", files.head(_FILES_LISTED)),
         ),
     )
@@ -105,9 +104,28 @@ def _tip(snapshot: Snapshot, name: str, repository: str | None) -> tuple[str, in
     return label(snapshot, id), found.item(0, "seq")
 
 
+def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """For a commit of one side, its `twin` on the other and the `key` that matched them."""
+    members = commits.filter(col("change").is_duplicated())
+    members = members.select("id", "seq", "change", "held", "change_key")
+    pairs = members.filter(col("held") != _BOTH).join(members, on="change")
+    pairs = pairs.filter(col("held") != col("held_right"))
+    # A commit that builds on another with its Change-Id goes further than it, and is no port.
+    shared = pairs.filter(col("seq_right") < col("seq"), held_right=_BOTH)["seq", "seq_right"]
+    ancestry = Ancestry(
+        snapshot.table("parents"), snapshot.table("commits").height, shared["seq_right"]
+    )
+    later = shared.filter(
+        pl.Series([ancestry.reaches(*pair) for pair in shared.rows()], dtype=bool)
+    )
+    pairs = pairs.join(later, on=later.columns, how="anti").sort("seq_right")
+    key = pl.when(col("change_key") == "change-id").then("change_key_right").otherwise("change_key")
+    return pairs.unique("id", keep="last").select("id", twin="id_right", key=key)
+
+
 def _lacking(side: int) -> pl.Expr:
     """Commits of one side whose change the other has never had, or has alone reverted."""
-    alone = col("change_held").eq(side) | col("change_live").eq(side)
+    alone = col("twin").is_null() | col("change_live").eq(side)
     return col("held").eq(side) & ~col("merge") & alone
 
 
@@ -132,15 +150,8 @@ def _by_ticket(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     return named(snapshot, rows, "ticket", "commit", "author")
 
 
-def _ports(snapshot: Snapshot, commits: pl.DataFrame, ported: pl.DataFrame) -> pl.DataFrame:
-    twins = commits.filter(col("held") != _NEW).unique("change", keep="last")
-    pairs = ported.join(twins.select("change", "id", "change_key"), on="change").sort("seq")
-    rows = pairs.select(
-        commit="id",
-        there_as="id_right",
-        matched_by=pl.coalesce("change_key_right", "change_key"),
-        subject="subject",
-    )
+def _ports(snapshot: Snapshot, ported: pl.DataFrame) -> pl.DataFrame:
+    rows = ported.select(commit="id", there_as="twin", matched_by="key", subject="subject")
     return named(snapshot, rows, "commit", "there_as")
 
 

@@ -61,7 +61,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def named(snapshot: Snapshot, frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
     """Put labels in these columns of ids. Each id moves to `<column>_id`, as a Section wants."""
-    nodes = snapshot.table("nodes")
+    nodes = pl.concat(snapshot.table(name).select("id", "label") for name in ("nodes", "absent"))
     for name in columns:
         ids = frame[name].cast(pl.String).alias(f"{name}_id")
         known = nodes.filter(among("id", ids))
@@ -127,7 +127,7 @@ def involvement(snapshot: Snapshot) -> pl.DataFrame:
         return snapshot.table(table).select(commit=commit, node=node, relation=relation)
 
     role = (
-        pl.when(col("role").is_in(["author", "committer"]))
+        pl.when(col("role").is_in(["author", "recorded-author", "committer"]))
         .then("role")
         .when(col("role").is_in(["reviewed-by", "acked-by", "approved-by", "reviewers"]))
         .then(pl.lit("reviewer"))

@@ -61,7 +61,7 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
         return exact.item(0, "id")
     equal = names.filter(key=key)
     ending = names.filter(col("key").str.ends_with(f"/{key}"), among("kind", ["file", "folder"]))
-    hearsay = col("kind").eq("file") & col("gone").is_null()  # only a text names the file
+    hearsay = among("kind", ["file", "filename"]) & col("gone").is_null()  # only text names it
     for hits in (
         equal.filter("own", ~hearsay, name=name.strip()),
         equal.filter("own", ~hearsay),

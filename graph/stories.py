@@ -191,29 +191,23 @@ def _total(commits: pl.DataFrame) -> str:
 
 
 def _person(snapshot: Snapshot, id: str, name: str) -> Report:
-    everything = snapshot.table("commits")
-    commits = everything.filter(author=id)
+    commits = snapshot.table("commits").filter(author=id)
     work, bumps = ranked(snapshot, commits), on_main(commits).filter(noise="version-bump").height
     aliases = snapshot.table("aliases").filter(person=id).select("alias", "reason").sort("alias")
-    # Whose name a header has is known from the commits that were left under it.
-    own = everything.filter(among("recorded_author", _identities(snapshot, id, aliases["alias"])))
-    for_others = own.filter(col("author") != id)
+    for_others = on_main(involving(snapshot, id, relation="recorded-author")).filter(
+        col("author") != id
+    )
     roles = snapshot.table("roles").filter(col("role") != "author", person=id)
     roles = roles.group_by("role").agg(commits=col("commit").n_unique())
     recorded = on_main(commits).drop_nulls("recorded_author").group_by(identity="recorded_author")
-    real = (
-        on_main(for_others)
-        .group_by(person="author")
-        .agg(
-            commits=col("noise").ne_missing("version-bump").sum(),
-            version_bumps=col("noise").eq_missing("version-bump").sum(),
-        )
+    real = for_others.group_by(person="author").agg(
+        commits=col("noise").ne_missing("version-bump").sum(),
+        version_bumps=col("noise").eq_missing("version-bump").sum(),
     )
     lines = {
         "Bot": row_of(snapshot, "people", id)["bot"] and "yes, so left out of rankings",
-        "Wrote for others": for_others.height
-        and f"{on_main(for_others).height:,} of the {on_main(own).height:,} commits under this "
-        f"name are the work of {count(real.height, 'other')}",
+        "Recorded for": real.height
+        and f"{count(for_others.height, 'commit')} that {count(real.height, 'other')} really wrote",
         "Commits": commits.height
         and _total(commits) + f"; {bumps:,} are version bumps" * (bumps > 0),
         "Changes": work.height
@@ -239,16 +233,6 @@ def _person(snapshot: Snapshot, id: str, name: str) -> Report:
             commit_list(snapshot, involving(snapshot, id, relation="reviewer"), "Reviews"),
         ),
     )
-
-
-def _identities(snapshot: Snapshot, id: str, aliases: pl.Series) -> pl.Series:
-    """The `Name <address>` headers that are this person's by name and, if it is known, address."""
-    headers = snapshot.table("commits").select(col("recorded_author").drop_nulls().unique())
-    parts = col("recorded_author").str.extract_groups(r"^(?<name>.*?) ?<(?<address>.*)>$")
-    headers = headers.with_columns(parts.struct.unnest())
-    others = snapshot.table("aliases").filter(col("person") != id)["alias"]
-    mine = among("name", aliases) & (among("address", aliases) | ~among("name", others))
-    return headers.filter(mine)["recorded_author"]
 
 
 def _busiest(rows: pl.DataFrame) -> pl.DataFrame:

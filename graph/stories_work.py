@@ -94,7 +94,7 @@ def change_story(snapshot: Snapshot, id: str, name: str) -> Report:
     files = _files(snapshot, parts)
     lines = {
         "Subject": lead["subject"],
-        "Work": f"{count(commits.height, 'commit')} to {count(files['file_id'].n_unique(), 'file')}",
+        "Work": f"{count(commits.height, 'commit')} to {count(files['file'].n_unique(), 'file')}",
         "Author": pointer(snapshot, lead["author"]),
         "Period": period(commits),
         **_fate(snapshot, lead),
