@@ -87,7 +87,8 @@ def write_network(graph: nx.Graph, target: str | Path | IO[bytes], format: str) 
     plain = nx.MultiDiGraph() if graph.is_directed() else nx.MultiGraph()
     plain.add_nodes_from((node, flat(attributes)) for node, attributes in graph.nodes(data=True))
     # Both formats use an edge's key as its id, which must be unique in the file.
-    plain.add_edges_from((a, b, n, flat(d)) for n, (a, b, d) in enumerate(graph.edges(data=True)))
+    for key, (source, end, attributes) in enumerate(graph.edges(data=True)):
+        plain.add_edge(source, end, key, **flat(attributes))
     write = nx.write_gexf if format == "gexf" else nx.write_graphml_xml
     with _opened(target) as stream:
         write(plain, stream)

@@ -15,16 +15,19 @@ from .results import Iri, Result, Row
 
 __all__ = [
     "MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result", "Row", "prepare", "query",
-    "source",
 ]  # fmt: skip
 
 TIMEOUT = 30.0
 MEMORY = 1 << 30
 
+_NAME = re.compile(r"\s*[\w-]+\s*")
+
 
 def prepare(snapshot: Snapshot, query: str, *, params: Mapping[str, object] | None = None) -> str:
     """The text that `query` runs: a saved query's or the given one, with its parameters filled."""
-    return guard.clean(fill(snapshot, source(query), params or {}))
+    question = saved.questions().get(query.strip()) if _NAME.fullmatch(query) else None
+    absent = dict.fromkeys(parameter.name for parameter in question.parameters) if question else {}
+    return guard.clean(fill(snapshot, _text(query), {**absent, **(params or {})}))
 
 
 def query(
@@ -59,7 +62,7 @@ def query(
     except LimitError:
         raise
     except (SyntaxError, QueryError) as error:
-        guard.check(source(query), PREFIXES, parse)  # gives the position in the user's own text
+        guard.check(_text(query), PREFIXES, parse)  # gives the position in the user's own text
         raise QueryError(f"The query cannot take its parameters there. {error}") from None
     except OSError as error:
         raise damaged(snapshot.graph, error) from error
@@ -67,7 +70,5 @@ def query(
         raise QueryError(f"The query failed: {error}. Correct it and try again.") from None
 
 
-def source(query: str) -> str:
-    """The text itself, or that of the saved query which it names."""
-    name = query.strip()
-    return saved.question(name).text if re.fullmatch(r"[\w-]+", name) else guard.clean(query)
+def _text(query: str) -> str:
+    return saved.question(query.strip()).text if _NAME.fullmatch(query) else guard.clean(query)

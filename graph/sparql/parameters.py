@@ -24,18 +24,18 @@ _TOKEN = re.compile(
 
 
 def fill(snapshot: Snapshot, text: str, params: Mapping[str, object]) -> str:
-    """The text with each parameter bound. One that is declared but not given takes its example."""
+    """The text with each parameter bound. None stands for a declared one's example."""
     declared = {parameter.name: parameter for parameter in read_parameters(text)}
-    for name in {**params, **declared}:
+    for name, value in params.items():
         parameter = declared.get(name)
         if parameter is None and not re.search(rf"[?$]{re.escape(name)}\b", text):
             takes = f"It takes {', '.join(declared)}" if declared else "Name one of its variables"
             raise QueryError(f"The query has no parameter {name!r}. {takes}.")
         try:
             if parameter is None:
-                term = _term(params[name])
+                term = _term(value)
             else:
-                term = _declared_term(snapshot, parameter, params.get(name))
+                term = _declared_term(snapshot, parameter, value)
         except ValueError:
             wanted = f"a {parameter.kind}, such as {parameter.example}" if parameter else "valid"
             raise QueryError(f"The parameter {name} must be {wanted}. Correct it.") from None
@@ -93,11 +93,12 @@ def _bind(text: str, name: str, values: str) -> str:
     tokens = [token for token in _TOKEN.finditer(text) if token[0][0] != "#"]
     words = [token[0].upper() for token in tokens] + [""]
     groups: list[int | None] = []
-    replaced, opened = set(), set()
+    replaced, opened, first = set(), set(), set()
     for n, token in enumerate(tokens):
         if token[0] == "{":
             pattern = "CONSTRUCT" not in words[max(n - 2, 0) : n] and words[n + 1] != "SELECT"
             groups.append(token.end() if pattern else None)
+            first = first or ({(token.end(), token.end())} if pattern else set())
         elif token[0] == "}":
             groups = groups[:-1]
         elif token[0] in (f"?{name}", f"${name}"):
@@ -105,6 +106,7 @@ def _bind(text: str, name: str, values: str) -> str:
                 replaced.add((tokens[n - 1].start(), tokens[words.index("}", n)].end()))
             elif groups and groups[-1] is not None:
                 opened.add((groups[-1], groups[-1]))
-    for start, end in sorted(replaced or opened, reverse=True):
+    places = replaced or opened or first
+    for start, end in sorted(places, reverse=True):
         text = text[:start] + values + text[end:]
-    return text if replaced or opened else f"{text}\n{values}"
+    return text if places else f"{text}\n{values}"

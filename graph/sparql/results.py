@@ -160,7 +160,9 @@ class Result:
             elif len(kinds) == 1 and kinds != {Iri}:
                 frame[name] = pl.Series(values, strict=False)
             else:
-                frame[name] = pl.Series([v if v is None else str(v) for v in values], dtype=str)
+                frame[name] = pl.Series(
+                    [v if v is None else str(v) for v in values], dtype=pl.String
+                )
         return pl.DataFrame(frame)
 
     def labelled(self, snapshot: Snapshot) -> pl.DataFrame:
@@ -171,12 +173,16 @@ class Result:
         for name, *values in zip(self.columns, *self.rows, strict=True):
             if not any(isinstance(value, Iri) for value in values):
                 continue
-            ids = pl.Series([v.id if isinstance(v, Iri) else None for v in values], dtype=str)
+            ids = pl.Series([v.id if isinstance(v, Iri) else None for v in values], dtype=pl.String)
             if name.endswith("_id") and name[:-3] in self.columns:
                 frame = frame.with_columns(ids.alias(name))
                 continue
-            short = pl.Series([v.short if isinstance(v, Iri) else None for v in values], dtype=str)
-            labels = ids.replace_strict(nodes["id"], nodes["label"], default=None, return_dtype=str)
+            short = pl.Series(
+                [v.short if isinstance(v, Iri) else None for v in values], dtype=pl.String
+            )
+            labels = ids.replace_strict(
+                nodes["id"], nodes["label"], default=None, return_dtype=pl.String
+            )
             frame = frame.with_columns(pl.coalesce(labels, short, frame[name]).alias(name))
             if ids.count() and f"{name}_id" not in self.columns:
                 frame = frame.with_columns(ids.alias(f"{name}_id"))

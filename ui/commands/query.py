@@ -47,7 +47,8 @@ def query(
     output = _table(result) if format == "table" else result.serialize(format)
     sys.stdout.buffer.write((output if output.endswith("\n") else output + "\n").encode())
     sys.stdout.flush()
-    for parameter in saved.read_parameters(sparql.source(text)):
+    question = saved.questions().get(text)
+    for parameter in question.parameters if question else ():
         if parameter.name not in params:
             print(plain(f"Used --param {parameter.name}={parameter.example}"), file=sys.stderr)
     if result.cut:

@@ -1,0 +1,84 @@
+"""Time the saved queries on a graph, beside rdflib's memory store, and time `commitkg query`.
+
+    python benchmarks/queries.py GRAPH [--rdflib]
+
+Each parameter is the graph's busiest thing of its kind, so these are the slow cases.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sysconfig
+import time
+from collections.abc import Callable
+from functools import partial
+
+import polars as pl
+import psutil
+
+from commitkg.graph import KnowledgeGraph, saved, sparql
+from commitkg.graph.snapshot import BASE, Snapshot
+
+
+def cpu() -> float:
+    """The processor time of this process and its children, living or ended."""
+    living = sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+    return time.process_time() + sum(os.times()[2:4]) + living
+
+
+def measure(work: Callable[[], object], clock: Callable[[], float]) -> float:
+    """Seconds for one call: the mean of as many as fit in half a second."""
+    start, calls, until = clock(), 0, time.perf_counter() + 0.5
+    while not calls or time.perf_counter() < until:
+        work()
+        calls += 1
+    return (clock() - start) / calls
+
+
+def busiest(snapshot: Snapshot) -> dict[str, str]:
+    nodes = snapshot.table("nodes").sort("weight", "id", nulls_last=False)
+    found = dict(nodes.select("kind", "id").iter_rows())
+    if releases := snapshot.table("changes")["release"].drop_nulls().mode().sort().to_list():
+        found["release"] = releases[0]
+    values = {kind: BASE + node for kind, node in found.items()}
+    changelist = snapshot.table("commits").select(pl.col("changelist").max()).item()
+    return values | {"changelist": changelist or "0"}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("graph")
+    parser.add_argument("--rdflib", action="store_true", help="compare with rdflib's memory store")
+    parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
+    options = parser.parse_args()
+    clock = cpu if options.cpu else time.perf_counter
+    kg = KnowledgeGraph.open(options.graph)
+    values, memory, ratios, times = busiest(kg.snapshot), None, [], []
+    if options.rdflib:
+        import rdflib
+
+        memory = rdflib.Graph() + kg.to_rdflib()
+    for name, question in saved.questions().items():
+        params = {p.name: values.get(p.name, f"{BASE}absent") for p in question.parameters}
+        rows = len(kg.query(name, params))  # also starts the worker
+        times.append(measure(lambda n=name, p=params: list(kg.query(n, p)), clock))
+        line = f"{name:22} {rows:6} rows {times[-1] * 1000:8.1f} ms"
+        if memory is not None:
+            text = sparql.prepare(kg.snapshot, name, params=params)
+            theirs = measure(lambda t=text: list(memory.query(t)), clock)
+            ratios.append(theirs / times[-1])
+            line += f"   rdflib {theirs * 1000:9.1f} ms {ratios[-1]:7.1f}x"
+        print(line, flush=True)
+    print(f"slowest: {max(times):.3f} s")
+    if ratios:
+        print(f"geometric mean: {statistics.geometric_mean(ratios):.1f} times as fast as rdflib")
+    program = shutil.which("commitkg", path=sysconfig.get_path("scripts"))
+    command = [program, "query", "SELECT * { ?c a ck:Commit } LIMIT 5", "--graph", options.graph]
+    run = partial(subprocess.check_output, command)
+    print(f"whole command: {statistics.median(measure(run, clock) for _ in range(5)):.3f} s")
+
+
+if __name__ == "__main__":
+    main()

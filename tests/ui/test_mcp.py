@@ -1,0 +1,43 @@
+import asyncio
+import sys
+
+from mcp import Client, StdioServerParameters
+
+CALLS = {
+    "search": ("search", {"text": "pool_size"}),
+    "show": ("show", {"name": "src/render/graph.c", "limit": 2}),
+    "impact": ("impact", {"files": ["src/render/graph.c"]}),
+    "compare": ("compare", {"old": "v2.0.0", "new": "v2.0.1"}),
+    "schema": ("schema", {}),
+    "sparql": ("sparql", {"query": "SELECT ?date { ?c ck:date ?date } ORDER BY ?date", "limit": 3}),
+    "saved": ("sparql", {"query": "flag-status", "params": {"flag": "LANTERN_POOL_SIZE"}}),
+    "update": ("sparql", {"query": "CLEAR ALL"}),
+    "unknown": ("show", {"name": "zzzzqqqq"}),
+}
+
+
+def test_the_official_client_uses_every_tool_over_stdio(sample):
+    async def converse():
+        start = "from commitkg.ui.cli import main; main()"
+        args = ["-c", start, "mcp", "--graph", str(sample.snapshot.graph)]
+        async with Client(StdioServerParameters(command=sys.executable, args=args)) as client:
+            tools = (await client.list_tools()).tools
+            return tools, {key: await client.call_tool(*call) for key, call in CALLS.items()}
+
+    tools, answers = asyncio.run(converse())
+    assert {tool.name for tool in tools} == {name for name, _ in CALLS.values()}
+    assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
+    assert {key for key, answer in answers.items() if answer.is_error} == {"update", "unknown"}
+    for key, words in {
+        "search": "flag/LANTERN_POOL_SIZE",
+        "show": "Cut to 2 of",
+        "impact": "src/render/graph.h",
+        "compare": "LAN-178",
+        "schema": "ck:touches",
+        "saved": "256",
+        "update": "read-only",
+        "unknown": "zzzzqqqq",
+    }.items():
+        assert words in answers[key].content[0].text, key
+    table = answers["sparql"].structured_content
+    assert (len(table["rows"]), table["cut"], table["rows"][0][0][:10]) == (3, True, "2022-01-10")
