@@ -1,5 +1,7 @@
 """The errors that a user can act on. Each message names the cause and the next step."""
 
+from pathlib import Path
+
 __all__ = ["CommitkgError", "DamagedSnapshotError", "NoGraphError"]
 
 
@@ -13,3 +15,13 @@ class NoGraphError(CommitkgError):
 
 class DamagedSnapshotError(CommitkgError):
     """The snapshot cannot be read. The facts can rebuild it."""
+
+    def __init__(self, graph: Path, cause: object) -> None:
+        super().__init__(graph, cause)
+        self.graph, self.cause = graph, cause
+
+    def __str__(self) -> str:
+        return (
+            f"The graph in {self.graph} is damaged: {self.cause}. "
+            "Run `commitkg ingest --rebuild` to rebuild it from its facts."
+        )

@@ -39,20 +39,13 @@ def read_manifest(graph: Path) -> dict[str, Any]:
             "or name another folder with --graph."
         ) from None
     except (ValueError, KeyError, TypeError) as error:
-        raise damaged(graph, f"{MANIFEST} cannot be read") from error
+        raise DamagedSnapshotError(graph, f"{MANIFEST} cannot be read") from error
     if version > FORMAT:
         raise CommitkgError(
             f"The graph in {graph} has format {version}, and this commitkg reads up to {FORMAT}. "
             "Upgrade commitkg."
         )
     return manifest
-
-
-def damaged(graph: Path, cause: object) -> DamagedSnapshotError:
-    return DamagedSnapshotError(
-        f"The graph in {graph} is damaged: {cause}. "
-        "Run `commitkg ingest --rebuild` to rebuild it from its facts."
-    )
 
 
 class Snapshot:
@@ -69,7 +62,7 @@ class Snapshot:
                 return
             except OSError as error:
                 if self.is_current():  # otherwise a run replaced it just now
-                    raise damaged(self.graph, error) from error
+                    raise DamagedSnapshotError(self.graph, error) from error
 
     def _hold(self) -> None:
         lease = (self.path / "lease").open("rb")
@@ -93,7 +86,9 @@ class Snapshot:
                     self.path / f"{name}.parquet", columns=list(columns) or None, glob=False
                 )
             except (OSError, pl.exceptions.PolarsError) as error:
-                raise damaged(self.graph, f"the {name} table cannot be read") from error
+                raise DamagedSnapshotError(
+                    self.graph, f"the {name} table cannot be read"
+                ) from error
         return self.cache[name, columns]
 
     @property
@@ -108,7 +103,7 @@ class Snapshot:
         try:
             return pyoxigraph.Store.read_only(str(self.rdf_path))
         except (OSError, RuntimeError) as error:
-            raise damaged(self.graph, error) from error
+            raise DamagedSnapshotError(self.graph, error) from error
 
 
 def per_snapshot(build: Callable[[Snapshot], T]) -> Callable[[Snapshot], T]:

@@ -1,32 +1,55 @@
 """The `commitkg` command."""
 
 import importlib
-import pkgutil
+import io
 import sys
 
 import typer
 
-from ..graph.errors import CommitkgError
-from . import commands
+from ..graph.errors import CommitkgError, DamagedSnapshotError
+from .render import plain
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+__all__ = ["application", "main"]
+
+# Each command, by the module of `commands` that holds it, in the order of the help.
+_MODULES = {
+    "ingest": ["ingest", "sources"],
+    "ui": ["ui"],
+    "show": ["show", "search", "compare", "connect"],
+    "impact": ["impact", "backtest"],
+    "analyses": ["hotspots", "owners", "clusters"],
+    "query": ["query", "queries"],
+    "extract": ["extract"],
+    "export": ["export", "publish", "mcp"],
+    "sample": ["sample"],
+}
 
 
-@app.callback()
-def _root() -> None:
-    """Turn commit history into a knowledge graph, and ask it questions."""
-
-
-for module in pkgutil.iter_modules(commands.__path__):
-    for command in getattr(
-        importlib.import_module(f"{commands.__name__}.{module.name}"), "COMMANDS", ()
-    ):
-        app.command()(command)
+def application(only: str | None = None) -> typer.Typer:
+    """The commands or, since setting one up takes time, `only` the one of that name."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="Turn commit history into a knowledge graph, and ask it questions.")(
+        lambda: None
+    )
+    every = [(module, name) for module, names in _MODULES.items() for name in names]
+    for module, name in [pair for pair in every if pair[1] == only] or every:
+        app.command()(getattr(importlib.import_module(f".commands.{module}", __package__), name))
+    return app
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    app = application(next(iter(sys.argv[1:]), None))
     try:
-        app()
+        try:
+            app()
+        except DamagedSnapshotError as error:
+            from .commands.ingest import repair
+
+            repair(error)
+            app()
     except CommitkgError as error:
-        print(f"commitkg: {error}", file=sys.stderr)
+        print(f"commitkg: {plain(str(error))}", file=sys.stderr)
         sys.exit(1)

@@ -28,10 +28,11 @@ def parse_sections(sections: pl.DataFrame) -> pl.DataFrame:
         return unquoted(head.str.extract(pattern)).replace("/dev/null", None)
 
     names = head.str.extract(r"^(.*)")
-    # With no rename, the first line holds one name twice.
-    either = unquoted(names.str.slice(names.str.len_chars() // 2 + 1))
-    path = pl.coalesce(field(r"\n\+\+\+ ([^\t\n]+)"), field(r"\n--- ([^\t\n]+)"), either)
-    prefixed = ~names.str.contains(r'^[^"]') | names.str.contains(r"^[a-z12]/.* \"?[a-z12]/")
+    # With no rename, the first line holds one name twice: with prefixes that differ, or with none.
+    half = names.str.len_chars() // 2
+    first, second = names.str.head(half), names.str.slice(half + 1)
+    path = pl.coalesce(field(r"\n\+\+\+ ([^\t\n]+)"), field(r"\n--- ([^\t\n]+)"), unquoted(second))
+    prefixed = (names == "") | (first != second)
     status = (
         pl.when(head.str.contains("\nrename from ", literal=True)).then(pl.lit("R"))
         .when(head.str.contains(r"\nnew file |\ncopy from |\n--- /dev/null")).then(pl.lit("A"))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ...graph.errors import DamagedSnapshotError
 from ..render import Format, emit, plain
 from .options import GRAPH, Graph
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from ...ingest import Summary
     from ...ingest.run import Progress
 
-__all__ = ["COMMANDS", "run_ingest", "showing_progress"]
+__all__ = ["ingest", "repair", "run_ingest", "showing_progress", "sources"]
 
 
 def ingest(
@@ -86,6 +87,15 @@ def run_ingest(sources: Sequence[str], graph: Path, **options: Any) -> None:
     _report(summary, graph)
 
 
+def repair(error: DamagedSnapshotError) -> None:
+    """Rebuild the graph that a command found damaged."""
+    from ...ingest import ingest
+
+    print(f"The graph is damaged ({error.cause}). Rebuilding it from its facts.", file=sys.stderr)
+    with showing_progress() as progress:
+        ingest(graph=error.graph, rebuild=True, progress=progress)
+
+
 def _report(summary: "Summary", graph: Path) -> None:
     for note in summary.notes:
         print(plain(note), file=sys.stderr)
@@ -120,6 +130,3 @@ def showing_progress() -> Iterator["Progress"]:
             bars.update(tasks[stage], completed=done, total=total if done else None)
 
         yield bar
-
-
-COMMANDS = [ingest, sources]
