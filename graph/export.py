@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from bisect import insort
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -13,8 +15,8 @@ import pyoxigraph as ox
 
 from .errors import CommitkgError
 from .snapshot import BASE, NS, Snapshot
-from .sparql.results import RDF_FORMATS, to_python, xml_text
-from .vocabulary import PREFIXES
+from .sparql.results import RDF_FORMATS, Iri, to_python, xml_text
+from .vocabulary import PREFIXES, terms
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -27,7 +29,6 @@ FORMATS = {
     "turtle": ".ttl", "ntriples": ".nt", "jsonld": ".jsonld",
     "graphml": ".graphml", "gexf": ".gexf",
 }  # fmt: skip
-_LISTS = ("alias", "formerPath")
 
 
 def to_rdflib(snapshot: Snapshot) -> rdflib.Graph:
@@ -45,23 +46,25 @@ def to_networkx(snapshot: Snapshot) -> nx.MultiDiGraph:
     """
     import networkx as nx
 
-    graph = nx.MultiDiGraph()
-    nodes: dict[str, dict[str, Any]] = {}
+    lists = {term.name.removeprefix("ck:") for term in terms() if not term.single}
+    nodes: dict[str, dict[str, Any]] = defaultdict(dict)
     edges = []
-    for subject, predicate, value, _ in snapshot.store:  # type: ignore
-        node, name = subject.value.removeprefix(BASE), predicate.value.rpartition("#")[2]
-        attributes = nodes.setdefault(node, {})
-        if isinstance(value, ox.NamedNode) and value.value.startswith(NS):
-            attributes["kind"] = value.value.removeprefix(NS).lower()
-        elif isinstance(value, ox.NamedNode) and value.value.startswith(BASE):
-            edges.append((node, value.value.removeprefix(BASE), name, {"relation": name}))
-        elif name in _LISTS:
-            attributes[name] = sorted([*attributes.get(name, ()), value.value])
+    for quad in snapshot.store:
+        node, value = quad.subject.value.removeprefix(BASE), to_python(quad.object)  # type: ignore
+        name = quad.predicate.value.rpartition("#")[2]
+        if name == "type":
+            nodes[node].setdefault("kind", value.removeprefix(NS).lower())
+        elif isinstance(value, Iri):
+            edges.append((node, value.removeprefix(BASE), name, {"relation": name}))
+        elif name == "kind" and node.startswith("commit/"):
+            nodes[node]["commitKind"] = value
+        elif name in lists:
+            insort(nodes[node].setdefault(name, []), value)
         else:
-            plain = to_python(value) if isinstance(value, ox.Literal) else value.value
-            attributes["commitKind" if name == "kind" else name] = plain
+            nodes[node][name] = value
+    graph = nx.MultiDiGraph()
     graph.add_nodes_from(sorted(nodes.items()))
-    graph.add_edges_from(sorted(edges))
+    graph.add_edges_from(sorted(edges, key=lambda edge: edge[:3]))
     return graph
 
 

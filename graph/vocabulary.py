@@ -1,5 +1,6 @@
 """The classes and properties of data/vocabulary.ttl, and the prefixes that every query may use."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -7,12 +8,13 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from .. import data
-from .snapshot import NS
+from .snapshot import BASE, NS
 
 __all__ = ["PREFIXES", "Term", "shorten", "terms"]
 
 PREFIXES = {
     "ck": NS,
+    "role": BASE + "role#",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
@@ -34,6 +36,7 @@ class Term:
     comment: str
     domain: tuple[str, ...]
     range: tuple[str, ...]
+    single: bool  # a node has at most one value of it
 
 
 def shorten(iri: str) -> str:
@@ -50,7 +53,7 @@ def terms() -> list[Term]:
     said: dict[str, dict[str, list[str]]] = {}
     for triple in ox.parse(path=Path(data.__file__).with_name("vocabulary.ttl")):
         subject, predicate, value = (shorten(part.value) for part in triple.triple)  # type: ignore
-        key = predicate.rpartition("/")[2].rpartition(":")[2].removesuffix("Includes")
+        key = re.split("[/:]", predicate)[-1].removesuffix("Includes")
         said.setdefault(subject, {}).setdefault(key, []).append(value)
     return [
         Term(
@@ -59,6 +62,7 @@ def terms() -> list[Term]:
             " ".join(about.get("comment", ())),
             tuple(about.get("domain", ())),
             tuple(about.get("range", ())),
+            "owl:FunctionalProperty" in about["type"],
         )
         for name, about in said.items()
         if name.startswith("ck:") and name != "ck:"

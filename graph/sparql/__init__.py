@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from .. import saved
-from ..snapshot import Snapshot, damaged
+from ..errors import DamagedSnapshotError
+from ..snapshot import Snapshot
 from ..vocabulary import PREFIXES
 from . import guard, pool
 from .errors import LimitError, QueryError
@@ -65,7 +66,7 @@ def query(
         guard.check(_text(query), PREFIXES, parse)  # gives the position in the user's own text
         raise QueryError(f"The query cannot take its parameters there. {error}") from None
     except OSError as error:
-        raise damaged(snapshot.graph, error) from error
+        raise DamagedSnapshotError(snapshot.graph, error) from error
     except (RuntimeError, ValueError) as error:
         raise QueryError(f"The query failed: {error}. Correct it and try again.") from None
 

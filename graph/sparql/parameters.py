@@ -32,10 +32,7 @@ def fill(snapshot: Snapshot, text: str, params: Mapping[str, object]) -> str:
             takes = f"It takes {', '.join(declared)}" if declared else "Name one of its variables"
             raise QueryError(f"The query has no parameter {name!r}. {takes}.")
         try:
-            if parameter is None:
-                term = _term(value)
-            else:
-                term = _declared_term(snapshot, parameter, value)
+            term = _declared_term(snapshot, parameter, value) if parameter else _term(value)
         except ValueError:
             wanted = f"a {parameter.kind}, such as {parameter.example}" if parameter else "valid"
             raise QueryError(f"The parameter {name} must be {wanted}. Correct it.") from None

@@ -11,7 +11,7 @@ from ...graph.errors import CommitkgError
 from ...graph.snapshot import Snapshot
 from .options import GRAPH, Graph
 
-__all__ = ["COMMANDS"]
+__all__ = ["export", "mcp", "publish"]
 
 Format = Literal["turtle", "ntriples", "jsonld", "graphml", "gexf"]
 
@@ -56,6 +56,3 @@ def mcp(graph: Graph = GRAPH) -> None:
     from ..mcp import server
 
     server(graph).run()
-
-
-COMMANDS = [export, publish, mcp]

@@ -18,7 +18,7 @@ from .options import GRAPH, Graph
 if TYPE_CHECKING:
     from ...graph.sparql import Result
 
-__all__ = ["COMMANDS"]
+__all__ = ["queries", "query"]
 
 Format = Literal["table", "csv", "tsv", "json", "xml", "turtle", "ntriples", "jsonld", "rdfxml"]
 
@@ -35,9 +35,10 @@ def query(
     """Run a SPARQL query, or one of the saved ones."""
     from ...graph import saved, sparql
 
+    snapshot = Snapshot(graph)
     text, params = _read(query), dict(map(_parameter, param or ()))
     result = sparql.query(
-        Snapshot(graph),
+        snapshot,
         text,
         params=params,
         limit=limit or None,
@@ -121,6 +122,3 @@ def _cell(value: object) -> str:
 def _aligned(rows: list[list[str]]) -> str:
     widths = [min(max(map(len, column)), 100) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
-COMMANDS = [query, queries]
