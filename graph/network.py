@@ -13,7 +13,7 @@ from polars import col
 
 from .errors import CommitkgError
 from .report import Fact, Report, Section
-from .scope import Scope, among, commits_in, involvement, label, named, noisy, ranked
+from .scope import Scope, among, commit_table, commits_in, involvement, label, named, noisy, ranked
 from .search import resolve
 from .snapshot import Snapshot, per_snapshot
 
@@ -30,8 +30,8 @@ __all__ = [
 
 RELATIONS = (
     "shares-commits", "changes-with", "touches", "mentions", "author", "committer", "reviewer",
-    "recorded-author", "credits", "adds", "removes", "renames", "changes-default", "defines", "uses", "renamed-to",
-    "reverts", "relands", "cherry-picks", "fixes", "part-of", "released-in",
+    "recorded-author", "credits", "adds", "removes", "renames", "changes-default", "defines",
+    "uses", "renamed-to", "reverts", "relands", "cherry-picks", "fixes", "part-of", "released-in",
 )  # fmt: skip
 Point = tuple[float, float]
 _LABEL_WIDTH, _LABEL_HEIGHT = 150, 64  # pixels
@@ -142,7 +142,7 @@ def merge(views: Iterable[View]) -> View:
 
 def as_report(snapshot: Snapshot, view: View) -> Report:
     """A path as a table of its edges."""
-    subjects = snapshot.table("commits").select("subject", source="id")
+    subjects = commit_table(snapshot).select("subject", source="id")
     steps = view.edges.join(subjects, on="source", how="left", maintain_order="left")
     steps = steps.select(
         col("source").alias("from"), "relation", col("target").alias("to"), "subject"
@@ -207,7 +207,7 @@ def _free_spot(wish: Point, placed: Mapping[str, Point]) -> Point:
 @per_snapshot
 def _edges(snapshot: Snapshot) -> pl.DataFrame:
     """Every edge, the most telling relation of a pair first."""
-    commits = snapshot.table("commits").filter(col("change").is_duplicated())
+    commits = commit_table(snapshot).filter(col("change").is_duplicated())
     renamed = snapshot.table("symbols").drop_nulls("renamed_to")
     parts = [
         involvement(snapshot).select(source="commit", target="node", relation="relation"),
@@ -230,7 +230,7 @@ def _arrays(snapshot: Snapshot) -> tuple[pl.Series, np.ndarray, np.ndarray, np.n
     ends = edges.select(col("source", "target").cast(number, strict=False).to_physical())
     source, target = ends.drop_nulls().cast(pl.Int32).to_numpy().T
     tails, heads = np.concatenate([source, target]), np.concatenate([target, source])
-    noise = snapshot.table("commits").filter(col("noise").is_not_null() | col("merge"))["id"]
+    noise = commit_table(snapshot).filter(col("noise").is_not_null() | col("merge"))["id"]
     avoided = among("id", pl.concat([noisy(snapshot), noise])) | col("kind").eq("release")
     penalty = _AVOIDED * nodes.select(avoided).to_series().to_numpy()
     return nodes["id"], tails, heads, np.sqrt(np.bincount(tails, minlength=nodes.height)) + penalty

@@ -14,7 +14,9 @@ from polars import col
 from .scope import among
 from .snapshot import Snapshot, per_snapshot
 
-__all__ = ["Presence", "first_release", "in_refs", "refs", "trusted_events"]
+__all__ = ["STATES", "Presence", "first_release", "in_refs", "refs", "trusted_events"]
+
+STATES = ("present", "re-landed", "reverted", "re-land only", "absent")
 
 
 class Presence:
@@ -27,9 +29,11 @@ class Presence:
         for child, parent in zip(*_edges(snapshot), strict=True):
             held[parent] = held[parent] | held[child] if held[parent] else held[child]
         self.live = live = held.copy()
+        self._undone: dict[int, int] = defaultdict(int)
         # Newest first, so that a revert which was itself reverted undoes nothing.
         for target, revert in _linked(snapshot, "reverts"):
             live[target] &= ~live[revert]
+            self._undone[target] |= held[revert]
         self._relanded: dict[int, int] = defaultdict(int)
         for target, reland in _linked(snapshot, "relands"):
             self._relanded[target] |= live[reland] | self._relanded[reland]
@@ -40,11 +44,15 @@ class Presence:
 
     def state(self, seqs: Sequence[int], bit: int) -> str:
         """What became, at one tip, of the change that these commits make."""
+        undone, relanded = (
+            any(tips.get(seq, 0) >> bit & 1 for seq in seqs)
+            for tips in (self._undone, self._relanded)
+        )
         if self.in_effect(seqs) >> bit & 1:
-            return "present"
-        if any(self._relanded.get(seq, 0) >> bit & 1 for seq in seqs):
-            return "re-landed"
-        return "absent" if self.carrier(seqs, bit) is None else "reverted"
+            return "re-landed" if undone else "present"
+        if self.carrier(seqs, bit) is None:
+            return "re-land only" if relanded else "absent"
+        return "re-landed" if relanded else "reverted"
 
     def carrier(self, seqs: Sequence[int], bit: int) -> int | None:
         """The last of these commits that one tip reaches."""

@@ -9,10 +9,10 @@ from .analyses import tickets_of
 from .ancestry import Ancestry
 from .errors import CommitkgError
 from .presence import Presence, trusted_events
-from .report import Fact, Report, Section
-from .scope import among, count, label, named, repository_id
+from .report import Report, Section
+from .scope import among, commit_table, count, label, named, repository_id
 from .search import resolve
-from .sections import filled, touched_files, with_tickets
+from .sections import facts, filled, tally, touched_files, with_tickets
 from .snapshot import Snapshot
 
 __all__ = ["compare", "previous_release"]
@@ -25,7 +25,7 @@ def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = 
     """The changes in `new` that `old` lacks. A change that `old` has as a port is not lacking."""
     (old, old_seq), (new, new_seq) = (_tip(snapshot, name, repository) for name in (old, new))
     presence = Presence(snapshot, [old_seq, new_seq])
-    commits = snapshot.table("commits").with_columns(
+    commits = commit_table(snapshot).with_columns(
         held=pl.Series(presence.held), live=pl.Series(presence.live)
     )
     commits = commits.filter(col("held") > 0)
@@ -41,28 +41,33 @@ def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = 
     tickets, files = tickets_of(snapshot, changes), touched_files(snapshot, changes)
     symbols = _symbol_changes(snapshot, commits)
 
+    merges, behind = int(ahead["merge"].sum()), commits.filter(_lacking(_OLD)).height
+    undone = missing.drop_nulls("twin")
     answer = f"{count(missing.height, 'commit')} in {new} that {old} lacks"
     lines = {
-        "Answer": "Nothing: both are the same commit" if old_seq == new_seq else answer,
-        "Of these": cancelled.height and f"{cancelled.height:,} cancel out through reverts",
+        "Answer": f"Nothing: {old} and {new} are one commit" if old_seq == new_seq else answer,
+        "Never there": undone.height
+        and f"{missing.height - undone.height:,}; {old} had {undone.height:,} more, but reverted",
+        "Cancel out": cancelled.height and f"{cancelled.height:,}, made and reverted in {new}",
         "Net": changes.height
         and f"{count(changes['change'].n_unique(), 'change')} to {count(files.height, 'file')}, "
         f"for {count(tickets.height, 'ticket')}",
-        "Not counted": ahead.height > missing.height
-        and f"{count(ported.height, 'commit')} that {old} has as ports and "
-        f"{count(int(ahead['merge'].sum()), 'merge')}, of the {ahead.height:,} that git lists",
-        "The other way": (behind := commits.filter(_lacking(_OLD)).height)
-        and f"{count(behind, 'commit')} in {old} that {new} lacks",
+        "Kinds": tally(changes["kind"].fill_null("other"), most=10),
+        "Git lists": ahead.height > missing.height
+        and f"{ahead.height:,}, with {count(ported.height, 'commit')} that {old} has as ports"
+        + f" and {count(merges, 'merge')}" * (merges > 0),
+        "The other way": behind and f"{count(behind, 'commit')} in {old} that {new} lacks",
     }
     more = files.height > _FILES_LISTED
     return Report(
         f"From {old} to {new}",
-        [Fact(name, str(value)) for name, value in lines.items() if value],
+        facts(lines),
         filled(
             Section("Flags", symbols.filter(kind="flag").drop("kind")),
             Section("APIs", symbols.filter(kind="api").drop("kind", "before", "after")),
             Section("Changes, by ticket", _by_ticket(snapshot, changes)),
             Section("Made and reverted", _by_ticket(snapshot, cancelled)),
+            Section(f"Ported to {old}, but reverted there", _ports(snapshot, undone)),
             Section(f"Already in {old}", _ports(snapshot, ported)),
             Section("Most changed files" if more else "Files", files.head(_FILES_LISTED)),
         ),
@@ -96,7 +101,7 @@ def _tip(snapshot: Snapshot, name: str, repository: str | None) -> tuple[str, in
         name = own.item(0, "id") if own.height else name
     id = resolve(snapshot, name, kinds=("release", "branch", "commit"))
     commit = refs.filter(id=id)["commit"].first() or id
-    found = snapshot.table("commits").filter(col("main").is_not_null(), id=commit)
+    found = commit_table(snapshot).filter(col("main").is_not_null(), id=commit)
     if found.is_empty():
         raise CommitkgError(
             f"The graph lacks the history before {label(snapshot, id)}. Ingest its repository."
@@ -113,7 +118,7 @@ def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     # A commit that builds on another with its Change-Id goes further than it, and is no port.
     shared = pairs.filter(col("seq_right") < col("seq"), held_right=_BOTH)["seq", "seq_right"]
     ancestry = Ancestry(
-        snapshot.table("parents"), snapshot.table("commits").height, shared["seq_right"]
+        snapshot.table("parents"), commit_table(snapshot).height, shared["seq_right"]
     )
     later = shared.filter(
         pl.Series([ancestry.reaches(*pair) for pair in shared.rows()], dtype=bool)
@@ -131,7 +136,7 @@ def _lacking(side: int) -> pl.Expr:
 
 def _cancelled(snapshot: Snapshot, missing: pl.DataFrame) -> pl.DataFrame:
     """The missing commits that were reverted, and the reverts that undo nothing else."""
-    changes = snapshot.table("commits").select("id", "change")
+    changes = commit_table(snapshot).select("id", "change")
     reverts = snapshot.table("links").filter(relation="reverts")
     reverts = reverts.join(changes, left_on="commit", right_on="id")
     reverts = reverts.join(changes, left_on="target", right_on="id", suffix="_undone")

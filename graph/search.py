@@ -8,7 +8,7 @@ from polars import col
 from rapidfuzz import fuzz, process
 
 from .errors import CommitkgError
-from .scope import Scope, among, count, folder_table
+from .scope import Scope, among, commit_table, count, folder_table
 from .snapshot import Snapshot, per_snapshot
 
 __all__ = ["UnknownNameError", "folder_path", "resolve", "search"]
@@ -147,7 +147,7 @@ def _names(snapshot: Snapshot, kinds: Sequence[str]) -> pl.DataFrame:
 
 def _commits_called(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFrame:
     """The changes with this Change-Id or changelist, or else the commits with this sha."""
-    commits, kind = snapshot.table("commits"), "change"
+    commits, kind = commit_table(snapshot), "change"
     found = commits.filter(changelist=re.sub(r"^(cl|changelist) ?", "", key))
     if re.fullmatch(r"i[0-9a-f]{7,}", key):
         found = commits.filter(col("change_id").str.starts_with("I" + key[1:]))
@@ -177,7 +177,7 @@ def _messages(snapshot: Snapshot, words: list[str]) -> pl.DataFrame:
     messages = snapshot.table("messages")
     for pattern in sorted(patterns, key=len, reverse=True):
         messages = messages.filter(col("message").str.contains(pattern))
-    commits = snapshot.table("commits").filter(among("id", messages["commit"]))
+    commits = commit_table(snapshot).filter(among("id", messages["commit"]))
     in_subject = pl.all_horizontal(col("subject").str.contains(p) for p in patterns)
     order = [in_subject, col("ranked"), col("seq")]
     return commits.sort(order, descending=True, nulls_last=True).select("id", name="subject")
@@ -192,7 +192,7 @@ def _spelled(snapshot: Snapshot, word: str) -> str:
 def _words(snapshot: Snapshot) -> list[str]:
     """The words of subjects, commonest first."""
     words = col("subject").str.to_lowercase().str.split(" ").explode().str.strip_chars(".,:;()'\"")
-    counts = snapshot.table("commits").select(words).drop_nulls().group_by("subject").len()
+    counts = commit_table(snapshot).select(words).drop_nulls().group_by("subject").len()
     return counts.sort("len", "subject", descending=True)["subject"].to_list()
 
 
@@ -202,8 +202,8 @@ def _described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
         return {row[0]: row[1:] for row in rows}
 
     nodes = look_up(_nodes(snapshot), "kind", "label", "weight", "gone")
-    subjects = look_up(snapshot.table("commits"), "subject")
-    subjects |= look_up(snapshot.table("changes"), "subject")
+    commits = commit_table(snapshot)
+    subjects = look_up(commits, "subject") | look_up(commits.with_columns(id="change"), "subject")
     rows = []
     for id, name in hits["id", "name"].rows():
         kind, label, weight, gone = nodes[id]

@@ -5,9 +5,9 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from .presence import first_release, in_refs, refs
+from .presence import STATES, first_release, in_refs, refs
 from .report import Fact, Section
-from .scope import among, count, involvement, label, named, noisy
+from .scope import among, commit_table, count, involvement, label, named, noisy
 from .snapshot import Snapshot
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "pointer",
     "row_of",
     "symbol_list",
+    "tally",
     "touched_files",
     "with_ports",
     "with_tickets",
@@ -63,10 +64,18 @@ def period(commits: pl.DataFrame) -> str:
     return " to ".join(dict.fromkeys(f"{days[at]:%Y-%m-%d}" for at in (0, -1) if len(days)))
 
 
+def tally(values: pl.Series, *, most: int = 5) -> str:
+    """The commonest values, each with its count."""
+    counts = values.drop_nulls().rename("value").value_counts()
+    counts = counts.sort("count", "value", descending=[True, False])
+    parts = [f"{value} ({number:,})" for value, number in counts.head(most).rows()]
+    return ", ".join(parts) + f" and {counts.height - most:,} more" * (counts.height > most)
+
+
 def involving(snapshot: Snapshot, *ids: str, relation: str | None = None) -> pl.DataFrame:
     ties = involvement(snapshot).filter(among("node", ids))
     ties = ties.filter(relation=relation) if relation else ties
-    return snapshot.table("commits").filter(among("id", ties["commit"]))
+    return commit_table(snapshot).filter(among("id", ties["commit"]))
 
 
 def on_main(commits: pl.DataFrame) -> pl.DataFrame:
@@ -75,7 +84,7 @@ def on_main(commits: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_ports(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    return snapshot.table("commits").filter(among("change", commits["change"]))
+    return commit_table(snapshot).filter(among("change", commits["change"]))
 
 
 def with_tickets(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
@@ -96,12 +105,13 @@ def fates(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     members = dict(with_ports(snapshot, commits).group_by("change").agg("seq").rows())
     leads = commits.sort("main", "seq", descending=[True, False], nulls_last=True)
     leads = leads.unique("change", keep="first").sort("seq")
-    ids, releases, rows = snapshot.table("commits")["id"], tips["id"].to_list(), []
+    ids, releases, rows = commit_table(snapshot)["id"], tips["id"].to_list(), []
     for change, seq, repository in leads["change", "seq", "repository"].rows():
         seqs, shipped, port = members[change], None, None
         if (bit := first_release(snapshot, presence.in_effect(seqs))) is not None:
-            shipped, port = releases[bit], presence.carrier([seq], bit)
-            port = ids[presence.carrier(seqs, bit) or 0] if port is None else None
+            shipped = releases[bit]
+            if presence.carrier([seq], bit) is None:
+                port = ids[presence.carrier(seqs, bit) or 0]
         state = presence.state(seqs, main[repository]) if repository in main else None
         rows.append((state, shipped, port))
     schema = dict.fromkeys(["state", "shipped", "shipped_as"], pl.String)
@@ -144,7 +154,7 @@ def link_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
         col("relation") != "cherry-picks",
         among("commit", commits["id"]) | among("target", commits["id"]),
     )
-    rows = links.join(snapshot.table("commits"), left_on="commit", right_on="id")
+    rows = links.join(commit_table(snapshot), left_on="commit", right_on="id")
     rows = rows.filter(col("main").eq_missing(col("main").max().over("change")))
     rows = rows.sort("seq", "target").select(
         date="committed",
@@ -161,7 +171,7 @@ def branches(snapshot: Snapshot, commits: pl.DataFrame, title: str = "Branches")
     """The net state of these commits' changes on each branch that has had any of them."""
     presence, members = in_refs(snapshot), with_ports(snapshot, commits)
     changes = members.group_by("change").agg("seq")["seq"].to_list()
-    ids, rows = snapshot.table("commits")["id"], []
+    ids, rows = commit_table(snapshot)["id"], []
     tips = refs(snapshot).filter(among("repository", members["repository"]), kind="branch")
     for branch, bit in tips.sort("main", "date", "id", descending=True)["id", "bit"].rows():
         states = [presence.state(seqs, bit) for seqs in changes]
@@ -169,11 +179,12 @@ def branches(snapshot: Snapshot, commits: pl.DataFrame, title: str = "Branches")
             continue
         row: dict[str, object] = {"branch": branch}
         if len(changes) == 1:
-            row |= {"state": states[0], "commit": ids[presence.carrier(changes[0], bit) or 0]}
+            seq = presence.carrier(changes[0], bit)
+            row |= {"state": states[0], "commit": None if seq is None else ids[seq]}
         else:
-            row |= {s: states.count(s) for s in ("present", "re-landed", "reverted", "absent")}
+            row |= {state: states.count(state) or None for state in STATES}
         rows.append(row)
-    table, lacking = pl.DataFrame(rows), tips.height - len(rows)
+    table, lacking = pl.DataFrame(rows, infer_schema_length=None), tips.height - len(rows)
     table = named(snapshot, table, *(name for name in ("branch", "commit") if name in table))
     note = f"Absent from {count(lacking, 'other branch', 'other branches')}." if lacking else ""
     return Section(title, table, note)

@@ -9,7 +9,17 @@ from . import analyses
 from .presence import Presence
 from .releases import compare, previous_release
 from .report import Report, Section
-from .scope import Scope, among, commits_in, count, files_in, folder_table, named, ranked
+from .scope import (
+    Scope,
+    among,
+    commit_table,
+    commits_in,
+    count,
+    files_in,
+    folder_table,
+    named,
+    ranked,
+)
 from .search import resolve
 from .sections import (
     commit_list,
@@ -22,6 +32,7 @@ from .sections import (
     pointer,
     row_of,
     symbol_list,
+    tally,
     touched_files,
 )
 from .snapshot import Snapshot
@@ -85,7 +96,7 @@ def _file(snapshot: Snapshot, id: str, path: str) -> Report:
 
 def _life(snapshot: Snapshot, id: str, touches: pl.DataFrame) -> pl.DataFrame:
     """When a file was added, moved and deleted, and its commits from each such event on."""
-    commits = snapshot.table("commits").select("seq", "committed", "main", "merge", commit="id")
+    commits = commit_table(snapshot).select("seq", "committed", "main", "merge", commit="id")
     moves = snapshot.table("moves").filter(file=id).join(commits, on="commit")
     moves = moves.filter(col("main").ne_missing(False) | among("seq", touches["seq"]))
     event = pl.when("merge").then(pl.lit("moved in a merge")).otherwise(pl.lit("moved"))
@@ -112,7 +123,7 @@ def _namesakes(snapshot: Snapshot, file: dict) -> pl.DataFrame:
     touches = snapshot.table("touches")
     paths = [file["path"], *touches.filter(file=file["id"])["path"].unique()]
     others = touches.filter(among("path", paths), among("file", files["id"]))
-    others = others.filter(col("file") != file["id"]).join(snapshot.table("commits"), on="seq")
+    others = others.filter(col("file") != file["id"]).join(commit_table(snapshot), on="seq")
     rows = others.sort("seq").group_by("file", "path", maintain_order=True)
     rows = rows.agg(commits=pl.len(), first=col("commit").first(), last=col("commit").last())
     return named(snapshot, rows, "file", "first", "last")
@@ -191,7 +202,7 @@ def _total(commits: pl.DataFrame) -> str:
 
 
 def _person(snapshot: Snapshot, id: str, name: str) -> Report:
-    commits = snapshot.table("commits").filter(author=id)
+    commits = commit_table(snapshot).filter(author=id)
     work, bumps = ranked(snapshot, commits), on_main(commits).filter(noise="version-bump").height
     aliases = snapshot.table("aliases").filter(person=id).select("alias", "reason").sort("alias")
     for_others = on_main(involving(snapshot, id, relation="recorded-author")).filter(
@@ -204,12 +215,14 @@ def _person(snapshot: Snapshot, id: str, name: str) -> Report:
         commits=col("noise").ne_missing("version-bump").sum(),
         version_bumps=col("noise").eq_missing("version-bump").sum(),
     )
+    bumpers = named(snapshot, for_others.filter(noise="version-bump"), "author")
     lines = {
         "Bot": row_of(snapshot, "people", id)["bot"] and "yes, so left out of rankings",
         "Recorded for": real.height
         and f"{count(for_others.height, 'commit')} that {count(real.height, 'other')} really wrote",
-        "Commits": commits.height
-        and _total(commits) + f"; {bumps:,} are version bumps" * (bumps > 0),
+        "Bumps by": tally(bumpers["author"]),
+        "Commits": commits.height and _total(commits),
+        "Version bumps": bumps,
         "Changes": work.height
         and f"{work['change'].n_unique():,}, without ports, merges and noise",
         "Period": period(commits),
@@ -253,7 +266,7 @@ def _ref(snapshot: Snapshot, id: str, name: str) -> Report:
     }
     title = f"{ref['kind'].capitalize()} {name}"
     if base is None:
-        commits = snapshot.table("commits")
+        commits = commit_table(snapshot)
         held = [tips > 0 for tips in Presence(snapshot, [ref["seq"]]).held]
         return Report(title, facts(lines), [commit_list(snapshot, commits.filter(held))])
     gap = compare(snapshot, base, id)
@@ -263,7 +276,7 @@ def _ref(snapshot: Snapshot, id: str, name: str) -> Report:
 def _other(snapshot: Snapshot, id: str, name: str) -> Report:
     """A review, a test, a piece of hardware or one of a user's own kinds."""
     commits, kind = involving(snapshot, id), row_of(snapshot, "nodes", id)["kind"]
-    own = snapshot.table("commits").filter(changelist=name)
+    own = commit_table(snapshot).filter(changelist=name)
     if kind == "changelist" and own.height:
         return change_story(snapshot, own.item(0, "change"), name)
     return Report(

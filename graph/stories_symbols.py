@@ -5,7 +5,7 @@ from polars import col
 
 from .presence import in_refs, refs, trusted_events
 from .report import Report, Section
-from .scope import among, label, named
+from .scope import among, commit_table, label, named
 from .sections import commit_list, dated, facts, fates, filled, involving, on_main, pointer, row_of
 from .snapshot import Snapshot
 
@@ -19,7 +19,8 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     main = on_main(history) if on_main(history).height else history
     tips = _in_refs(snapshot, events)
     releases, own = tips.filter(kind="release"), main.filter(symbol=id)
-    arrivals = own.filter(among("action", ["adds", "renames-to"]))
+    # What came under another name was added then, unless this name was in use before.
+    arrivals = main.filter(action="adds", symbol=id if "adds" in own["action"] else col("symbol"))
     defaults = main.filter("alive")["value"].drop_nulls().rle().struct.field("value")
     spellings = snapshot.table("mentions").filter(col("name") != name, target=id)["name"]
     usages = snapshot.table("usages").filter(symbol=id).select("file", "relation")
@@ -32,7 +33,7 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
         "This default since": defaults.n_unique() > 1
         and symbol["default"]
         and _first(snapshot, releases.filter("alive", value=symbol["default"])),
-        "Other names": ", ".join(label(snapshot, other) for other in family if other != id),
+        "Formerly": _formerly(snapshot, id, main),
         "Misspelt as": ", ".join(spellings.unique().sort()),
         "Evidence": set(events["evidence"]) == {"text"} and "messages alone, not the code",
     }
@@ -42,7 +43,8 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
         "default": pl.when("alive").then("value"),
         "commit": col("commit"),
     }
-    runs = releases.group_by("change", "symbol", maintain_order=True).agg(
+    final = releases.filter(col("prerelease") == col("prerelease").min())
+    runs = final.group_by("change", "symbol", maintain_order=True).agg(
         pl.all().first(), last=col("id").last(), releases=pl.len()
     )
     runs = runs.select(first="id", last="last", releases="releases", **columns)
@@ -57,7 +59,7 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
         .then(pl.lit("branch only"))
         .when(col("state") != "present")
         .then("state"),
-        shipped="shipped",
+        first_in="shipped",
         subject="subject",
     )
     declared = "A default is the declared one: the code that uses it may still overrule it."
@@ -65,7 +67,7 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
         f"{'Flag' if symbol['kind'] == 'flag' else 'API'} {name}",
         facts(lines),
         filled(
-            Section("History", named(snapshot, rows, "commit", "name", "shipped")),
+            Section("History", named(snapshot, rows, "commit", "name", "first_in")),
             Section("Releases", named(snapshot, runs, "first", "last", "name", "commit")),
             Section(
                 "Files",
@@ -94,9 +96,18 @@ def _family(snapshot: Snapshot, id: str) -> list[str]:
         family = grown
 
 
+def _formerly(snapshot: Snapshot, id: str, events: pl.DataFrame) -> str:
+    lines = []
+    for old, name in snapshot.table("symbols").filter(renamed_to=id)["id", "name"].rows():
+        commits = events.filter(symbol=old)["commit"]
+        life = dict.fromkeys(dated(snapshot, commits[at]) for at in (0, -1) if len(commits))
+        lines.append(", ".join(filter(None, [name, " to ".join(life)])))
+    return "\n".join(lines)
+
+
 def _history(snapshot: Snapshot, events: pl.DataFrame) -> pl.DataFrame:
     """The events, without those that ports repeat, and with the fate of each one's change."""
-    commits = snapshot.table("commits").filter(among("id", events["commit"]))
+    commits = commit_table(snapshot).filter(among("id", events["commit"]))
     changes = fates(snapshot, commits).select("change", "state", "shipped", lead="id")
     rows = events.join(commits.select("seq", "committed", "main", "subject"), on="seq")
     rows = rows.join(changes, on="change").filter(col("main") | col("commit").eq(col("lead")))
@@ -111,7 +122,9 @@ def _in_refs(snapshot: Snapshot, events: pl.DataFrame) -> pl.DataFrame:
     last = [
         next((n for n, mask in enumerate(masks) if mask >> bit & 1), None) for bit in tips["bit"]
     ]
-    tips = tips.select("id", "kind", "main", "date", index=pl.Series(last, dtype=pl.UInt32))
+    tips = tips.select(
+        "id", "kind", "main", "date", "prerelease", index=pl.Series(last, dtype=pl.UInt32)
+    )
     return tips.join(events.with_row_index(), on="index", maintain_order="left")
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import polars as pl
 from polars import col
 
-from .analyses import authors, tickets_of
+from .analyses import tickets_of
 from .report import Report, Section
-from .scope import among, count, label, named
+from .scope import among, commit_table, count, label, named
 from .sections import (
     branches,
     change_list,
@@ -21,6 +21,7 @@ from .sections import (
     pointer,
     row_of,
     symbol_list,
+    tally,
     touched_files,
     with_ports,
 )
@@ -53,16 +54,15 @@ def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
     ticket = row_of(snapshot, "tickets", id)
     commits = with_ports(snapshot, involving(snapshot, id))
     changes = fates(snapshot, commits)
-    states = changes["state"].drop_nulls().value_counts().sort("state", descending=True).rows()
-    shipped = named(snapshot, changes.drop_nulls("shipped"), "shipped")
-    people = authors(snapshot, changes)
+    names = named(snapshot, changes, "shipped", "author")
     work = f"{count(changes.height, 'change')} in {count(commits.height, 'commit')}"
     lines = {
         "Work": (work, None, ticket["url"]),
         "Catch-all": ticket["catch_all"] and "unrelated work names it, so rankings leave it out",
-        "Main line": ", ".join(f"{number:,} {state}" for state, number in states),
-        "First shipped": _tally(shipped.group_by("shipped", maintain_order=True).len()),
-        "By": _tally(people["person", "changes"]),
+        "Reverted": _reverted(snapshot, changes),
+        "Main line": tally(changes["state"]),
+        "First shipped": tally(names["shipped"]),
+        "By": tally(names["author"]),
         "Period": period(changes),
     }
     return Report(
@@ -81,13 +81,23 @@ def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
     )
 
 
-def _tally(counts: pl.DataFrame, most: int = 5) -> str:
-    parts = [f"{name} ({number:,})" for name, number in counts.head(most).rows()]
-    return ", ".join(parts) + f" and {counts.height - most:,} more" * (counts.height > most)
+def _reverted(snapshot: Snapshot, changes: pl.DataFrame, most: int = 5) -> str:
+    """A line for each of the last changes that were taken out: by what, and whether it is back."""
+    links = snapshot.table("links").sort("commit")
+    reverts, relands = (links.filter(relation=relation) for relation in ("reverts", "relands"))
+    lost = changes.filter(among("id", reverts["target"]), ~among("id", reverts["commit"]))
+    lines = [f"{lost.height - most:,} earlier, and"] * (lost.height > most)
+    for id in lost["id"].tail(most):
+        out, back = (
+            ", ".join(named(snapshot, rows.filter(target=id), "commit")["commit"].head(most))
+            for rows in (reverts, relands)
+        )
+        lines.append(f"{label(snapshot, id)}, by {out}" + f"; back in {back}" * bool(back))
+    return "\n".join(lines)
 
 
 def change_story(snapshot: Snapshot, id: str, name: str) -> Report:
-    commits = snapshot.table("commits").filter(change=id)
+    commits = commit_table(snapshot).filter(change=id)
     lead = fates(snapshot, commits).row(0, named=True)
     # Only the parts of a split changelist share a branch: other commits repeat the same work.
     parts = commits.filter(col("main").eq_missing(lead["main"]))
@@ -106,10 +116,10 @@ def change_story(snapshot: Snapshot, id: str, name: str) -> Report:
 
 
 def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
-    commit = snapshot.table("commits").filter(id=id)
+    commit = commit_table(snapshot).filter(id=id)
     row, members = fates(snapshot, commit).row(0, named=True), with_ports(snapshot, commit)
     links = snapshot.table("links").filter(commit=id, relation="reverts")
-    undone = snapshot.table("commits").filter(among("id", links["target"])).head(_TARGETS_FOLLOWED)
+    undone = commit_table(snapshot).filter(among("id", links["target"])).head(_TARGETS_FOLLOWED)
     forge = snapshot.table("sources").filter(col("id").eq_missing(row["repository"]))["url"].first()
     parents = named(snapshot, snapshot.table("parents").filter(commit=id), "parent")
     told, author = message(snapshot, id), pointer(snapshot, row["author"])
@@ -163,7 +173,7 @@ def _fate(snapshot: Snapshot, change: dict) -> dict[str, object]:
         ("Re-landed by", "target", "commit", "relands"),
     ]:
         ids = links.filter(col(end) == change["id"], relation=relation)[other]
-        ids = ids.filter(ids.is_in(snapshot.table("commits")["id"].implode()))
+        ids = ids.filter(ids.is_in(commit_table(snapshot)["id"].implode()))
         lines[title] = len(ids) and (", ".join(dated(snapshot, id) for id in ids), ids[0])
     return lines | {
         "Main line": change["state"],

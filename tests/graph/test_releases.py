@@ -1,10 +1,10 @@
 import pytest
+from reports import fact, rows, short
 
 from commitkg.graph import CommitkgError
 from commitkg.graph.presence import Presence
 from commitkg.graph.releases import compare, previous_release
 from histories import Repo, prose
-from reports import fact, rows, short
 
 CHANGE_ID = "\n\nChange-Id: I" + "1" * 40
 
@@ -49,6 +49,17 @@ def test_reverts_cancel_out_only_what_the_old_side_never_had(repo, build):
     gap = compare(build(repo).snapshot, "v1.0", "HEAD")
     assert rows(gap, "Changes", "commit") == [short(sha) for sha in kept]
     assert rows(gap, "Made and reverted", "commit") == [short(sha) for sha in cancelled]
+
+
+def test_a_port_that_was_reverted_is_missing_again(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    repo.git("branch", "stable")
+    fix = repo.commit("Fix a", {"a.c": prose("a", 1)})
+    repo.git("switch", "-q", "stable")
+    repo.git("cherry-pick", "-x", fix)
+    repo.git("revert", "--no-edit", "HEAD")
+    gap = compare(build(repo).snapshot, "stable", "main")
+    assert rows(gap, "Changes", "commit") == rows(gap, "Ported to", "commit") == [short(fix)]
 
 
 def test_a_follow_up_that_reuses_a_change_id_is_no_port(repo, build):

@@ -1,12 +1,12 @@
 """Each trap that makes a simple tool tell the wrong story, on a history made for it."""
 
 import pytest
+from reports import fact, rows, short
 
 from commitkg.graph import stories
 from commitkg.graph.releases import compare
 from commitkg.ui.render import as_json
 from histories import ADA, BEN, prose
-from reports import fact, rows, short
 
 BOT = "import-bot <import-bot@example.org>"
 
@@ -96,7 +96,10 @@ def test_a_ticket_counts_changes_and_finds_their_releases_through_ports(repo, bu
     assert (short(rework), "relands", short(first)) in rows(
         story, "Reverts", "commit", "relation", "target"
     )
-    assert rows(story, "Branches", "branch", "absent") == [("main", 0), ("stable", 2)]
+    assert rows(story, "Branches", "branch", "present", "re-land only") == [
+        ("main", 3, None),
+        ("stable", 2, 1),
+    ]
 
 
 def test_a_perforce_back_out_is_a_revert_and_the_importer_is_no_author(repo, build):
@@ -111,10 +114,9 @@ def test_a_perforce_back_out_is_a_revert_and_the_importer_is_no_author(repo, bui
     repo.commit("Go on", {"a.c": prose("a", 2)}, author="Ada Quill <aquill@example.org>")
     snapshot = build(repo).snapshot
 
-    assert rows(stories.show(snapshot, "WID-3"), "Reverts", "commit", "relation", "target") == [
-        (short(out), "reverts", short(made)),
-        (short(back), "relands", short(made)),
-    ]
+    story = stories.show(snapshot, "WID-3")
+    assert fact(story, "Reverted") == f"{short(made)}, by {short(out)}; back in {short(back)}"
+    assert rows(story, "Changes", "subject", "main_line")[0] == ("WID-3 - Tune", "re-landed")
     real = rows(stories.show(snapshot, "import-bot"), "Real authors", "person", "commits")
     assert real[0] == ("Ada Quill", 3)
     assert dict(rows(stories.show(snapshot, "aquill"), "Recorded as", "identity", "commits")) == {

@@ -4,12 +4,12 @@ import pytest
 from typer.testing import CliRunner
 
 from commitkg.graph import CommitkgError
-from commitkg.ui.cli import app
+from commitkg.ui.cli import application
 
 
 def run(sample, *args):
     arguments = [*args, "--graph", str(sample.snapshot.graph)]
-    return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+    return CliRunner().invoke(application(), arguments, catch_exceptions=False).stdout
 
 
 @pytest.mark.parametrize(
