@@ -1,0 +1,175 @@
+"""One question about a change, and its whole answer."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from ..report import Fact, Report, Section
+from ..scope import among, count, named
+from ..snapshot import Snapshot
+from . import risks
+from .features import CANDIDATES, Candidates, Question, candidates
+from .history import Past, history_of
+from .names import KINDS
+from .people import people_of
+from .ranker import THRESHOLD, rank, shipped
+from .reasons import Hit, explain
+from .signals import overlaps
+from .start import Change, starting_files
+
+__all__ = ["Impact", "impact"]
+
+THIN = 3  # fewer commits to the asked files are too few to say that nothing is missing
+FAINT = 0.02  # a report leaves out the files that are less likely
+PEOPLE = 5
+_TITLES = {
+    "start": "Starts from", "tests": "Tests to run", "symbols": "Flags and APIs",
+    "functions": "Functions", "tickets": "Related tickets", "trouble": "Reverts and fixes",
+    "people": "People to ask",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Impact:
+    """`files` are those that may need a change, best first. The rest is worked out on demand."""
+
+    files: list[Hit]
+    verdict: str
+    notes: list[str]
+    _hits: list[Hit] = field(repr=False)
+    _change: Change = field(repr=False)
+    _start: pl.DataFrame = field(repr=False)
+    _past: Past = field(repr=False)
+    _question: Question = field(repr=False)
+    _found: Candidates = field(repr=False)
+    _authors: list[str] = field(repr=False)
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Everything but `files`, best first. A column `x_id` holds the node that `x` names."""
+        past, start, change = self._past, self._start, self._change
+        snapshot = past.history.snapshot
+        near = risks.nearby(past, overlaps(past, self._question.files), self._found.likeness)
+        changed = start.select(file="path", file_id="id", reason=pl.lit("part of the change"))
+        likely = _table([hit for hit in self._hits if hit.probability >= FAINT])
+        tests = pl.concat([changed, likely.select(changed.columns)])
+        people = people_of(past.history).table(past, self._question)
+        people = people.filter(~among("person", self._authors)).head(PEOPLE)
+        return {
+            "start": start.select(file="path", file_id="id", why="why"),
+            "tests": tests.filter(
+                col("file").str.contains(KINDS["test"]), ~col("file").str.contains(KINDS["build"])
+            ),
+            "symbols": risks.symbols(snapshot, start, change),
+            "functions": risks.functions(snapshot, start, change, near),
+            "tickets": risks.tickets(snapshot, near),
+            "trouble": risks.trouble(snapshot, near),
+            "people": named(snapshot, people, "person"),
+        }
+
+    def report(self, *, rows: int | None = 10) -> Report:
+        """The answer for a reader, with at most `rows` in each table and no empty table."""
+        likely = _table([hit for hit in self.files if hit.probability >= FAINT])
+        tables = {_TITLES[name]: table for name, table in self.tables().items()}
+        tables[_TITLES["start"]] = tables[_TITLES["start"]].drop_nulls("why")
+        sections = []
+        for title, table in {"Files": likely, **tables}.items():
+            shown = table.head(rows) if rows else table
+            more = table.height - shown.height
+            sections.append(Section(title, shown, f"And {more:,} more." if more else ""))
+        names = self._start["name"].unique(maintain_order=True)
+        facts = [Fact("Verdict", self.verdict), *(Fact("Note", note) for note in self.notes)]
+        title = f"Impact of {_listed(names.to_list())}"
+        return Report(title, facts, [section for section in sections if section.rows.height])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole answer, ready for JSON."""
+        files = [asdict(hit) | {"commits": list(hit.commits)} for hit in self.files]
+        tables = {name: json.loads(table.write_json()) for name, table in self.tables().items()}
+        return {"verdict": self.verdict, "notes": self.notes, "files": files, **tables}
+
+
+def impact(
+    snapshot: Snapshot,
+    files: Sequence[str] | Change,
+    *,
+    message: str | None = None,
+    author: str | None = None,
+    limit: int = 100,
+    repository: str | None = None,
+) -> Impact:
+    """What else a change affects. `files` may also name folders, flags, APIs and tickets."""
+    if not isinstance(files, Change):
+        files = Change((files,) if isinstance(files, str) else tuple(map(str, files)))
+    change = replace(files, message=message or files.message, author=author or files.author)
+    start = starting_files(snapshot, change, repository)
+    history = history_of(snapshot, start["repository"][0])
+    here = col("repository") == start["repository"][0]
+    notes = []
+    if elsewhere := start.filter(~here)["name"].unique(maintain_order=True).to_list():
+        notes.append(f"Left out, as part of another source: {_listed(elsewhere)}.")
+    start = start.filter(here).unique("path", keep="first", maintain_order=True)
+
+    commits = history.commits
+    itself = commits.select(among("sha", change.commits).arg_true()).to_series()
+    past = history.today(itself[0] if len(itself) else len(history))
+    if len(itself):
+        notes.append("The graph holds this change already, so only earlier commits are evidence.")
+    authors = _people_called(snapshot, change.author)
+    own = commits.select(among("author", authors).arg_true()).to_series() if authors else None
+    if author and not authors:
+        notes.append(f"The history has nobody called {author}.")
+    asked = history.files.select(among("id", start["id"]).arg_true()).to_series().to_numpy()
+    question = Question(
+        start["path"].sort().to_list(),
+        asked.astype(np.intp),
+        change.message and change.message.encode(errors="replace").decode(),
+        None if own is None else own.to_numpy().astype(np.intp),
+    )
+    found = candidates(past, question, count=max(limit, CANDIDATES))
+    order, chances = rank(found, shipped())
+    needed = max(limit, np.count_nonzero(chances >= FAINT))
+    hits = explain(past, question, found, order[:needed], chances)
+    verdict = _verdict(hits, len(np.unique(past.commits(question.files)[1])))
+    return Impact(hits[:limit], verdict, notes, hits, change, start, past, question, found, authors)
+
+
+def _people_called(snapshot: Snapshot, who: str | None) -> list[str]:
+    """The people with this id, name, address or handle. In `Name <address>` the address leads."""
+    aliases, people = snapshot.table("aliases"), snapshot.table("people")
+    for part in reversed(re.findall("[^<>]+", (who or "").encode(errors="replace").decode())):
+        name = part.strip().removeprefix("@").lower()
+        found = people.filter((col("id") == part) | (col("name").str.to_lowercase() == name))["id"]
+        found = [*found, *aliases.filter(col("alias").str.to_lowercase() == name)["person"]]
+        if found:
+            return found
+    return []
+
+
+def _verdict(hits: list[Hit], commits: int) -> str:
+    if likely := [hit.path for hit in hits if hit.probability >= THRESHOLD]:
+        return f"Probably missing: {_listed(likely)}."
+    if commits < THIN:
+        return (
+            f"History is too thin to tell ({count(commits, 'commit')}), "
+            "so any suggestion rests mostly on names and folders."
+        )
+    return f"Nothing is likely to be missing: no file reaches {THRESHOLD:.0%}."
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+
+
+def _table(hits: list[Hit]) -> pl.DataFrame:
+    def short(hit: Hit) -> str:
+        return " ".join(commit.rpartition("/")[2][:10] for commit in hit.commits[:2])
+
+    rows = [(h.path, h.id, round(h.probability, 2), short(h), h.reason) for h in hits]
+    schema = dict.fromkeys(["file", "file_id", "probability", "commits", "reason"], pl.String)
+    return pl.DataFrame(rows, schema | {"probability": pl.Float64}, orient="row")

@@ -1,0 +1,135 @@
+"""The files worth ranking, and their features. Answers, backtests and training all use this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from .history import Past, strongest
+from .names import KINDS, describe, words
+from .signals import Signals, by_author, by_commits, habits, overlaps, structure
+from .wording import Wording, prose
+
+__all__ = ["CANDIDATES", "Candidates", "Question", "candidates"]
+
+CANDIDATES = 200
+
+# The signals that choose the candidates, with their weights. The ranker also sees each of them
+# relative to its best candidate.
+_LEADS = {
+    "pair_slow_sum": 1, "pair_own_max": 1, "neighbours": 1, "second_degree": 0.5, "series": 0.3,
+    "busy_fast": 0.2, "busy_slow": 0.2, "folder_commits": 0.5, "same_twin": 0.5,
+    "twin_neighbours": 0.3, "name_shared": 0.5, "folder_shared": 0.2, "stems_similar": 0.2,
+    "topic_titled": 0.2, "author_fast": 0.5, "author_slow": 0.3, "author_neighbours": 0.3,
+    "message_similar": 1, "message_titled": 0.7, "message_neighbours": 0.5,
+    "message_word_sum": 0.7, "message_word_max": 0.5, "message_function": 0.5,
+    "body_name_shared": 0.7, "subject_name_shared": 0.5,
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Question:
+    """A change so far. `files` are the numbers of those of its `paths` that the history knows."""
+
+    paths: list[str]
+    files: np.ndarray
+    message: str | None = None
+    own: np.ndarray | None = None  # the author's commits, in order
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Some `files`, their `features`, and how alike each commit's message is."""
+
+    files: np.ndarray
+    features: Signals
+    likeness: np.ndarray
+
+
+def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Candidates:
+    """The `count` live files with the most evidence."""
+    asked, overlap = describe(question.paths), overlaps(past, question.files)
+    text = prose(pl.Series([question.message], dtype=pl.String))[0]
+    texts = [text, text.partition("\n")[0], *(" ".join(asked[c]) for c in asked.columns[:2])]
+    which, keys = words(texts)
+    body, subject, stems, folders = (keys[which == number] for number in range(len(texts)))
+
+    wording = Wording(past, overlap)
+    signals = by_commits(past, question.files, overlap) | by_author(past, question.own, overlap)
+    signals |= wording.by_body(body, "message") | wording.by_subject(subject, "message")
+    # Even with no message, the files' names and their last commits say what the work is about.
+    signals |= wording.by_body(stems, "stems") | wording.by_subject(stems, "stems")
+    signals |= wording.by_subject(wording.topic(), "topic")
+    signals |= _shared_words(past, body, subject, stems, folders)
+    allowed = past.live.copy()
+    allowed[question.files] = False
+    signals |= _kin(past, asked, signals["neighbours"] * allowed)
+
+    leads = np.array([signals[name] for name in _LEADS]) * allowed
+    leads /= leads.max(axis=1, keepdims=True, initial=1e-9)
+    lead = (np.sqrt(leads) * np.array([*_LEADS.values()])[:, None]).sum(axis=0)
+    files = strongest(lead, count)
+
+    features = {name: values[files] for name, values in signals.items()}
+    features |= {f"{name}_relative": row[files] for name, row in zip(_LEADS, leads, strict=True)}
+    features |= {"lead": lead[files], "lead_rank": np.arange(len(files))}
+    features |= habits(past, files, overlap) | structure(past, files, question.files, lead[files])
+    features |= _shared_keys(past, files, asked, body, subject)
+    whole = {
+        "asked": len(asked),
+        "asked_new": 1 - len(question.files) / len(asked),
+        "asked_commits": np.count_nonzero(overlap),
+        "asked_size": np.sum(past.history.size[: past.now] * overlap) / (overlap.sum() + 1e-9),
+        "asked_folders": asked["folder"].n_unique(),
+        **{f"asked_{kind}": asked[kind].mean() for kind in KINDS},
+        "best_overlap": overlap.max(initial=0),
+        **{f"best_{n}": features[n].max(initial=0) for n in ("pair_own_max", "neighbours")},
+        "message_words": len(body),
+        "author_commits": 0 if question.own is None else 1 + np.sum(question.own < past.now),
+    }
+    features |= {name: np.full(len(files), value) for name, value in whole.items()}
+    return Candidates(files, features, wording.likeness(body))
+
+
+def _kin(past: Past, asked: pl.DataFrame, strength: np.ndarray) -> Signals:
+    """Evidence borrowed from a file's twins (its header, its test), its folder and its like."""
+    names, signals = past.history.names, {}
+    for name, groups in names.groups.items():
+        group = groups[past.path]
+        others = np.maximum(np.bincount(group, past.live)[group] - 1, 1)
+        total = np.maximum(np.bincount(group, strength)[group] - strength, 0)
+        signals |= {f"{name}_size": others, f"{name}_total": total}
+        signals[f"{name}_neighbours"] = total / others
+    twins = np.isin(names.of["twin"][past.path], asked["twin"].to_numpy())
+    signals["same_twin"] = twins / signals["twin_size"]
+    commits = past.in_folders(asked["folder"].to_numpy())
+    return signals | {"folder_commits": past.share(commits, past.decay(commits, 400), 1)}
+
+
+def _shared_words(
+    past: Past, body: np.ndarray, subject: np.ndarray, stems: np.ndarray, folders: np.ndarray
+) -> Signals:
+    """The words that a file's name and folder share with the asked paths and with the message."""
+    names, live, signals = past.history.names, np.flatnonzero(past.live), {}
+    matches = names.stems.match(past.path[live], stems, body, subject)
+    matches += names.folders.match(names.groups["folder"][past.path[live]], folders, stems, subject)
+    labels = ("name", "body_name", "subject_name", "folder", "stems_folder", "subject_folder")
+    for label, (shared, share) in zip(labels, matches, strict=True):
+        signals[f"{label}_shared"] = past.total(live, shared * share)
+        signals[f"{label}_share"] = past.total(live, share)
+    return signals
+
+
+def _shared_keys(
+    past: Past, files: np.ndarray, asked: pl.DataFrame, body: np.ndarray, subject: np.ndarray
+) -> Signals:
+    """Each candidate's kind, and what else its path has in common with the question."""
+    of = {name: values[past.path[files]] for name, values in past.history.names.of.items()}
+    same = {name: values[:, None] == asked[name].to_numpy() for name, values in of.items()}
+    features = {kind: of[kind] for kind in KINDS}
+    features |= {f"like_{name}": same[name].mean(axis=1) for name in same}
+    for kind in ("test", "header"):
+        features[f"twin_of_{kind}"] = (same["twin"] & asked[kind].to_numpy()).any(axis=1)
+    for name in ("name", "twin"):
+        features[f"says_{name}"] = 1 * np.isin(of[name], body) + np.isin(of[name], subject)
+    return features

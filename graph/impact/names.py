@@ -1,0 +1,108 @@
+"""What the words of messages and the names of files say, as integer keys."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from polars import col
+
+__all__ = ["KINDS", "Names", "describe", "key", "words"]
+
+KINDS = {
+    "test": r"(?i:(^|[/_.-])(unit|self)?(tests?|specs?|testing|testsuite|testdata)([/_.\d-]|$))"
+    r"|[a-z\d](Tests?|IT|Spec)\.\w+$|(^|/)Test[A-Z]|^t/",
+    "document": r"(?i)(^|/)(docs?|documentation|man)/|\.(md|rst|adoc|html|\d)$",
+    "header": r"\.(h|hh|hpp|hxx|d\.ts|pyi|proto|idl|def|map)$",
+    "build": r"(?i)(^|/)(makefile|cmakelists|build|meson|configure)[^/]*$|\.(cmake|toml|lock|mod)$",
+}
+_TEST_AFFIX = r"^(tests?[_-]|Test)|([_.-](unit)?(tests?|spec)|Tests?|IT|Spec)$"
+# A word keeps its inner dots and hyphens, so that a ticket or a file's name stays whole.
+_WORD = r"#?[0-9A-Za-z_\x{80}-\x{10FFFF}]+(?:[.-][0-9A-Za-z_]+)*"
+_PARTS = (r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", r"[0-9A-Za-z_]+")
+
+
+def key(text: pl.Expr) -> pl.Expr:
+    """A 38-bit hash that ignores case and a plural's `s`."""
+    return (text.str.to_lowercase().str.strip_suffix("s").hash() // 2**26).cast(pl.Int64)
+
+
+def words(texts: Sequence[str] | pl.Series) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs (number of a text, key of a word or part of a word in it), sorted and distinct."""
+    word = col("word")
+    found = pl.LazyFrame({"word": texts}, {"word": pl.String}).with_row_index("text")
+    found = found.with_columns(word.str.extract_all(_WORD)).explode("word").drop_nulls()
+    compound = found.filter(word.str.contains(".[^a-z]"))
+    spaced = word.str.replace_all("([A-Z])([A-Z][a-z])", "$1 $2")
+    parts = [
+        compound.with_columns(text.str.extract_all(part)).explode("word")
+        for text, part in zip((spaced, word), _PARTS, strict=True)
+    ]
+    found = pl.concat([found, pl.concat(parts).filter(word.str.len_bytes() > 1)])
+    pairs = found.select((col("text").cast(pl.Int64) * 2**38 + key(word)).unique().sort())
+    packed = pairs.collect().to_series().to_numpy()
+    return packed >> 38, packed & (2**38 - 1)
+
+
+def describe(paths: Sequence[str] | pl.Series) -> pl.DataFrame:
+    """For each path, its stem and folder, keys that related paths share, and its `KINDS`."""
+    path, name, stem, folder = map(col, ("path", "name", "stem", "folder"))
+    return (
+        pl.LazyFrame({"path": paths}, {"path": pl.String})
+        .with_columns(name=path.str.replace(".*/", ""), folder=path.str.replace("/?[^/]*$", ""))
+        .with_columns(stem=name.str.replace(r"(.)\.[^.]*$", "$1"))
+        .select(
+            stem_text=stem,
+            folder_text=folder,
+            name=key(name),
+            stem=key(stem),
+            twin=key(stem.str.replace(r"(.)\..*", "$1").str.replace(_TEST_AFFIX, "")),
+            start=key(stem.str.head(4)),
+            long_start=key(stem.str.head(9)),
+            end=key(stem.str.tail(6)),
+            extension=key(name.str.replace(r".*\.", "")),
+            folder=key(folder),
+            parent=key(folder.str.replace("/?[^/]*$", "")),
+            top=key(folder.str.replace("/.*", "")),
+            **{kind: path.str.contains(pattern) for kind, pattern in KINDS.items()},
+        )
+        .collect()
+    )
+
+
+class _Words:
+    """The words of many short texts, to be weighed against the words of another."""
+
+    def __init__(self, texts: pl.Series) -> None:
+        self._text, keys = words(texts)
+        self._keys, self._word = np.unique(keys, return_inverse=True)
+        self._count = len(texts)
+
+    def match(self, among: np.ndarray, *others: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each set of keys, the rarity of the words that each text of `among` shares with it,
+        and that as a share of the text's own. Only the texts of `among` make a word common."""
+        uses = np.bincount(among, minlength=self._count)[self._text]
+        counts = np.bincount(self._word, uses, len(self._keys))
+        rarity = np.log((len(among) + 1) / (counts + 0.5))[self._word]
+        whole = np.bincount(self._text, rarity, self._count)[among] + 1e-9
+        matches = []
+        for keys in others:
+            hit = np.flatnonzero(np.isin(self._keys, keys)[self._word])
+            shared = np.bincount(self._text[hit], rarity[hit], self._count)[among]
+            matches.append((shared, shared / whole))
+        return matches
+
+
+class Names:
+    """Every path that a repository has had. Each key and kind of `describe` is an array in `of`."""
+
+    def __init__(self, paths: pl.Series) -> None:
+        table = describe(paths)
+        self.paths = paths
+        self.of = {c.name: c.to_numpy() for c in table.drop("stem_text", "folder_text")}
+        # Dense numbers, to add up a score over the paths that share a key.
+        self.groups = {
+            name: np.unique(self.of[name], return_inverse=True)[1]
+            for name in ("twin", "folder", "extension")
+        }
+        self.stems = _Words(table["stem_text"])
+        self.folders = _Words(table.unique("folder").sort("folder")["folder_text"])

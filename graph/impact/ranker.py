@@ -1,0 +1,48 @@
+"""The shipped model: a few small neural networks, whose mean output is a file's log-odds.
+
+benchmarks/train_ranker.py writes it.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from .features import Candidates
+
+__all__ = ["LAYERS", "THRESHOLD", "Model", "activations", "inputs", "rank", "shipped"]
+
+THRESHOLD = 0.7  # from this probability on, an answer calls a file missing
+LAYERS = 3
+
+# The `features` by name, each one's `gain`, `mean` and `spread`, and for each layer n the
+# `weights<n>` and `biases<n>` of every network.
+Model = Mapping[str, np.ndarray]
+
+
+@cache
+def shipped() -> Model:
+    with files("commitkg.data").joinpath("ranker.npz").open("rb") as stream:
+        return dict(np.load(stream))
+
+
+def inputs(model: Model, features: np.ndarray) -> np.ndarray:
+    return (np.log1p(features * model["gain"]) - model["mean"]) / model["spread"]
+
+
+def activations(model: Model, values: np.ndarray) -> list[np.ndarray]:
+    """The inputs and each layer's outputs, by network, row and unit."""
+    layers = [values]
+    for n in range(LAYERS):
+        values = layers[-1] @ model[f"weights{n}"] + model[f"biases{n}"]
+        layers.append(np.maximum(values, 0) if n < LAYERS - 1 else values)
+    return layers
+
+
+def rank(found: Candidates, model: Model) -> tuple[np.ndarray, np.ndarray]:
+    """The candidates' positions, best first, and their probabilities in that order."""
+    features = np.array([found.features[name] for name in model["features"]], dtype=np.float32).T
+    odds = activations(model, inputs(model, features))[-1].mean(axis=0, dtype=float)[:, 0]
+    order = np.argsort(-odds.round(5), kind="stable")
+    return order, 1 / (1 + np.exp(-odds.round(5)[order]))

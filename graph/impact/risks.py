@@ -1,0 +1,88 @@
+"""What surrounds a change: its flags, APIs and functions, related tickets and past trouble."""
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from ..scope import among, named
+from ..snapshot import Snapshot
+from .history import FOCUSED, Past
+from .start import Change
+
+__all__ = ["functions", "nearby", "symbols", "tickets", "trouble"]
+
+
+def nearby(past: Past, overlap: np.ndarray, likeness: np.ndarray) -> pl.DataFrame:
+    """The commits to the asked files, each with a `weight` for being close, recent and alike."""
+    commits = np.flatnonzero(overlap * (past.history.size[: past.now] <= FOCUSED))
+    weights = overlap[commits] * past.decay(commits, 300) * (1 + 20 * likeness[commits])
+    return past.history.commits[commits].with_columns(weight=weights).filter(col("noise").is_null())
+
+
+def symbols(snapshot: Snapshot, start: pl.DataFrame, change: Change) -> pl.DataFrame:
+    """The flags and APIs on a diff's changed lines, and then those that the files define or use."""
+    known = snapshot.table("symbols")
+    usages = snapshot.table("usages").join(start.select("path", file="id"), "file")
+    usages = usages.sort("relation", "path").group_by(id="symbol", maintain_order=True).first()
+    defined = pl.DataFrame(change.definitions, {"kind": pl.String, "name": pl.String}, orient="row")
+    rows = known.join(usages, "id", "left").join(
+        defined.with_columns(redefined=True), ["kind", "name"], "full", coalesce=True
+    )
+    edited = among("name", change.words | {name for _, name in change.functions}) & col("exists")
+    why = (
+        pl.when("redefined").then(pl.lit("the diff changes its definition"))
+        .when(edited).then(pl.lit("the diff touches it"))
+        .otherwise(col("path") + " " + col("relation") + " it")
+    )  # fmt: skip
+    rows = rows.with_columns(why=why, edited=edited.fill_null(False)).drop_nulls("why")
+    order = [col("redefined").is_null(), ~col("edited"), col("kind") != "flag", "relation", "name"]
+    return rows.sort(order).select("name", col("id").alias("name_id"), "kind", "default", "why")
+
+
+def functions(
+    snapshot: Snapshot, start: pl.DataFrame, change: Change, near: pl.DataFrame
+) -> pl.DataFrame:
+    """The functions that a diff edits, with how often they were changed and fixed before."""
+    edited = pl.DataFrame(
+        change.functions, {"name": pl.String, "function": pl.String}, orient="row"
+    )
+    edited = edited.join(start, "name").select("function", file="path", file_id="id")
+    earlier = snapshot.table("functions").join(near, left_on="commit", right_on="id")
+    counts = earlier.group_by(function="name", file_id="file").agg(
+        changes=pl.len(), fixes=among("kind", ["fix", "revert"]).sum()
+    )
+    rows = edited.join(counts, ["function", "file_id"], "left").with_columns(
+        col("changes", "fixes").fill_null(0)
+    )
+    return rows.sort("fixes", "changes", "file", "function", descending=[True, True, False, False])
+
+
+def tickets(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
+    """The tickets of nearby commits, but no catch-all."""
+    real = snapshot.table("tickets").filter(~col("catch_all"))["id"]
+    mentions = snapshot.table("mentions", "commit", "target").filter(among("commit", near["id"]))
+    rows = near.join(
+        mentions.filter(among("target", real)).unique(), left_on="id", right_on="commit"
+    )
+    rows = rows.sort("seq").group_by(ticket="target")
+    rows = rows.agg(
+        col("weight").sum(),
+        commits=pl.len(),
+        last=col("committed").max(),
+        subject=col("subject").last(),
+    )
+    return named(snapshot, rows.sort(-col("weight"), "ticket").drop("weight"), "ticket")
+
+
+def trouble(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
+    """Nearby reverts and fixes. A revert is rarer, and counts for more."""
+    undone = snapshot.table("links").filter(relation="reverts").group_by(id="commit")
+    rows = near.join(undone.agg(reverts=col("target").min()), "id", "left")
+    revert = col("reverts").is_not_null() | col("kind").eq_missing("revert")
+    rows = rows.filter(revert | (col("kind") == "fix"))
+    rows = rows.sort(col("weight") * pl.when(revert).then(5).otherwise(1), "seq", descending=True)
+    kind = pl.when(revert).then(pl.lit("revert")).otherwise("kind")
+    rows = rows.select(
+        date="committed", commit="id", kind=kind, reverts="reverts", subject="subject"
+    )
+    return named(snapshot, rows, "commit", "reverts")

@@ -1,0 +1,156 @@
+"""From the names that a person gives to the files that a question starts from."""
+
+import posixpath
+from dataclasses import dataclass
+
+import polars as pl
+from polars import col
+
+from ..errors import CommitkgError
+from ..scope import among, folder_table, label, repository_id
+from ..search import UnknownNameError, resolve
+from ..snapshot import Snapshot
+
+__all__ = ["Change", "starting_files"]
+
+BUSIEST = 30  # how many of its files stand for a folder, flag, API or ticket
+_START = dict.fromkeys(["name", "path", "id", "repository", "why"], pl.String)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A plain description of a change. Only `files` is needed."""
+
+    files: tuple[str, ...]
+    folder: str = ""  # where in the repository the person stands
+    exact: tuple[str, ...] = ()  # those of `files` that are surely paths from the repository's root
+    message: str | None = None
+    author: str | None = None
+    commits: tuple[str, ...] = ()  # its shas, which are no evidence about itself
+    functions: tuple[tuple[str, str], ...] = ()  # the path and name of each one that it edits
+    definitions: tuple[tuple[str, str], ...] = ()  # "flag" or "api", and a name that it defines
+    words: frozenset[str] = frozenset()  # the identifiers on its changed lines
+
+
+def starting_files(snapshot: Snapshot, change: Change, repository: str | None) -> pl.DataFrame:
+    """For each `name`, its files' `path`, `id` (null if new), `repository` and `why` they count.
+
+    The rows of the one repository that the question is about come first.
+    """
+    files = snapshot.table("files")
+    if repository:
+        files = files.filter(repository=repository_id(snapshot, repository))
+    if files.is_empty():
+        raise CommitkgError(
+            f"No commit in {repository or 'the graph'} lists its files, which impact needs. "
+            "Ingest a repository, or a log made with `git log --name-status`."
+        )
+    given = [name for name in dict.fromkeys(change.files) if name.strip()]
+    if not given:
+        raise CommitkgError("There is no file to start from. Name a file, flag, API or ticket.")
+    exact = set(change.exact)
+    paths = pl.DataFrame(
+        [
+            (name, posixpath.normpath(posixpath.join(folder, name)))
+            for name in given
+            for folder in dict.fromkeys(["" if name in exact else change.folder, ""])
+        ],
+        {"name": pl.String, "as": pl.String},
+        orient="row",
+    ).with_row_index("choice")
+    former = snapshot.table("paths").select(id="file", **{"as": "path"}).join(files, "id")
+    known = pl.concat([files.with_columns(**{"as": "path"}), former], how="diagonal")
+    found = paths.join(known, "as").with_columns(
+        why=pl.when(~col("exists")).then(pl.lit("deleted"))
+    )
+    found = found.sort("choice", col("as") != col("path"), ~col("exists"), "id")
+    rows = [found.unique(["name", "repository"], keep="first", maintain_order=True)]
+    for name in sorted(set(given) - set(found["name"]), key=given.index):
+        if name in exact:
+            rows.append(pl.DataFrame({"name": name, "path": name, "why": "new"}))
+        else:
+            rows.append(
+                _other(snapshot, files, name, change.folder).with_columns(name=pl.lit(name))
+            )
+    start = pl.concat([pl.DataFrame(schema=_START), *rows], how="diagonal_relaxed").select(*_START)
+    chosen = _repository(snapshot, files, start)
+    start = start.with_columns(col("repository").fill_null(chosen))
+    here = start.filter(repository=chosen)
+    return pl.concat([here, start.filter(~among("name", here["name"]))])
+
+
+def _other(snapshot: Snapshot, files: pl.DataFrame, name: str, folder: str) -> pl.DataFrame:
+    """The files of a name that is no whole path: part of one, a folder, flag, API or ticket."""
+    path = posixpath.normpath(posixpath.join(folder, name))
+    prefix = "" if path == "." else f"{path}/"
+    if (inside := files.filter(col("path").str.starts_with(prefix))).height:
+        return _busiest(snapshot, inside.with_columns(why=pl.lit(f"in {path}")))
+    try:
+        node = resolve(snapshot, name, kinds=["file", "folder", "flag", "api", "ticket"])
+    except UnknownNameError as error:
+        return _new(files, name, path, error)
+    what = label(snapshot, node)
+    if (folders := folder_table(snapshot).filter(id=node)).height:
+        return _other(
+            snapshot, files.filter(repository=folders["repository"][0]), folders["path"][0], ""
+        )
+    ties = (
+        snapshot.table("usages")
+        .filter(symbol=node)
+        .select(id="file", why=col("relation") + f" {what}")
+    )
+    if ties.is_empty():
+        commits = snapshot.table("mentions").filter(target=node).select("commit")
+        commits = pl.concat(
+            [commits, snapshot.table("events").filter(symbol=node).select("commit")]
+        )
+        touches = snapshot.table("touches").filter(among("commit", commits["commit"]))
+        ties = touches.select(id="file", why=pl.lit(f"changed for {what}"))
+    found = files.filter(id=node)
+    if found.is_empty():
+        found = _busiest(snapshot, files.join(ties, "id"))
+    if found.is_empty():
+        raise CommitkgError(f"No file here is tied to {what}. Try `commitkg show {what}`.")
+    return found
+
+
+def _busiest(snapshot: Snapshot, files: pl.DataFrame) -> pl.DataFrame:
+    """The live files that are listed most often, and then have the most commits."""
+    files = files.filter(col("exists").ne_missing(False))
+    files = files.join(snapshot.table("nodes").select("id", "weight"), "id")
+    files = files.sort(
+        col("why").str.starts_with("uses"), -pl.len().over("id").cast(int), -col("weight"), "id"
+    )
+    return files.unique("id", keep="first", maintain_order=True).head(BUSIEST)
+
+
+def _new(files: pl.DataFrame, name: str, path: str, error: UnknownNameError) -> pl.DataFrame:
+    """An unknown name is a new file if it looks like one, under a folder that the history knows."""
+    if not files["path"].str.to_lowercase().str.ends_with(f"/{name.lower()}").any():
+        for guess in (path, posixpath.normpath(name)):
+            top, _, rest = guess.partition("/")
+            homes = files.filter(col("path").str.starts_with(f"{top}/"))
+            if homes.height if rest else posixpath.splitext(top)[1]:
+                near = error.choices.filter(kind="file")["label"].head(1)
+                why = "".join(["new", *(f", unless you meant {other}" for other in near)])
+                return pl.DataFrame({"path": guess, "why": why})
+    raise error
+
+
+def _repository(snapshot: Snapshot, files: pl.DataFrame, start: pl.DataFrame) -> str:
+    """The source that knows the most names. A text gives way to a repository."""
+    touched = files.filter(among("id", snapshot.table("touches", "file")["file"].unique()))
+    known = start.drop_nulls("repository")
+    choices = known if known.height else touched.with_columns(name=pl.lit(""))
+    if choices["repository"].n_unique() == 1:
+        return choices["repository"][0]
+    scores = choices.group_by("repository").agg(
+        score=4 * col("name").n_unique()
+        + 2 * col("repository").first().str.starts_with("repository/")
+        + among("id", touched["id"]).any()
+    )
+    best = scores.filter(col("score") == col("score").max())["repository"]
+    if len(best) == 1:
+        return best[0]
+    names = snapshot.table("sources").filter(among("id", best))["name"]
+    raise CommitkgError(f"That fits several sources: {', '.join(names)}. Choose with --repository.")

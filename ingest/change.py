@@ -1,0 +1,125 @@
+"""A patch, a range of commits or the working tree, as a plain description of a change.
+
+Only git's plumbing is run: `git diff` and `git status` rewrite the index.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+from polars import col
+
+from ..graph.errors import CommitkgError
+from ..graph.impact import Change
+from .code import git_options, scan_patches
+from .git.command import Git, GitError
+from .git.patches import split_patches
+
+__all__ = ["from_names", "from_patch", "from_range", "from_working_tree"]
+
+_DIFF = ["-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]
+
+
+def from_patch(text: str) -> Change:
+    """The change in a unified diff."""
+    change = _described(text.replace("\r\n", "\n"))
+    if not change.files:
+        raise CommitkgError("That is no unified diff: it changes no file. Use `git diff`'s output.")
+    return change
+
+
+def from_names(folder: Path, names: Sequence[str]) -> Change:
+    """What a person types in `folder`, which need not be in a repository."""
+    try:
+        root = _root(folder).path
+    except CommitkgError:
+        return Change(tuple(names))
+    files, exact = [], []
+    for name in names:
+        path = Path(os.path.realpath((folder / name).parent), Path(name).name)
+        on_disk = os.path.isfile(path) and path.is_relative_to(root)
+        inside = on_disk or Path(name).is_absolute() and path.is_relative_to(root)
+        files.append(path.relative_to(root).as_posix() if inside else name)
+        exact += files[-1:] if on_disk else []
+    return Change(tuple(files), folder.resolve().relative_to(root).as_posix(), tuple(exact))
+
+
+def from_working_tree(folder: Path) -> Change:
+    """All that differs from HEAD, staged or not, with the new files that git does not ignore."""
+    git = _root(folder)
+    # Before the first commit there is no HEAD, and the empty tree stands in for it.
+    head = git.text("rev-parse", "--revs-only", "HEAD")
+    return _uncommitted(git, head or git.text("hash-object", "-t", "tree", "--stdin"))
+
+
+def from_range(folder: Path, revisions: str) -> Change:
+    """What B adds since it left A, for `A..B` or `A...B`. `C^!` is one commit, and `A` alone is
+    all since A, the working tree included. The message and author are those of the commits."""
+    git = Git(folder)
+    old, dots, new = (
+        re.sub(r"^(.*)\^!$", r"\1^..\1", revisions).replace("...", "..").partition("..")
+    )
+    try:
+        old, new = (
+            git.text("rev-parse", "--verify", "--end-of-options", f"{name or 'HEAD'}^{{commit}}")
+            for name in (old, new)
+        )
+        base = git.text("merge-base", old, new)
+    except GitError as error:
+        raise CommitkgError(
+            f"{revisions!r} is no range of commits in {folder}. Run this in the repository, with "
+            f"its history fetched, and a range such as main..HEAD. ({error})"
+        ) from None
+    if dots:
+        change = _described(git.text(*git_options(), "diff-tree", *_DIFF, base, new))
+    else:
+        change = _uncommitted(_root(folder), base)
+    log = git.text("rev-list", "--no-merges", "--format=%x00%an <%ae>%x00%B%x00", f"{old}..{new}")
+    fields = log.split("\0")[:-1]
+    shas, authors, messages = (fields[start::3] for start in range(3))
+    return replace(
+        change,
+        message="\n".join(reversed(messages)) or None,
+        author=authors[0] if authors else change.author,
+        commits=tuple(header.split()[-1] for header in shas),
+    )
+
+
+def _root(folder: Path) -> Git:
+    try:
+        return Git(Path(Git(folder).text("rev-parse", "--show-toplevel")).resolve())
+    except GitError:
+        raise CommitkgError(
+            f"{folder} is not in a git working tree. Name the files, or run this in the repository."
+        ) from None
+
+
+def _uncommitted(git: Git, base: str) -> Change:
+    change = _described(git.text(*git_options(), "diff-index", *_DIFF, base, "--"))
+    new = git.text("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
+    files = tuple(dict.fromkeys([*change.files, *new]))
+    author = git.text("config", "--default=", "user.email") or None
+    return replace(change, files=files, exact=files, author=author)
+
+
+def _described(diff: str) -> Change:
+    # The history knows a renamed file by its old path.
+    patches = split_patches(diff).with_columns(path=pl.coalesce("old_path", "path"))
+    found = scan_patches(patches.select("path", "patch", key=pl.lit("")))
+    lines = col("patch").str.extract_all(r"\n[-+].*").list.join("")
+    words = patches.select(
+        lines.str.extract_all(r"--\w[\w-]*|\w+(?:\.\w+)+|\w+").explode().unique()
+    )
+    files = tuple(patches["path"].unique(maintain_order=True))
+    return Change(
+        files,
+        exact=files,
+        functions=tuple(found["functions"].select("path", "name").rows()),
+        definitions=tuple(dict.fromkeys(found["definitions"].select("kind", "name").rows())),
+        words=frozenset(
+            part for word in words["patch"].drop_nulls() for part in (word, *word.split("."))
+        ),
+    )

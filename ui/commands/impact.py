@@ -1,0 +1,106 @@
+"""The commands that say what a change affects, and how often that has been right."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...graph.errors import CommitkgError
+from ...graph.snapshot import Snapshot
+from ..render import Format, emit, plain
+from .ingest import showing_progress
+from .options import GRAPH, Graph
+from .show import Output, Repository
+
+__all__ = ["backtest", "impact"]
+
+FAILED_GATE = 3  # a mistake exits with 1 or 2
+
+
+def impact(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]...", help="Paths, folders, flags, APIs or tickets."),
+    ] = None,
+    diff: Annotated[
+        str | None,
+        typer.Option(
+            metavar="RANGE",
+            help="Commits, such as main..HEAD; or a patch's file, or - for standard input.",
+        ),
+    ] = None,
+    message: Annotated[str | None, typer.Option(metavar="TEXT", help="The draft message.")] = None,
+    author: Annotated[str | None, typer.Option(metavar="WHO", help="A name or address.")] = None,
+    fail_above: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, metavar="P", help="Exit with 3 if a file is likelier than P."),
+    ] = None,
+    limit: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Rows in each table; 0 for all. JSON is whole.")
+    ] = 10,
+    repository: Repository = None,
+    format: Output = Format.table,
+    graph: Graph = GRAPH,
+) -> None:
+    """Say what else a change affects: files, tests, flags, tickets and people.
+
+    With no files and no --diff, the change is the working tree's.
+    """
+    from ...graph.impact import impact as find
+    from ...ingest import change as changes
+    from ...ingest.texts import MAX_BYTES, decode
+
+    snapshot, here = Snapshot(graph), Path.cwd()
+    if files and diff is not None:
+        raise CommitkgError("Give either files or --diff, not both.")
+    if files:
+        change = changes.from_names(here, files)
+    elif diff is None:
+        change = changes.from_working_tree(here)
+    elif diff == "-" or os.path.isfile(diff):
+        with sys.stdin.buffer if diff == "-" else open(diff, "rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+        change = changes.from_patch(decode(data, "The patch", errors="replace") if data else "")
+    else:
+        change = changes.from_range(here, diff)
+
+    result = find(
+        snapshot,
+        change,
+        message=message,
+        author=author,
+        limit=max(limit, 100),
+        repository=repository,
+    )
+    if format == Format.json:
+        print(json.dumps(result.to_dict(), indent=2))
+    else:
+        emit(result.report(rows=limit), format)
+    if fail_above is not None and result.files and result.files[0].probability > fail_above:
+        hit = result.files[0]
+        print(
+            f"commitkg: {plain(hit.path)} is {hit.probability:.0%} likely to need a change too.",
+            file=sys.stderr,
+        )
+        raise typer.Exit(FAILED_GATE)
+
+
+def backtest(
+    commits: Annotated[int, typer.Option(min=1, metavar="N", help="How many to replay.")] = 500,
+    seed: Annotated[int, typer.Option(metavar="N", help="Chooses how commits are split.")] = 0,
+    repository: Repository = None,
+    format: Output = Format.table,
+    graph: Graph = GRAPH,
+) -> None:
+    """Replay the history, and measure `impact` beside ROSE, TARMAQ and pairwise confidence."""
+    from ...graph.impact.backtest import backtest as replay
+
+    snapshot = Snapshot(graph)
+    with showing_progress() as progress:
+        result = replay(
+            snapshot, commits=commits, seed=seed, repository=repository, progress=progress
+        )
+    emit(result.report(), format)
