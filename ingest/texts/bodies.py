@@ -3,7 +3,7 @@
 import re
 
 from .perforce import depot_files
-from .record import Reading, Record, counted, person
+from .record import Reading, Record, capped, person
 
 __all__ = ["SIGN", "read"]
 
@@ -14,9 +14,11 @@ TRAILER = (
     r"(?!Change-Id)(?:[A-Z][a-z]*(?:-[A-Za-z]+)+|C[Cc]): .*|\(cherry.picked from .*"
     r"|(?:Bug|Test|Fixes|Closes|Link): .*(?=\n(?:\n|[A-Z][a-z]*(?:-[A-Za-z]+)+: |\[))"
 )
+# Trailers that lead up to another Change-Id are the next record's.
+TRAILERS = rf"(?:\n+\(cherry.picked from .*)*+(?:(?:\n+(?:{TRAILER}))++(?!\nChange-Id))?"
 SIGN = re.compile(rf"^(?:{CHANGE_ID}|{MARKER}|Affected files \.\.\.)", re.M)
 END = re.compile(
-    rf"^(?:(?:{DEPOT_ROWS}(?:\n+{CHANGE_ID})?|{CHANGE_ID})(?:\n+(?:{TRAILER}))*+|(?={MARKER}))"
+    rf"^(?:(?:{DEPOT_ROWS}(?:\n+{CHANGE_ID})?|{CHANGE_ID}){TRAILERS}|(?={MARKER}))"
     rf"(?:\s*+{MARKER})?",
     re.M,
 )
@@ -25,36 +27,33 @@ NAME = re.compile(r"(?![-*\[(#])(?:[^\s:=/<>]+ ?){1,5}+(?:<[^<>]*>)?")
 
 def read(text: str) -> Reading:
     """A record ends at a Change-Id and its trailers, a list of depot files, or a commit marker."""
-    ends = list(END.finditer(text))
-    # Where markers end nearly every record, a Change-Id without one is inside a message.
-    if 4 * sum(bool(end[4]) for end in ends) >= 3 * len(ends):
-        ends = [end for end in ends[:-1] if end[4]] + ends[-1:]
+    ends = list(capped(END.finditer(text)))
+    # Where markers or lists of files end most records, a Change-Id with neither is inside one.
+    for sure in ([end for end in ends if end[4]], [end for end in ends if end[0][0] == "."]):
+        if 4 * len(sure) >= 3 * len(ends):
+            ends = sure + [end for end in ends if end.start() > sure[-1].start()]
+            break
     records, start = [], 0
     for end in ends:
         message = text[start : end.end()]
         if end[4]:
             message = message[: message.rindex("[")]
-        records.append(Record(message.strip(), False, sha=end[4], edits=depot_files(message)))
+        records.append(Record(message.strip(), sha=end[4], edits=depot_files(message)))
         start = end.end()
-    # A first line is a subject only if every message sets it apart, as git does.
-    if len(records) > 2 and all(re.match(r".+(?:\n\n|\Z)", record.message) for record in records):
-        for record in records:
-            record.has_subject = True
+    # First lines are subjects only if nearly every message sets its own apart, as git does.
+    apart = sum(bool(re.match(r".+\n\n", record.message)) for record in records)
+    for record in records:
+        record.has_subject = apart >= max(3, 0.9 * len(records))
 
     repositories = {end[3] for end in ends if end[3]}
     reading = Reading("commit messages", records)
     reading.repository = repositories.pop() if len(repositories) == 1 else None
     lines = [line.strip() for line in text[start:].split("\n") if line.strip()]
     count = next((n for n, line in enumerate(reversed(lines)) if not _is_name(line)), len(lines))
-    names, stray = lines[len(lines) - count :], lines[: len(lines) - count]
+    names, reading.stray = lines[len(lines) - count :], lines[: len(lines) - count]
     reading.contributors = [person(name) for name in names]
     if names:
         reading.notes.append("The names that close it do not say which commit is whose.")
-    if stray:
-        reading.notes.append(
-            f"Left out {counted(len(stray), 'line')} after the last whole message: "
-            f"{stray[0][:60]!r}."
-        )
     return reading
 
 

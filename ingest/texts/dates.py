@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 from dateutil import parser
@@ -49,6 +49,8 @@ def read_dates(written: Iterable[str]) -> tuple[dict[str, int], list[str]]:
 def _parse(text: str, day_first: bool) -> datetime:
     if match := EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(match[1] or match[2]), UTC)
+    if re.fullmatch(r"[2-5]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86_400))
     if MAIL.fullmatch(text):
         return parsedate_to_datetime(text.replace("-0000", "+0000"))
     try:

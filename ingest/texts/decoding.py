@@ -32,7 +32,6 @@ def decode(data: bytes, name: str, *, errors: str = "strict") -> str:
         ) from None
     if not text or text.isspace():
         raise CommitkgError(f"{name} is empty. Give a file that holds some text.")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
     # Among line feeds, a lone carriage return is content: git prints it as part of its line.
-    if "\n" not in text:
-        return text.replace("\r", "\n")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    return text.replace("\r", "\n") if text.count("\r") > text.count("\n") else text

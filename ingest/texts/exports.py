@@ -4,13 +4,13 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from ...graph.errors import CommitkgError
 from .decoding import MAX_BYTES
-from .record import SHA, Edit, Person, Reading, Record, counted, person
+from .record import SHA, Edit, Reading, Record, capped, person
 
 __all__ = ["read_csv", "read_json"]
 
@@ -44,6 +44,8 @@ NAMES = {
 FIELDS = {
     name: (field, rank) for field, names in NAMES.items() for rank, name in enumerate(names.split())
 }
+# Under these names, any other value is something else, such as a row's number.
+SHAPES = {"id": "[0-9a-f]{7,64}", "changelist": "[0-9]+"}
 Row = dict[str, Any]
 
 
@@ -51,10 +53,10 @@ def read_csv(text: str, *, before: int) -> Reading | None:
     """The rows under a line of column names, if one of the first lines is that."""
     for number, line in enumerate(text[: min(before, 20_000)].split("\n")[:10]):
         for separator in ",;\t|":
-            names = [name.strip() for name in line.replace('"', "").split(separator)]
-            if len(names) > 1 and _names_commits(_fields(dict.fromkeys(names, "?"))):
-                lines = io.StringIO(text.split("\n", number + 1)[-1], newline="\n")
-                return _reading("CSV", list(_csv_rows(lines, names, separator, number + 1)))
+            names = line.replace('"', "").split(separator)
+            if len(names) > 1 and _names_commits(_fields(dict.fromkeys(names, "1234567"))):
+                rest = "\n" * (number + 1) + text.split("\n", number + 1)[-1]
+                return _reading("CSV", _csv_rows(rest, names, separator))
     return None
 
 
@@ -62,41 +64,45 @@ def read_json(text: str) -> Reading | None:
     """Any run of JSON objects and arrays: JSON Lines, an API's pages, Perceval's output."""
     if not re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\])', text[:1000]):
         return None
-    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"[\s,]*")
-    rows, position = [], 0
     try:
-        while (skipped := gap.match(text, position)) and skipped.end() < len(text):
-            value, position = decoder.raw_decode(text, skipped.end())
-            rows += _json_rows(value)
-        return _reading("JSON", rows)
-    except (ValueError, RecursionError) as error:
+        return _reading("JSON", (row for value in _values(text) for row in _json_rows(value)))
+    except ValueError as error:
         raise CommitkgError(f"its JSON is not valid ({error}). Export it again.") from None
 
 
-def _csv_rows(lines: io.StringIO, names: list[str], separator: str, above: int) -> Iterator[Row]:
+def _csv_rows(text: str, names: list[str], separator: str) -> Iterator[Row]:
     csv.field_size_limit(MAX_BYTES)
     # `git log --format` quotes nothing, so its last column may hold separators and quotes.
-    prose_last = bool(_fields({names[-1]: "?"}).keys() & {"message", "subject", "body"})
-    text = lines.getvalue()
-    try:
-        list(csv.reader(io.StringIO(text), delimiter=separator, strict=True))
-        quoting = csv.QUOTE_MINIMAL
-    except csv.Error:
-        quoting = csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting)
+    prose_last = _field(names[-1])[0] in ("message", "subject", "body")
+    edge = re.escape(separator)
+    quoted = re.search(rf'(?m)(?:^|{edge}) ?"[^"]*+"(?:"|{edge}|$)', text)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=bool(quoted) and names[-1].startswith(" "),
+        strict=True,
+    )
     try:
         for cells in reader:
             if prose_last and len(cells) > len(names) and cells[-1]:
                 cells[len(names) - 1 :] = [separator.join(cells[len(names) - 1 :])]
             if any(cells[len(names) :]):
                 raise csv.Error(f"it has {len(cells)} fields under {len(names)} column names")
-            if [cell.strip() for cell in cells] != names:
-                yield _fields(dict(zip(names, cells, strict=False)))
+            if cells != names:
+                yield _fields(dict(zip(names, map(str.strip, cells), strict=False)))
     except csv.Error as error:
         raise CommitkgError(
-            f"line {above + reader.line_num} is not valid CSV: {error}. Put quotes around "
+            f"line {reader.line_num} is not valid CSV: {error}. Put quotes around "
             "fields that hold separators or line ends, and double the quotes inside them."
         ) from None
+
+
+def _values(text: str) -> Iterator[Any]:
+    decoder, filled, end = json.JSONDecoder(strict=False), re.compile(r"[^\s,]"), 0
+    while start := filled.search(text, end):
+        value, end = decoder.raw_decode(text, start.start())
+        yield value
 
 
 def _json_rows(value: Any) -> Iterator[Row]:
@@ -116,11 +122,15 @@ def _fields(item: dict[str, Any]) -> Row:
     best: dict[str, tuple[int, Any]] = {}
     for name, value in _flattened(item, ""):
         field, rank = _field(name)
+        shape = SHAPES.get(field if field == "changelist" else name.strip().lower())
+        if shape and not re.fullmatch(shape, str(value)):
+            continue
         if field and value not in (None, "") and (field not in best or rank < best[field][0]):
             best[field] = rank, value
-    if "sha" in best and best["sha"][0] == FIELDS["id"][1]:  # `id` may be a row's number
-        if not re.fullmatch(r"[0-9a-f]{7,64}|\?", str(best["sha"][1])):
-            del best["sha"]
+    # Tickets and posts have titles and texts too: without a sha, only the plain names count.
+    if not best.keys() & {"sha", "changelist"}:
+        vague = {field for field in ("message", "subject") if best.get(field, (0,))[0] > 1}
+        best = {field: found for field, found in best.items() if field not in vague}
     return {field: value for field, (_, value) in best.items()}
 
 
@@ -149,12 +159,13 @@ def _names_commits(row: Row) -> bool:
     return identified and (signed or "body" in row)
 
 
-def _reading(form: str, rows: list[Row]) -> Reading:
-    rows = [row for row in rows if row]
-    whole = [row for row in rows if len(row) > 1 or re.fullmatch(SHA, str(row.get("sha")))]
-    reading = Reading(form, [_record(row) for row in whole])
-    if skipped := len(rows) - len(whole):
-        reading.notes.append(f"Left out {counted(skipped, 'row')} with no commit.")
+def _reading(form: str, rows: Iterable[Row]) -> Reading:
+    reading = Reading(form, [])
+    for row in capped(filter(None, rows)):
+        if _names_commits(row) or re.fullmatch(SHA, str(row.get("sha"))):
+            reading.records.append(_record(row))
+        else:
+            reading.stray.append(" ".join(map(str, row.values())))
     return reading
 
 
@@ -196,7 +207,7 @@ def _items(row: Row, field: str) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _person(text: dict[str, str], role: str) -> Person:
+def _person(text: dict[str, str], role: str) -> tuple[str | None, str | None]:
     name, address = person(text.get(role, ""))
     login = text.get(f"{role}_login")
     return name or (login and f"@{login}"), text.get(f"{role}_email", "").strip(" <>") or address
@@ -213,8 +224,15 @@ def _edit(file: Any) -> Edit | None:
     edit = Edit(str(row["path"]), "M" if word == "changed" else status)
     if status == "M" and row.get("old_path", row["path"]) != row["path"]:
         edit.status, edit.old_path = "R", str(row["old_path"])
-    counts = [str(row.get(field)) for field in ("added", "deleted")]
-    edit.added, edit.deleted = (int(n) if re.fullmatch("[0-9]{1,9}", n) else None for n in counts)
+    edit.added, edit.deleted = _count(row.get("added")), _count(row.get("deleted"))
     if hunks := re.search(r"(?ms)^@@ .*", str(row.get("patch"))):
         edit.patch = hunks[0]
     return edit
+
+
+def _count(value: Any) -> int | None:
+    try:
+        count = float(re.sub(r"[,. ](?=\d{3}\b)", "", str(value)))
+    except ValueError:
+        return None
+    return int(count) if 0 <= count < 2**31 else None

@@ -24,9 +24,11 @@ def read_files(record: Record, text: str) -> list[str]:
     if diff := DIFF.search(text):
         record.diff = text[diff.start() :].rstrip("\n")
         return []
-    rows, edits, others = text.split("\n"), dict[str, Edit](), []
-    for row in rows:
-        if edit := _row(row):
+    edits, cut, named, others = dict[str, Edit](), set(), set(), []
+    for row in text.split("\n"):
+        stat = STAT.fullmatch(row)
+        if edit := _row(row) or (stat and _stat(stat)):
+            (cut if stat else named).add(edit.path)
             known = edits.setdefault(edit.path, edit)
             if edit.status != "M":
                 known.status, known.old_path = edit.status, edit.old_path
@@ -34,7 +36,10 @@ def read_files(record: Record, text: str) -> list[str]:
                 known.added, known.deleted = edit.added, edit.deleted
         elif row.strip() and not OTHER.fullmatch(row):
             others.append(row)
-    record.edits = _without_cut_twins(list(edits.values()))
+    # Other rows may name in full the files whose paths --stat has cut.
+    lengths = {len(path) - 3 for path in cut if path.startswith("...") and len(path) < 200}
+    twins = {"..." + path[-length:] for path in named for length in lengths}
+    record.edits = [edit for path, edit in edits.items() if path not in twins]
     return others
 
 
@@ -52,8 +57,6 @@ def _row(row: str) -> Edit | None:
     if match := SUMMARY.fullmatch(row):
         edit = _named(match[2] or match[4])
         return edit if match[3] == "rename" else Edit(edit.path, STATUS[match[1] or match[3]])
-    if match := STAT.fullmatch(row):
-        return _stat(match)
     return None
 
 
@@ -85,10 +88,3 @@ def _named(name: str) -> Edit:
         return Edit(unquote(right), "R", unquote(left))
     old, new = (prefix + old + suffix, (prefix if brace else ".../") + new + suffix)
     return Edit(new.replace("//", "/").lstrip("/"), "R", old.replace("//", "/").lstrip("/"))
-
-
-def _without_cut_twins(edits: list[Edit]) -> list[Edit]:
-    """Other rows may name in full the files whose paths --stat has cut."""
-    lengths = {len(edit.path) - 3 for edit in edits if edit.path.startswith("...")}
-    whole = {edit.path[-n:] for edit in edits if edit.path[:3] != "..." for n in lengths}
-    return [edit for edit in edits if not (edit.path[:3] == "..." and edit.path[3:] in whole)]

@@ -4,19 +4,19 @@ import re
 
 from ..git.patches import unquote
 from .files import DIFF, ROW, read_files
-from .record import SHA, Edit, Reading, Record, counted, person, sections
+from .record import SHA, Edit, Reading, Record, person, sections
 
 __all__ = ["SIGN", "add_files", "read", "without_graph"]
 
 SIGN = re.compile(
     rf"^commit (?:[<>=+-] )?({SHA})((?: {SHA})*)(?:[ \t].*)?\n"
-    r"(?=(?:(?:gpg|Good|No signature|Reflog|Primary key| +Subkey).*\n){0,20}"
+    r"(?=(?:(?:gpg|Good|No signature|Reflog|log size|Primary key| +Subkey).*\n){0,20}"
     r"(?:Merge: |Author: |tree [0-9a-f]))",
     re.M,
 )
 FIELD = re.compile(r"^([A-Za-z]+):?[ \t]+(.*)", re.M)
-INDENTED = re.compile(r"(?:(?:    .*|\t.*| *)\n)*+")
-NOTES = re.compile(r"(?:Notes(?: \(.*\))?:\n(?:(?:    .*)?\n)*+)*+")
+INDENTED = re.compile(r"\A(?:(?:    .*|\t.*| *)\n)*+")
+NOTES = re.compile(r"\A(?:Notes(?: \(.*\))?:\n(?:(?:    .*)?\n)*+)*+")
 GRAPH_ROW = re.compile(
     rf"^((?:[|\\/] )*+[*o<>=][-.]*+ [ |\\/]*+)(?=commit {SHA}|[0-9a-f]{{7,64}}\b)", re.M
 )
@@ -25,6 +25,7 @@ GRAPH_ROW = re.compile(
 def read(text: str) -> Reading:
     """Git indents messages and marks diff lines, so nothing in them can pass for a header."""
     records, tails = [], []
+    split = _indented if re.search(r"(?m)^(?:    |\t)\S", text) else _flush
     for header, rest in sections(SIGN, text):
         head, _, rest = (rest + "\n").partition("\n\n")
         # Some pastes lose their empty lines.
@@ -32,27 +33,23 @@ def read(text: str) -> Reading:
             head, rest = head[: start.start()], head[start.end() :] + "\n\n" + rest
         record = _from_headers(head)
         record.sha, record.parents = header[1], header[2].split() or record.parents
-        record.message, tail = _message(rest)
+        record.message, tail = split(rest)
         records.append(record)
         tails.append(tail)
-    return Reading("git log", records, notes=add_files(records, tails))
+    return Reading("git log", records, stray=add_files(records, tails))
 
 
 def add_files(records: list[Record], tails: list[str]) -> list[str]:
-    """Give each record the files listed in its tail. Returns notes on what was not understood."""
-    others = []
-    for record, tail in zip(records, tails, strict=True):
-        notes = NOTES.match(tail)
-        others.append(read_files(record, tail[notes.end() if notes else 0 :]))
+    """Give each record the files listed in its tail. Returns the lines that are none."""
+    others = [read_files(r, NOTES.sub("", tail)) for r, tail in zip(records, tails, strict=True)]
     lines = [line for lines in others for line in lines]
     # --name-only rows have no shape of their own: they are paths if most look like one.
     paths = sum(bool(re.search(r"[./]\w", line)) and " " not in line for line in lines)
     if 2 * paths > len(lines) and not any(record.edits or record.diff for record in records):
         for record, names in zip(records, others, strict=True):
             record.edits = [Edit(unquote(name)) for name in names]
-    elif lines:
-        return [f"Left out {counted(len(lines), 'line')} of no known kind: {lines[0][:60]!r}."]
-    return []
+        return []
+    return lines
 
 
 def without_graph(text: str) -> str:
@@ -88,12 +85,14 @@ def _from_headers(head: str) -> Record:
     )
 
 
-def _message(text: str) -> tuple[str, str]:
+def _indented(text: str) -> tuple[str, str]:
     """The message that opens `text`, and what follows it."""
-    indented = INDENTED.match(text)
-    if indented and indented[0].strip():
-        return re.sub(r"(?m)^(?:    |\t)", "", indented[0]), text[indented.end() :]
-    # Either the message is empty, or a paste has lost its indentation.
+    tail = INDENTED.sub("", text)
+    return re.sub(r"(?m)^(?:    |\t)", "", text[: len(text) - len(tail)]), tail
+
+
+def _flush(text: str) -> tuple[str, str]:
+    """The same, for a paste that has lost its indentation."""
     lines = text.split("\n")
     rows = (n for n, line in enumerate(lines) if ROW.fullmatch(line) or DIFF.match(line))
     end = next(rows, len(lines))

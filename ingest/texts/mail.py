@@ -12,13 +12,15 @@ from .record import Reading, Record, counted, person, sections
 __all__ = ["SIGN", "read"]
 
 SIGN = re.compile(
-    r"^From (\S+) .*\d\d:\d\d.*\n(?=[\w-]+:)|\A(?=[\w-]+: )(?=(?:.+\n)*?Subject: .*PATCH)", re.M
+    r"^From (\S+) .{0,40}\d\d:\d\d.{0,40}\n(?=[\w-]+:)"
+    r"|\A(?=[\w-]+: )(?=(?:.+\n)*?Subject: .*PATCH)",
+    re.M,
 )
-SIGNATURE = re.compile(r"\n-- ?\n(?:[^-+ @\n].*\n?){1,6}\s*\Z")
+SIGNATURE = re.compile(r"\n(?:-- ?\n(?:[^-+ @\n].*+\n?){1,6}|-{14}\w.*--)\s*\Z")
 PREFIX = re.compile(r"^(?:\[[^][]*\] ?){0,2}?\[[^][]*(?:PATCH|RFC)[^][]*\] ?", re.I)
 NO_PATCH = re.compile(r"re:|\[[^][]*\b0+/\d+\]", re.I)
 # An empty line is in no hunk, so this cannot be part of a diff.
-STAT_END = re.compile(r"^ \d+ files? changed.*\n(?: .*\n)*+\n(?=diff --git )", re.M)
+STAT_END = re.compile(r"^ \d+ files? changed.*\n(?: .*\n)*+\n++(?=diff --git )", re.M)
 OWN_HEADERS = re.compile(r"\s*((?:(?:From|Date|Subject): .*\n)+)\n")
 
 

@@ -13,7 +13,12 @@ __all__ = ["SIGN", "read"]
 SIGN = re.compile(r"^(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,64}(?: \S|\t(?!\d+\t)| *[,;|])", re.M)
 ROW = re.compile(r"^([0-9a-f]{7,64})(?!\t\d+\t)(?: \(from [0-9a-f]+\))?(?:[ \t](.*)|$)\n?", re.M)
 COLUMNS = re.compile(r"\"?[0-9a-f]{7,64}\"? *([,;|\t]).*\1")
-REFERENCE = re.compile(r"\((.*), ([^,]*\d[^,]*)\)")
+DATE = re.compile(r"\b\d{4}-\d\d-\d\d|\b\d{1,4} [a-z]+ ago\b|\b\d\d:\d\d:\d\d\b")
+UNNAMED = (
+    "its lines hold fields that have no names. Save plain `git log`, or separate the fields "
+    "with commas, tabs or bars under a first line such as `sha,author,date,subject`."
+)
+REFERENCE = re.compile(r"\((.*?), ((?:[A-Z][a-z]{2}, |\d+ years?, )?[^,\d]{0,20}\d[^,]{0,40})\)")
 REF = r"(?:HEAD -> |tag: )?[^\s,()]+"
 DECORATION = re.compile(rf"\(({REF}(?:, {REF})*)\)(?: |$)")
 SURELY_REFS = re.compile(r"\bHEAD\b|tag: |\b(?:origin|upstream|refs)/|^(?:main|master)$")
@@ -21,12 +26,8 @@ SURELY_REFS = re.compile(r"\bHEAD\b|tag: |\b(?:origin|upstream|refs)/|^(?:main|m
 
 def read(text: str) -> Reading:
     """What a subject could also begin with is removed only if the whole text bears it out."""
-    first = SIGN.search(text)
-    if first and COLUMNS.match(text, first.start()):
-        raise CommitkgError(
-            "its columns have no names. Add a first line such as `sha,author,date,subject`, "
-            "with the same separator."
-        )
+    if (first := SIGN.search(text)) and COLUMNS.match(text, first.start()):
+        raise CommitkgError(UNNAMED)
     records, tails = [], []
     for row, tail in sections(ROW, text):
         records.append(Record(row[2] or "", sha=row[1]))
@@ -37,10 +38,13 @@ def read(text: str) -> Reading:
     if all(references):
         for record, match in zip(records, filter(None, references), strict=True):
             record.message, record.authored = match.groups()
-    notes = ["It holds subjects only, not the rest of each message.", *add_files(records, tails)]
-    if 10 * len(records) < sum(tail.count("\n") for tail in tails) and len(notes) > 1:
+    elif all(DATE.search(record.message) for record in records) and len(records) > 1:
+        raise CommitkgError(UNNAMED)
+    stray = add_files(records, tails)
+    if len(stray) > 2 * len(records):
         records = []  # prose in which a line happens to begin with a sha
-    return Reading("git log --oneline", records, notes=notes)
+    notes = ["It holds subjects only, not the rest of each message."]
+    return Reading("git log --oneline", records, notes=notes, stray=stray)
 
 
 def _take_parents(records: list[Record]) -> None:

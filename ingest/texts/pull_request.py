@@ -16,7 +16,8 @@ SIGN = re.compile(
 COMMIT = re.compile(rf"{SIGN.pattern}|^(?!@)(.+)\n([0-9a-f]{{7}}) $", re.M)
 EVENT = re.compile(
     rf"^(?:{HANDLE}(?: {HANDLE})*+ *$|@([\w-]+)(?:\[bot\])? \1\b"
-    r"|.* (?:added \d+ commits?|commented|reviewed) (?:on )?(?:[A-Z][a-z]+ \d|\w+ \w+ ago|last |yest)"
+    r"|.* (?:added \d+ commits?|commented|reviewed) "
+    r"(?:on )?(?:[A-Z][a-z]+ \d|\w+ \w+ ago|last |yest)"
     r"|\d+ hidden items?|Load more…|Sign up for free|Reviewers$|Copy link$|Merge state$)",
     re.M,
 )

@@ -12,12 +12,13 @@ from .tables import to_tables
 
 __all__ = ["read"]
 
+LONGEST_SIGN = 20_000
 COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 def read(data: bytes, name: str) -> Text:
     """See `read_text`."""
-    text = COLOUR.sub("", decode(data, name, errors="replace"))
+    text = _as_printed(decode(data, name, errors="replace"))
     try:
         reading = _recognise(text)
         if reading is None or not reading.records:
@@ -29,6 +30,8 @@ def read(data: bytes, name: str) -> Text:
         found = to_tables(reading)
     except CommitkgError as error:
         raise CommitkgError(f"{name}: {error}") from None
+    except RecursionError:
+        raise CommitkgError(f"{name} is nested too deeply to be a list of commits.") from None
 
     # Real histories hold a few stray bytes among their UTF-8, above all in diffs.
     if "\ufffd" in text:
@@ -44,21 +47,41 @@ def read(data: bytes, name: str) -> Text:
     return found
 
 
+def _as_printed(text: str) -> str:
+    """Without what a terminal, a chat or a web page adds."""
+    text = COLOUR.sub("", text)
+    if "\xa0" in text:
+        text = "\n".join(
+            line.replace("\xa0", " ") if _pasted(line) else line for line in text.split("\n")
+        )
+    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
+        return text.strip().partition("\n")[2].removesuffix("```")
+    return text
+
+
+def _pasted(line: str) -> bool:
+    """No-break spaces that indent a line or outnumber its spaces were not typed by its author."""
+    return "\xa0" in line[:2] or line.count("\xa0") >= line.count(" ")
+
+
 def _recognise(text: str) -> Reading | None:
     if (reading := exports.read_json(text)) is not None:
         return reading
     # The form that shows first is the text's own: it may quote any other.
-    drawing = git_log.GRAPH_ROW.search(text)
-    forms = (git_log, mail, perforce, pull_request, oneline)
-    signs = [(match.start(), form) for form in forms if (match := form.SIGN.search(text))]
-    start, form = min(signs, key=lambda sign: sign[0], default=(len(text), None))
+    start, form = len(text), None
+    for candidate in (git_log, mail, perforce, pull_request, oneline):
+        match = candidate.SIGN.search(text, 0, start + LONGEST_SIGN)
+        if match and match.start() < start:
+            start, form = match.start(), candidate
+    drawing = git_log.GRAPH_ROW.search(text, 0, start + LONGEST_SIGN)
     if drawing and drawing.start() < start and not bodies.SIGN.search(text):
         text, start = git_log.without_graph(text), 0
         form = git_log if text.startswith("commit ") else oneline
     if start and (reading := exports.read_csv(text, before=start)):
         return reading
     # Bare messages show what they are only where they end, after whatever they quote.
-    endings = sum(1 for _ in bodies.END.finditer(text)) if start or form is oneline else 0
-    if endings and (form in (None, oneline) or endings > 2 * len(form.SIGN.findall(text))):
-        return bodies.read(text)
+    if form is oneline or (start and form is not pull_request):
+        headers = len(form.SIGN.findall(text)) if form and form is not oneline else 0
+        if len(bodies.END.findall(text)) >= max(1, 2 * headers):
+            return bodies.read(text)
     return form.read(text) if form else None

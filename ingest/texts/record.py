@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+from ...graph.errors import CommitkgError
 
 if TYPE_CHECKING:
     from polars import DataFrame
 
-__all__ = ["SHA", "Edit", "Person", "Reading", "Record", "Text", "counted", "person", "sections"]
+__all__ = ["SHA", "Edit", "Reading", "Record", "Text", "capped", "counted", "person", "sections"]
 
+MAX_COMMITS = 500_000
 SHA = "[0-9a-f]{4,64}"
 
+T = TypeVar("T")
 Person = tuple[str | None, str | None]  # name, address
 
 
@@ -56,6 +60,7 @@ class Reading:
     contributors: list[Person] = field(default_factory=list)
     repository: str | None = None
     notes: list[str] = field(default_factory=list)
+    stray: list[str] = field(default_factory=list)  # lines that belong to no record
 
 
 @dataclass(frozen=True)
@@ -80,9 +85,20 @@ def person(text: str) -> Person:
     return (None, name) if re.fullmatch(r"[^@\s]+@[^@\s]+", name) else (name or None, None)
 
 
+def capped(records: Iterable[T]) -> Iterator[T]:
+    """Stop with an error past the limit: memory follows the number of records, not their size."""
+    for count, record in enumerate(records):
+        if count == MAX_COMMITS:
+            raise CommitkgError(
+                f"it is past the limit of {MAX_COMMITS:,} commits for one text. "
+                "Split it, or ingest the repository itself."
+            )
+        yield record
+
+
 def sections(header: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each match of `header`, with the text between it and the next."""
-    matches = header.finditer(text)
+    matches = capped(header.finditer(text))
     match = next(matches, None)
     while match:
         following = next(matches, None)

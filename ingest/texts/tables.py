@@ -10,7 +10,7 @@ from ...graph.schema import Columns, conform
 from ..git.patches import SEPARATOR, parse_sections, split_patches
 from ..schema import COMMITS, CONTRIBUTORS, EDITS
 from .dates import read_dates
-from .record import Reading, Record, Text
+from .record import Reading, Record, Text, counted
 
 __all__ = ["to_tables"]
 
@@ -28,8 +28,9 @@ def to_tables(reading: Reading) -> Text:
 
     commits, changes, seen = [], {}, Counter()
     for record in records:
-        message = (_clean(record.message) or "").strip("\n").rstrip()
-        subject = " ".join(message.partition("\n\n")[0].split("\n")).strip()
+        message = _clean(record.message) or ""
+        message = "\n".join(map(str.rstrip, message.split("\n"))).strip("\n")
+        subject = message.partition("\n\n")[0].replace("\n", " ").strip()
         row = (
             record.sha, record.parents,
             *map(_clean, record.author), seconds.get(record.authored or ""),
@@ -43,6 +44,9 @@ def to_tables(reading: Reading) -> Text:
         if len(record.parents or ()) < 2:
             changes[key] = record
 
+    notes = reading.notes
+    if stray := reading.stray:
+        notes.append(f"Left out {counted(len(stray), 'line')} of no commit: {stray[0][:60]!r}.")
     table, files = _frame(commits, COMMITS), _files(changes)
     return Text(
         reading.format,
@@ -51,7 +55,7 @@ def to_tables(reading: Reading) -> Text:
         files.filter(pl.col("patch") != "").select("key", "path", "patch"),
         _frame(list(dict.fromkeys(reading.contributors)), CONTRIBUTORS),
         reading.repository,
-        [*reading.notes, *_not_held(table, files.height > 0), *date_notes],
+        [*notes, *_not_held(table, files.height > 0), *date_notes],
     )
 
 
@@ -107,16 +111,15 @@ def _distinct(records: list[Record]) -> list[Record]:
 
 
 def _newest_first(records: list[Record], seconds: dict[str, int], usual: bool) -> bool:
-    """What most neighbours say, by their parents, their changelists or their dates."""
-    votes = 0
+    """What parents say, or else what dates clearly say, or else what is usual for the form."""
     for upper, lower in pairwise(records):
         if lower.sha in (upper.parents or ()) or upper.sha in (lower.parents or ()):
-            votes += 1 if lower.sha in (upper.parents or ()) else -1
-            continue
-        above, below = (seconds.get(r.committed or r.authored or "") for r in (upper, lower))
-        if above is not None and below is not None:
-            votes += (above > below) - (above < below)
-    return votes > 0 if votes else usual
+            return lower.sha in (upper.parents or ())
+    # Review reorders neighbours' author dates, so each is compared with one half the text away.
+    dates = [seconds[date] for r in records if (date := r.committed or r.authored) in seconds]
+    pairs = list(zip(dates, dates[len(dates) // 2 :], strict=False))
+    falling, rising = sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)
+    return rising <= 3 * falling if usual else falling > 3 * rising
 
 
 def _not_held(commits: pl.DataFrame, has_files: bool) -> list[str]:
