@@ -77,9 +77,10 @@ def test_xml_exports_read_back_equal_but_for_control_characters(awkward, format,
     assert {n: set(about) for n, about in back.nodes(data=True)} == {
         n: set(about) for n, about in graph.nodes(data=True)
     }
-    assert dict(back.nodes(data="label")) == dict(graph.nodes(data="label"))
-    legal = MESSAGE.replace("\x1b", "\ufffd").replace("\x0c", "\ufffd")
-    assert legal in [message.strip() for _, message in back.nodes(data="message", default="")]
+    legal = str.maketrans("\x1b\x0c", "\ufffd\ufffd")
+    for name in ("label", "message"):
+        texts = graph.nodes(data=name, default="")
+        assert dict(back.nodes(data=name, default="")) == {n: t.translate(legal) for n, t in texts}
 
 
 def test_a_failed_export_keeps_the_old_file(sample, tmp_path, monkeypatch):

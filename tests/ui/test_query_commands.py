@@ -15,7 +15,7 @@ from servers import recorder
 def run(sample):
     def invoke(*args, **options):
         args = [*map(str, args), "--graph", str(sample.snapshot.graph)]
-        done = CliRunner().invoke(application(), args, catch_exceptions=False, **options)
+        done = CliRunner().invoke(application(args[0]), args, catch_exceptions=False, **options)
         assert done.exit_code == 0, done.stderr
         return done
 
@@ -65,7 +65,8 @@ def test_queries_lists_and_prints(run):
 def test_a_query_loads_no_heavy_library(sample, tmp_path):
     (tmp_path / "q.rq").write_text(saved.question("file-history").text)
     script = (
-        "import sys; from commitkg.ui.cli import application; application(sys.argv[1])(standalone_mode=False); "
+        "import sys; from commitkg.ui.cli import application; "
+        "application(sys.argv[1])(standalone_mode=False); "
         "print({'polars', 'rdflib', 'numpy', 'rich', 'networkx', 'spacy'} & set(sys.modules))"
     )
     args = ["query", tmp_path / "q.rq", "--graph", sample.snapshot.graph]
