@@ -1,7 +1,5 @@
 """Rankings of files, people and tickets. They count each change once, and no noise or bot."""
 
-import os.path
-
 import polars as pl
 from polars import col
 
@@ -181,7 +179,10 @@ def flag_changes(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
 
 
 def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
-    """Communities, by the Louvain method, of busy files that change together."""
+    """Communities, by the Louvain method, of busy files that change together.
+
+    A cluster has the `name` of its busiest file.
+    """
     import networkx as nx
 
     work = _work(snapshot, scope).filter(pl.len().over("seq") <= WIDEST_CHANGE)
@@ -201,21 +202,17 @@ def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     )
     graph = nx.Graph()
     graph.add_weighted_edges_from(pairs["number", "number_right", "cosine"].rows())
-    groups = [files[sorted(group)] for group in nx.community.louvain_communities(graph, seed=0)]
+    # A larger graph is cut finer, so that a cluster stays small enough to read.
+    found = nx.community.louvain_communities(graph, resolution=max(1, len(graph) / 150), seed=0)
+    groups = [files[sorted(group)] for group in found]
     groups.sort(key=lambda group: (-group["changes"].sum(), group.item(0, "number")))
     rows = [
-        (number, _cluster_name(group["path"].to_list()), *row)
+        (number, group.item(0, "path"), *row)
         for number, group in enumerate(groups, 1)
         for row in group["path", "file", "changes"].rows()
     ]
     schema = {"cluster": int, "name": str, "file": str, "file_id": str, "changes": int}
     return pl.DataFrame(rows, schema, orient="row")
-
-
-def _cluster_name(paths: list[str]) -> str:
-    """What its two busiest files share of their names, or else the busiest."""
-    shared = os.path.commonprefix(paths[:2])
-    return f"{shared}*" if len(shared.rpartition("/")[2]) >= 3 else paths[0]
 
 
 def _work(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:

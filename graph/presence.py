@@ -34,9 +34,9 @@ class Presence:
         for target, revert in _linked(snapshot, "reverts"):
             live[target] &= ~live[revert]
             self._undone[target] |= held[revert]
-        self._relanded: dict[int, int] = defaultdict(int)
+        self.relanded: dict[int, int] = defaultdict(int)
         for target, reland in _linked(snapshot, "relands"):
-            self._relanded[target] |= live[reland] | self._relanded[reland]
+            self.relanded[target] |= live[reland] | self.relanded[reland]
 
     def in_effect(self, seqs: Iterable[int]) -> int:
         """The tips where any of these commits is in effect."""
@@ -46,7 +46,7 @@ class Presence:
         """What became, at one tip, of the change that these commits make."""
         undone, relanded = (
             any(tips.get(seq, 0) >> bit & 1 for seq in seqs)
-            for tips in (self._undone, self._relanded)
+            for tips in (self._undone, self.relanded)
         )
         if self.in_effect(seqs) >> bit & 1:
             return "re-landed" if undone else "present"
@@ -74,8 +74,15 @@ def _linked(snapshot: Snapshot, relation: str) -> list[tuple[int, int]]:
     for end in ("target", "commit"):
         ends = involved.join(members, on="change").select(col("id").alias(end), "seq_right")
         links = links.join(ends.rename({"seq_right": f"{end}_seq"}), on=end)
-    pairs = links.select("target_seq", "commit_seq").filter(col("commit_seq") > col("target_seq"))
-    return pairs.unique().sort("target_seq", "commit_seq", descending=True).rows()
+    pairs = links.select(target="target_seq", commit="commit_seq").unique()
+    if relation == "reverts":
+        # Where something was reverted twice over, to revert either revert brings it back.
+        twins = pairs.join(pairs, on="target").select(target="commit", twin="commit_right")
+        pairs = pl.concat(
+            [pairs, pairs.join(twins, on="target").select(target="twin", commit="commit")]
+        )
+    pairs = pairs.unique().filter(col("commit") > col("target"))
+    return pairs.sort("target", "commit", descending=True).rows()
 
 
 @per_snapshot

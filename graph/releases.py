@@ -32,7 +32,8 @@ def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = 
     if commits["repository"].n_unique() > 1 and _BOTH not in commits["held"]:
         raise CommitkgError(f"{old} and {new} share no history. Name two refs of one repository.")
     commits = commits.join(_twins(snapshot, commits), on="id", how="left", maintain_order="left")
-    commits = commits.with_columns(change_live=col("live").bitwise_or().over("change"))
+    relanded = col("seq").replace_strict(presence.relanded, default=0, return_dtype=pl.Int64)
+    commits = commits.with_columns(change_live=(col("live") | relanded).bitwise_or().over("change"))
     ahead = commits.filter(held=_NEW)
     ported = ahead.filter(~col("merge"), ~_lacking(_NEW))
     missing = commits.filter(_lacking(_NEW))

@@ -14,6 +14,7 @@ from .snapshot import Snapshot, per_snapshot
 __all__ = ["UnknownNameError", "folder_path", "resolve", "search"]
 
 LONGEST = 1000
+_LIKELIEST = ("hearsay", "gone", -col("weight"), "id")
 _SHA = re.compile(r"[0-9a-f]{4,64}")
 
 
@@ -36,9 +37,7 @@ def search(
     holding = names.filter(col("key").str.contains(word, literal=True) for word in words)
     hits = [
         _commits_called(snapshot, key, kinds),
-        holding.sort(
-            col("key") != key, ~col("key").str.ends_with(f"/{key}"), "gone", -col("weight"), "id"
-        ),
+        holding.sort(col("key") != key, ~col("key").str.ends_with(f"/{key}"), *_LIKELIEST),
     ]
     wanted = not kinds or "commit" in kinds
     messages = _messages(snapshot, words) if wanted else names.clear()
@@ -61,7 +60,7 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
         return exact.item(0, "id")
     equal = names.filter(key=key)
     ending = names.filter(col("key").str.ends_with(f"/{key}"), among("kind", ["file", "folder"]))
-    hearsay = among("kind", ["file", "filename"]) & col("gone").is_null()  # only text names it
+    hearsay = col("hearsay")
     for hits in (
         equal.filter("own", ~hearsay, name=name.strip()),
         equal.filter("own", ~hearsay),
@@ -72,7 +71,7 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
         equal,
         ending,
     ):
-        present = hits.filter(col("gone").ne_missing(True))
+        present = hits.filter(~col("gone"))
         hits = (present if present.height else hits).unique("id", maintain_order=True)
         if hits.height == 1:
             return hits.item(0, "id")
@@ -110,12 +109,16 @@ def _key(text: str) -> str:
 
 @per_snapshot
 def _nodes(snapshot: Snapshot) -> pl.DataFrame:
-    """Nodes and folders. `gone` is true of what the code no longer has."""
+    """Nodes and folders. The code no longer has what is `gone`, and only text names `hearsay`."""
     folders = folder_table(snapshot).select("id", kind=pl.lit("folder"), label="path")
-    exists = pl.concat(snapshot.table(name).select("id", "exists") for name in ("files", "symbols"))
+    code = [snapshot.table(name) for name in ("files", "symbols")]
+    code = pl.concat(code, how="diagonal").select("id", "exists", "default")
     nodes = pl.concat([snapshot.table("nodes"), folders], how="diagonal")
-    nodes = nodes.join(exists, on="id", how="left")
-    return nodes.select("id", "kind", "label", col("weight").fill_null(0), gone=~col("exists"))
+    return nodes.join(code, on="id", how="left").with_columns(
+        col("weight").fill_null(0),
+        gone=col("exists").eq_missing(False),
+        hearsay=among("kind", ["file", "filename", "flag", "api"]) & col("exists").is_null(),
+    )
 
 
 @per_snapshot
@@ -146,15 +149,14 @@ def _names(snapshot: Snapshot, kinds: Sequence[str]) -> pl.DataFrame:
 
 
 def _commits_called(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFrame:
-    """The changes with this Change-Id or changelist, or else the commits with this sha."""
-    commits, kind = commit_table(snapshot), "change"
+    """The commits with this Change-Id, changelist or sha. Several of one change give the change."""
+    commits = commit_table(snapshot)
     found = commits.filter(changelist=re.sub(r"^(cl|changelist) ?", "", key))
     if re.fullmatch(r"i[0-9a-f]{7,}", key):
         found = commits.filter(col("change_id").str.starts_with("I" + key[1:]))
-    if found.is_empty() or (kinds and kind not in kinds):
-        kind = "commit"
-        found = commits.filter(col("sha").str.starts_with(key) if _SHA.fullmatch(key) else False)
-    ids = found["id" if kind == "commit" else "change"]
+    ids = found["change" if found.height > 1 and (not kinds or "change" in kinds) else "id"]
+    if found.is_empty() and _SHA.fullmatch(key):
+        ids = commits.filter(col("sha").str.starts_with(key))["id"]
     nodes = _nodes(snapshot).filter(among("id", ids), among("kind", kinds) if kinds else True)
     return nodes.with_columns(name="label").sort("id")
 
@@ -168,7 +170,7 @@ def _near(names: pl.DataFrame, key: str) -> pl.DataFrame:
         [row[:2] for row in close], {"key": pl.String, "score": pl.Float64}, orient="row"
     )
     best = parts.join(scores, on="key").filter(col("score") > col("score").max() - 12)
-    return best.sort(-col("score"), "gone", -col("weight"), "id")
+    return best.sort(-col("score"), *_LIKELIEST)
 
 
 def _messages(snapshot: Snapshot, words: list[str]) -> pl.DataFrame:
@@ -201,13 +203,14 @@ def _described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
         rows = table.filter(among("id", hits["id"])).select("id", *columns).rows()
         return {row[0]: row[1:] for row in rows}
 
-    nodes = look_up(_nodes(snapshot), "kind", "label", "weight", "gone")
+    nodes = look_up(_nodes(snapshot), "kind", "label", "weight", "gone", "default")
     commits = commit_table(snapshot)
     subjects = look_up(commits, "subject") | look_up(commits.with_columns(id="change"), "subject")
     rows = []
     for id, name in hits["id", "name"].rows():
-        kind, label, weight, gone = nodes[id]
-        notes = [weight and count(weight, "commit"), gone and "removed", name != label and name]
+        kind, label, weight, gone, default = nodes[id]
+        state = "removed" if gone else default and f"default {default}"
+        notes = [weight and count(weight, "commit"), state, name != label and f"also {name}"]
         detail = subjects[id][0] if id in subjects else ", ".join(filter(None, notes)) or kind
         rows.append((id, kind, label, detail or ""))
     schema = dict.fromkeys(["id", "kind", "label", "detail"], pl.String)

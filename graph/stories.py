@@ -215,6 +215,8 @@ def _person(snapshot: Snapshot, id: str, name: str) -> Report:
         commits=col("noise").ne_missing("version-bump").sum(),
         version_bumps=col("noise").eq_missing("version-bump").sum(),
     )
+    reviews, credits = (involving(snapshot, id, relation=r) for r in ("reviewer", "credits"))
+    credits = credits.filter(col("author").ne_missing(id))
     bumpers = named(snapshot, for_others.filter(noise="version-bump"), "author")
     lines = {
         "Bot": row_of(snapshot, "people", id)["bot"] and "yes, so left out of rankings",
@@ -226,6 +228,8 @@ def _person(snapshot: Snapshot, id: str, name: str) -> Report:
         "Changes": work.height
         and f"{work['change'].n_unique():,}, without ports, merges and noise",
         "Period": period(commits),
+        "Reviewed": reviews.height and count(reviews.height, "commit"),
+        "Otherwise named in": credits.height and count(credits.height, "commit"),
         "Listed by": ", ".join(
             named(snapshot, snapshot.table("contributors").filter(person=id), "source")["source"]
         ),
@@ -243,7 +247,8 @@ def _person(snapshot: Snapshot, id: str, name: str) -> Report:
             Section("Tickets", analyses.tickets_of(snapshot, work)),
             Section("Other roles", _busiest(roles)),
             commit_list(snapshot, commits),
-            commit_list(snapshot, involving(snapshot, id, relation="reviewer"), "Reviews"),
+            commit_list(snapshot, reviews, "Reviews"),
+            commit_list(snapshot, credits, "Other commits that name them"),
         ),
     )
 

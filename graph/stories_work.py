@@ -111,7 +111,7 @@ def change_story(snapshot: Snapshot, id: str, name: str) -> Report:
     }
     title = f"Changelist {lead['changelist']}" if lead["changelist"] else f"Change {name}"
     tickets = Section("Tickets", tickets_of(snapshot, commits).drop("changes"))
-    sections = [*_spread(snapshot, commits), Section("Files", files), tickets]
+    sections = [Section("Files", files), *_spread(snapshot, commits), tickets]
     return Report(title, facts(lines), filled(*sections, symbol_list(snapshot, commits)))
 
 
@@ -146,15 +146,15 @@ def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
         f"Commit {name}",
         facts(lines),
         filled(
-            *_spread(snapshot, members),
+            Section("Files", _files(snapshot, commit).drop("commit", "commit_id")),
+            symbol_list(snapshot, commit),
             *(
                 branches(
                     snapshot, one, f"What it reverts, {label(snapshot, one['id'][0])}, by branch"
                 )
                 for one in undone.iter_slices(1)
             ),
-            Section("Files", _files(snapshot, commit).drop("commit", "commit_id")),
-            symbol_list(snapshot, commit),
+            *_spread(snapshot, members),
             Section("Names", named(snapshot, others, "name")),
             Section("People", named(snapshot, roles, "person")),
         ),

@@ -31,7 +31,7 @@ _MARKUP = re.compile(
 )
 # Forges find mentions, links and emoji after unescaping, so these get an invisible break instead.
 _ACTIVE = re.compile(r"@(?=\w)|:(?=//|[\w+/-]+:(?!:))|\bwww(?=\.)", re.IGNORECASE)
-_PROSE_WIDTH = 24
+_NARROWEST = 32
 _ONE_LINE = 100_000
 
 
@@ -151,15 +151,15 @@ def _print_rows(console: Console, header: list[str], rows: list[list[str]]) -> N
     table = [header, *rows] if header else rows
     columns = ["\n".join(column) for column in zip(*table, strict=True)]
     widths = [max(map(cell_len, column.split("\n"))) for column in columns]
-    floors = [max(map(cell_len, column.split()), default=1) for column in columns]
-    floors = [max(f, min(w, _PROSE_WIDTH)) for f, w in zip(floors, widths, strict=True)]
-    for index in sorted(range(len(widths)), key=lambda i: floors[i] - widths[i]):
-        excess = sum(widths) + 2 * (len(widths) - 1) - console.width
-        widths[index] = max(floors[index], widths[index] - max(excess, 0))
-    # Where the columns still do not fit, the last one goes on a line of its own.
-    stacked = len(widths) > 2 and sum(widths) + 2 * (len(widths) - 1) > console.width
+    room = console.width - sum(width + 2 for width in widths[:-1])
+    # A long last column that would be squeezed gets a line of its own.
+    stacked = len(widths) > 2 and room < _NARROWEST < widths[-1]
+    widths = widths[:-1] if stacked else widths
+    for index in sorted(range(len(widths)), key=lambda i: -widths[i]):
+        excess = max(sum(widths) + 2 * (len(widths) - 1) - console.width, 0)
+        widths[index] = max([widths[index] - excess, *map(cell_len, columns[index].split())])
     for row in table:
-        lines = _lines(row[:-1], widths[:-1]) if stacked else _lines(row, widths)
+        lines = _lines(row[: len(widths)], widths)
         if stacked and row[-1]:
             lines += _lines(["", row[-1]], [2, console.width - 4])
         console.print(Text("\n".join(lines), "dim" if row is header else ""), soft_wrap=True)

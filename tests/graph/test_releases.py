@@ -62,6 +62,19 @@ def test_a_port_that_was_reverted_is_missing_again(repo, build):
     assert rows(gap, "Changes", "commit") == rows(gap, "Ported to", "commit") == [short(fix)]
 
 
+def test_a_port_that_was_reverted_twice_and_reapplied_once_is_there(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    repo.git("branch", "stable")
+    repo.commit("Fix a" + CHANGE_ID, {"a.c": prose("a", 1)})
+    repo.git("switch", "-q", "stable")
+    port = repo.commit("Fix a" + CHANGE_ID, {"a.c": prose("a", 1)})
+    text = f'Revert "Fix a"\n\nThis reverts commit {port}.'
+    undo = repo.commit(text, {"a.c": prose("a")})
+    repo.commit(text)
+    repo.git("revert", "--no-edit", undo)
+    assert rows(compare(build(repo).snapshot, "stable", "main"), "Changes", "commit") == []
+
+
 def test_a_follow_up_that_reuses_a_change_id_is_no_port(repo, build):
     repo.commit("Add a" + CHANGE_ID, {"a.c": prose("a")})
     repo.git("tag", "v1.0")

@@ -33,8 +33,10 @@ def test_numbers_and_digests_resolve(sample):
     commits = snapshot.table("commits")
     early, late = commits.row(3, named=True), commits.drop_nulls("change_id").row(-1, named=True)
     assert resolve(snapshot, late["sha"][:7].upper()) == late["id"]
-    assert resolve(snapshot, late["change_id"][:9]) == late["change"]
-    assert resolve(snapshot, f"CL {early['changelist']}") == early["change"]
+    assert resolve(snapshot, late["change_id"][:9]) == late["id"]
+    port = commits.filter(change_key="change-id").row(0, named=True)
+    assert resolve(snapshot, port["change_id"]) == port["change"]
+    assert resolve(snapshot, f"CL {early['changelist']}") == early["id"]
     assert resolve(snapshot, "#12") == "ticket/lantern/12"
     assert folder_path(snapshot, "render/") == "src/render"
 
@@ -65,6 +67,13 @@ def test_search_puts_names_before_messages_and_forgives_typos(sample):
     assert "Align pool blocks" in search(snapshot, "run out of memory")["detail"][0]
     assert set(search(snapshot, "lantern", kinds=["flag"])["kind"]) == {"flag"}
     assert search(snapshot, "a", limit=7).height == 7
+
+
+def test_what_the_code_has_comes_before_what_only_a_message_names(repo, build):
+    repo.commit("Prepare for a/cache_old.c", {"b/cache_gone.c": prose("gone")})
+    repo.commit("Start again", {"b/cache_gone.c": None, "c/cache_new.c": prose("new")})
+    hits = search(build(repo).snapshot, "cache_", kinds=["file", "filename"])
+    assert hits["label"].to_list() == ["c/cache_new.c", "b/cache_gone.c", "a/cache_old.c"]
 
 
 @given(st.text(max_size=12))

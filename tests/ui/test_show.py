@@ -9,7 +9,7 @@ from commitkg.ui.cli import application
 
 def run(sample, *args):
     arguments = [*args, "--graph", str(sample.snapshot.graph)]
-    return CliRunner().invoke(application(), arguments, catch_exceptions=False).stdout
+    return CliRunner().invoke(application(args[0]), arguments, catch_exceptions=False).stdout
 
 
 @pytest.mark.parametrize(

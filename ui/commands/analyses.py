@@ -15,7 +15,7 @@ from .show import Limit, Output, Repository
 if TYPE_CHECKING:
     from ...graph.scope import Scope
 
-__all__ = ["COMMANDS"]
+__all__ = ["clusters", "hotspots", "owners"]
 
 Folder = Annotated[str | None, typer.Argument(help="A folder, from the repository's root.")]
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A commit date.")]
@@ -34,7 +34,7 @@ def hotspots(
     from ...graph import analyses
 
     snapshot, scope = _open(graph, repository, since, until, folder)
-    rows = analyses.hotspots(snapshot, scope)
+    rows = analyses.hotspots(snapshot, scope).drop("lines")
     rows = rows if rows["repository"].n_unique() > 1 else rows.drop("repository")
     note = "A change adds 1 to the score and a fix 2, halved for each year of its age."
     emit(Report("Hotspots", [], [Section("Files", rows, note)]), format, limit=limit)
@@ -95,6 +95,3 @@ def _open(
     snapshot = Snapshot(graph)
     folder = folder_path(snapshot, folder) if folder else None
     return snapshot, Scope(repository, since and since.date(), until and until.date(), folder)
-
-
-COMMANDS = [hotspots, owners, clusters]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-__all__ = ["COMMANDS"]
+__all__ = ["sample"]
 
 
 def sample(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
@@ -13,6 +13,3 @@ def sample(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new fol
     from ...data.sample import write_sample
 
     print(write_sample(folder))
-
-
-COMMANDS = [sample]

@@ -9,7 +9,7 @@ from ...graph.snapshot import Snapshot
 from ..render import Format, emit
 from .options import GRAPH, Graph
 
-__all__ = ["COMMANDS", "Limit", "Output", "Repository"]
+__all__ = ["Limit", "Output", "Repository", "compare", "connect", "search", "show"]
 
 Output = Annotated[Format, typer.Option("--format", help="How to print the answer.")]
 Limit = Annotated[int, typer.Option(min=0, metavar="N", help="Rows in each table; 0 for all.")]
@@ -75,6 +75,3 @@ def connect(a: Name, b: Name, format: Output = Format.table, graph: Graph = GRAP
 
     snapshot = Snapshot(graph)
     emit(network.as_report(snapshot, network.connect(snapshot, a, b)), format)
-
-
-COMMANDS = [show, search, compare, connect]
