@@ -133,7 +133,7 @@ def _matches(texts: pl.LazyFrame, idiom: Idiom, keep: Columns) -> pl.LazyFrame:
         group: text.struct.field(group)
         if f"<{group}>" in idiom.pattern
         else pl.lit(None, pl.String)
-        for group in ("name", "constant", "default")
+        for group in ("name", "constant", "default", "unless")
     }
     if idiom.hyphenate:
         groups["name"] = groups["name"].str.replace_all("_", "-", literal=True)
@@ -143,6 +143,7 @@ def _matches(texts: pl.LazyFrame, idiom: Idiom, keep: Columns) -> pl.LazyFrame:
         .explode("text")
         .drop_nulls("text")
         .with_columns(text.str.extract_groups(idiom.pattern))
+        .filter(groups.pop("unless").is_null())
         .select(*keep, kind=pl.lit(idiom.kind), **groups, sure=pl.lit(idiom.sure))
     )
 

@@ -3,11 +3,11 @@
 import polars as pl
 
 from ...graph.schema import Columns, conform, empty
-from .idioms import FOUND, by_language, cued, find_idioms, language_of
+from .idioms import FOUND, by_language, cued, find_idioms, language_of, languages
 
 __all__ = ["TIP", "scan_tip", "scannable"]
 
-# `relation` is defines or uses, and `count` is how often the file does so.
+# `relation` is defines, implements (an API's body in C) or uses, `count` times.
 TIP: Columns = {"path": pl.String, **FOUND, "relation": pl.String, "count": pl.Int32}
 
 # Finding a single word in a file does not show that the file means the flag.
@@ -22,16 +22,28 @@ def scannable(path: pl.Expr) -> pl.Expr:
 def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
     """The TIP rows of one repository's files, given as `path` and `text`."""
     keep = {"path": TIP["path"]}
-    found = [empty(keep | FOUND)]
-    for language, rows in by_language(files):
-        rows = rows.filter(~pl.col("auxiliary")).filter(cued(language))
-        found.append(find_idioms(rows, language, keep=keep))
-    defined = pl.concat(found)
+    own = {language: rows.filter(~pl.col("auxiliary")) for language, rows in by_language(files)}
+    found = (find_idioms(rows.filter(cued(name)), name, keep=keep) for name, rows in own.items())
+    defined = pl.concat([empty(keep | FOUND), *found])
+    relations = {
+        "defines": defined,
+        "implements": _bodies(own.get("c", files.clear())).join(
+            defined.filter(kind="api"), on="name", how="semi"
+        ),
+        "uses": _uses(files, _spellings(defined)),
+    }
     tables = (
         rows.group_by(pl.all()).len("count").with_columns(relation=pl.lit(relation))
-        for relation, rows in (("defines", defined), ("uses", _uses(files, _spellings(defined))))
+        for relation, rows in relations.items()
     )
     return pl.concat(conform(table, TIP) for table in tables).sort(pl.all())
+
+
+def _bodies(sources: pl.DataFrame) -> pl.DataFrame:
+    """The functions that C and C++ sources write out."""
+    text, function = pl.col("text"), "(?m)^" + languages()["c"]["function"]
+    heads = sources.select("path", text.str.extract_all(function + r"[^;{}#]*\{")).explode("text")
+    return heads.select("path", kind=pl.lit("api"), name=text.str.extract(function))
 
 
 def _spellings(defined: pl.DataFrame) -> pl.DataFrame:

@@ -72,17 +72,18 @@ def _confirm(mentions: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
 def _mend_typos(mentions: pl.DataFrame, defined: pl.DataFrame) -> pl.DataFrame:
     """Link an unknown name to a like one that its commit defines or, more strictly, to any flag."""
     long = pl.col("name").str.len_chars() >= _MIN_TYPO_LENGTH
-    unknown = mentions.filter("sure", long, pl.col("real").is_null())
+    unknown = mentions.filter(long, pl.col("real").is_null())
     own = _names_by(defined.join(unknown, on="seq", how="semi"), "seq")
     flags = _names_by(defined.filter(kind="flag"), "repository")
-    unknown = unknown.select("repository", "seq", "kind", "name").unique()
+    on = ["repository", "seq", "kind", "name", "sure"]
+    unknown = unknown.select(on).unique()
     mended = [
-        _nearest(written, own.get((seq, kind), []), slips=2)
-        or _nearest(written, flags.get((repository, kind), []), slips=1)
-        for repository, seq, kind, written in unknown.rows()
+        _nearest(written, own.get((seq, kind), []), own=True)
+        or _nearest(written, flags.get((repository, kind), []) if sure else [], own=False)
+        for repository, seq, kind, written, sure in unknown.rows()
     ]
-    unknown = unknown.drop("repository").with_columns(mended=pl.Series(mended, dtype=pl.String))
-    mentions = mentions.join(unknown, on=["seq", "kind", "name"], how="left")
+    unknown = unknown.with_columns(mended=pl.Series(mended, dtype=pl.String))
+    mentions = mentions.join(unknown, on=on, how="left", nulls_equal=True)
     return mentions.with_columns(real=pl.coalesce("real", "mended"))
 
 
@@ -91,10 +92,14 @@ def _names_by(defined: pl.DataFrame, column: str) -> dict[tuple, list[str]]:
     return {(key, kind): names for key, kind, names in groups.rows()}
 
 
-def _nearest(written: str, names: list[str], *, slips: int) -> str | None:
+def _nearest(written: str, names: list[str], *, own: bool) -> str | None:
+    slips = 2 if own and len(written) > _MIN_TYPO_LENGTH + 2 else 1
     near = process.extract(written, names, scorer=OSA.distance, score_cutoff=slips, limit=2)
     if len(near) != 1:
         return None
-    # Names that differ in a number, such as TLS1_2 and TLS1_3, are different things.
+    # Another number, letter or lower-case prefix often makes another thing: rtmp is not rtsp.
     real = near[0][0]
-    return real if [*filter(str.isdigit, real)] == [*filter(str.isdigit, written)] else None
+    numbered = [*filter(str.isdigit, real)] != [*filter(str.isdigit, written)]
+    lettered = not own and len(real) == len(written) and sorted(real) != sorted(written)
+    prefixed = real[0] != written[0] and real[0].islower()
+    return None if numbered or lettered or prefixed else real

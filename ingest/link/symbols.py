@@ -27,8 +27,11 @@ def link_symbols(
     `definitions` and `mentions` are facts with a `commit` for their `key`; `definitions` and `tip`
     also have a `file`, and `tip` a `repository`. The rest are tables of the snapshot.
     """
-    # A commit has its lines counted exactly when its diff was read.
-    placed = commits.select("seq", "repository", commit="id", read=pl.col("added").is_not_null())
+    # A commit has its lines counted exactly when its diff was read. A merge's is in its parents.
+    counted = pl.col("added").is_not_null()
+    read = counted | (pl.col("merge").fill_null(False) & counted.any().over("repository"))
+    placed = commits.select("seq", "repository", commit="id", read=read)
+    functions = functions.join(placed, on="commit")
     edits = resolve_constants(definitions.join(placed, on="commit"))
     today = resolve_constants(tip.filter(relation="defines").with_columns(seq=-1))
     foreign = _foreign_apis(tip)
@@ -39,12 +42,14 @@ def link_symbols(
     defined = pl.concat([edits, today], how="diagonal")
 
     mentions = mentions.join(placed, on="commit")
-    mentions = settle_mentions(mentions, defined, functions.join(placed, on="commit"))
+    mentions = settle_mentions(mentions, defined, functions)
     mentions = mentions.with_columns(symbol=_symbol("real")).sort("seq", "start", "symbol")
     claims = mentions.drop_nulls("action").unique(["seq", "symbol"], keep="first")
 
     shown = pair_renames(code_events(edits, today, commits, parents), edits, claims)
-    events = pl.concat([_confirmed(shown, claims), _unseen(claims, shown, defined)])
+    unseen = claims.join(shown, on=["seq", "symbol"], how="anti")
+    told = _told(_uncontradicted(unseen, defined, functions))
+    events = pl.concat([_confirmed(shown, claims), told.select(*shown.columns, "evidence")])
     events = events.join(commits.select("seq", "main", commit="id"), on="seq").sort("seq", "symbol")
     tables = {
         "symbols": _symbols(defined, today, mentions, events),
@@ -83,26 +88,32 @@ def _confirmed(shown: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
     ).drop("claim")
 
 
-def _unseen(claims: pl.DataFrame, shown: pl.DataFrame, defined: pl.DataFrame) -> pl.DataFrame:
-    """The events that only a message tells of, less those that its diff would have shown."""
-    action, beside = pl.col("action"), pl.col("beside")
+def _uncontradicted(
+    claims: pl.DataFrame, defined: pl.DataFrame, functions: pl.DataFrame
+) -> pl.DataFrame:
+    """The claims that no diff shows, less those that their diff would have shown."""
+    beside, bare = pl.col("beside"), pl.col("name").str.extract(r"([\w$]+)$").alias("bare")
     # A diff is sure to show a new default only if that stands beside the flag's name.
     watched = defined.group_by("repository", "symbol").agg(
         beside=(pl.col("direct") & pl.col("default").is_not_null()).any()
     )
-    contradicted = pl.col("read") & beside.is_not_null() & (beside | (action != "changes-default"))
-    claims = (
-        claims.join(watched, on=["repository", "symbol"], how="left", nulls_equal=True)
-        .filter(~contradicted)
-        .join(shown, on=["seq", "symbol"], how="anti")
-        .sort("seq", "start")
-        .with_columns(turn=pl.int_range(pl.len()).over("seq", "action"), evidence=pl.lit("text"))
+    claims = claims.join(watched, on=["repository", "symbol"], how="left", nulls_equal=True)
+    touched = functions.join(claims, on="seq", how="semi").select("seq", bare, touched=True)
+    claims = claims.with_columns(bare).join(touched.unique(), on=["seq", "bare"], how="left")
+    watching = beside.is_not_null() & (beside | (pl.col("action") != "changes-default"))
+    untouched = (pl.col("kind") == "api") & pl.col("touched").is_null()
+    return claims.filter(~(pl.col("read") & (watching | untouched)))
+
+
+def _told(claims: pl.DataFrame) -> pl.DataFrame:
+    """Claims as events, a message's old names paired in turn with its new ones."""
+    claims = claims.sort("seq", "start").with_columns(
+        turn=pl.int_range(pl.len()).over("seq", "action"), evidence=pl.lit("text")
     )
-    heirs = claims.filter(action == "renames-to").select(
+    heirs = claims.filter(action="renames-to").select(
         "seq", "turn", action=pl.lit("renames-from"), successor="symbol"
     )
-    claims = claims.join(heirs, on=["seq", "turn", "action"], how="left")
-    return claims.select(*shown.columns, "evidence")
+    return claims.join(heirs, on=["seq", "turn", "action"], how="left")
 
 
 def _symbols(
@@ -142,9 +153,10 @@ def _symbols(
 
 
 def _usages(tip: pl.DataFrame, today: pl.DataFrame) -> pl.DataFrame:
-    on = ["file", "symbol"]
-    definers = today.filter("direct").select(*on, relation=pl.lit("defines"))
-    named = tip.filter(relation="uses").select("file", symbol=_symbol("name"))
-    users = pl.concat([named.join(today, on="symbol", how="semi"), today.select(on)])
-    users = users.join(definers, on=on, how="anti").with_columns(relation=pl.lit("uses"))
-    return pl.concat([definers, users]).drop_nulls().unique().sort(on)
+    """One relation for each file and symbol. To implement an API is to define it."""
+    named = tip.filter(pl.col("relation") != "defines").select(
+        "file", symbol=_symbol("name"), direct=pl.col("relation") == "implements"
+    )
+    rows = pl.concat([named.join(today, on="symbol", how="semi"), today.select(named.columns)])
+    relation = pl.when(pl.col("direct").any()).then(pl.lit("defines")).otherwise(pl.lit("uses"))
+    return rows.group_by("file", "symbol").agg(relation=relation).sort("file", "symbol")

@@ -76,6 +76,7 @@ APIS = [
     ("src/a.h", "LAMP_EXPORT const char *\nlamp_name(void);\nint helper(void);", {"lamp_name"}),
     ("src/a.h", "status_t LAMP_API lamp_init(\n  int n);", {"lamp_init"}),
     ("include/a.h", "int lamp_dim(int a,\n  int b);\ntypedef int (*cb)(int);", {"lamp_dim"}),
+    ("src/a.h", "LAMP_API lamp_t (LAMP_CALL *maker)(int n);", set()),
     ("a.c", "EXPORT_SYMBOL_GPL(lamp_probe);", {"lamp_probe"}),
     ("a.go", "func NewLamp() *Lamp {\nfunc newWick() {", {"NewLamp"}),
     ("a.rs", "pub fn light_lamp() {\npub(crate) fn trim_wick() {", {"light_lamp"}),

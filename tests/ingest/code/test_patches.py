@@ -45,6 +45,8 @@ def test_commenting_a_definition_out_removes_it():
         ("a.cpp", "@@ -2 +2 @@ bool Lamp::light(int n) {\n-  a();\n+  b();\n", ["Lamp::light"]),
         ("a.c", "@@ -2,0 +3,2 @@ int above(void)\n+\n+static char *fresh(void)\n", ["fresh"]),
         ("a.c", "@@ -2 +2 @@ struct lamp {\n-  int a;\n+  if (a)\n", []),
+        ("a.h", "@@ -0,0 +1 @@\n+Status (*on_light)(int);\n", []),
+        ("a.js", "@@ -0,0 +1,2 @@\n+\tasync dim(n) {\n+\t\tif (n) {\n", ["dim"]),
         ("a.go", "@@ -2 +2 @@ func (l *Lamp) Dim() {\n-\ta()\n+\tb()\n", ["Dim"]),
         ("tests/a.py", "@@ -0,0 +1 @@\n+    def test_glow(self):\n", ["test_glow"]),
     ],

@@ -127,7 +127,7 @@ def test_text_stands_unless_the_diff_contradicts_it(repo, build):
 
 
 def test_without_diffs_text_alone_tells_of_a_rename(repo, build):
-    repo.commit("Rename the env var OIL_PUMP to FUEL_FEED", {"flags.h": table(FUEL_FEED=0)})
+    repo.commit("Rename env var OIL_PUMP to FUEL_FEED", {"flags.h": table(FUEL_FEED=0)})
     assert symbol(build(repo, diffs=False), "OIL_PUMP")["renamed_to"] == "flag/FUEL_FEED"
 
 
@@ -140,9 +140,23 @@ def test_without_diffs_text_alone_tells_of_a_rename(repo, build):
     ],
 )
 def test_a_typo_goes_to_what_the_commit_defines(repo, build, written, target):
-    repo.commit(f"Add the {written} env var", {"flags.h": table(DEBUG_LAMP_OIL_POOL=1)})
+    repo.commit(f"Tune the {written} env var", {"flags.h": table(DEBUG_LAMP_OIL_POOL=1)})
     mentions = build(repo).snapshot.table("mentions").filter(kind="flag")
     assert mentions.select("name", "target").rows() == [(written, f"flag/{target}")]
+
+
+def test_only_a_commits_own_diff_mends_a_doubtful_name_or_a_wrong_letter(repo, build):
+    repo.commit("Tune BUG_LAMP_OIL_POOL", {"flags.h": table(DEBUG_LAMP_OIL_POOL=1)})
+    repo.commit("Honour the DEBUG_LAMP_OIL_COOL env var", {"README": "a"})
+    repo.commit("Honour the DEBUG_LAMP_OIL_POL env var", {"README": "b"})
+    mentions = build(repo).snapshot.table("mentions").filter(kind="flag")
+    assert [target[-4:] for target in mentions.sort("name")["target"]] == ["POOL", "COOL", "POOL"]
+
+
+def test_a_function_is_added_only_by_a_commit_that_touches_it(repo, build):
+    repo.commit("Add trim_wick()", {"a.c": "void trim_wick(void)\n{\n}\n"})
+    repo.commit("Add memset()", {"b.c": "void clear(void)\n{\n  memset(a, 0, 1);\n}\n"})
+    assert build(repo).snapshot.table("events")["symbol"].to_list() == ["api/trim_wick"]
 
 
 def test_the_code_settles_doubtful_mentions(repo, build):
@@ -155,11 +169,13 @@ def test_usages_leave_out_a_copy_of_another_projects_header(repo, build):
     files = {
         "include/lamp.h": "int lamp_light(void);\n",
         "include/other.h": "".join(f"int other_call{n}(void);\n" for n in range(30)),
+        "lamp.c": "int\nlamp_light(void)\n{\n}\n",
         "main.c": "int main() { lamp_light(); other_call1(); }\n",
     }
     repo.commit("Start", files)
     assert build(repo).snapshot.table("usages").rows() == [
         ("file/project/include/lamp.h", "api/lamp_light", "defines"),
+        ("file/project/lamp.c", "api/lamp_light", "defines"),
         ("file/project/main.c", "api/lamp_light", "uses"),
     ]
 
