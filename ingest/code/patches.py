@@ -14,7 +14,8 @@ _PLACE: Columns = {"key": pl.String, "path": pl.String, "hunk": pl.Int32, "count
 DEFINITIONS: Columns = _PLACE | FOUND | {"restyled": pl.Boolean}
 
 # A hunk that swaps one literal argument of the call that its header shows.
-_LITERAL = r'[ \t]+(?:-?[0-9][0-9_.xL *]*|true|false|null|"[^" \n]*"),\r?'
+_VALUE = r'-?[0-9][0-9_.xL *]*|true|false|null|"[^" \n]*"|[[:word:].]*(?:DEFAULT|_VALUE)[[:word:]]*'
+_LITERAL = rf"[ \t]+(?:{_VALUE}),\r?"
 _LONE_ARGUMENT = rf"\A[^\n]* @@ (.*,)(\n-{_LITERAL}\n\+{_LITERAL})\n?\z"
 
 

@@ -35,7 +35,9 @@ def resolve_constants(rows: pl.DataFrame) -> pl.DataFrame:
     )
     symbols = (
         pl.concat([symbols.filter("direct"), references])
-        .join(referred.unique(), on=["repository", "name", "constant"], how="left")
+        .join(
+            referred.unique(), on=["repository", "name", "constant"], how="left", nulls_equal=True
+        )
         .filter(pl.col("sure") | pl.col("referred"))
         .drop("referred")
     )
@@ -86,7 +88,7 @@ def _reassigned(symbols: pl.DataFrame, constants: pl.DataFrame) -> pl.DataFrame:
     edited = edited.select("repository", "seq", pl.col("count").sign(), holder="name").unique()
     bound = symbols.with_columns(holder=pl.col("default").str.extract(r"([A-Z]\w+)$"))
     bound = bound.drop_nulls("holder").unique(["repository", "name", "holder"], keep="last")
-    again = bound.drop("seq", "count").join(edited, on=["repository", "holder"])
+    again = bound.drop("seq", "count").join(edited, on=["repository", "holder"], nulls_equal=True)
     return again.with_columns(direct=False).select(symbols.columns)
 
 

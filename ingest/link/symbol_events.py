@@ -90,7 +90,7 @@ def _replay(history: list[_Edit], ancestry: Ancestry) -> Iterator[tuple]:
                 yield edit.seq, edit.symbol, "adds", next(iter(edit.new), None)
         elif edit.gained < 0 and gone:
             yield edit.seq, edit.symbol, HIDES if edit.restyled else "removes", None
-        elif (before or today) and any(_absent(edit.old, edit.new)):
+        elif (before or today or not counted) and any(_absent(edit.old, edit.new)):
             for value in _absent(edit.new, edit.old)[:1]:
                 yield edit.seq, edit.symbol, "changes-default", value
 

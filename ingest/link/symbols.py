@@ -27,9 +27,13 @@ def link_symbols(
     `definitions` and `mentions` are facts with a `commit` for their `key`; `definitions` and `tip`
     also have a `file`, and `tip` a `repository`. The rest are tables of the snapshot.
     """
-    # A commit has its lines counted exactly when its diff was read. A merge's is in its parents.
+    # A commit has its lines counted exactly when its diff was read. Some have no diff to read.
     counted = pl.col("added").is_not_null()
-    read = counted | (pl.col("merge").fill_null(False) & counted.any().over("repository"))
+    read = counted | (
+        (pl.col("merge") | (pl.col("files") == 0)).fill_null(False)
+        & counted.any().over("repository")
+        & pl.col("main").is_not_null()
+    )
     placed = commits.select("seq", "repository", commit="id", read=read)
     functions = functions.join(placed, on="commit")
     edits = resolve_constants(definitions.join(placed, on="commit"))

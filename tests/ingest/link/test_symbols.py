@@ -113,9 +113,20 @@ def test_a_shallow_clone_knows_that_a_flag_is_older_than_it(repo, build, tmp_pat
     assert symbol(graph, "WICK_LOG")["exists"]
 
 
+def test_a_saved_patch_shows_a_new_default(repo, build, tmp_path):
+    repo.commit("Start", {"flags.h": table(OIL_PUMP=0, KEEP_LIT=1)})
+    sha = repo.commit("Faster", {"flags.h": table(OIL_PUMP=2, KEEP_LIT=1)})
+    saved = tmp_path / "faster.patch"
+    saved.write_text(repo.git("format-patch", "--stdout", "-1") + "\n")
+    graph = build(saved)
+    assert events(graph, "OIL_PUMP") == [(sha, "changes-default", "2")]
+    assert symbol(graph, "OIL_PUMP")["exists"] is None
+
+
 def test_text_stands_unless_the_diff_contradicts_it(repo, build):
     repo.commit("Add the OIL_PUMP env var", {"flags.h": table(OIL_PUMP=0, KEEP_LIT=1)})
     repo.commit("Remove the KEEP_LIT env var", {"README": "x"})
+    repo.commit("Remove the OIL_PUMP env var")
     repo.commit("Add the SHADE_TINT env var", {"run.sh": "echo $SHADE_TINT"})
     graph = build(repo)
     assert set(graph.snapshot.table("events").select("symbol", "action", "evidence").rows()) == {
