@@ -13,7 +13,18 @@ from polars import col
 
 from .errors import CommitkgError
 from .report import Fact, Report, Section
-from .scope import Scope, among, commit_table, commits_in, involvement, label, named, noisy, ranked
+from .scope import (
+    Scope,
+    among,
+    commit_table,
+    commits_in,
+    folder_table,
+    involvement,
+    label,
+    named,
+    noisy,
+    ranked,
+)
 from .search import resolve
 from .snapshot import Snapshot, per_snapshot
 
@@ -32,6 +43,7 @@ RELATIONS = (
     "shares-commits", "changes-with", "touches", "mentions", "author", "committer", "reviewer",
     "recorded-author", "credits", "adds", "removes", "renames", "changes-default", "defines",
     "uses", "renamed-to", "reverts", "relands", "cherry-picks", "fixes", "part-of", "released-in",
+    "tip-of",
 )  # fmt: skip
 Point = tuple[float, float]
 _LABEL_WIDTH, _LABEL_HEIGHT = 150, 64  # pixels
@@ -58,15 +70,13 @@ def neighbours(
     until: date | None = None,
     limit: int = 25,
 ) -> View:
-    """A node with its strongest neighbours, taken from each kind in turn.
+    """A node with its strongest neighbours. Each further one of a kind counts for less.
 
     Besides its own edges, a node `shares-commits` with whatever else its commits involve.
     """
-    id = resolve(snapshot, id)
+    id = _node(snapshot, id)
     edges, commits = _edges(snapshot), commits_in(snapshot, Scope(since=since, until=until))
     own = edges.filter((col("source") == id) | (col("target") == id))
-    if id.startswith("folder/"):
-        raise CommitkgError("A folder has no neighbours. Start from one of its files.")
     mine = ranked(snapshot, commits.filter(among("id", own.filter(target=id)["source"])))
     shared = (
         involvement(snapshot)
@@ -77,17 +87,21 @@ def neighbours(
         .with_columns(source=pl.lit(id), relation=pl.lit("shares-commits"))
     )
     other = pl.when(source=id).then("target").otherwise("source")
+    # A commit is met only once, so it gets a part of the top weight to stand among the rest.
+    strength = pl.when(kind="commit").then(1 + col("weight").max() / 4).otherwise("weight")
+    place = 1 + pl.int_range(pl.len()).over("kind")
     near = (
         pl.concat([own, shared], how="diagonal")
         .filter(among("relation", relations) if relations else True)
         .with_columns(id=other)
+        .with_columns(col("weight").max().over("id"))
         .unique("id", keep="first", maintain_order=True)
         .join(snapshot.table("nodes").select("id", "kind"), on="id")
-        .join(commits.select("id", "seq", "ranked"), on="id", how="left")
+        .join(commits.select("id", "seq", "main", "ranked"), on="id", how="left")
         .filter(col("id") != id, (col("kind") != "commit") | col("seq").is_not_null())
         .filter(among("kind", kinds) if kinds else True)
-        .sort("weight", "ranked", "seq", "id", descending=True, nulls_last=True)
-        .sort(pl.int_range(pl.len()).over("kind"), "kind")
+        .sort("weight", "main", "ranked", "seq", "id", descending=True, nulls_last=True)
+        .sort(-strength / place**2, "kind", maintain_order=True)
     )
     shown = near.head(limit).sort("kind", maintain_order=True)
     view = _view(snapshot, [id, *shown["id"]], shown.select(edges.columns))
@@ -97,10 +111,8 @@ def neighbours(
 def connect(snapshot: Snapshot, a: str, b: str) -> View:
     """The cheapest path from `a` to `b`, where a node costs the square root of its degree."""
     ids, tails, heads, cost = _arrays(snapshot)
-    a, b = resolve(snapshot, a), resolve(snapshot, b)
-    start, end = ids.index_of(a), ids.index_of(b)
-    if start is None or end is None:
-        raise CommitkgError("A folder is connected to nothing. Name one of its files.")
+    a, b = _node(snapshot, a), _node(snapshot, b)
+    start, end = (int((ids == id).arg_true()[0]) for id in (a, b))
     # Bellman-Ford over arrays: networkx would take seconds only to load a large history.
     far, before = np.full(len(ids), np.inf), np.full(len(ids), -1)
     far[start] = 0
@@ -126,9 +138,10 @@ def connect(snapshot: Snapshot, a: str, b: str) -> View:
 
 
 def cluster_view(snapshot: Snapshot, files: Sequence[str]) -> View:
-    """Some files, and which of them change together."""
+    """Some files, each tied to the two of them that it changes with most."""
     edges = _edges(snapshot).filter(among("source", files), among("target", files))
-    return _view(snapshot, files, edges)
+    edges = edges.sort(-col("weight"), "source", "target")
+    return _view(snapshot, files, edges.group_by("source", maintain_order=True).head(2))
 
 
 def merge(views: Iterable[View]) -> View:
@@ -189,10 +202,10 @@ def _fan_out(ids: list[str], parent: Point, placed: dict[str, Point]) -> None:
     """Place nodes on an arc that faces away from the others, or on a ring if there are none."""
     away = np.array(parent) - np.mean(list(placed.values()), axis=0)
     sweep = min(math.pi, 0.5 * len(ids)) if away.any() else 2 * math.pi
-    radius = max(170, 62 * len(ids) / sweep)
+    radius = min(max(170, 96 * len(ids) / sweep), 60 * math.sqrt(len(ids)) + 120)
     for index, id in enumerate(ids):
         angle = math.atan2(away[1], away[0]) + sweep * ((index + 0.5) / len(ids) - 0.5)
-        wish = parent[0] + 1.5 * radius * math.cos(angle), parent[1] + radius * math.sin(angle)
+        wish = parent[0] + 1.7 * radius * math.cos(angle), parent[1] + radius * math.sin(angle)
         placed[id] = _free_spot(wish, placed)
 
 
@@ -212,6 +225,7 @@ def _edges(snapshot: Snapshot) -> pl.DataFrame:
     parts = [
         involvement(snapshot).select(source="commit", target="node", relation="relation"),
         commits.select(source="id", target="change", relation=pl.lit("part-of")),
+        snapshot.table("refs").select(source="commit", target="id", relation=pl.lit("tip-of")),
         renamed.select(source="id", target="renamed_to", relation=pl.lit("renamed-to")),
         snapshot.table("usages").select(source="file", target="symbol", relation="relation"),
         snapshot.table("partners").select(
@@ -231,9 +245,18 @@ def _arrays(snapshot: Snapshot) -> tuple[pl.Series, np.ndarray, np.ndarray, np.n
     source, target = ends.drop_nulls().cast(pl.Int32).to_numpy().T
     tails, heads = np.concatenate([source, target]), np.concatenate([target, source])
     noise = commit_table(snapshot).filter(col("noise").is_not_null() | col("merge"))["id"]
-    avoided = among("id", pl.concat([noisy(snapshot), noise])) | col("kind").eq("release")
+    avoided = among("id", pl.concat([noisy(snapshot), noise])) | among(
+        "kind", ["release", "branch"]
+    )
     penalty = _AVOIDED * nodes.select(avoided).to_series().to_numpy()
     return nodes["id"], tails, heads, np.sqrt(np.bincount(tails, minlength=nodes.height)) + penalty
+
+
+def _node(snapshot: Snapshot, name: str) -> str:
+    id = resolve(snapshot, name)
+    if id in folder_table(snapshot)["id"]:
+        raise CommitkgError(f"{name} is a folder, which has no edges. Name one of its files.")
+    return id
 
 
 def _view(snapshot: Snapshot, ids: Sequence[str], edges: pl.DataFrame) -> View:

@@ -122,7 +122,7 @@ def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
         snapshot.table("parents"), commit_table(snapshot).height, shared["seq_right"]
     )
     later = shared.filter(
-        pl.Series([ancestry.reaches(*pair) for pair in shared.rows()], dtype=bool)
+        pl.Series([ancestry.reaches(*pair) for pair in shared.rows()], dtype=pl.Boolean)
     )
     pairs = pairs.join(later, on=later.columns, how="anti").sort("seq_right")
     key = pl.when(col("change_key") == "change-id").then("change_key_right").otherwise("change_key")

@@ -34,6 +34,9 @@ def search(
     words = key.split()
     if not words:
         return _described(snapshot, names.clear())
+    names = names.filter(
+        col("own") | col("key").eq(key) | ~col("key").str.contains("^(origin/|https?:)")
+    )
     holding = names.filter(col("key").str.contains(word, literal=True) for word in words)
     hits = [
         _commits_called(snapshot, key, kinds),

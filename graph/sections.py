@@ -5,12 +5,14 @@ from typing import Any
 import polars as pl
 from polars import col
 
+from .analyses import authors, bus_factor
 from .presence import STATES, first_release, in_refs, refs
 from .report import Fact, Section
-from .scope import among, commit_table, count, involvement, label, named, noisy
+from .scope import among, commit_table, count, involvement, label, named, noisy, ranked
 from .snapshot import Snapshot
 
 __all__ = [
+    "author_list",
     "branches",
     "change_list",
     "commit_list",
@@ -21,11 +23,13 @@ __all__ = [
     "involving",
     "link_list",
     "on_main",
+    "owner_facts",
     "period",
     "pointer",
     "row_of",
     "symbol_list",
     "tally",
+    "total",
     "touched_files",
     "with_ports",
     "with_tickets",
@@ -206,3 +210,28 @@ def symbol_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
         name="node", kind="kind", what="what", exists_now="exists", default_now="default"
     )
     return Section("Flags and APIs", named(snapshot, rows, "name"))
+
+
+def author_list(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """Each author's commits of every sort, beside the changes that count in rankings."""
+    counted = authors(snapshot, ranked(snapshot, commits))
+    totals = commits.group_by(person_id="author").len("commits")
+    rows = counted.join(totals, on="person_id", maintain_order="left")
+    return rows.select("person", "person_id", "commits", "changes", "share", "first", "last")
+
+
+def owner_facts(snapshot: Snapshot, commits: pl.DataFrame) -> dict[str, object]:
+    people = authors(snapshot, ranked(snapshot, commits))
+    if people.is_empty():
+        return {}
+    top, factor = people.row(0, named=True), people.select(bus_factor(col("changes"))).item()
+    return {
+        "Top author": (f"{top['person']}, {top['share']:.0%} of the changes", top["person_id"]),
+        "Bus factor": f"{factor}, of {count(people.height, 'author')}",
+    }
+
+
+def total(commits: pl.DataFrame) -> str:
+    main = on_main(commits).height
+    more = commits.height - main
+    return f"{main:,} on the main line, {more:,} more on other branches" if more else f"{main:,}"

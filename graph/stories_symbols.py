@@ -35,6 +35,10 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
         and _first(snapshot, releases.filter("alive", value=symbol["default"])),
         "Formerly": _formerly(snapshot, id, main),
         "Misspelt as": ", ".join(spellings.unique().sort()),
+        "Gap": symbol["exists"]
+        and symbol["default"] not in (None, *defaults[-1:])
+        and events.height
+        and "the commit that set today's default was not found, so releases may show an older one",
         "Evidence": set(events["evidence"]) == {"text"} and "messages alone, not the code",
     }
     columns = {

@@ -66,6 +66,7 @@ def test_search_puts_names_before_messages_and_forgives_typos(sample):
     assert "Merge neighbouring passes" in search(snapshot, "passes neighboring")["detail"][0]
     assert "Align pool blocks" in search(snapshot, "run out of memory")["detail"][0]
     assert set(search(snapshot, "lantern", kinds=["flag"])["kind"]) == {"flag"}
+    assert search(snapshot, "origin", kinds=["branch"]).is_empty()
     assert search(snapshot, "a", limit=7).height == 7
 
 
