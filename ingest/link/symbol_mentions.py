@@ -40,7 +40,9 @@ def settle_mentions(
         mentions = _confirm(
             mentions.with_columns(spelling=written), known.with_columns(spelling=spelled)
         )
-    mentions = _mend_typos(mentions, defined).filter(pl.col("sure") | real.is_not_null())
+    for own in (True, False):
+        mentions = _mend_typos(mentions, defined, own=own)
+    mentions = mentions.filter(pl.col("sure") | real.is_not_null())
     evidence = pl.when(real.is_null()).then(pl.lit("text")).otherwise(pl.lit("both"))
     return mentions.with_columns(real.fill_null(name), evidence=evidence)
 
@@ -69,27 +71,21 @@ def _confirm(mentions: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _mend_typos(mentions: pl.DataFrame, defined: pl.DataFrame) -> pl.DataFrame:
-    """Link an unknown name to a like one that its commit defines or, more strictly, to any flag."""
-    long = pl.col("name").str.len_chars() >= _MIN_TYPO_LENGTH
-    unknown = mentions.filter(long, pl.col("real").is_null())
-    own = _names_by(defined.join(unknown, on="seq", how="semi"), "seq")
-    flags = _names_by(defined.filter(kind="flag"), "repository")
-    on = ["repository", "seq", "kind", "name", "sure"]
-    unknown = unknown.select(on).unique()
-    mended = [
-        _nearest(written, own.get((seq, kind), []), own=True)
-        or _nearest(written, flags.get((repository, kind), []) if sure else [], own=False)
-        for repository, seq, kind, written, sure in unknown.rows()
-    ]
+def _mend_typos(mentions: pl.DataFrame, defined: pl.DataFrame, *, own: bool) -> pl.DataFrame:
+    """Link an unknown name to a like one that its `own` commit, or else its repository, defines."""
+    name, scope = pl.col("name"), ["seq" if own else "repository", "kind"]
+    eligible = pl.lit(True) if own else pl.col("sure") & (pl.col("kind") == "flag")
+    unsettled = eligible & pl.col("real").is_null() & (name.str.len_chars() >= _MIN_TYPO_LENGTH)
+    unknown = mentions.filter(unsettled).select(*scope, name).unique()
+    unknown = unknown.join(defined, on=scope, how="semi")
+    groups = defined.join(unknown, on=scope, how="semi").group_by(scope).agg(name.unique())
+    names = {row[:2]: row[2] for row in groups.rows()}
+    mended = [_nearest(row[2], names[row[:2]], own=own) for row in unknown.rows()]
     unknown = unknown.with_columns(mended=pl.Series(mended, dtype=pl.String))
-    mentions = mentions.join(unknown, on=on, how="left", nulls_equal=True)
-    return mentions.with_columns(real=pl.coalesce("real", "mended"))
-
-
-def _names_by(defined: pl.DataFrame, column: str) -> dict[tuple, list[str]]:
-    groups = defined.group_by(column, "kind").agg(pl.col("name").unique())
-    return {(key, kind): names for key, kind, names in groups.rows()}
+    mentions = mentions.join(unknown, on=[*scope, "name"], how="left")
+    return mentions.with_columns(real=pl.when(unsettled).then("mended").otherwise("real")).drop(
+        "mended"
+    )
 
 
 def _nearest(written: str, names: list[str], *, own: bool) -> str | None:
