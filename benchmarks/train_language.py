@@ -5,6 +5,7 @@ flags (distant supervision, Mintz et al. 2009), and its authors say which words 
 Only what several repositories share is kept.
 """
 
+import random
 import re
 import sys
 from collections import Counter, defaultdict
@@ -14,16 +15,18 @@ import numpy as np
 import polars as pl
 
 from commitkg.ingest.git.command import Git
-from commitkg.ingest.language.names import candidates, features_of, models_for
+from commitkg.ingest.language.names import candidates, features_of, models_for, name_features
 from commitkg.ingest.language.pipeline import build_pipeline
-from commitkg.ingest.language.reading import SEPARATOR
+from commitkg.ingest.language.reading import SEPARATOR, shape_of
 
 RULES = Path(__file__).parent.parent / "data" / "rules"
-MESSAGES, REVISIONS = 20_000, 4  # read from each repository
+MESSAGES, REVISIONS, NAMES = 20_000, 4, 12_000  # read from each repository
+PENALTIES = {"function": 8, "key": 2, "macro": 1.5}  # on the squares of the weights
 SOURCE = (
     r"\.(c|h|cc|cpp|hpp|cu|go|java|scala|py|rs|js|ts|sh|cmake|mk|am|ac|m4|pl)$|Makefile|CMakeLists"
 )
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+UPPER, LAST = r"[A-Z_][A-Z0-9_]+", r"(\w+)$"
 # What the code shows of a name: the files to look in, a pattern, and the name within its match.
 EVIDENCE = {
     "seen": ("", NAME, "(.*)"),
@@ -32,12 +35,10 @@ EVIDENCE = {
     "type": ("", rf"(?:class|struct|interface|enum|type|trait|object|new) {NAME}", r" (.*)"),
     "quoted": ("", r"""["'][A-Za-z][\w.-]+["']""", r".(.*)."),
     "setting": ("(?i)(option|config|setting|flag|default)[^/]*$", r"""["'][a-z][\w.-]+["']""", r".(.*)."),
-    "switch": (
-        "",
-        r"""(?:\# *(?:ifn?def|if|elif) !?|defined ?\(?|(?i:option|set|ac_define)\(\[?|-D|\$[({]?(?:ENV\{)?"""
-        r"""|(?i:env)[\w.:]*[(\[]["']|env\.|export |\n *\w+\(\w+, +)[A-Z_][A-Z0-9_]+""",
-        r"[^A-Z0-9_](?:D|ENV\{)??([A-Z_][A-Z0-9_]+)$",
-    ),
+    "tested": ("", rf"(?:\# *(?:ifn?def|if|elif) !?|defined ?\(?|\$[({{]?){UPPER}", LAST),
+    "switch": ("", rf"""(?:(?i:option|ac_define)\(\[?|(?i:env)[\w.:]*[(\[{{]["']?|env\.|export ){UPPER}""", LAST),
+    "passed": ("", rf"-D{UPPER}", "-D(.*)"),
+    "tabled": ("(?i)flags[^/]*$", rf"\n\w+\(\w+, *{UPPER}", LAST),
 }  # fmt: skip
 Example = tuple[frozenset[str], bool, float]  # features, truth and weight
 
@@ -80,8 +81,10 @@ def truth(model: str, name: str, code: dict[str, Counter[str]]) -> bool | None:
             return False
         return function or (False if typed or calls < 0.02 * seen else None)
     if model == "macro":
-        if code["switch"][name]:
-            return code["switch"][name] >= 0.25 * seen or None
+        if code["switch"][name] or code["passed"][name] or code["tabled"][name]:
+            return True
+        if code["tested"][name]:  # so are constants that some systems lack
+            return code["tested"][name] >= 0.55 * seen or None
         return False if seen and not quoted else None
     if "." in name:
         return quoted or (False if "-" not in name and name.count(".") < 2 or typed else None)
@@ -103,14 +106,23 @@ def read_examples(messages: list[str], code: dict[str, Counter[str]]) -> dict[st
                 examples[model].append(
                     (features_of(reading, places), answer, repeats[name] ** -0.6)
                 )
+    # The code also holds many names that no message does, which teach the parts of names.
+    unmentioned = sorted(code["seen"].keys() - repeats.keys())
+    random.Random(0).shuffle(unmentioned)
+    for name in unmentioned[:NAMES]:
+        if (shape := shape_of(name)) in ("<upper>", "<snake>", "<camel>", "<pascal>"):
+            model = models_for(shape)[0]
+            if code["seen"][name] > 1 and (answer := truth(model, name, code)) is not None:
+                features = name_features(name, shape) | {f"{shape}unmentioned"}
+                examples[model].append((features, answer, 0.2))
     return examples
 
 
-def fit(repositories: list[list[Example]]) -> dict[str, float]:
+def fit(repositories: list[list[Example]], *, penalty: float) -> dict[str, float]:
     """Logistic regression, by Adam. No repository outweighs the rest by its size."""
     shared = Counter(f for rows in repositories for f in {f for row in rows for f in row[0]})
     counts = Counter(f for rows in repositories for row in rows for f in row[0])
-    names = sorted(f for f in shared if shared[f] >= 3 and counts[f] >= 8)
+    names = sorted(f for f in shared if shared[f] >= 3 and counts[f] >= 12)
     index = {name: number for number, name in enumerate(names)}
     examples = [row for rows in repositories for row in rows]
     cells = [(i, index[f]) for i, row in enumerate(examples) for f in sorted(row[0]) if f in index]
@@ -123,10 +135,10 @@ def fit(repositories: list[list[Example]]) -> dict[str, float]:
     for step in range(1, 151):
         scores = np.bincount(rows, weights[columns], len(examples))
         errors = (1 / (1 + np.exp(-scores)) - answers) * importance
-        gradient = np.bincount(columns, errors[rows], len(names)) + 4 * weights
+        gradient = np.bincount(columns, errors[rows], len(names)) + penalty * weights
         mean, square = 0.8 * mean + 0.2 * gradient, 0.98 * square + 0.02 * gradient**2
         weights -= 0.3 / step**0.5 * mean / (np.sqrt(square / (1 - 0.98**step)) + 1e-9)
-    return {name: w for name, w in zip(names, weights.tolist(), strict=True) if abs(w) >= 0.05}
+    return {name: w for name, w in zip(names, weights.tolist(), strict=True) if abs(w) >= 0.08}
 
 
 def write_words(messages: list[list[str]], authors: set[str]) -> None:
@@ -144,8 +156,10 @@ def write_words(messages: list[list[str]], authors: set[str]) -> None:
 def write_weights(examples: list[dict[str, list[Example]]]) -> None:
     lines = [
         f"{model} {feature} {weight:.2f}\n"
-        for model in ("function", "key", "macro")
-        for feature, weight in fit([repository[model] for repository in examples]).items()
+        for model, penalty in PENALTIES.items()
+        for feature, weight in fit(
+            [repository[model] for repository in examples], penalty=penalty
+        ).items()
     ]
     (RULES / "weights.txt").write_text("".join(lines), encoding="utf-8")
 

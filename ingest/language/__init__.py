@@ -12,14 +12,16 @@ if TYPE_CHECKING:
 
 __all__ = ["VERSION", "Entity", "extract", "extract_facts"]
 
-VERSION = 1  # Raise it when extraction changes, so that stored messages are read again.
+VERSION = 2  # Raise it when extraction changes, so that stored messages are read again.
 
 
 def extract(text: str, *, config: Config | None = None) -> list[Entity]:
     """The entities that a message, or any longer text, surely names, in the text's order."""
     from .pipeline import read_messages
+    from .references import name_other_projects
 
     [entities] = read_messages([text], config or Config())
+    name_other_projects(text, entities)
     return [entity for entity in entities if entity.sure]
 
 

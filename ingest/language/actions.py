@@ -23,14 +23,18 @@ def _verbs() -> dict[str, str]:
 def find_actions(reading: Reading) -> None:
     """Give each name one action in a message: the first that the text states."""
     messages: dict[int, dict[int, Entity]] = defaultdict(dict)
+    eventful = {reading.message_at(reading.starts[place]) for place in reading.find(_verbs())}
     for entity in reading.entities:
         if entity.kind in ("flag", "api") and not reading.quoted[entity.start]:
             place = bisect_right(reading.starts, entity.start, hi=len(reading.starts) - MARGIN) - 1
-            messages[reading.message_at(entity.start)][place] = entity
+            message = reading.message_at(entity.start)
+            if entity.kind == "flag" or message in eventful:
+                messages[message][place] = entity
     for message, names in messages.items():
         verbs = {place: _verb(reading, place, names) for place in sorted(names)}
         for place, verb in verbs.items():
             _act(reading, place, verb, names)
+        _infer_addition(reading, message, [names[place] for place in verbs])
         if reading.text.startswith('Revert "', reading.message_starts[message]):
             _undo(reading, reading.message_starts[message], names)
         _settle([names[place] for place in verbs])
@@ -50,7 +54,7 @@ def _verb(reading: Reading, place: int, names: dict[int, Entity]) -> int | None:
     back, unknown = place - 1, 0
     while back > place - MARGIN and unknown <= _UNKNOWN_WORDS:
         word = words[back]
-        if word in verbs and (word != "new" or words[back - 1] not in ("the", "use", "of")):
+        if word in verbs and (word != "new" or words[back - 1] not in ("the", "use", "of", "this")):
             return back if _is_real(reading, back) else None
         if f"{words[back - 1]} {word}" in rules("actions")["bridges"]:
             back -= words[back - 1] != "rid"
@@ -111,7 +115,7 @@ def _act(reading: Reading, place: int, verb: int | None, names: dict[int, Entity
                 return
         if action == "renames":
             entity.action = "renames-from"
-    if action in ("adds", "removes"):
+    if action in ("adds", "removes") and words[after] not in word_set("actions", "heads"):
         entity.action = action
     if entity.kind == "flag":
         toggled = action == "toggles" and verb is not None and _is_whole_line(reading, verb, entity)
@@ -152,6 +156,24 @@ def _default(
         if not match and verb.startswith(("enabl", "disabl")):
             return "true" if verb.startswith("en") else "false"
     return match[match.lastgroup or 0] if match else None
+
+
+def _infer_addition(reading: Reading, message: int, mentions: list[Entity]) -> None:
+    flags = [entity for entity in mentions if entity.kind == "flag" and entity.sure]
+    if not flags or any(flag.action for flag in flags):
+        return
+    flag, actions = flags[0], rules("actions")
+    start = max(reading.message_starts[message], flag.start - 6 * _LOOK_AROUND)
+    before = reading.text[start : flag.start]
+    after = reading.text[flag.end : flag.end + _LOOK_AROUND].partition("\0")[0]
+    if pattern(actions["announces"]).search(before + flag.name + after) or (
+        pattern(actions["feature"]).search(before)
+        and (
+            pattern(actions["switched"][0]).search(before[-_LOOK_AROUND:])
+            or pattern(actions["switched"][1]).match(after)
+        )
+    ):
+        flag.action = "adds"
 
 
 def _undo(reading: Reading, start: int, names: dict[int, Entity]) -> None:

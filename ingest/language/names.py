@@ -6,20 +6,23 @@ the code of other repositories says of the names in their messages.
 
 import re
 from collections import defaultdict
+from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 
 from .entity import Entity
 from .reading import BREAK, Reading
 from .rules import read_rules, rules, vocabulary, word_set
 
-__all__ = ["candidates", "features_of", "find_names", "models_for"]
+__all__ = ["candidates", "features_of", "find_names", "models_for", "name_features"]
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _QUALIFIER = re.compile(r".*[:.#]")
 _QUOTES = frozenset("`'\"‘’“”")
 _MOST_CONTEXTS = 6
 _NEAR = 7  # words either side
-_DOUBTFUL = -4.0  # below this score, a name is not even offered to the repository to confirm
+_PEER = 0.5  # the share of a score that passes to a name in the same list
+_PLAIN_WORDS = ("<word>", "<title>")
+_DOUBTFUL = -6.0  # below this score, a name is not even offered to the repository to confirm
 
 
 @lru_cache(maxsize=1 << 16)
@@ -39,7 +42,8 @@ def name_features(name: str, shape: str) -> frozenset[str]:
         "verb:last": verbs[-1],
         f"{shape}prefixed:{verb}": parts[0] not in vocabulary("common"),
         f"{shape}leading:_": own.startswith("_"),
-        "trailing:_": own.endswith("_"),
+        f"{shape}trailing:_": own.endswith("_"),
+        f"family:{parts[0]}": shape == "<camel>",
         "known:function": name in word_set("names", "functions"),
         "known:variable": name in word_set("names", "variables"),
     }
@@ -53,6 +57,9 @@ def context_features(reading: Reading, place: int) -> list[str]:
     left, right = place - 1, place + 1
     features = [f"touched:{reading.text[start - 1 : start].strip()}".rstrip("\0")]
     features.append(_bracket(reading.text[end : end + 4]))
+    features.append(shapes[place] + features[-1])
+    if words[left] == BREAK or "\n" in reading.text[reading.starts[left] : start]:
+        features.append(f"{shapes[place]}opens:{words[right] if words[right] in ':(' else ''}")
     if words[left] in _QUOTES and words[right] in _QUOTES:
         left, right = left - 1, right + 1
         features.append("quoted")
@@ -86,6 +93,7 @@ def candidates(reading: Reading) -> dict[tuple[int, str], list[int]]:
         for step in (-1, 1):
             quoted = words[cue + step] in _QUOTES
             place = cue + step * (1 + quoted)
+            quoted = quoted and words[place + step] in _QUOTES
             if quoted or shapes[place] in ("<kebab>", "<caps>"):
                 places.add(place)
     for mark in reading.find("($="):
@@ -134,19 +142,37 @@ def _weights() -> dict[str, dict[str, float]]:
 
 def find_names(reading: Reading) -> None:
     """Decide once for each name in a message, from all of its occurrences."""
-    weights, shapes = _weights(), rules("names")["shapes"]
-    for (_, name), places in candidates(reading).items():
-        shape = reading.shapes[places[0]]
+    weights, found = _weights(), candidates(reading)
+    scores: dict[int, dict[str, float]] = {}
+    for places in found.values():
         features = features_of(reading, places)
-        scores = {
-            model: round(sum(filter(None, map(weights[model].get, features))), 3)
-            for model in models_for(shape)
+        own = {
+            model: sum(filter(None, map(weights[model].get, features)))
+            for model in models_for(reading.shapes[places[0]])
         }
-        best = max(scores, key=scores.__getitem__)
-        for model in [best] if scores[best] > 0 else scores:
-            if scores[model] > 0 or (scores[model] > _DOUBTFUL and shape in shapes):
-                kind = "api" if model == "function" else "flag"
-                for place in places:
-                    start = reading.starts[place]
-                    sure = scores[model] > 0
-                    reading.entities.append(Entity(kind, name, start, start + len(name), sure=sure))
+        scores.update(dict.fromkeys(places, own))
+    for (_, name), places in found.items():
+        final = scores[places[0]].copy()
+        # Names that are listed together are mostly of one kind.
+        for peer in _listed_with(reading, places, scores):
+            for model in final:
+                final[model] += _PEER * max(-1.5, min(scores[peer][model], 4)) / len(places)
+        model = max(final, key=final.__getitem__)
+        kind, score = "api" if model == "function" else "flag", round(final[model], 3)
+        if score > 0 or (score > _DOUBTFUL and reading.shapes[places[0]] not in _PLAIN_WORDS):
+            for start in (reading.starts[place] for place in places):
+                reading.entities.append(
+                    Entity(kind, name, start, start + len(name), sure=score > 0)
+                )
+
+
+def _listed_with(reading: Reading, places: list[int], scored: Container[int]) -> Iterator[int]:
+    """The places of names of the same shape that only `and`, a comma or the like parts from these."""
+    joiners = word_set("names", "joiners")
+    for place in places:
+        for step in (-1, 1):
+            peer = place + step
+            while reading.words[peer] in joiners and abs(peer - place) < _NEAR:
+                peer += step
+            if peer in scored and reading.shapes[peer] == reading.shapes[place]:
+                yield peer

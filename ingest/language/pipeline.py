@@ -24,7 +24,7 @@ from .rules import pattern, rules
 
 __all__ = ["build_pipeline", "read_messages", "readings"]
 
-_BATCH = 1_000_000  # characters in one Doc
+_BATCH = 500_000  # characters in one Doc
 _FILE_LINE = r"\.\.\.[ ](//[^\n#]+)\#\d+[ ]([a-z/]+)"  # in Perforce's list of affected files
 _FILE_LIST = rf"{_FILE_LINE}(?:\s+{_FILE_LINE})*+"
 

@@ -26,7 +26,7 @@ def shape_of(form: str) -> str:
     if form.isalpha():
         if form.islower():
             return "<word>"
-        if form.istitle():
+        if form.istitle() and not form.endswith("file"):
             return "<title>"
     elif form.isspace():
         return BREAK if form.count("\n") > 1 else "<space>"

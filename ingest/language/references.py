@@ -10,8 +10,9 @@ from .entity import Entity
 from .reading import SEPARATOR, Reading
 from .rules import pattern, rules
 
-__all__ = ["find_references", "find_users_entities"]
+__all__ = ["find_references", "find_users_entities", "name_other_projects"]
 
+_PROJECT = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:issues|pull|merge_requests)/\d+$"
 _LOOK_BACK = 48  # characters that a rule's `after` and `unless` see
 
 
@@ -95,9 +96,7 @@ def _record(reading: Reading, rule: _Rule, match: re.Match[str]) -> None:
 
 
 def _is_fixed(text: str, start: int) -> bool:
-    before = text[max(0, start - _LOOK_BACK) : start].rpartition("\n")[2].lower()
-    verb = pattern(rules("references")["fixes"]).search(before)
-    return bool(verb) and not pattern(rules("references")["not-quite"]).search(before)
+    return _follows(text, start, "fixes") and not _follows(text, start, "not-quite")
 
 
 def _keep_last_identity(reading: Reading) -> None:
@@ -107,6 +106,26 @@ def _keep_last_identity(reading: Reading) -> None:
     for entity in ids:
         if entity is not last[reading.message_at(entity.start)]:
             entity.sure, entity.action = False, None
+
+
+def name_other_projects(text: str, entities: list[Entity]) -> None:
+    """With no repository to ask, guess which issues' URLs lead to another project, and name it."""
+    links = [
+        (entity, link[1])
+        for entity in entities
+        if entity.kind == "ticket" and (link := pattern(_PROJECT).match(entity.value or ""))
+    ]
+    own = {project for entity, project in links if _follows(text, entity.start, "own-link")}
+    prose = set(re.findall(r"[\w-]+", re.sub(r"://\S+", "", text.lower()))) if links else set()
+    for entity, project in links:
+        named = not prose.isdisjoint(project.lower().split("/"))
+        if project not in own and (own or named or _follows(text, entity.start, "other-link")):
+            entity.name = project + entity.name
+
+
+def _follows(text: str, start: int, rule: str) -> bool:
+    before = text[max(0, start - _LOOK_BACK) : start].rpartition("\n")[2].lower()
+    return bool(pattern(rules("references")[rule]).search(before))
 
 
 def find_users_entities(reading: Reading, config: Config) -> None:
