@@ -17,7 +17,7 @@ SIGN = re.compile(
     re.M,
 )
 SIGNATURE = re.compile(r"\n(?:-- ?\n(?:[^-+ @\n].*+\n?){1,6}|-{14}\w.*--)\s*\Z")
-PREFIX = re.compile(r"^(?:\[[^][]*\] ?){0,2}?\[[^][]*(?:PATCH|RFC)[^][]*\] ?", re.I)
+PREFIX = re.compile(r"^(?:\[[^][]*\] ?){0,2}?\[[^][]{0,80}(?:PATCH|RFC)[^][]{0,80}\] ?", re.I)
 NO_PATCH = re.compile(r"re:|\[[^][]*\b0+/\d+\]", re.I)
 # An empty line is in no hunk, so this cannot be part of a diff.
 STAT_END = re.compile(r"^ \d+ files? changed.*\n(?: .*\n)*+\n++(?=diff --git )", re.M)

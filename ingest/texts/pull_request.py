@@ -7,21 +7,21 @@ from .record import Reading, Record, sections
 __all__ = ["SIGN", "read"]
 
 HANDLE = r"@[A-Za-z0-9][\w-]*+(?:\[bot\])?"
+AVATARS = rf"{HANDLE}(?: {HANDLE})*+"
+BADGES = r"(?:(?:…|Loading.*| *)\n){0,4}+(?:(?:Unv|V|Partially v)erified *\n(?:.*+\n){0,12}?)?"
 # The avatars, the subject and the sha. An author with no account has no avatar.
-SIGN = re.compile(
-    rf"^({HANDLE}(?: {HANDLE})*+) *\n+(.+)\n(?:(?:…|Verified|Unverified|Loading.*| *)\n){{0,6}}"
-    r"([0-9a-f]{7,10}) *$",
-    re.M,
-)
-COMMIT = re.compile(rf"{SIGN.pattern}|^(?!@)(.+)\n([0-9a-f]{{7}}) $", re.M)
+SIGNED_IN = rf"^({AVATARS}) *\n+(.+)\n{BADGES}([0-9a-f]{{7,10}}) *$"
+COMMIT = re.compile(rf"{SIGNED_IN}|^(?!@|to *$|.* from *$)(.+)\n([0-9a-f]{{7}}) $", re.M)
+ANNOUNCED = re.compile(r"^(?:\S+ )?(?:wants to merge|merged) ([\d,]{1,9}) commits? into", re.M)
+SIGN = re.compile(f"{ANNOUNCED.pattern}|{SIGNED_IN}", re.M)
 EVENT = re.compile(
-    rf"^(?:{HANDLE}(?: {HANDLE})*+ *$|@([\w-]+)(?:\[bot\])? \1\b"
-    r"|.* (?:added \d+ commits?|commented|reviewed) "
-    r"(?:on )?(?:[A-Z][a-z]+ \d|\w+ \w+ ago|last |yest)"
+    rf"^(?:{AVATARS} *$|@([\w-]+)(?:\[bot\])? \1\b"
+    r"|.* (?:added \d+ commits?|commented|reviewed|these changes|this pull request)"
+    r"(?:$| (?:on )?(?:[A-Z][a-z]+ \d|\w+ \w+ ago|last |yesterday))"
     r"|\d+ hidden items?|Load more…|Sign up for free|Reviewers$|Copy link$|Merge state$)",
     re.M,
 )
-ANNOUNCED = re.compile(r"(?:wants to merge|merged) ([\d,]{1,9}) commits? into")
+ELSEWHERE = re.compile(r"that referenced this pull request.*\n(?:.*\d{4}\n)?\s*\Z")
 PEOPLE = re.compile(
     rf"^({HANDLE}) *$|^@([\w-]+) \2\b|^([\w-]+)\nCopy link$"
     r"|^([\w-]+) (?:wants to merge \d|commented )",
@@ -33,6 +33,8 @@ def read(text: str) -> Reading:
     """The page's dates belong to groups of commits, so no commit gets one."""
     records, others = [], []
     for header, rest in sections(COMMIT, text):
+        if ELSEWHERE.search(text, max(0, header.start() - 100), header.start()):
+            continue
         event = EVENT.search(rest)
         body = rest[: event.start() if event else None].strip("\n")
         subject = (header[2] or header[4]).strip()

@@ -33,18 +33,20 @@ def read(data: bytes, name: str) -> Text:
     except RecursionError:
         raise CommitkgError(f"{name} is nested too deeply to be a list of commits.") from None
 
-    # Real histories hold a few stray bytes among their UTF-8, above all in diffs.
     if "\ufffd" in text:
-        words = "".join(found.commits.select(pl.col(pl.String).str.join()).row(0))
-        words += (
-            found.edits["path"].str.join().item() + found.contributors["name"].str.join().item()
-        )
-        stray = words.count("\ufffd")
-        if 2 * stray > len(words) - len(words.encode("ascii", "ignore")):
-            decode(data, name)
-        if stray:
-            found.notes.append(f"Bytes that are not UTF-8 are shown as \ufffd ({stray:,} in all).")
+        _check_stray_bytes(found, data, name)
     return found
+
+
+def _check_stray_bytes(found: Text, data: bytes, name: str) -> None:
+    """Real histories hold a few bad bytes among their UTF-8. More mean another encoding."""
+    tables = (found.commits, found.edits, found.contributors)
+    words = "".join("".join(t.select(pl.col(pl.String).str.join()).row(0)) for t in tables)
+    stray = words.count("\ufffd")
+    if 2 * stray > len(words) - len(words.encode("ascii", "ignore")):
+        decode(data, name)
+    if stray:
+        found.notes.append(f"Bytes that are not UTF-8 are shown as \ufffd ({stray:,} in all).")
 
 
 def _as_printed(text: str) -> str:
@@ -71,7 +73,7 @@ def _recognise(text: str) -> Reading | None:
     start, form = len(text), None
     for candidate in (git_log, mail, perforce, pull_request, oneline):
         match = candidate.SIGN.search(text, 0, start + LONGEST_SIGN)
-        if match and match.start() < start:
+        if match and match.start() < start and not (form and candidate is oneline):
             start, form = match.start(), candidate
     drawing = git_log.GRAPH_ROW.search(text, 0, start + LONGEST_SIGN)
     if drawing and drawing.start() < start and not bodies.SIGN.search(text):

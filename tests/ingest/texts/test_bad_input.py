@@ -104,3 +104,10 @@ def check(data):
 def test_no_text_crashes_a_reader(opening, pieces, ending):
     check((opening + "".join(pieces)).encode())
     check((opening + "".join(pieces)).encode() + ending)
+
+
+@pytest.mark.parametrize("piece", ["1", " ", "a, 1", " | ", "[PATCH ", "@a\nb\nVerified\n"])
+def test_long_runs_do_not_make_a_pattern_backtrack(piece):
+    """Work that grew with the square of the length would take hours here."""
+    for opening in OPENINGS:
+        check((opening + piece * (300_000 // len(piece)) + "!\n").encode())

@@ -77,6 +77,8 @@ PULL_REQUEST = f"""Brighter lamps #7
 wants to merge 9 commits into from
 aquill
 Copy link
+It undoes these:
+1a2b3c4 Dim the lamp
 
 aquill and others added 3 commits March 1, 2024 10:00
 @aquill
@@ -91,6 +93,8 @@ Work by someone with no account
 @bokafor @helper @porter[bot]
 Burn less oil
 Verified
+The signature is known.
+Key ID: 12AB
 9012345
 {TWO}
 (cherry picked from commit 3456abc)
@@ -99,6 +103,10 @@ Copy link
 critic commented Mar 2, 2024
 Looks dim.
 @aquill aquill closed this Mar 3, 2024
+critic pushed a commit to critic/lamp that referenced this pull request Mar 4, 2024
+@critic
+A commit of a fork
+6789abc\x20
 Reviewers
 @cwren cwren Awaiting requested review from cwren
 """
