@@ -29,7 +29,7 @@ showSearch();
 
 addEventListener("click", (event) => {
   const link = event.target.closest(".stHtml a:not([target])");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   go(link.search, { scroll: !link.matches(".stay") });
 });
@@ -58,7 +58,7 @@ addEventListener("message", (event) => {
   event.stopImmediatePropagation();
   const { type, text, action, data } = event.data.value;
   const query = current();
-  if (type === "submit") go({ page: "query", text }, { scroll: false });
+  if (type === "submit") go({ page: "query", text, show: query.get("show") ?? "table" }, { scroll: false });
   if (action === "visit") go({ page: "show", name: data.target_id });
   if (action === "grow") query.append("open", data.target_id);
   if (action === "grow" || action === "inspect") {
@@ -73,6 +73,9 @@ document.addEventListener("load", ({ target }) => {
   const ours = [...document.querySelectorAll("style")].find((s) => s.textContent.includes(".framed"));
   target.contentDocument.documentElement.classList.add("framed");
   target.contentDocument.head.append(ours.cloneNode(true));
+  // The wheel scrolls the page, and zooms a picture only in the explorer.
+  const scroll = (event) => current().get("page") === "explore" || event.stopPropagation();
+  if (target.src.includes("cytoscape")) target.contentWindow.addEventListener("wheel", scroll, true);
   // The editor would otherwise take `ck:au` for two words, and complete it to `ck:ck:author`.
   target.contentDocument.addEventListener("focusin", (event) => {
     const completers = event.target.closest(".ace_editor")?.env.editor.completers ?? [];

@@ -55,7 +55,7 @@ def serve(graph: Path, listener: socket.socket, *, host: str, browser: bool = Fa
         draw(site)
 
     guard = Middleware(Guard, host=host, local=site.local)
-    app = st.App(page, routes=routes(site.graph), middleware=[guard])
+    app = st.App(page, routes=routes(site.graph), middleware=[guard], on_script_error=_apologise)
     name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
     url = f"http://{name}:{port}"
     site.warm()
@@ -68,6 +68,11 @@ def serve(graph: Path, listener: socket.socket, *, host: str, browser: bool = Fa
     settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(settings).run([listener])
+
+
+def _apologise(_: Exception) -> bool:
+    st.error("This page failed through a fault in commitkg. The server's terminal has the details.")
+    return True
 
 
 def _configure() -> None:

@@ -6,7 +6,7 @@ import typer
 
 from .options import GRAPH, Graph
 
-__all__ = ["COMMANDS"]
+__all__ = ["ui"]
 
 
 def ui(
@@ -31,6 +31,3 @@ def ui(
 
             run_ingest(sources, graph)
         serve(graph, listener, host=host, browser=browser)
-
-
-COMMANDS = [ui]

@@ -7,15 +7,15 @@ from urllib.parse import quote
 import streamlit as st
 from markupsafe import Markup
 
-from ...graph.errors import CommitkgError, NoGraphError
+from ...graph.errors import CommitkgError
 from ...graph.snapshot import Snapshot
 from . import entity, explore, impact, overview, releases, search, sources, workbench
 from .markup import KINDS, join, mistake, tag, url
 from .site import Site
 
-__all__ = ["PAGES", "draw"]
+__all__ = ["draw"]
 
-PAGES: dict[str, Callable[[Snapshot], None]] = {
+_PAGES: dict[str, Callable[[Snapshot], None]] = {
     "": overview.draw,
     "search": search.draw,
     "show": entity.draw,
@@ -44,7 +44,7 @@ _BAR = Markup(
 
 def draw(site: Site) -> None:
     """Draw the page that the URL names."""
-    pages = [*PAGES, "sources"]
+    pages = [*_PAGES, "sources"]
     page = asked if (asked := st.query_params.get("page", "")) in pages else ""
     st.set_page_config(page_title="commitkg", layout="wide", page_icon=_LOGO)
     st.session_state.version = site.refresh()
@@ -59,12 +59,10 @@ def draw(site: Site) -> None:
     places = {name: st.container() if name == page else st.empty() for name in pages}
     with places[page]:
         try:
-            if page in PAGES:
-                PAGES[page](site.snapshot())
+            if page in _PAGES and st.session_state.version is not None:
+                _PAGES[page](site.snapshot())
             else:
-                sources.draw(site, site.snapshot())
-        except NoGraphError:
-            sources.draw(site, None)
+                sources.draw(site)
         except CommitkgError as error:
             mistake(error)
 

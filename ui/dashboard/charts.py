@@ -10,7 +10,9 @@ from .markup import url
 __all__ = ["activity", "bars", "treemap"]
 
 _GRID = {"left": 0, "right": 8, "top": 12, "bottom": 0, "containLabel": True}
-_HEAT = ["#5470c9", "#8a6cc4", "#c4628f", "#d9583f"]
+_HEAT = ["#55709f", "#7d7398", "#b2675f", "#d1532f"]
+_WORK = {"feature": "#5b7cfa", "fix": "#f08c4a", "other": "#8792a870"}
+_FURTHER_WORK = ["#2bb08a", "#e0609e", "#9a75ea", "#d9ae2c", "#35aed0"]
 
 
 def activity(counts: pl.DataFrame, *, height: int) -> None:
@@ -24,8 +26,8 @@ def activity(counts: pl.DataFrame, *, height: int) -> None:
     series = [
         {"type": "bar", "stack": "all", "name": kind, "barMaxWidth": 28, "barCategoryGap": "15%"}
         | {"data": wide.select("period", kind).rows()}
-        | ({"color": "#8792a880"} if kind == "other" else {})
-        for kind in [*kinds, "other"]
+        | {"color": _WORK.get(kind) or _FURTHER_WORK[number]}
+        for number, kind in enumerate([*kinds, "other"])
         if kind in wide.columns
     ]
     axes = {
@@ -51,22 +53,24 @@ def bars(frame: pl.DataFrame, label: str, values: list[str]) -> None:
 
 
 def treemap(hotspots: pl.DataFrame, *, height: int) -> None:
-    """Files by folder. A tile's area is its changes, and its colour the share that are fixes."""
+    """Files by folder. A tile's area is its score, and its colour the share that are fixes."""
     folders: dict[str, list[dict[str, Any]]] = {}
-    for path, id, changes, fixes in hotspots.select("file", "file_id", "changes", "fixes").rows():
+    for path, id, score, changes, fixes in hotspots[
+        "file", "file_id", "score", "changes", "fixes"
+    ].rows():
         folder, _, name = path.rpartition("/")
         colour = _HEAT[min(int(8 * fixes / changes), len(_HEAT) - 1)]
-        tile = {"name": name, "value": changes, "itemStyle": {"color": colour}}
+        tile = {"name": name, "value": score, "itemStyle": {"color": colour}}
         folders.setdefault(folder or "/", []).append(
             tile | {"link": url("show", name=id), "target": "_self"}
         )
     gaps = {"borderColor": "transparent", "borderRadius": 3}
     series = {
-        "type": "treemap", "name": "changes", "roam": False,
+        "type": "treemap", "name": "score", "roam": False,
         "nodeClick": "link", "cursor": "pointer",
         "left": 0, "right": 0, "top": 0, "bottom": 0, "breadcrumb": {"show": False},
         "data": [{"name": name, "children": tiles} for name, tiles in folders.items()],
-        "label": {"color": "#fff", "fontSize": 12},
+        "label": {"color": "#fff", "fontSize": 12, "padding": 2},
         "levels": [
             {"itemStyle": gaps | {"gapWidth": 6}},
             {"itemStyle": gaps | {"gapWidth": 2}, "upperLabel": {"show": True, "color": "#8792a8"}},

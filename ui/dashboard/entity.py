@@ -35,7 +35,7 @@ def draw(snapshot: Snapshot) -> None:
         st.html(facts(fact for fact in report.facts if fact.name != "Message"))
     with right:
         _picture(snapshot, id, kind, report)
-    sections(report.sections)
+    sections(report.sections, rows=8)
     _questions(typed, kind)
 
 

@@ -1,11 +1,13 @@
 """The graph explorer. The URL lists the expanded nodes, so Back undoes one expansion."""
 
 from io import BytesIO
+from typing import Any
 
 import networkx as nx
 import streamlit as st
 
-from ...graph import export, network, stories
+from ...graph import analyses, export, network, stories
+from ...graph.scope import Scope
 from ...graph.search import resolve
 from ...graph.snapshot import Snapshot
 from . import fields
@@ -15,29 +17,33 @@ from .site import ask
 
 __all__ = ["draw"]
 
-_FIRST, _FURTHER = 18, 8  # neighbours of the start, and those that each expansion adds
+_FIRST, _FURTHER = 14, 7  # neighbours of the start, and those that each expansion adds
 _MOST = 150
 
 
 def draw(snapshot: Snapshot) -> None:
     heading("Explore", "Click a node to inspect it. Double-click to add its strongest neighbours.")
     with fields.row():
-        stale, hint = ["open", "selected"], "A file, flag, ticket, person or commit"
+        stale, hint = ["open", "selected", "file"], "A file, flag, ticket, person or commit"
         start = fields.text("Start at", "start", drops=stale, placeholder=hint)
         goal = fields.text("Connect to", "to", drops=stale, placeholder="Optional: another name")
         kinds = fields.kinds(snapshot)
         relations = fields.choices("Relations", "relation", network.RELATIONS, width=200)
         since, until = fields.period(snapshot)
-    busiest = snapshot.table("nodes").filter(kind="file").sort("weight", "id")["id"]
-    if not start and busiest.is_empty():
+    files = tuple(st.query_params.get_all("file"))
+    if not start and not files:
+        start = ask(analyses.hotspots, snapshot, Scope())["file_id"].first()
+    if not start and not files:
         note("Type a name to start from.")
         return
-    first = ask(resolve, snapshot, start or busiest[-1])
+    origin = (
+        (ask(resolve, snapshot, start),) if start else tuple(resolve(snapshot, f) for f in files)
+    )
     expanded = st.query_params.get_all("open")
     limits = {"kinds": kinds, "relations": relations, "since": since, "until": until}
-    view, positions, left_out = ask(_grow, snapshot, first, goal, tuple(expanded), **limits)
+    view, positions, left_out = ask(_grow, snapshot, origin, goal, tuple(expanded), **limits)
     selected = st.query_params.get("selected", "")
-    selected = selected if selected in positions else first
+    selected = selected if selected in positions else origin[0]
 
     canvas, side = st.columns([5, 2])
     with canvas, st.container(key="card-canvas", gap="xsmall"):
@@ -52,14 +58,17 @@ def draw(snapshot: Snapshot) -> None:
 
 
 def _grow(
-    snapshot: Snapshot, start: str, goal: str, expanded: tuple[str, ...], **limits: object
+    snapshot: Snapshot, origin: tuple[str, ...], goal: str, expanded: tuple[str, ...], **limits: Any
 ) -> tuple[network.View, Positions, dict[str, int]]:
     """The view after each expansion in turn, its positions, and what each hub left out."""
+    sizes, left_out = {}, {}
     if goal:
-        view, sizes, left_out = network.connect(snapshot, start, goal), {}, {}
+        view = network.connect(snapshot, origin[0], goal)
+    elif len(origin) > 1:
+        view = network.cluster_view(snapshot, origin[:_MOST])
     else:
-        view = network.neighbours(snapshot, start, limit=_FIRST, **limits)
-        sizes, left_out = {start: _FIRST}, {start: view.left_out}
+        view = network.neighbours(snapshot, origin[0], limit=_FIRST, **limits)
+        sizes[origin[0]], left_out[origin[0]] = _FIRST, view.left_out
     positions = network.layout(view)
     for node in expanded:
         if node in positions and len(positions) < _MOST:

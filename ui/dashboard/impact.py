@@ -1,18 +1,24 @@
 """What else a change affects."""
 
+from functools import partial
+
 import polars as pl
 import streamlit as st
 
-from ...graph import network
+from ...graph import analyses
 from ...graph.impact import Impact, impact
+from ...graph.scope import Scope
 from ...graph.snapshot import Snapshot
+from ...ingest.change import from_patch
 from . import fields
-from .markup import button, facts, heading, note, url
-from .picture import picture
+from .markup import button, facts, heading, here, note, url
+from .picture import sketch
 from .site import ask
 from .tables import card, sections
 
 __all__ = ["draw"]
+
+_PICTURED = {"Flags and APIs": "at risk", "Related tickets": "related", "People to ask": "ask"}
 
 
 def draw(snapshot: Snapshot) -> None:
@@ -27,38 +33,34 @@ def draw(snapshot: Snapshot) -> None:
         message = fields.text("Commit message", "message", placeholder="Optional", width=280)
         author = fields.text("Author", "author", placeholder="Optional", width=160)
     with st.expander("Or paste a diff"):
-        diff = st.text_area("Diff", key="diff", height=160, label_visibility="collapsed")
+        forget = partial(st.query_params.pop, "file", None)
+        diff = st.text_area("Diff", key="diff", height=160, on_change=forget)
         st.button("Analyse")
     options = {"message": message or None, "author": author or None, "repository": repository}
-    if diff.strip():
-        from ...ingest.change import from_patch
-
+    if files:
+        _answer(ask(impact, snapshot, files, **options))
+    elif diff.strip():
         change = from_patch(diff)
-        result = impact(snapshot, change, **options)
         note(button("Link to these files", url("impact", file=change.files, **options)))
-    elif files:
-        result = ask(impact, snapshot, files, **options)
-    else:
-        note("Choose files or paste a diff.")
-        return
-    report = result.report(rows=100)
+        _answer(impact(snapshot, change, **options))
+    elif busiest := ask(analyses.hotspots, snapshot, Scope(repository))["file"].head(6).to_list():
+        with card("Try a busy file"):
+            note(*(button(path, here(file=path)) for path in busiest), css="actions")
+
+
+def _answer(result: Impact) -> None:
+    report = result.report(rows=None)
     with card(report.title):
         st.html(facts(report.facts))
-    sections(report.sections[:1])
-    if result.files:
-        with card("Picture", "The likeliest files. The thicker the line, the likelier."):
-            view = _view(result)
-            picture(view, network.layout(view))
-    sections(report.sections[1:], rows=6)
-
-
-def _view(result: Impact) -> network.View:
-    hits = result.files[:12]
-    nodes = [("change", "change", "Your change", 100)]
-    nodes += [(hit.id, "file", hit.path, 0) for hit in hits]
-    edges = [("change", h.id, f"{h.probability:.0%}", round(100 * h.probability)) for h in hits]
-    return network.View(
-        pl.DataFrame(nodes, ["id", "kind", "label", "weight"], orient="row"),
-        pl.DataFrame(edges, ["source", "target", "relation", "weight"], orient="row"),
-        0,
-    )
+    sections(report.sections, rows=8)
+    hits = result.files[:7]
+    nodes = [(hit.id, "file", hit.path, 0) for hit in hits]
+    edges = [("change", h.id, f"{h.probability:.0%}", 1 + 100 * h.probability) for h in hits]
+    for part in report.sections:
+        if relation := _PICTURED.get(part.title):
+            for label, id, *_ in part.rows.drop_nulls(part.rows.columns[1]).head(2).rows():
+                nodes.append((id, id.partition("/")[0], label, 0))
+                edges.append(("change", id, relation, 1.0))
+    if nodes:
+        with card("Picture", "The thicker the line, the likelier the file is to change."):
+            sketch([("change", "change", "Your change", 100), *nodes], edges)

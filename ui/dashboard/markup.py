@@ -29,6 +29,11 @@ KINDS = {
     "api": ("#9a75ea", "hexagon"),
     "release": ("#2bb08a", "star"),
     "branch": ("#35aed0", "vee"),
+    "changelist": ("#a58a6f", "octagon"),
+    "filename": ("#8fb4dd", "round-rectangle"),
+    "test": ("#3fb950", "hexagon"),
+    "hardware": ("#e25c5c", "pentagon"),
+    "review": ("#35aed0", "diamond"),
     "other": ("#8bb04a", "pentagon"),
 }
 
@@ -60,10 +65,11 @@ def join(parts: Iterable[object], separator: str = "") -> Markup:
 
 
 def link(text: object, id: str | None) -> Markup:
-    """A name that opens its node's page."""
+    """A name that opens its node's page, or another view if `id` is that view's URL."""
     if not id:
         return join([text])
-    return tag("a", text, href=url("show", name=id), css=style_of(id.partition("/")[0]))
+    address = id if id.startswith("/?") else url("show", name=id)
+    return tag("a", text, href=address, css=style_of(id.partition("/")[0]))
 
 
 def outside(text: str, address: str, css: str = "") -> Markup:

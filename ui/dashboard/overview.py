@@ -1,21 +1,21 @@
 """The overview: where the work goes, who does it and what moves together."""
 
 import polars as pl
-import streamlit as st
 
 from ...graph import analyses
 from ...graph.report import Section
 from ...graph.scope import Scope, folders
 from ...graph.snapshot import Snapshot
 from . import charts, fields
-from .markup import heading, note, tag
+from .markup import heading, note, tag, url
 from .site import ask
-from .tables import card, section
+from .tables import card, sections
 
 __all__ = ["draw"]
 
-_TILES = 80
-_NO_AUTHORS = "These sources do not say who wrote what, or nothing is in this selection."
+_TILES, _DRAWN = 45, 20
+_BUS_FACTOR = "The bus factor is the fewest people who made more than half of the changes."
+_COUNTED = "Ports, merges, bots and bulk changes are not counted."
 
 
 def draw(snapshot: Snapshot) -> None:
@@ -39,35 +39,34 @@ def draw(snapshot: Snapshot) -> None:
             charts.activity(counts, height=220)
 
     hotspots = ask(analyses.hotspots, snapshot, scope)
-    with card("Hotspots", "The larger a file, the more it changes; the redder, the more by fixes."):
+    with card(
+        "Hotspots", "Larger files changed more of late. Redder ones had a greater share of fixes."
+    ):
         if hotspots.is_empty():
             note("No commit here names the files that it changed.")
         else:
             charts.treemap(hotspots.head(_TILES), height=400)
 
-    left, right = st.columns(2)
-    with left:
-        owners = ask(analyses.ownership, snapshot, scope)
-        meaning = "The bus factor is how few people made half of the changes."
-        section(Section("Ownership", owners, meaning if len(owners) else _NO_AUTHORS), rows=8)
-    with right:
-        people = ask(analyses.top_people, snapshot, scope)
-        meaning = "Merges, bots and bulk changes are not counted."
-        section(Section("People", people, meaning if len(people) else _NO_AUTHORS), rows=8)
-    section(Section("Recent flag changes", ask(analyses.flag_changes, snapshot, scope)), rows=8)
-    section(Section("Clusters", _clusters(snapshot, scope), "Files that change together."), rows=6)
-    section(Section("Busiest tickets", ask(analyses.top_tickets, snapshot, scope)), rows=8)
+    parts = [
+        Section("Ownership", ask(analyses.ownership, snapshot, scope), _BUS_FACTOR),
+        Section("People", ask(analyses.top_people, snapshot, scope), _COUNTED),
+        Section("Recent flag changes", ask(analyses.flag_changes, snapshot, scope)),
+        Section("Clusters", _clusters(snapshot, scope), "Files that change together."),
+        Section("Busiest tickets", ask(analyses.top_tickets, snapshot, scope)),
+    ]
+    sections([part for part in parts if len(part.rows)], rows=8)
+    if lacking := [part.title.lower() for part in parts if part.rows.is_empty()]:
+        note(f"These commits say too little to show: {', '.join(lacking)}.")
 
 
 def _clusters(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
-    files = ask(analyses.clusters, snapshot, scope)
-    return (
-        files.group_by("cluster", "name", maintain_order=True)
-        .agg(
-            pl.len().alias("files"),
-            pl.sum("changes"),
-            busiest=pl.col("file").str.split("/").list.last().head(5),
-            busiest_id=pl.col("file_id").head(5),
-        )
-        .drop("cluster")
+    files = ask(analyses.clusters, snapshot, scope).group_by("cluster", maintain_order=True)
+    rows = files.agg(
+        pl.first("name"),
+        name_id=pl.col("file_id").head(_DRAWN),
+        files=pl.len(),
+        busiest=pl.col("file").str.split("/").list.last().head(5),
+        busiest_id=pl.col("file_id").head(5),
     )
+    pictures = [url("explore", file=ids) for ids in rows["name_id"].to_list()]
+    return rows.drop("cluster").with_columns(name_id=pl.Series(pictures, dtype=pl.String))

@@ -26,7 +26,8 @@ def draw(snapshot: Snapshot) -> None:
         if len(names) < 2:
             note("There is nothing to compare: this needs a repository with two tags or branches.")
             return
-        releases = refs.filter(kind="release", prerelease=False)["name"]
+        releases = refs.filter(kind="release", prerelease=False)
+        releases = releases.unique("commit", keep="first", maintain_order=True)["name"]
         new = releases[-1] if len(releases) else names[0]
         new = st.query_params.get("new", "") if st.query_params.get("new") in names else new
         before = previous_release(snapshot, refs.filter(name=new).item(0, "id"))

@@ -1,17 +1,16 @@
 """The graph's sources, and adding one."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
-from pathlib import Path
-from typing import Any
 
 import polars as pl
 import streamlit as st
 
-from ...graph.errors import CommitkgError
+from ...graph.errors import CommitkgError, NoGraphError
 from ...graph.report import Section
-from ...graph.snapshot import Snapshot
+from ...ingest import Pasted, Summary, extract, ingest
+from ...ingest.texts import decode
 from ..render import escape_markdown
-from .markup import badge, heading, highlight, mistake, note, tag
+from .markup import badge, heading, highlight, note, tag
 from .site import Site
 from .tables import card, section
 
@@ -22,8 +21,10 @@ _PREVIEW = 20_000
 _RUNS = ThreadPoolExecutor(1)
 
 
-def draw(site: Site, snapshot: Snapshot | None) -> None:
-    if snapshot is None:
+def draw(site: Site) -> None:
+    try:
+        snapshot = site.snapshot()
+    except NoGraphError:
         heading("There is no graph yet", "Give it some history: a repository, a saved log or text.")
     else:
         heading("Sources", "Adding a source again reads only what is new.")
@@ -45,55 +46,39 @@ def _form(site: Site) -> None:
         left, right = st.columns(2)
         path = left.text_input("Path or URL of a repository, a text file or a folder of them")
         uploads = left.file_uploader("Text files", accept_multiple_files=True)
-        pasted = right.text_area(
-            "Pasted text: a log, commit messages or a pull request", height=190
-        )
+        pasted = right.text_area("Pasted log, commit messages or pull request", height=190)
         if not st.form_submit_button("Ingest", type="primary"):
             return
-        texts = [(upload.name, upload.getvalue()) for upload in uploads]
-        texts += [("pasted text", pasted.encode())] if pasted.strip() else []
-        try:
-            st.session_state.ingested = _ingest(site.graph, path.strip(), texts)
-        except CommitkgError as error:
-            mistake(error)
-        else:
-            st.query_params.from_dict({"page": "sources"})
-            st.rerun()
+        texts = [Pasted(upload.name, upload.getvalue()) for upload in uploads]
+        texts += [Pasted("pasted", pasted.encode())] if pasted.strip() else []
+        # A lone dash would wait for the server's standard input.
+        paths = [path.strip()] if path.strip(" -") else []
+        if not texts and not paths:
+            raise CommitkgError("There is nothing to ingest. Give a path, a file or some text.")
+        summary = _ingest(site, [*paths, *texts])
+    text = "\n\n".join(decode(text.data, text.name) for text in texts)
+    st.session_state.ingested = summary, text[:_PREVIEW]
+    st.query_params.from_dict({"page": "sources"})
+    st.rerun()
 
 
-def _ingest(graph: Path, path: str, texts: list[tuple[str, bytes]]) -> tuple[Any, ...]:
-    from ...ingest import Pasted, extract, ingest
-    from ...ingest.texts import decode
-
-    sources: list[str | Pasted] = [Pasted(name, data) for name, data in texts]
-    if path and path != "-":  # which would wait for the server's standard input
-        sources.append(str(Path(path).expanduser()) if path.startswith("~") else path)
-    if not sources:
-        raise CommitkgError("There is nothing to ingest. Give a path, a file or some text.")
+def _ingest(site: Site, sources: list[str | Pasted]) -> Summary:
     steps = [("Starting", 0, 1)]
-    run = _RUNS.submit(ingest, sources, graph=graph, progress=lambda *step: steps.append(step))
+    run = _RUNS.submit(ingest, sources, site.graph, progress=lambda *step: steps.append(step))
     bar = st.empty()
     while wait([run], timeout=0.2).not_done:
         stage, done, total = steps[-1]
         bar.progress(min(done / max(total, 1), 1.0), escape_markdown(stage))
     bar.empty()
-    summary = run.result()
-    text = "\n\n".join(decode(data, name) for name, data in texts)
-    spans = [(e.start, e.end, e.kind, e.name) for e in extract(text[:_PREVIEW])]
-    marks = pl.DataFrame(sorted(spans), ["start", "end", "kind", "target"], orient="row")
-    return (
-        f"The graph has {summary.commits:,} commits, {summary.new:,} of them new.",
-        summary.notes,
-        text[:_PREVIEW],
-        marks,
-    )
+    return run.result()
 
 
-def _outcome(result: str, notes: list[str], text: str, spans: pl.DataFrame) -> None:
-    with card("Last ingest", result):
-        note(*(tag("p", line) for line in notes))
+def _outcome(summary: Summary, text: str) -> None:
+    with card("Last ingest", f"Commits in the graph: {summary.commits:,}. New: {summary.new:,}."):
+        note(*(tag("p", line) for line in summary.notes))
         if text:
+            found = sorted((e.start, e.end, e.kind, e.name) for e in extract(text))
+            spans = pl.DataFrame(found, ["start", "end", "kind", "target"], orient="row")
             note(*map(badge, spans["kind"].unique().sort()), css="legend")
             st.html(highlight(text, spans))
-            if len(text) == _PREVIEW:
-                note(f"All of the text was read. These are its first {_PREVIEW:,} characters.")
+            note(f"These are its first {_PREVIEW:,} characters." * (len(text) == _PREVIEW))

@@ -1,6 +1,7 @@
 """A Section as a card: its first rows, or all of them with a filter, an order and pages."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import polars as pl
 import streamlit as st
@@ -15,6 +16,7 @@ __all__ = ["card", "section", "sections", "table"]
 
 _PAGE = 100
 _LONGEST = 400
+_NARROW = 86
 _CLOSED = {"table": None, "sort": None, "row": None, "find": None}
 
 
@@ -26,8 +28,25 @@ def card(title: str, note: str = "") -> "st.delta_generator.DeltaGenerator":
 
 
 def sections(parts: Iterable[Section], *, rows: int = 10) -> None:
+    """One below the other, but two narrow ones side by side."""
+    beside = None
     for part in parts:
-        section(part, rows=rows)
+        if _width(part.rows.head(rows)) > _NARROW:
+            place = st.container()
+        elif beside:
+            place, beside = beside, None
+        else:
+            place = beside = st.container(horizontal=True)
+        with place:
+            section(part, rows=rows)
+
+
+def _width(frame: pl.DataFrame) -> int:
+    """About how many characters a row takes."""
+    longest = {
+        name: max(map(len, map(cell, frame[name].to_list())), default=0) for name in _shown(frame)
+    }
+    return sum(max(size, len(name)) + 3 for name, size in longest.items() if size)
 
 
 def section(part: Section, *, rows: int = 10) -> None:
@@ -91,7 +110,7 @@ def _shown(frame: pl.DataFrame) -> list[str]:
     return [name for name in frame.columns if name not in ids]
 
 
-def _value(column: str, value: object, id: str | list[str] | None) -> Markup:
+def _value(column: str, value: object, id: Any) -> Markup:
     if isinstance(value, list) and isinstance(id, pl.Series):
         return join(map(link, value, id), ", ")
     if isinstance(value, float) and column in ("share", "probability"):
@@ -99,6 +118,8 @@ def _value(column: str, value: object, id: str | list[str] | None) -> Markup:
     text = cell(value)
     if not text:
         return Markup()
+    if column == "commits" and isinstance(value, str):
+        return join((tag("span", link(sha, sha), css="sha") for sha in value.split()), ", ")
     if column == "url":
         return outside(text, text)
     return link(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", id)

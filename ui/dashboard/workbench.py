@@ -1,5 +1,6 @@
 """The SPARQL workbench: saved questions, an editor, results and the schema."""
 
+import re
 from functools import partial
 from itertools import pairwise
 
@@ -7,14 +8,14 @@ import polars as pl
 import streamlit as st
 from code_editor import code_editor
 
-from ...graph import network, saved, sparql, vocabulary
+from ...graph import saved, sparql, vocabulary
 from ...graph.errors import CommitkgError
 from ...graph.report import Section
 from ...graph.snapshot import Snapshot
 from ..render import escape_markdown
 from . import charts, fields
-from .markup import KINDS, heading, here, mistake, note, style_of, tag, url
-from .picture import picture
+from .markup import KINDS, button, heading, here, mistake, note, style_of, tag, url
+from .picture import sketch
 from .site import ask
 from .tables import card, section
 
@@ -30,54 +31,52 @@ _EXTENSIONS = {"turtle": "ttl", "ntriples": "nt"}
 
 
 def draw(snapshot: Snapshot) -> None:
-    limits = f"{sparql.TIMEOUT:g} s or {sparql.MEMORY / 2**30:g} GiB"
-    heading("SPARQL", f"Read-only, and ended after {limits}. Programs can ask at /sparql.")
-    questions = saved.questions()
-    text = st.query_params.get("text")
-    simplest = min(questions.values(), key=lambda question: len(question.parameters))
-    question = None if text else questions.get(st.query_params.get("question", ""), simplest)
-
+    schema = "schema" in st.query_params
+    heading(
+        "SPARQL",
+        f"Read-only. A query is ended at {sparql.TIMEOUT:g} s or {sparql.MEMORY / 2**30:g} GiB. "
+        "Programs can ask at /sparql.",
+        [button("Hide the schema" if schema else "Show the schema", here(schema=int(not schema)))],
+    )
+    with st.container():
+        if schema:
+            card("Schema", "Every node also has an rdfs:label.").graphviz_chart(
+                _schema(), width="stretch"
+            )
+    text = st.query_params.get("text", "")
+    name = None if text else st.query_params.get("question", "hotspots")
     side, main = st.columns([1, 3])
     with side, card("Saved questions"):
         links = [
-            tag("a", q.title, href=url("query", question=q.name), css="current" * (q is question))
-            for q in questions.values()
+            tag("a", q.title, href=url("query", question=q.name), css="current" * (q.name == name))
+            for q in saved.questions().values()
         ]
         st.html(tag("nav", *links, css="questions"))
     with main:
-        problem = None
         with st.container(key="card-editor", gap="xsmall"):
-            try:
-                text = _fill(snapshot, question) if question else text
-            except CommitkgError as error:
-                problem = error
-            _editor(text or (question.text if question else ""))
+            with st.container(gap="xsmall"):
+                text = _fill(snapshot, saved.question(name)) if name else text
+            _editor(text)
         try:
-            if text:
-                _results(snapshot, ask(sparql.query, snapshot, text, limit=_ROWS))
+            _results(snapshot, ask(sparql.query, snapshot, text, limit=_ROWS))
         except CommitkgError as error:
-            problem = error
-        if problem:
-            mistake(problem)
-        schema = st.expander("Schema", key="schema", bind="query-params", on_change="rerun")
-        if schema.open:
-            schema.graphviz_chart(_schema(), width="stretch")
+            mistake(error)
 
 
-def _fill(snapshot: Snapshot, question: saved.Question) -> str | None:
-    """The question's form, and its query once the form is complete."""
+def _fill(snapshot: Snapshot, question: saved.Question) -> str:
+    """The question's form, and its query. An empty field takes the busiest node of its kind."""
     st.html(tag("h2", question.title) + tag("p", question.description, css="note"))
-    with st.container(horizontal=True):
-        values = {
-            p.name: fields.text(
-                escape_markdown(p.description), f"_{p.name}",
-                placeholder=p.default or f"Required: a {p.kind}",
+    nodes, values = snapshot.table("nodes"), {}
+    with fields.row():
+        for parameter in question.parameters:
+            busiest = nodes.filter(kind=parameter.kind).top_k(1, by=["weight", "id"])
+            id, label = busiest["id", "label"].row(0) if len(busiest) else [parameter.example] * 2
+            title = escape_markdown(parameter.description)
+            values[parameter.name] = (
+                fields.text(title, f"_{parameter.name}", placeholder=label) or id
             )
-            for p in question.parameters
-        }  # fmt: skip
-    if any(p.default is None and not values[p.name] for p in question.parameters):
-        return None
-    return sparql.prepare(snapshot, question.name, params={k: v for k, v in values.items() if v})
+    text = sparql.prepare(snapshot, question.name, params=values)
+    return re.sub(r"\A(#.*\n)+", "", text).strip()
 
 
 def _editor(text: str) -> None:
@@ -86,7 +85,7 @@ def _editor(text: str) -> None:
         for term in vocabulary.terms()
     ]
     code_editor(  # its default theme would ask for a web font
-        text, lang="sparql", height=[8, 22], key="editor", allow_reset=True,  # pyright: ignore
+        text, lang="sparql", height=[12, 22], key="editor", allow_reset=True,  # pyright: ignore
         completions=completions, buttons=[_RUN],
         props={"theme": "github", "scrollMargin": [0, 0]},
         options={"showLineNumbers": True, "wrap": True, "fontSize": 13},
@@ -102,12 +101,13 @@ def _results(snapshot: Snapshot, result: sparql.Result) -> None:
         ]
         note(*tabs, css="tabs")
         for name, media in result.formats.items():
+            file = f"results.{_EXTENSIONS.get(name, name)}"
             st.download_button(
-                name.upper(), partial(result.serialize, name), f"results.{_EXTENSIONS.get(name, name)}",
-                media, on_click="ignore", icon=":material/download:", type="tertiary",
+                name.upper(), partial(result.serialize, name), file, media,
+                on_click="ignore", icon=":material/download:", type="tertiary",
             )  # fmt: skip
     count = (
-        f"Cut at {len(rows):,} rows, downloads too: `commitkg query` gives all."
+        f"Cut at {len(rows):,} rows, downloads too. The query command gives all."
         if result.cut
         else f"{len(rows):,} rows."
     )
@@ -139,14 +139,7 @@ def _graph(rows: pl.DataFrame) -> None:
     if not edges:
         note("A graph needs two columns of nodes, such as files, people or tickets.")
         return
-    view = network.View(
-        pl.DataFrame(list(nodes.values()), ["id", "kind", "label", "weight"], orient="row"),
-        pl.DataFrame(
-            list(edges.values()), ["source", "target", "relation", "weight"], orient="row"
-        ),
-        0,
-    )
-    picture(view, network.layout(view))
+    sketch(nodes.values(), edges.values())
     note(f"The first {_PICTURED} rows are drawn." * (len(rows) > _PICTURED))
 
 

@@ -1,0 +1,137 @@
+"""The dashboard in Chromium. Every test also fails on a console error or an outside request."""
+
+import re
+import shutil
+
+import networkx as nx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from serving import serving
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE = 120_000
+NODES = """frame => Object.fromEntries((frame._cyreg?.cy.nodes('[name]') ?? []).map(
+    node => [node.id(), {at: node.position(), seen: node.renderedPosition()}]))"""
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, "--no-first-run"])
+
+
+@pytest.fixture(scope="module")
+def server(sample):
+    with serving(sample.snapshot.graph) as url:
+        yield url
+
+
+@pytest.fixture
+def page(browser):
+    faults = []
+    with browser.new_context(viewport={"width": 1400, "height": 1000}) as context:
+        context.set_default_timeout(PATIENCE)
+        page = context.new_page()
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        ours = ("http://127.0.0.1:", "data:", "blob:")
+        page.on("request", lambda r: r.url.startswith(ours) or faults.append(r.url))
+        yield page
+    assert not faults
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True).first
+
+
+def drawn_nodes(page, *, more_than=0):
+    """The picture's nodes, once there are enough and they have come to rest."""
+    canvas, last = page.frame_locator(".st-key-picture iframe").locator("#cy"), None
+    for _ in range(PATIENCE // 500):
+        nodes = canvas.evaluate(NODES)
+        if len(nodes) > more_than and nodes == last:
+            return canvas, nodes
+        last = nodes
+        page.wait_for_timeout(500)
+    raise AssertionError("the picture did not grow")
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return started.value.path()
+
+
+def test_search_entity_impact_and_back_without_a_reload(page, server):
+    page.goto(server)
+    page.evaluate("window.stayed = true")
+    page.locator("svg text", has_text="graph.c").first.click()  # a tile of the treemap
+    expect(page.locator("h1")).to_contain_text("graph.c")
+    page.get_by_label("Search").fill("memory/pool.c")
+    page.locator(".results").get_by_role("link", name="src/memory/pool.c").click()
+    expect(page.locator("h1")).to_have_text("src/memory/pool.c")
+    link(page.locator(".heading"), "Impact").click()
+    expect(link(page, "src/memory/pool.h")).to_be_visible()
+    canvas, nodes = drawn_nodes(page)
+    canvas.click(position=next(n["seen"] for id, n in nodes.items() if id.endswith("/pool.h")))
+    for heading in "src/memory/pool.h", "Impact", "src/memory/pool.c":
+        expect(page.locator("h1")).to_have_text(heading)
+        page.go_back()
+    expect(page.get_by_label("Search")).to_have_value("memory/pool.c")
+    assert page.evaluate("window.stayed")
+
+
+def test_expanding_keeps_places_and_the_url_restores_them(page, server):
+    page.emulate_media(color_scheme="dark")
+    page.goto(f"{server}/?page=explore&start=LAN-184")
+    canvas, before = drawn_nodes(page)
+    person = next(id for id in before if id.startswith("person/"))
+    canvas.click(position=before[person]["seen"])
+    expect(page.locator(".st-key-card-inspector .badge")).to_have_text("Person")
+    # Both clicks at once: on a busy machine, real ones can come too far apart.
+    canvas.evaluate("(frame, id) => { frame._cyreg.cy.$id(id).emit('dbltap') }", person)
+    _, after = drawn_nodes(page, more_than=len(before))
+    assert all(after[id]["at"] == node["at"] for id, node in before.items())
+    page.reload()
+    _, again = drawn_nodes(page)
+    assert {id: n["at"] for id, n in again.items()} == {id: n["at"] for id, n in after.items()}
+    assert set(nx.read_graphml(download(page, "Download GraphML"))) == set(after)
+
+
+def test_writing_running_and_downloading_a_query(page, server):
+    page.goto(f"{server}/?page=query&schema=1")
+    expect(page.locator("svg text", has_text="ck:formerPath")).to_be_visible()
+    editor = page.frame_locator(".st-key-editor iframe")
+    expect(editor.locator(".ace_keyword").first).to_be_visible()
+    editor.locator(".ace_content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text("SELECT DISTINCT ?who { ?commit ")
+    page.keyboard.type("ck:autho")
+    expect(editor.locator(".ace_autocomplete .ace_selected")).to_contain_text("ck:author")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("line 1")
+    page.keyboard.insert_text(" ?who }")
+    page.keyboard.press("Control+Enter")
+    expect(link(page, "Omar Haddad")).to_be_visible()
+    assert "urn:commitkg:person/" in download(page, "CSV").read_text()
+    page.go_back()
+    expect(editor.locator(".ace_content")).to_have_text(re.compile("ck:author$"))
+
+
+def test_an_open_page_follows_an_ingest_and_shows_markup_as_text(page, repo, build, tmp_path):
+    image = "<img src=x onerror=alert(1)>"
+    with serving(tmp_path / "graph") as url:
+        page.goto(url)
+        expect(page.locator("h1")).to_have_text("There is no graph yet")
+        repo.commit(f"LAN-184 - **Mend** {image}", {f"{image}.c": "x"})
+        build(repo)
+        expect(page.get_by_text(f"**Mend** {image}")).to_be_visible()
+        page.locator("svg text", has_text="onerror").hover()
+        expect(page.locator(".stEChartsChart div", has_text=image).last).to_be_visible()
+        expect(page.locator("img")).to_have_count(1)  # the logo
+        page.goto("about:blank")
