@@ -65,9 +65,11 @@ def build(
 ) -> Built:
     """With `reuse`, the previous snapshot was made the same way, and its store can be patched."""
     in_git = [plan for plan in plans if isinstance(plan, GitPlan)]
-    opened = {p.source.name: p.repository for p in in_git if not (reuse and p.source.state)}
+    opened = [
+        replace(p, source=replace(p.source)) for p in in_git if not (reuse and p.source.state)
+    ]
     named = {source.name: source for source in known}
-    named |= {p.source.name: replace(p.source) for p in in_git if p.source.name in opened}
+    named |= {plan.source.name: plan.source for plan in opened}
     around = {folder for plan in in_git for folder in Path(plan.source.location or "").parents}
     texts = [plan for plan in plans if isinstance(plan, TextPlan)]
     sources, notes = keep_texts(graph, list(named.values()), texts, folders_used=around)
@@ -139,7 +141,7 @@ def _load(graph: Path, sources: list[Source], records: pl.DataFrame, facts: Laye
 def _likeness(sources: list[Source], layer: Layer, pairs: pl.DataFrame) -> pl.DataFrame:
     """Only linking knows which contents need comparing. Each answer is then kept as a fact."""
     for source in sources:
-        missing = layer.missing(pairs.filter(repository=source.id)["key"].drop_nulls().unique())
+        missing = layer.missing(pairs.filter(repository=source.id).drop_nulls("key"))["key"]
         if len(missing):
             with suppress(GitError):  # a blobless clone, or one that is no longer there
                 layer.append({"likeness": read_likeness(objects_of(source), missing.to_list())})

@@ -1,45 +1,65 @@
-"""Where reading and extracting run: threads, local processes or a Dask cluster."""
+"""Where reading and extracting run: on this machine, or on a Dask cluster."""
 
-from collections.abc import Iterator
+import importlib
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
+
+import loky
 
 from ..graph.errors import CommitkgError
 
-__all__ = ["executor"]
+__all__ = ["Executors", "executors", "warm_up"]
 
-WORTH_PROCESSES = 2000  # commits; for fewer, starting processes costs more than it gains
+MESSAGES_A_PROCESS = 8000  # for fewer, one more import of spaCy costs more than it gains
+IDLE_SECONDS = 3
 
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
-@contextmanager
-def executor(scheduler: str | None, commits: int) -> Iterator[tuple[Executor, int]]:
-    """An executor fit for so many commits, and how many jobs it runs at once."""
-    if scheduler:
-        with _dask(scheduler) as found:
-            yield found
-    elif commits < WORTH_PROCESSES:
-        threads = ThreadPoolExecutor(3)
-        try:
-            yield threads, 1
-        finally:
-            threads.shutdown(cancel_futures=True)
-    else:
-        # Unlike the standard pool, this one neither forks Polars nor runs the caller's script again.
-        import loky
+@dataclass(frozen=True)
+class Executors:
+    reading: Executor
+    readers: int  # how many jobs it runs at once
+    extracting: Callable[[int], tuple[Executor, int]]  # the same pair, fit for so many messages
 
-        workers = loky.cpu_count()
-        pool = loky.ProcessPoolExecutor(workers, timeout=10, env=_ONE_THREAD)
-        try:
-            yield pool, workers
-        except loky.BrokenProcessPool as error:
-            raise CommitkgError(
-                "A worker process was ended, perhaps for lack of memory. "
-                "Run again: what was read is kept."
-            ) from error
-        finally:
-            pool.shutdown(kill_workers=True)
+
+@contextmanager
+def executors(scheduler: str | None) -> Iterator[Executors]:
+    """Here, a reading job is a git process with a thread to parse it; extracting takes processes."""
+    if scheduler:
+        with _dask(scheduler) as (cluster, workers):
+            yield Executors(cluster, workers, lambda messages: (cluster, workers))
+        return
+    threads = ThreadPoolExecutor(loky.cpu_count())
+    try:
+        yield Executors(threads, loky.cpu_count(), _processes)
+    except loky.BrokenProcessPool as error:
+        raise CommitkgError(
+            "A worker process was ended, perhaps for lack of memory. "
+            "Run again: what was read is kept."
+        ) from error
+    except BaseException:
+        _processes(0)[0].shutdown(kill_workers=True)  # pyright: ignore[reportCallIssue]
+        raise
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def warm_up() -> None:
+    """Let a worker import spaCy while the caller lists the commits."""
+    _processes(0)[0].submit(_import, f"{__package__}.language.pipeline")
+
+
+def _import(module: str) -> None:
+    importlib.import_module(module)
+
+
+def _processes(messages: int) -> tuple[Executor, int]:
+    # Unlike the standard pool, this one neither forks Polars nor runs the caller's script again.
+    workers = max(min(loky.cpu_count() // 2, messages // MESSAGES_A_PROCESS), 1)
+    return loky.get_reusable_executor(workers, timeout=IDLE_SECONDS, env=_ONE_THREAD), workers
 
 
 @contextmanager

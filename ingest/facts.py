@@ -39,8 +39,10 @@ class Layer:
         wanted = [column for column in ("key", "depth", "version") if column in columns]
         return self._read(name, wanted).unique("key", keep="last")
 
-    def missing(self, keys: pl.Series) -> pl.Series:
-        return keys.filter(~keys.is_in(self.keys()["key"].implode()))
+    def missing(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The first row of each `key` that the layer lacks."""
+        rows = rows.join(self.keys(), on="key", how="anti", maintain_order="left")
+        return rows.unique("key", keep="first", maintain_order=True)
 
     def read(self, keys: pl.Series) -> Tables:
         """All that is known of these keys."""

@@ -12,12 +12,12 @@ import polars as pl
 from ..graph.schema import conform, empty
 from . import code, language
 from .config import Config
-from .executor import executor
+from .executor import Executors, executors
 from .facts import Layer
 from .git.command import Git
 from .git.diffs import DIFF_TABLES, Depth, read_diffs
 from .git.objects import LIKENESS, TREE, read_commits, read_tip, read_tree
-from .git.repository import Repository
+from .plan import GitPlan
 from .run import Progress
 from .schema import COMMITS, KINDS, MENTIONS
 from .sources import Source
@@ -27,7 +27,8 @@ __all__ = ["Layers", "gather", "layers", "objects_of"]
 
 Tables = dict[str, pl.DataFrame]
 
-MAX_BATCH = 4000  # commits; bounds a worker's memory, and what a killed run loses
+MIN_BATCH = 800
+MAX_BATCH = 6000  # commits; bounds a worker's memory, and what a killed run loses
 MAX_MESSAGES = 20_000
 
 
@@ -43,8 +44,8 @@ class Layers:
 class _Job:
     stage: str
     size: int
-    work: Callable[[], Tables]  # runs anywhere
-    keep: Callable[[Tables], None]  # runs here
+    future: Future[Tables]
+    keep: Callable[[Tables], None]
 
 
 def layers(graph: Path, config: Config) -> Layers:
@@ -61,7 +62,7 @@ def layers(graph: Path, config: Config) -> Layers:
 def gather(
     graph: Path,
     sources: list[Source],
-    opened: dict[str, Repository],
+    opened: list[GitPlan],
     facts: Layers,
     config: Config,
     *,
@@ -70,69 +71,58 @@ def gather(
 ) -> pl.DataFrame:
     """Complete the facts of all sources, and return their commits with `source` and `text`.
 
-    The repositories that are `opened`, by their source's name, get a new state.
+    The repositories that are `opened` get a new state.
     """
-    jobs: list[_Job] = []
-    for source in sources:
-        if source.name in opened:
-            jobs += _start_state(graph, source, opened[source.name])
-    records = _read_records(graph, sources, facts, progress)
-    unread = records.select("key", "message").filter(
-        pl.col("key").is_in(facts.mentions.missing(records["key"]).implode())
-    )
-    unread = unread.unique("key", maintain_order=True)
-    wanted = _unread_diffs(records, sources, opened, facts)
-    size = max(unread.height, sum(rows.height for _, _, rows in wanted))
-    with executor(scheduler, size) as (pool, workers):
-        # The longest jobs start first, so that all workers end together.
-        jobs = [*_message_jobs(unread, facts, config), *jobs, *_diff_jobs(wanted, workers, facts)]
-        _run(pool, jobs, progress)
+    with executors(scheduler) as pools:
+        jobs = [job for plan in opened for job in _start_state(graph, plan, pools.reading)]
+        records = _read_records(graph, sources, facts, progress)
+        unread = facts.mentions.missing(records.select("key", "message"))
+        pool, workers = pools.extracting(unread.height)
+        for batch in unread.iter_slices(min(unread.height // workers + 1, MAX_MESSAGES)):
+            future = pool.submit(language.extract_facts, batch, config)
+            jobs.append(_Job("Reading messages", batch.height, future, facts.mentions.append))
+        jobs += _diff_jobs(_unread_diffs(records, opened, facts), pools, facts)
+        _finish(jobs, progress)
     depths = facts.diffs.keys()
-    for source in sources:
-        if source.name in opened:
-            _note_gaps(
-                source, opened[source.name], records.filter(source=source.id).join(depths, on="key")
-            )
+    for plan in opened:
+        _note_gaps(
+            plan,
+            records.select("source", "key").filter(source=plan.source.id).join(depths, on="key"),
+        )
     return records
 
 
-def _start_state(graph: Path, source: Source, repository: Repository) -> list[_Job]:
+def _start_state(graph: Path, plan: GitPlan, pool: Executor) -> list[_Job]:
     """Write what the repository holds now. Scanning its tip is left as a job."""
-    source.start_state(graph)
-    history = repository.history()
-    source.commits = len(history)
-    refs = [(ref.kind, ref.name, ref.sha, ref is repository.refs[0]) for ref in repository.refs]
-    refs = pl.DataFrame(refs, schema=["kind", "name", "sha", "main"], orient="row").cast(
-        {"sha": pl.String}
-    )
-    order = pl.DataFrame({"key": history}, schema={"key": pl.String})
-    tree = (
-        read_tree(repository.git, repository.tips[0])
-        if history and repository.omits != "tree"
-        else empty(TREE)
-    )
-    write_state(
-        graph,
-        source,
-        {
-            "order": order,
-            "refs": refs.join(
-                order, left_on="sha", right_on="key", how="semi", maintain_order="left"
-            ),
-            "tree": tree,
-            "tip": empty(code.TIP),
-        },
-    )
-    if _depth(source, repository) < Depth.LINES or tree.is_empty():
-        return []
-    return [
-        _Job(
-            "Scanning the code",
-            1,
-            partial(_tip, repository.git, tree),
-            partial(write_state, graph, source),
-        )
+    source, repository, old = plan.source, plan.repository, plan.old
+    tree, jobs = empty(TREE), []
+    if repository.tips and repository.omits != "tree":
+        tree = read_tree(repository.git, repository.tips[0])
+    if _depth(plan) == Depth.LINES and tree.height:
+        future = pool.submit(_tip, repository.git, tree)
+        jobs.append(_Job("Scanning the code", 1, future, partial(write_state, graph, source)))
+    if old and old.tips and source.tips and repository.reaches(old.tips):
+        history = [
+            *read_state(graph, [old], "order")["key"].to_list(),
+            *repository.history(less=old.tips),
+        ]
+    else:
+        history = repository.history()
+    source.commits, reached = len(history), set(history)
+    refs = [
+        (r.kind, r.name, r.sha, r is repository.refs[0])
+        for r in repository.refs
+        if r.sha in reached
     ]
+    source.start_state(graph)
+    tables = {
+        "order": pl.DataFrame({"key": history}),
+        "refs": pl.DataFrame(refs, schema=["kind", "name", "sha", "main"], orient="row"),
+        "tree": tree,
+        "tip": empty(code.TIP),
+    }
+    write_state(graph, source, tables)
+    return jobs
 
 
 def _tip(git: Git, tree: pl.DataFrame) -> Tables:
@@ -144,8 +134,7 @@ def _read_records(
 ) -> pl.DataFrame:
     in_git = [source for source in sources if not source.is_text]
     order = read_state(graph, in_git, "order")
-    missing = order.filter(pl.col("key").is_in(facts.commits.missing(order["key"]).implode()))
-    missing, done = missing.unique("key", keep="first", maintain_order=True), 0
+    missing, done = facts.commits.missing(order), 0
     for source in in_git:
         for batch in missing.filter(source=source.id).iter_slices(5 * MAX_MESSAGES):
             progress("Reading commits", done, missing.height)
@@ -167,72 +156,56 @@ def objects_of(source: Source) -> Git:
     return Git(Path(source.objects or ""), objects_only=True)
 
 
-def _depth(source: Source, repository: Repository) -> Depth:
-    if repository.omits:
-        return Depth.NOTHING if repository.omits == "tree" else Depth.NAMES
-    return Depth.LINES if source.diffs else Depth.RENAMES
+def _depth(plan: GitPlan) -> Depth:
+    if plan.repository.omits:
+        return Depth.NOTHING if plan.repository.omits == "tree" else Depth.NAMES
+    return Depth.LINES if plan.source.diffs else Depth.RENAMES
 
 
 def _unread_diffs(
-    records: pl.DataFrame, sources: list[Source], opened: dict[str, Repository], facts: Layers
-) -> list[tuple[Git, Depth, pl.DataFrame]]:
+    records: pl.DataFrame, opened: list[GitPlan], facts: Layers
+) -> list[tuple[GitPlan, pl.DataFrame]]:
     """For each opened repository, the commits whose changes have not been read as far as wanted."""
     known, wanted = facts.diffs.keys(), []
-    for source in sources:
-        if repository := opened.get(source.name):
-            depth = _depth(source, repository)
-            stale = (pl.col("version") != code.VERSION) & (depth == Depth.LINES)
-            enough = known.filter(pl.col("depth") >= depth, ~stale.fill_null(False))
-            rows = records.filter(source=source.id).select(
-                "key", merge=pl.col("parents").list.len() > 1
-            )
-            # git shows a shallow clone's oldest commits as adding every file.
-            rows = rows.filter(~pl.col("key").is_in(repository.boundary))
-            rows = rows.join(enough, on="key", how="anti", maintain_order="left")
-            wanted.append((repository.git, depth, rows))
-            known = pl.concat(
-                [known, rows.select("key", depth=pl.lit(depth, pl.Int8))], how="diagonal"
-            )
+    commits = records.select("source", "key", merge=pl.col("parents").list.len() > 1)
+    for plan in opened:
+        depth = _depth(plan)
+        stale = (pl.col("version") != code.VERSION) & (depth == Depth.LINES)
+        enough = known.filter(pl.col("depth") >= depth, ~stale.fill_null(False))
+        # git shows a shallow clone's oldest commits as adding every file.
+        rows = commits.filter(~pl.col("key").is_in(plan.repository.boundary), source=plan.source.id)
+        rows = rows.join(enough, on="key", how="anti", maintain_order="left")
+        wanted.append((plan, rows))
+        known = pl.concat([known, rows.select("key", depth=pl.lit(depth, pl.Int8))], how="diagonal")
     return wanted
 
 
-def _message_jobs(unread: pl.DataFrame, facts: Layers, config: Config) -> Iterator[_Job]:
-    # Each worker that takes one must import spaCy first, so there are as few as will do.
-    for batch in unread.iter_slices(MAX_MESSAGES):
-        yield _Job(
-            "Reading messages",
-            batch.height,
-            partial(language.extract_facts, batch, config),
-            facts.mentions.append,
-        )
-
-
 def _diff_jobs(
-    wanted: list[tuple[Git, Depth, pl.DataFrame]], workers: int, facts: Layers
+    wanted: list[tuple[GitPlan, pl.DataFrame]], pools: Executors, facts: Layers
 ) -> Iterator[_Job]:
-    left = sum(rows.height for _, _, rows in wanted)
-    for git, depth, rows in wanted:
+    """Batches that shrink towards the end, so that all readers finish together."""
+    left = sum(rows.height for _, rows in wanted)
+    for plan, rows in wanted:
         rows = rows.reverse()  # git stores the newest content whole, and older as differences
         while rows.height:
-            size = min(max(left // (2 * workers), 500), MAX_BATCH)
+            size = min(max(left // (2 * pools.readers), MIN_BATCH), MAX_BATCH)
             batch, rows, left = rows.head(size), rows.slice(size), left - size
             commits, merges = (
                 batch.filter(merge=merge)["key"].to_list() for merge in (False, True)
             )
-            yield _Job(
-                "Reading changes",
-                batch.height,
-                partial(read_diffs, git, commits, merges, depth),
-                facts.diffs.append,
+            future = pools.reading.submit(
+                read_diffs, plan.repository.git, commits, merges, _depth(plan)
             )
+            yield _Job("Reading changes", batch.height, future, facts.diffs.append)
 
 
-def _run(pool: Executor, jobs: list[_Job], progress: Progress) -> None:
+def _finish(jobs: list[_Job], progress: Progress) -> None:
+    """Keep each job's result as it comes, and empty `jobs` so that its memory goes with it."""
     total, done = Counter[str](), Counter[str]()
-    running: dict[Future[Tables], _Job] = {}
+    running = {job.future: job for job in jobs}
     for job in jobs:
-        running[pool.submit(job.work)] = job
         total[job.stage] += job.size
+    jobs.clear()
     for stage in total:
         progress(stage, 0, total[stage])
     for future in as_completed(running):
@@ -242,7 +215,8 @@ def _run(pool: Executor, jobs: list[_Job], progress: Progress) -> None:
         progress(job.stage, done[job.stage], total[job.stage])
 
 
-def _note_gaps(source: Source, repository: Repository, depths: pl.DataFrame) -> None:
+def _note_gaps(plan: GitPlan, depths: pl.DataFrame) -> None:
+    source, repository = plan.source, plan.repository
     source.notes = [] if source.commits else ["it has no commits yet."]
     if repository.boundary:
         source.notes.append(
@@ -252,9 +226,10 @@ def _note_gaps(source: Source, repository: Repository, depths: pl.DataFrame) -> 
     if repository.omits:
         lacks = "diffs are missing" if repository.omits == "blob" else "files and diffs are missing"
         source.notes.append(f"a partial clone, so {lacks}. Ingest a full clone to get them.")
-    short = depths.filter(pl.col("depth") < _depth(source, repository))["key"]
+    short = depths.filter(pl.col("depth") < _depth(plan))["key"].sort()
     source.incomplete = not short.is_empty()
     if source.incomplete:
         source.notes.append(
-            f"objects are missing, so {len(short):,} of its commits have no diff, such as {short[0][:10]}."
+            f"objects are missing, so there is no diff for {len(short):,} of its commits, "
+            f"such as {short[0][:10]}."
         )

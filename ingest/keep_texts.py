@@ -7,7 +7,7 @@ import polars as pl
 
 from ..graph.errors import CommitkgError
 from .code import scan_patches
-from .git.diffs import count_lines
+from .git.patches import count_lines
 from .plan import TextPlan
 from .sources import Source, free_name, write_durably
 from .state import read_state, write_state
@@ -67,9 +67,8 @@ def _keep(graph: Path, sources: list[Source], plan: TextPlan, text: Text) -> Sou
         project=(text.repository or "").rpartition("/")[2] or series or None,
     )
     write_durably(source.start_state(graph) / "text", plan.data)
-    counted = text.edits.join(
-        count_lines(text.patches), on=["key", "path"], how="left", maintain_order="left"
-    )
+    counts = count_lines(text.patches).group_by("key", "path").agg(pl.col("added", "deleted").sum())
+    counted = text.edits.join(counts, on=["key", "path"], how="left", maintain_order="left")
     edits = counted.with_columns(
         pl.coalesce(name, f"{name}_right") for name in ("added", "deleted")
     )

@@ -22,6 +22,7 @@ Given = str | os.PathLike[str] | Pasted
 class GitPlan:
     source: Source  # as it will be
     repository: Repository
+    old: Source | None
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def _expand(item: Given) -> Iterator[str | TextPlan]:
         yield TextPlan("standard input", None, sys.stdin.buffer.read(MAX_BYTES + 1))
     elif is_url(name):
         yield name
-    elif not name or not (path := Path(name).expanduser()).exists():
+    elif not name or not (path := Path(os.path.expanduser(name))).exists():
         raise CommitkgError(
             f"There is no file or folder {without_credentials(name)!r}. "
             "Name a repository, its URL, a text file or a folder of them."
@@ -127,8 +128,8 @@ def _plan_git(
     old = next((source for source in free if source.location == location), None)
     fingerprint = _fingerprint(repository, diffs, retry=bool(old and old.incomplete))
     if old and (old.fingerprint, old.url) == (fingerprint, url):
-        return GitPlan(old, repository)
-    root = repository.root()
+        return GitPlan(old, repository, old)
+    root = old.root if old and old.root and repository.reaches(old.tips) else repository.root()
     old = old or next((source for source in free if _is_copy(source, url, root, repository)), None)
     wanted = (
         (url or location)
@@ -146,11 +147,12 @@ def _plan_git(
         url=url,
         root=root or (old and old.root),
         objects=str(repository.git.path),
+        tips=[] if repository.boundary else repository.tips,
         revs=list(revs),
         diffs=diffs,
         mailmap=repository.mailmap,
     )
-    return GitPlan(source, repository)
+    return GitPlan(source, repository, old)
 
 
 def _is_copy(source: Source, url: str | None, root: str | None, repository: Repository) -> bool:

@@ -139,7 +139,12 @@ class _Run:
         if current and settled and not forget:
             return Summary(self.manifest["commits"], 0, 0, _notes(self.known, named))
 
-        from .build import build  # slow to import, and a run with nothing new does without
+        # These are slow to import, and a run with nothing new does without them.
+        from .executor import warm_up
+
+        if plans and not scheduler:
+            warm_up()
+        from .build import build
 
         try:
             built = build(

@@ -44,6 +44,7 @@ class Source:
     # Of a repository.
     root: str | None = None
     objects: str | None = None  # the git directory
+    tips: list[str] = field(default_factory=list)  # empty for a shallow clone
     revs: list[str] = field(default_factory=list)
     diffs: bool = True
     incomplete: bool = False  # objects were missing

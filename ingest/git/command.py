@@ -32,6 +32,9 @@ _ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "LC_ALL": "C",
+    # glibc otherwise hands memory back after each file, which costs git a tenth of its time.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
 }
 # The caller's GIT_ variables that stay: credentials, transport and configuration.
 _KEPT = re.compile(r"GIT_(SSH|SSL|ASKPASS|CONFIG|PROXY|HTTP|EXEC_PATH|TERMINAL|ALLOW|CEILING)")
@@ -69,7 +72,7 @@ class Git:
             try:
                 process = subprocess.Popen(
                     ["git", "-C", str(self.path), *settings, *args],
-                    stdin=given, stdout=subprocess.PIPE, stderr=errors, env=env,
+                    stdin=given, stdout=subprocess.PIPE, stderr=errors, env=env, pipesize=1 << 20,
                 )  # fmt: skip
             except FileNotFoundError:
                 raise CommitkgError("git is not on the PATH. Install it and run again.") from None

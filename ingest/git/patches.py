@@ -5,7 +5,7 @@ import re
 
 import polars as pl
 
-__all__ = ["SEPARATOR", "parse_sections", "split_patches", "to_strings", "unquote", "unquoted"]
+__all__ = ["SEPARATOR", "count_lines", "split_patches", "to_strings", "unquote", "unquoted"]
 
 SEPARATOR = "\ndiff --git "
 
@@ -16,10 +16,19 @@ def split_patches(text: str) -> pl.DataFrame:
     if SEPARATOR not in text:  # the output of diff -u
         text = re.sub(r"\n(?=--- .*\n\+\+\+ .*\n@@ )", SEPARATOR + "\n", text)
     sections = pl.Series("section", text.split(SEPARATOR)[1:], dtype=pl.String)
-    return parse_sections(sections.to_frame()).drop_nulls("path")
+    return _parse_sections(sections.to_frame()).drop_nulls("path")
 
 
-def parse_sections(sections: pl.DataFrame) -> pl.DataFrame:
+def count_lines(patches: pl.DataFrame) -> pl.DataFrame:
+    """Add how many lines each `patch` has `added` and `deleted`."""
+    patch = pl.col("patch").str
+    return patches.with_columns(
+        added=patch.count_matches("\n+", literal=True),
+        deleted=patch.count_matches("\n-", literal=True),
+    )
+
+
+def _parse_sections(sections: pl.DataFrame) -> pl.DataFrame:
     """Replace `section`, the text that follows a `diff --git `, by what it says."""
     parts = pl.col("section").str.splitn("\n@@ ", 2).struct.rename_fields(["head", "patch"])
     head = pl.col("head")

@@ -32,10 +32,20 @@ class Repository:
     omits: str | None  # blob or tree, in a partial clone
     mailmap: str
 
-    def history(self) -> list[str]:
-        """Every commit that the tips reach, oldest first and parents before children."""
-        order = ["--date-order", "--reverse", "--stdin"]
-        return self.git.text("rev-list", *order, stdin=lines(self.tips)).split()
+    def history(self, *, less: Sequence[str] = ()) -> list[str]:
+        """The commits that the tips reach and `less` do not, parents before children."""
+        wanted = lines([*self.tips, *(f"^{sha}" for sha in less)])
+        return self.git.text(
+            "rev-list", "--topo-order", "--reverse", "--stdin", stdin=wanted
+        ).split()
+
+    def reaches(self, commits: Sequence[str]) -> bool:
+        """Whether all these commits are still in the history."""
+        asked = lines([*commits, *(f"^{sha}" for sha in self.tips)])
+        try:
+            return not self.git.run("rev-list", "--max-count=1", "--stdin", stdin=asked)
+        except GitError:
+            return False
 
     def root(self) -> str | None:
         """The main line's first commit, by which a moved or cloned repository is known again."""

@@ -27,6 +27,7 @@ class History:
 def link_history(sources: list[Source], records: pl.DataFrame, refs: pl.DataFrame) -> History:
     """`records` holds COMMITS with `source` and `text`, each source's oldest first."""
     in_git = records.filter(~pl.col("text")).with_columns(match="key", repository="source")
+    in_git = _by_date(in_git)
     commits = _order(in_git)
     parents = _parents(commits)
     refs = refs.rename({"source": "repository"}).join(
@@ -65,6 +66,18 @@ def resolve_shas(named: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
 
 
 _ID = "commit/" + pl.col("match")
+
+
+def _by_date(records: pl.DataFrame) -> pl.DataFrame:
+    """Oldest first and parents before children, whichever such order they were read in."""
+    rows = records.select("source", "key", "parents").with_row_index("row")
+    edges = rows.select("source", child="row", key="parents").explode("key")
+    edges = edges.join(rows.drop("parents"), on=["source", "key"], maintain_order="left")
+    clock = (records["committed"].fill_null(0) * 1000).to_list()
+    for child, parent in zip(edges["child"].to_list(), edges["row"].to_list(), strict=True):
+        if clock[child] <= clock[parent]:
+            clock[child] = clock[parent] + 1
+    return records.sort("source", pl.lit(pl.Series(clock, dtype=pl.Int64)), "key")
 
 
 def _order(records: pl.DataFrame, known: pl.DataFrame | None = None) -> pl.DataFrame:

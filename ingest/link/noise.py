@@ -34,7 +34,11 @@ def mark_noise(commits: pl.DataFrame, touches: pl.DataFrame) -> pl.DataFrame:
 
 
 def catch_all_tickets(mentions: pl.DataFrame, commits: pl.DataFrame) -> pl.Series:
-    """Tickets that stand in for a ticket: busy for years among many people, or mostly on bumps."""
+    """Tickets that stand in for a ticket: work is filed under them for years, or mostly bumps are.
+
+    Only a message's first ticket counts, so a long project whose parts have tickets is none.
+    """
+    mentions = mentions.sort("seq", "start").unique("seq", keep="first")
     facts = commits.select("change", "author", "noise", "committed", commit="id")
     changes = (
         mentions.select("commit", "target")
@@ -43,6 +47,6 @@ def catch_all_tickets(mentions: pl.DataFrame, commits: pl.DataFrame) -> pl.Serie
         .unique(["target", "change"], keep="first")
     )
     span = pl.col("committed").max() - pl.col("committed").min()
-    lasting = (pl.len() >= 40) & (span >= YEAR) & (pl.col("author").n_unique() >= 8)
+    lasting = (span >= YEAR) & (pl.len() >= 30) & (pl.len() * pl.col("author").n_unique() >= 150)
     bumping = (pl.len() >= 5) & (pl.col("noise").eq_missing("version-bump").mean() >= 0.5)
     return changes.group_by("target").agg(wide=lasting | bumping).filter("wide")["target"]

@@ -9,7 +9,7 @@ __all__ = ["link_reverts"]
 
 RELATIONS = ["reverts", "relands", "cherry-picks", "fixes"]
 UNDO_DAYS = 30  # an exact undo that comes later, and does not say that it is one, is ordinary work
-REWORK_DAYS = 180
+REWORK_DAYS = 90
 
 _COLUMNS = ["commit", "relation", "target", "key"]
 _SUBJECT = pl.col("name").str.replace_all(r"(\s*\(#\d+\))+\s*$|[\s.\"']+", "").str.to_lowercase()

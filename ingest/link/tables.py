@@ -28,6 +28,9 @@ Tables = dict[str, pl.DataFrame]
 _LINKED = ["ticket", "file", "flag", "api", "person", "commit", "subject", "change-id", "depot"]
 
 
+_NOT_THE_HEADER = {"author": "named-author", "committer": "named-committer"}  # of trailers
+
+
 @dataclass(frozen=True)
 class Facts:
     """All that is known of the sources. A table of state has the column `source`."""
@@ -195,7 +198,7 @@ def _link_roles(history: History, facts: Facts, mentions: pl.DataFrame, config: 
         for role in ("author", "committer")
     ]  # fmt: skip
     named = mentions.filter(kind="person").with_columns(
-        role=pl.col("action").fill_null("mentioned"), email="value"
+        role=pl.col("action").fill_null("mentioned").replace(_NOT_THE_HEADER), email="value"
     )
     homes = history.origins.select("source", "repository").unique("source")
     listed = facts.contributors.join(homes, on="source", maintain_order="left")
