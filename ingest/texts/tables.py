@@ -7,7 +7,7 @@ from itertools import pairwise
 import polars as pl
 
 from ...graph.schema import Columns, conform
-from ..git.patches import SEPARATOR, parse_sections, split_patches
+from ..git.patches import SEPARATOR, count_lines, split_patches
 from ..schema import COMMITS, CONTRIBUTORS, EDITS
 from .dates import read_dates
 from .record import Reading, Record, Text, counted
@@ -61,32 +61,31 @@ def to_tables(reading: Reading) -> Text:
 
 def _files(records: dict[str, Record]) -> pl.DataFrame:
     """The files that the records list, and those of their diffs."""
-    listed, sections, plain = [], [], []
+    listed, diffs, frames = [], [], []
     for key, record in records.items():
         for edit in record.edits:
             texts = map(_clean, (edit.status, edit.path, edit.old_path, edit.patch))
             listed.append((key, *texts, edit.added, edit.deleted))
-        diff = "\n" + (_clean(record.diff) or "")
-        sections += [(key, section) for section in diff.split(SEPARATOR)[1:]]
-        if record.diff and SEPARATOR not in diff:
-            plain.append(split_patches(diff).with_columns(key=pl.lit(key)))
-    parsed = parse_sections(_frame(sections, {"key": pl.String, "section": pl.String}))
-    frames = [conform(frame, FILES) for frame in (_frame(listed, FILES), parsed, *plain)]
-    patch = pl.col("patch")
-    counts = {
-        name: pl.coalesce(
-            name, pl.when(patch != "").then(patch.str.count_matches(mark, literal=True))
-        )
-        for name, mark in (("added", "\n+"), ("deleted", "\n-"))
-    }
+        if record.diff.startswith("diff --git "):
+            diffs += [f"{SEPARATOR}{key} {key}\n", record.diff]
+        elif record.diff:
+            frames.append(split_patches(record.diff).with_columns(key=pl.lit(key)))
+    # One call splits all of git's diffs: each follows an empty file named after its record.
+    opens = pl.col("path").is_in(list(records))
+    split = split_patches("".join(diffs)).with_columns(key=pl.when(opens).then("path"))
+    frames += [
+        split.with_columns(pl.col("key").forward_fill()).remove(opens),
+        _frame(listed, FILES),
+    ]
+    files = pl.concat(conform(frame, FILES) for frame in frames)
+    counts = count_lines(files).select(
+        pl.when(pl.col("patch") != "").then(pl.col("added", "deleted"))
+    )
+    files = files.update(counts).filter(pl.col("path") != "")
     # A file that becomes a link is shown twice, as deleted and as added.
     retyped = pl.col("status").n_unique().over("key", "path") > 1
-    return (
-        pl.concat(frames)
-        .filter(pl.col("path") != "")
-        .with_columns(status=pl.when(retyped).then(pl.lit("M")).otherwise("status"), **counts)
-        .unique(["key", "path"], keep="last", maintain_order=True)
-    )
+    files = files.with_columns(status=pl.when(retyped).then(pl.lit("M")).otherwise("status"))
+    return files.unique(["key", "path"], keep="last", maintain_order=True)
 
 
 def _frame(rows: list, columns: Columns) -> pl.DataFrame:
