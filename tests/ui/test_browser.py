@@ -6,6 +6,7 @@ import shutil
 import networkx as nx
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
 from serving import serving
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

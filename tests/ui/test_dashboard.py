@@ -10,9 +10,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from commitkg.graph import saved
+from commitkg.graph.report import Fact, Report, Section
 from commitkg.ingest import Pasted
 from commitkg.ui.dashboard import markup
 from commitkg.ui.dashboard.site import Site
+from histories import Repo
 
 PAGES = ["", "search", "explore", "impact", "releases", "query", "sources"]
 TEXT = f"LAN-7 - Add the flag LANTERN_FAST to src/pool.c\n\nChange-Id: I{'1' * 40}\n"
@@ -150,6 +152,7 @@ def test_an_entity_opens_its_question_filled_in(sample):
     [
         "ASK {}",
         "SELECT * {}",
+        "SELECT * { VALUES (?change ?change_id) { (1 2) } }",
         "SELECT ?nothing { ?nothing a ck:Nothing }",
         "SELECT ?c ?p (1 AS ?n) { ?c ck:author ?p }",
         "CONSTRUCT WHERE { ?f ck:defines ?s }",
@@ -180,6 +183,29 @@ def test_commit_text_stays_text(repo, build):
         assert "<img src=x" in page.visit(**view).text, view
         assert page.tags.count("img") == 1, view  # the logo
         assert not page.app.markdown
+
+
+def test_names_in_a_summary_are_links():
+    rows = pl.DataFrame({"who": ["Al", "Al B", "3"], "who_id": ["person/a", "person/b", "x/3"]})
+    report = Report("", [Fact("By", "Al B (3), Alan and Al.")], [Section("People", rows)])
+    links = re.findall(r'name=([^"]*)"[^>]*>([^<]*)', markup.facts(report))
+    assert links == [("person/b", "Al B"), ("person/a", "Al")]
+
+
+def test_with_two_repositories_each_page_can_choose_one(tmp_path, build):
+    repos = [Repo(tmp_path / name) for name in ("one", "two")]
+    for repo in repos:
+        for tag in "v1", "v2":
+            repo.commit(
+                f"Mend {repo.path.name} for {tag}", {"a.c": tag, f"{repo.path.name}.c": tag}
+            )
+            repo.git("tag", tag)
+    page = Page(build(*repos), page="releases", repository="two")
+    assert "Mend two for v2" in page.text and "Mend one" not in page.text
+    assert "two.c" in page.visit(page="impact", file="a.c", repository="two").links
+    for action in "Compare", "Explore":
+        assert not page.visit(page="show", name="release/two/v2").follow(action).failed
+    assert "Mend two" in page.visit(page="show", name="release/two/v2").follow("Compare").text
 
 
 def test_only_web_addresses_become_outside_links():

@@ -8,9 +8,9 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 import pytest
-from serving import COMMAND, serving
 
 from commitkg.ui.server import Guard
+from serving import COMMAND, serving
 
 CARELESS = """
 [server]

@@ -10,6 +10,7 @@ from .markup import url
 __all__ = ["activity", "bars", "treemap"]
 
 _GRID = {"left": 0, "right": 8, "top": 12, "bottom": 0, "containLabel": True}
+_MONTH = 28 * 86_400_000  # milliseconds
 _HEAT = ["#55709f", "#7d7398", "#b2675f", "#d1532f"]
 _WORK = {"feature": "#5b7cfa", "fix": "#f08c4a", "other": "#8792a870"}
 _FURTHER_WORK = ["#2bb08a", "#e0609e", "#9a75ea", "#d9ae2c", "#35aed0"]
@@ -31,7 +32,7 @@ def activity(counts: pl.DataFrame, *, height: int) -> None:
         if kind in wide.columns
     ]
     axes = {
-        "xAxis": {"type": "time"},
+        "xAxis": {"type": "time", "minInterval": _MONTH},
         "yAxis": {"type": "value", "minInterval": 1, "splitNumber": 3},
     }
     legend = {"legend": {"top": 0, "right": 0}, "grid": _GRID | {"top": 32}}
@@ -69,7 +70,7 @@ def treemap(hotspots: pl.DataFrame, *, height: int) -> None:
         "type": "treemap", "name": "score", "roam": False,
         "nodeClick": "link", "cursor": "pointer",
         "left": 0, "right": 0, "top": 0, "bottom": 0, "breadcrumb": {"show": False},
-        "data": [{"name": name, "children": tiles} for name, tiles in folders.items()],
+        "data": [{"name": _tail(name), "children": tiles} for name, tiles in folders.items()],
         "label": {"color": "#fff", "fontSize": 12, "padding": 2},
         "levels": [
             {"itemStyle": gaps | {"gapWidth": 6}},
@@ -78,6 +79,11 @@ def treemap(hotspots: pl.DataFrame, *, height: int) -> None:
         ],
     }  # fmt: skip
     _draw({"series": [series], "tooltip": {}}, height)
+
+
+def _tail(folder: str) -> str:
+    parts = folder.split("/")
+    return folder if len(parts) <= 3 else "/".join(["…", *parts[-2:]])
 
 
 def _draw(spec: dict[str, Any], height: int) -> None:

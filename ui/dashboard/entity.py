@@ -32,7 +32,7 @@ def draw(snapshot: Snapshot) -> None:
     heading(name, badge(kind, word), _actions(typed, kind, name, report))
     left, right = st.columns(2)
     with left, card("Summary"):
-        st.html(facts(fact for fact in report.facts if fact.name != "Message"))
+        st.html(facts(report))
     with right:
         _picture(snapshot, id, kind, report)
     sections(report.sections, rows=8)
@@ -52,7 +52,8 @@ def _actions(id: str, kind: str, name: str, report: Report) -> list[Markup]:
     if kind in ("file", "folder", "flag", "api", "ticket"):
         actions.append(button("Impact", url("impact", file=id)))
     if kind in ("release", "branch"):
-        actions.append(button("Compare", url("releases", new=name)))
+        repository = next((fact.value for fact in report.facts if fact.name == "Repository"), None)
+        actions.append(button("Compare", url("releases", repository=repository, new=name)))
     site = "Tracker" if kind == "ticket" else "Forge"
     return actions + [outside(site, fact.url, "button") for fact in report.facts if fact.url][:1]
 

@@ -30,15 +30,12 @@ def draw(snapshot: Snapshot) -> None:
         kinds = fields.kinds(snapshot)
         relations = fields.choices("Relations", "relation", network.RELATIONS, width=200)
         since, until = fields.period(snapshot)
-    files = tuple(st.query_params.get_all("file"))
-    if not start and not files:
-        start = ask(analyses.hotspots, snapshot, Scope())["file_id"].first()
-    if not start and not files:
+    busiest = ask(analyses.hotspots, snapshot, Scope())["file_id"].head(1).to_list()
+    names = [start] if start else st.query_params.get_all("file")[:_MOST] or busiest
+    if not names:
         note("Type a name to start from.")
         return
-    origin = (
-        (ask(resolve, snapshot, start),) if start else tuple(resolve(snapshot, f) for f in files)
-    )
+    origin = tuple(resolve(snapshot, name) for name in names)
     expanded = st.query_params.get_all("open")
     limits = {"kinds": kinds, "relations": relations, "since": since, "until": until}
     view, positions, left_out = ask(_grow, snapshot, origin, goal, tuple(expanded), **limits)
@@ -61,19 +58,19 @@ def _grow(
     snapshot: Snapshot, origin: tuple[str, ...], goal: str, expanded: tuple[str, ...], **limits: Any
 ) -> tuple[network.View, Positions, dict[str, int]]:
     """The view after each expansion in turn, its positions, and what each hub left out."""
-    sizes, left_out = {}, {}
+    start, sizes, left_out = origin[0], {}, {}
     if goal:
-        view = network.connect(snapshot, origin[0], goal)
+        view = network.connect(snapshot, start, goal)
     elif len(origin) > 1:
-        view = network.cluster_view(snapshot, origin[:_MOST])
+        view = network.cluster_view(snapshot, origin)
     else:
-        view = network.neighbours(snapshot, origin[0], limit=_FIRST, **limits)
-        sizes[origin[0]], left_out[origin[0]] = _FIRST, view.left_out
+        view = network.neighbours(snapshot, start, limit=_FIRST, **limits)
+        sizes[start], left_out[start] = _FIRST, view.left_out
     positions = network.layout(view)
     for node in expanded:
         if node in positions and len(positions) < _MOST:
             sizes[node] = sizes.get(node, 0) + _FURTHER
-            more = network.neighbours(snapshot, node, limit=sizes[node], **limits)
+            more = ask(network.neighbours, snapshot, node, limit=sizes[node], **limits)
             view, left_out[node] = network.merge([view, more]), more.left_out
             positions = network.layout(view, positions)
     return view, positions, left_out
@@ -89,7 +86,7 @@ def _inspect(snapshot: Snapshot, id: str, left_out: int | None, expanded: list[s
     st.html(
         badge(id.partition("/")[0], word)
         + tag("h2", link(name, id))
-        + facts(fact for fact in report.facts if fact.name != "Message")
+        + facts(report)
         + tag("p", f"{left_out:,} weaker neighbours are left out." if left_out else "", css="note")
         + tag("div", *actions, css="actions")
     )

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ...graph.snapshot import Snapshot
 
@@ -27,13 +28,14 @@ def _bind(name: str, value: object, drops: Sequence[str] = ()) -> dict[str, Any]
     return {"key": key, "on_change": write}
 
 
-def row() -> "st.delta_generator.DeltaGenerator":
+def row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
 def text(label: str, name: str, *, drops: Sequence[str] = (), **look: Any) -> str:
     """A change also removes the parameters in `drops`."""
-    return st.text_input(label, **_bind(name, st.query_params.get(name, ""), drops), **look).strip()
+    look |= _bind(name, st.query_params.get(name, ""), drops)
+    return st.text_input(label, "", **look).strip()
 
 
 def choice(

@@ -1,6 +1,6 @@
 """What else a change affects."""
 
-from functools import partial
+from typing import Any
 
 import polars as pl
 import streamlit as st
@@ -33,10 +33,9 @@ def draw(snapshot: Snapshot) -> None:
         message = fields.text("Commit message", "message", placeholder="Optional", width=280)
         author = fields.text("Author", "author", placeholder="Optional", width=160)
     with st.expander("Or paste a diff"):
-        forget = partial(st.query_params.pop, "file", None)
-        diff = st.text_area("Diff", key="diff", height=160, on_change=forget)
+        diff = st.text_area("Diff", key="diff", height=160, on_change=_forget_files)
         st.button("Analyse")
-    options = {"message": message or None, "author": author or None, "repository": repository}
+    options: dict[str, Any] = {"message": message, "author": author, "repository": repository}
     if files:
         _answer(ask(impact, snapshot, files, **options))
     elif diff.strip():
@@ -48,10 +47,14 @@ def draw(snapshot: Snapshot) -> None:
             note(*(button(path, here(file=path)) for path in busiest), css="actions")
 
 
+def _forget_files() -> None:
+    st.query_params.pop("file", None)
+
+
 def _answer(result: Impact) -> None:
     report = result.report(rows=None)
     with card(report.title):
-        st.html(facts(report.facts))
+        st.html(facts(report))
     sections(report.sections, rows=8)
     hits = result.files[:7]
     nodes = [(hit.id, "file", hit.path, 0) for hit in hits]

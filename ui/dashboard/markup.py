@@ -1,5 +1,6 @@
 """Small pieces of HTML. `Markup.format` escapes what it is given, so commit text stays text."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlencode
@@ -9,7 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from ...graph.errors import CommitkgError
-from ...graph.report import Fact
+from ...graph.report import Fact, Report
 from ...graph.search import UnknownNameError
 from ..render import plain
 
@@ -18,6 +19,7 @@ __all__ = [
     "note", "outside", "style_of", "tag", "url",
 ]  # fmt: skip
 
+_LINKED_ROWS = 200
 # Each kind's colour, which suits both themes, and its shape.
 KINDS = {
     "commit": ("#8792a8", "ellipse"),
@@ -104,9 +106,25 @@ def mistake(error: CommitkgError) -> None:
     st.html(tag("div", error, tag("ul", *items), css="mistake", role="alert"))
 
 
-def facts(lines: Iterable[Fact]) -> Markup:
-    pairs = [tag("dt", fact.name) + tag("dd", link(fact.value, fact.id)) for fact in lines]
-    return tag("dl", *pairs)
+def facts(report: Report) -> Markup:
+    """A report's summary. Whatever its tables link is a link here too."""
+    ids: dict[str, str] = {}
+    for rows in (part.rows.head(_LINKED_ROWS) for part in report.sections):
+        for name in rows.columns:
+            if f"{name}_id" in rows.columns:
+                ids = dict(rows[name, f"{name}_id"].drop_nulls().rows()) | ids
+
+    def value(fact: Fact) -> Markup:
+        # A bare number is more likely a count than a name.
+        names = [name for name in ids if name in fact.value and not name.isdecimal()]
+        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        if not names or (fact.id and fact.id not in map(ids.get, names)):
+            return link(fact.value, fact.id)
+        parts = re.split(rf"(?<![\w./-])({pattern})(?![\w/-]|\.\w)", fact.value)
+        return join(link(part, ids.get(part)) for part in parts)
+
+    lines = [fact for fact in report.facts if fact.name != "Message"]
+    return tag("dl", *(tag("dt", fact.name) + tag("dd", value(fact)) for fact in lines))
 
 
 def highlight(text: str, spans: pl.DataFrame) -> Markup:

@@ -17,6 +17,7 @@ Positions = Mapping[str, tuple[float, float]]
 
 _LONGEST_LABEL = 26
 _LABELLED_EDGES = 20
+_MUTUAL = {"shares-commits", "changes-with"}
 _TEXT = {"font-family": "Helvetica, Arial, sans-serif", "min-zoomed-font-size": 5}
 _NODE = _TEXT | {
     "label": "data(name)", "width": "data(size)", "height": "data(size)", "border-width": 0,
@@ -25,6 +26,7 @@ _NODE = _TEXT | {
 _EDGE = _TEXT | {
     "width": "data(width)", "line-color": "#8792a8", "line-opacity": 0.35, "color": "#8792a8",
     "font-size": 11, "text-background-opacity": 0, "text-margin-y": -8, "events": "no",
+    "target-arrow-shape": "data(arrow)", "target-arrow-color": "#8792a8", "arrow-scale": 0.9,
 }  # fmt: skip
 _RING = {"outline-width": 2, "outline-offset": 6, "outline-color": "#5b7cfa", "font-weight": "bold"}
 # dashboard.js turns these into URLs.
@@ -69,6 +71,7 @@ def picture(view: View, positions: Positions, *, height: int, selected: str = ""
             "data": {"id": f"{source} {target}", "source": source, "target": target}
             | {"from": numbers[source], "to": numbers[target]}
             | {"name": f"{weight} shared" if relation == "shares-commits" else relation}
+            | {"arrow": "none" if relation in _MUTUAL else "triangle"}
             | {"width": 1 + 3 * ((weight - 1) / strongest) ** 0.5}
         }
         for source, target, relation, weight in view.edges.iter_rows()

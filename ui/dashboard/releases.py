@@ -37,5 +37,5 @@ def draw(snapshot: Snapshot) -> None:
         st.html(button("Swap", here(old=new, new=old)), width="content")
     report = ask(compare, snapshot, old, new, repository=repository)
     with card(report.title):
-        st.html(facts(report.facts))
+        st.html(facts(report))
     sections(report.sections, rows=15)

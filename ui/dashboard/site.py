@@ -1,15 +1,18 @@
 """What all visitors share: the graph's folder and its current snapshot."""
 
 import gc
+import importlib
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ...graph import search
+from ...graph import analyses, network, search
 from ...graph.current import follow
-from ...graph.errors import CommitkgError
+from ...graph.errors import CommitkgError, NoGraphError
+from ...graph.impact import impact
+from ...graph.scope import Scope
 from ...graph.snapshot import Snapshot, per_snapshot
 
 __all__ = ["Site", "ask"]
@@ -36,9 +39,18 @@ class Site:
         return snapshot.path
 
     def warm(self) -> None:
-        """Build the indexes that the first pages would otherwise wait for."""
-        with suppress(CommitkgError):
-            search.search(self.snapshot(), "commitkg")
+        """Build the indexes that the first visitor would otherwise wait for."""
+        importlib.import_module("pandas")  # Streamlit loads it for the first picture
+        try:
+            snapshot = self.snapshot()
+        except NoGraphError:
+            return
+        with suppress(Exception):  # the page that meets it reports it, and the others still work
+            search.search(snapshot, "commitkg")
+            ask(analyses.clusters, snapshot, Scope())
+            for file in ask(analyses.hotspots, snapshot, Scope())["file_id"].head(1):
+                network.neighbours(snapshot, file)
+                impact(snapshot, [file])
 
 
 def ask(function: Callable[..., T], snapshot: Snapshot, *args: Hashable, **options: Hashable) -> T:

@@ -10,7 +10,7 @@ from ...graph.report import Section
 from ...ingest import Pasted, Summary, extract, ingest
 from ...ingest.texts import decode
 from ..render import escape_markdown
-from .markup import badge, heading, highlight, note, tag
+from .markup import KINDS, badge, button, heading, highlight, note, tag, url
 from .site import Site
 from .tables import card, section
 
@@ -28,6 +28,9 @@ def draw(site: Site) -> None:
         heading("There is no graph yet", "Give it some history: a repository, a saved log or text.")
     else:
         heading("Sources", "Adding a source again reads only what is new.")
+        with st.container():
+            if last := st.session_state.get("ingested"):
+                _outcome(*last)
         rows = snapshot.table("sources").select(
             source="name", source_id="id", format="format", commits="commits", url="url",
             notes=pl.col("notes").list.join(" "),
@@ -37,8 +40,6 @@ def draw(site: Site) -> None:
         _form(site)
     else:
         note("This server is shared, so it is read-only. Run `commitkg ingest` on its machine.")
-    if last := st.session_state.get("ingested"):
-        _outcome(*last)
 
 
 def _form(site: Site) -> None:
@@ -68,17 +69,19 @@ def _ingest(site: Site, sources: list[str | Pasted]) -> Summary:
     bar = st.empty()
     while wait([run], timeout=0.2).not_done:
         stage, done, total = steps[-1]
-        bar.progress(min(done / max(total, 1), 1.0), escape_markdown(stage))
+        counts = f": {done:,} of {total:,}" if total > 1 else ""
+        bar.progress(min(done / max(total, 1), 1.0), escape_markdown(stage + counts))
     bar.empty()
     return run.result()
 
 
 def _outcome(summary: Summary, text: str) -> None:
     with card("Last ingest", f"Commits in the graph: {summary.commits:,}. New: {summary.new:,}."):
-        note(*(tag("p", line) for line in summary.notes))
         if text:
-            found = sorted((e.start, e.end, e.kind, e.name) for e in extract(text))
-            spans = pl.DataFrame(found, ["start", "end", "kind", "target"], orient="row")
+            found = [(e.start, e.end, e.kind, e.name * (e.kind in KINDS)) for e in extract(text)]
+            spans = pl.DataFrame(sorted(found), ["start", "end", "kind", "target"], orient="row")
             note(*map(badge, spans["kind"].unique().sort()), css="legend")
             st.html(highlight(text, spans))
-            note(f"These are its first {_PREVIEW:,} characters." * (len(text) == _PREVIEW))
+        cut = [f"Only the first {_PREVIEW:,} characters are shown."] * (len(text) == _PREVIEW)
+        note(*(tag("p", line) for line in [*cut, *summary.notes]))
+        note(button("Go to the overview", url()), css="actions")

@@ -1,26 +1,30 @@
 """A Section as a card: its first rows, or all of them with a filter, an order and pages."""
 
+import re
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 import polars as pl
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
 from ...graph.report import Section
 from ..render import cell
 from . import fields
 from .markup import here, join, link, outside, tag
 
-__all__ = ["card", "section", "sections", "table"]
+__all__ = ["card", "section", "sections"]
 
 _PAGE = 100
 _LONGEST = 400
 _NARROW = 86
+_SHAS = re.compile("[0-9a-f ]{7,}")
 _CLOSED = {"table": None, "sort": None, "row": None, "find": None}
 
 
-def card(title: str, note: str = "") -> "st.delta_generator.DeltaGenerator":
+def card(title: str, note: str = "") -> DeltaGenerator:
     """A titled panel to draw in."""
     panel = st.container(key=f"card-{title}", gap="xsmall", height="stretch")
     panel.html(tag("h2", title) + tag("p", note, css="note"))
@@ -57,10 +61,10 @@ def section(part: Section, *, rows: int = 10) -> None:
         elif st.query_params.get("table") == part.title:
             _whole(part)
         elif total <= rows + 2:
-            st.html(table(part.rows, title=part.title))
+            st.html(_table(part.rows, part.title))
         else:
             more = _step(f"Show all {total:,}", **_CLOSED | {"table": part.title})
-            st.html(table(part.rows.head(rows), title=part.title) + tag("footer", more))
+            st.html(_table(part.rows.head(rows), part.title) + tag("footer", more))
 
 
 def _whole(part: Section) -> None:
@@ -82,11 +86,11 @@ def _whole(part: Section) -> None:
         _step("Next", row=last) if last < frame.height else "",
         _step("Show fewer", **_CLOSED),
     ]
-    st.html(tag("footer", *steps) + table(frame[first:last], title=part.title))
+    st.html(tag("footer", *steps) + _table(frame[first:last], part.title))
 
 
-def table(frame: pl.DataFrame, *, title: str = "") -> Markup:
-    """Every row of a frame. With the `title` of its section, the headers sort it."""
+def _table(frame: pl.DataFrame, title: str) -> Markup:
+    """Every row of a frame. The headers sort the section with that `title`."""
     order = st.query_params.get("sort") if st.query_params.get("table") == title else None
     headers, columns = [], []
     for name in _shown(frame):
@@ -99,7 +103,7 @@ def table(frame: pl.DataFrame, *, title: str = "") -> Markup:
             first, second = (f"-{name}", name) if numeric else (name, f"-{name}")
             label = name.replace("_", " ") + {name: " ↑", f"-{name}": " ↓"}.get(order or "", "")
             sort = _step(label, table=title, sort=second if order == first else first, row=None)
-            headers.append(tag("th", sort if title else label, css=css))
+            headers.append(tag("th", sort, css=css))
             columns.append([tag("td", content, css=css) for content in cells])
     body = [tag("tr", *row) for row in zip(*columns, strict=True)]
     return tag("div", tag("table", tag("tr", *headers), *body), css="table")
@@ -113,13 +117,15 @@ def _shown(frame: pl.DataFrame) -> list[str]:
 def _value(column: str, value: object, id: Any) -> Markup:
     if isinstance(value, list) and isinstance(id, pl.Series):
         return join(map(link, value, id), ", ")
-    if isinstance(value, float) and column in ("share", "probability"):
+    if isinstance(value, float) and column in ("share", "probability") and 0 <= value <= 1:
         return tag("span", f"{value:.0%}", css="meter", style=f"--part: {value:.0%}")
-    text = cell(value)
+    text = f"{value:.7g}" if isinstance(value, float) else cell(value)
     if not text:
         return Markup()
-    if column == "commits" and isinstance(value, str):
-        return join((tag("span", link(sha, sha), css="sha") for sha in value.split()), ", ")
+    if isinstance(value, datetime):
+        return tag("span", text, title=f"{value:%Y-%m-%d %H:%M:%S %Z}")
+    if column == "commits" and isinstance(value, str) and _SHAS.fullmatch(text):
+        return join((tag("span", link(sha, sha), css="sha") for sha in text.split()), ", ")
     if column == "url":
         return outside(text, text)
     return link(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", id)

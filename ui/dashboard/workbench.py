@@ -11,6 +11,7 @@ from code_editor import code_editor
 from ...graph import saved, sparql, vocabulary
 from ...graph.errors import CommitkgError
 from ...graph.report import Section
+from ...graph.scope import count
 from ...graph.snapshot import Snapshot
 from ..render import escape_markdown
 from . import charts, fields
@@ -40,9 +41,8 @@ def draw(snapshot: Snapshot) -> None:
     )
     with st.container():
         if schema:
-            card("Schema", "Every node also has an rdfs:label.").graphviz_chart(
-                _schema(), width="stretch"
-            )
+            with card("Schema", "Every node also has an rdfs:label."):
+                st.graphviz_chart(_schema(), width="stretch")
     text = st.query_params.get("text", "")
     name = None if text else st.query_params.get("question", "hotspots")
     side, main = st.columns([1, 3])
@@ -53,11 +53,11 @@ def draw(snapshot: Snapshot) -> None:
         ]
         st.html(tag("nav", *links, css="questions"))
     with main:
-        with st.container(key="card-editor", gap="xsmall"):
-            with st.container(gap="xsmall"):
-                text = _fill(snapshot, saved.question(name)) if name else text
-            _editor(text)
         try:
+            with st.container(key="card-editor", gap="xsmall"):
+                with st.container(gap="xsmall"):
+                    text = _fill(snapshot, saved.question(name)) if name else text
+                _editor(text)
             _results(snapshot, ask(sparql.query, snapshot, text, limit=_ROWS))
         except CommitkgError as error:
             mistake(error)
@@ -70,11 +70,12 @@ def _fill(snapshot: Snapshot, question: saved.Question) -> str:
     with fields.row():
         for parameter in question.parameters:
             busiest = nodes.filter(kind=parameter.kind).top_k(1, by=["weight", "id"])
+            if busiest.is_empty() and parameter.kind in KINDS:
+                raise CommitkgError(f"The graph has no {parameter.kind}. Choose another question.")
             id, label = busiest["id", "label"].row(0) if len(busiest) else [parameter.example] * 2
             title = escape_markdown(parameter.description)
-            values[parameter.name] = (
-                fields.text(title, f"_{parameter.name}", placeholder=label) or id
-            )
+            typed = fields.text(title, f"_{parameter.name}", placeholder=label)
+            values[parameter.name] = typed or id
     text = sparql.prepare(snapshot, question.name, params=values)
     return re.sub(r"\A(#.*\n)+", "", text).strip()
 
@@ -94,6 +95,9 @@ def _editor(text: str) -> None:
 
 def _results(snapshot: Snapshot, result: sparql.Result) -> None:
     rows = result.labelled(snapshot)
+    for name in result.columns:  # a variable such as ?change_id may hold plain values, not nodes
+        if name.endswith("_id") and not all(isinstance(r[name], sparql.Iri | None) for r in result):
+            rows = rows.rename({name: name.replace("_", " ")})
     with st.container(horizontal=True, vertical_alignment="center"):
         shape = st.query_params.get("show", "table")
         tabs = [
@@ -106,15 +110,12 @@ def _results(snapshot: Snapshot, result: sparql.Result) -> None:
                 name.upper(), partial(result.serialize, name), file, media,
                 on_click="ignore", icon=":material/download:", type="tertiary",
             )  # fmt: skip
-    count = (
-        f"Cut at {len(rows):,} rows, downloads too. The query command gives all."
-        if result.cut
-        else f"{len(rows):,} rows."
-    )
+    cut = f"Cut at {_ROWS:,} rows, downloads too. The query command gives all."
+    total = cut if result.cut else count(len(rows), "row")
     if shape not in ("chart", "graph") or rows.is_empty():
-        section(Section("Results", rows, count), rows=25)
+        section(Section("Results", rows, total), rows=25)
         return
-    with card("Results", count):
+    with card("Results", total):
         (_chart if shape == "chart" else _graph)(rows)
 
 
@@ -133,9 +134,9 @@ def _graph(rows: pl.DataFrame) -> None:
     nodes, edges = {}, {}
     for row in rows.head(_PICTURED).iter_rows(named=True):
         found = [(row[f"{name}_id"], name) for name in columns if row[f"{name}_id"]]
-        nodes |= {id: (id, id.partition("/")[0], row[name], 1) for id, name in found}
+        nodes |= {id: (id, id.partition("/")[0], str(row[name]), 1) for id, name in found}
         for (source, _), (target, name) in pairwise(found):
-            edges[source, target] = source, target, row.get("predicate", name), 1
+            edges[source, target] = source, target, str(row.get("predicate", name)), 1
     if not edges:
         note("A graph needs two columns of nodes, such as files, people or tickets.")
         return
