@@ -8,6 +8,7 @@ Each parameter is the graph's busiest thing of its kind, so these are the slow c
 import argparse
 import os
 import shutil
+import signal
 import statistics
 import subprocess
 import sysconfig
@@ -20,6 +21,8 @@ import psutil
 
 from commitkg.graph import KnowledgeGraph, saved, sparql
 from commitkg.graph.snapshot import BASE, Snapshot
+
+PATIENCE = 5.0  # seconds; rdflib joins some queries in an order that takes many minutes
 
 
 def cpu() -> float:
@@ -37,8 +40,23 @@ def measure(work: Callable[[], object], clock: Callable[[], float]) -> float:
     return (clock() - start) / calls
 
 
+def patiently(work: Callable[[], object], clock: Callable[[], float]) -> float:
+    """As `measure`, but counting a call that takes longer than PATIENCE as taking just that."""
+    signal.signal(signal.SIGPROF, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+    try:
+        return measure(work, clock)
+    except KeyboardInterrupt:
+        if signal.getitimer(signal.ITIMER_PROF)[0]:
+            raise
+        return PATIENCE
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
 def busiest(snapshot: Snapshot) -> dict[str, str]:
-    nodes = snapshot.table("nodes").sort("weight", "id", nulls_last=False)
+    nodes = snapshot.table("nodes").join(snapshot.table("tallies"), "id", "left")
+    nodes = nodes.sort("changes", "weight", "id")
     found = dict(nodes.select("kind", "id").iter_rows())
     if releases := snapshot.table("changes")["release"].drop_nulls().mode().sort().to_list():
         found["release"] = releases[0]
@@ -62,18 +80,23 @@ def main() -> None:
         memory = rdflib.Graph() + kg.to_rdflib()
     for name, question in saved.questions().items():
         params = {p.name: values.get(p.name, f"{BASE}absent") for p in question.parameters}
-        rows = len(kg.query(name, params))  # also starts the worker
-        times.append(measure(lambda n=name, p=params: list(kg.query(n, p)), clock))
-        line = f"{name:22} {rows:6} rows {times[-1] * 1000:8.1f} ms"
+        fresh, start = KnowledgeGraph.open(options.graph), clock()
+        rows = len(list(fresh.query(name, params)))  # starts a worker, whose caches are empty
+        times.append(clock() - start)
+        warm = measure(lambda k=fresh, n=name, p=params: list(k.query(n, p)), clock)
+        line = (
+            f"{name:22} {rows:6} rows  first {times[-1] * 1000:5.0f} ms  then {warm * 1000:6.1f} ms"
+        )
         if memory is not None:
             text = sparql.prepare(kg.snapshot, name, params=params)
-            theirs = measure(lambda t=text: list(memory.query(t)), clock)
-            ratios.append(theirs / times[-1])
+            theirs = patiently(lambda t=text: list(memory.query(t)), clock)
+            ratios.append(theirs / warm)
             line += f"   rdflib {theirs * 1000:9.1f} ms {ratios[-1]:7.1f}x"
         print(line, flush=True)
-    print(f"slowest: {max(times):.3f} s")
+    print(f"slowest first run: {max(times):.3f} s")
     if ratios:
-        print(f"geometric mean: {statistics.geometric_mean(ratios):.1f} times as fast as rdflib")
+        mean, median = statistics.geometric_mean(ratios), statistics.median(ratios)
+        print(f"times as fast as rdflib: geometric mean {mean:.1f}, median {median:.1f}")
     program = shutil.which("commitkg", path=sysconfig.get_path("scripts"))
     command = [program, "query", "SELECT * { ?c a ck:Commit } LIMIT 5", "--graph", options.graph]
     run = partial(subprocess.check_output, command)

@@ -34,7 +34,7 @@ def publish(snapshot: Snapshot, url: str) -> Published:
     try:
         parts = urlsplit(url)
         # An unescaped / ? or # in a password would put the rest of it where messages show it.
-        if parts.scheme not in ("http", "https") or "@" in parts.path + parts.fragment:
+        if parts.scheme not in ("http", "https") or url.count("@") > parts.netloc.count("@"):
             raise ValueError
         if not parts.hostname or parts.port == 0:
             raise ValueError

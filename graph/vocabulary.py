@@ -23,6 +23,7 @@ PREFIXES = {
     "foaf": "http://xmlns.com/foaf/0.1/",
     "doap": "http://usefulinc.com/ns/doap#",
     "dcterms": "http://purl.org/dc/terms/",
+    "dc": "http://purl.org/dc/elements/1.1/",
     "skos": "http://www.w3.org/2004/02/skos/core#",
 }
 

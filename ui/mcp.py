@@ -72,7 +72,7 @@ def server(graph: Path) -> MCPServer:
     def sparql(
         query: str, params: dict[str, Any] | None = None, limit: int = 200
     ) -> dict[str, Any]:
-        """Run read-only SPARQL, or a saved query by name. The `schema` tool lists both's terms."""
+        """Run read-only SPARQL, or a saved query by name. `schema` lists terms and names."""
         result = run_query(current(), query, params=params, limit=limit)
         rows = json.loads(json.dumps(result.rows, default=lambda moment: moment.isoformat()))
         return {"columns": result.columns, "rows": rows, "cut": result.cut}

@@ -47,6 +47,8 @@ def query(
 
     def run(path: str | None, text: str, rows: float) -> Result:
         reply = pool.run(snapshot, (path, text, PREFIXES, rows), timeout=timeout, memory=memory)
+        if isinstance(reply, OSError):
+            raise DamagedSnapshotError(snapshot.graph, reply)
         if isinstance(reply, Exception):
             raise reply
         return Result(*reply)
@@ -65,8 +67,6 @@ def query(
     except (SyntaxError, QueryError) as error:
         guard.check(_text(query), PREFIXES, parse)  # gives the position in the user's own text
         raise QueryError(f"The query cannot take its parameters there. {error}") from None
-    except OSError as error:
-        raise DamagedSnapshotError(snapshot.graph, error) from error
     except (RuntimeError, ValueError) as error:
         raise QueryError(f"The query failed: {error}. Correct it and try again.") from None
 

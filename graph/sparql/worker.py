@@ -86,7 +86,7 @@ def _serve(requests: queue.SimpleQueue) -> None:
             try:
                 reply = _answer(*requests.get())
             except Exception as error:
-                reply = error
+                reply = OSError(str(error)) if str(error).startswith("Corruption") else error
             pickle.dump(reply, sys.stdout.buffer)
             sys.stdout.buffer.flush()
             del reply

@@ -17,6 +17,7 @@ from rdflib import Graph, Literal
 from rdflib.plugins.sparql import prepareQuery
 
 from commitkg.graph import CommitkgError, export, sparql
+from commitkg.graph.errors import DamagedSnapshotError
 from commitkg.graph.snapshot import Snapshot
 from servers import recorder, wait_until
 
@@ -221,6 +222,15 @@ def test_a_runaway_is_ended_while_others_are_served(ask):
 def test_a_query_is_ended_at_its_memory_limit(ask):
     with pytest.raises(sparql.LimitError, match="limit of 100 MiB"):
         ask("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }", memory=100 << 20)
+
+
+def test_a_store_with_garbled_bytes_is_reported_as_damaged(repo, build):
+    repo.commit("Start", {"a.c": "a"})
+    snapshot = build(repo).snapshot
+    for path in snapshot.rdf_path.glob("*.sst"):
+        path.write_bytes(bytes(20) + path.read_bytes()[20:])
+    with pytest.raises(DamagedSnapshotError):
+        sparql.query(snapshot, "SELECT * { ?s ?p ?o }")
 
 
 def test_one_warm_worker_lasts_as_long_as_its_snapshot(sample):
