@@ -6,6 +6,7 @@ docs/extraction.md describes the labels. Scoring is exact match per message, sum
 import argparse
 import json
 import re
+import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,12 @@ BASELINE = {
     "flags": r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b|(?<![\w-])--[a-z][\w-]+",
     "apis": r"[A-Za-z_][\w:.]*(?=\()|\b[a-z]+[A-Z]\w+",
 }
+LONG_LINES = [
+    *"aA1_-./#@(\"'` \t\n", "a.", "a/", "a-", "A_", "aB", "a::", "a@", "a.c/", "--a-", "#1", "AB-1",
+    "a.b(", "http://", "A_B,", "\n>", "Aa ", "by Aa ", "A <a@b.c>, ", "\nCc: a,", "fix #1 ",
+    "add A_B ", 'Revert "', "revert 1234abc, ", "A_B default ", "... //a#1 edit ", "... //",
+    "\nChange 1 by a@b", "git-p4: ",
+]  # fmt: skip
 Answers = dict[str, set[Any]]
 
 
@@ -61,11 +68,27 @@ def scores(counts: Counter[tuple[str, str]], name: str) -> str:
     )
 
 
+def time_long_lines() -> None:
+    """Time is linear if four times the text takes about four times as long."""
+    extract("warm up")
+    for unit in LONG_LINES:
+        seconds = []
+        for size in (50_000, 200_000):
+            start = time.process_time()
+            extract("Reviewed-by: " * (unit == "A <a@b.c>, ") + unit * (size // len(unit)))
+            seconds.append(time.process_time() - start)
+        print(f"{unit!r:24}{seconds[0]:6.2f} s{seconds[1]:6.2f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labels", nargs="+", type=Path, help="JSON Lines files")
+    parser.add_argument("labels", nargs="*", type=Path, help="JSON Lines files")
     parser.add_argument("--errors", action="store_true", help="list each error, in its context")
+    parser.add_argument("--long-lines", action="store_true", help="time awkward lines instead")
     arguments = parser.parse_args()
+    if arguments.long_lines:
+        time_long_lines()
+        return
     lines = [line for path in arguments.labels for line in path.read_bytes().splitlines() if line]
     ours, baseline = Counter(), Counter()
     for label in map(json.loads, lines):

@@ -15,7 +15,13 @@ import numpy as np
 import polars as pl
 
 from commitkg.ingest.git.command import Git
-from commitkg.ingest.language.names import candidates, features_of, models_for, name_features
+from commitkg.ingest.language.names import (
+    candidates,
+    features_of,
+    models_for,
+    name_features,
+    topics,
+)
 from commitkg.ingest.language.pipeline import build_pipeline
 from commitkg.ingest.language.reading import SEPARATOR, shape_of
 
@@ -27,16 +33,18 @@ SOURCE = (
 )
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 UPPER, LAST = r"[A-Z_][A-Z0-9_]+", r"(\w+)$"
+QUOTED = r"""["'][A-Za-z][\w.-]+["']"""
+SWITCH = r"""(?:(?i:option|ac_define)\(\[?|(?i:env)[\w.:]*[(\[{]["']?|env\.|export )"""
 # What the code shows of a name: the files to look in, a pattern, and the name within its match.
 EVIDENCE = {
     "seen": ("", NAME, "(.*)"),
     "called": ("", rf"{NAME}\(", r"(.*)\("),
     "called_in_c": (r"\.(c|h|cc|cpp|hpp|cu|go)$", r"[A-Z]\w*\(", r"(.*)\("),
     "type": ("", rf"(?:class|struct|interface|enum|type|trait|object|new) {NAME}", r" (.*)"),
-    "quoted": ("", r"""["'][A-Za-z][\w.-]+["']""", r".(.*)."),
-    "setting": ("(?i)(option|config|setting|flag|default)[^/]*$", r"""["'][a-z][\w.-]+["']""", r".(.*)."),
+    "quoted": ("", QUOTED, r".(.*)."),
+    "setting": ("(?i)(option|config|setting|flag|default)[^/]*$", QUOTED, r".(.*)."),
     "tested": ("", rf"(?:\# *(?:ifn?def|if|elif) !?|defined ?\(?|\$[({{]?){UPPER}", LAST),
-    "switch": ("", rf"""(?:(?i:option|ac_define)\(\[?|(?i:env)[\w.:]*[(\[{{]["']?|env\.|export ){UPPER}""", LAST),
+    "switch": ("", SWITCH + UPPER, LAST),
     "passed": ("", rf"-D{UPPER}", "-D(.*)"),
     "tabled": ("(?i)flags[^/]*$", rf"\n\w+\(\w+, *{UPPER}", LAST),
 }  # fmt: skip
@@ -97,15 +105,14 @@ def read_examples(messages: list[str], code: dict[str, Counter[str]]) -> dict[st
     nlp = build_pipeline()
     with nlp.select_pipes(enable=["commitkg_references", "commitkg_people"]):
         reading = nlp(SEPARATOR.join(messages))._.reading
-    found = candidates(reading)
+    found, about = candidates(reading), topics(reading)
     repeats = Counter(name for _, name in found)
     examples = defaultdict(list)
-    for (_, name), places in found.items():
+    for (message, name), places in found.items():
+        features = features_of(reading, places, about[message])
         for model in models_for(reading.shapes[places[0]]):
             if (answer := truth(model, name, code)) is not None:
-                examples[model].append(
-                    (features_of(reading, places), answer, repeats[name] ** -0.6)
-                )
+                examples[model].append((features, answer, repeats[name] ** -0.6))
     # The code also holds many names that no message does, which teach the parts of names.
     unmentioned = sorted(code["seen"].keys() - repeats.keys())
     random.Random(0).shuffle(unmentioned)

@@ -34,10 +34,10 @@ def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFr
     from .pipeline import read_messages
 
     found = read_messages(messages["message"].fill_null("").to_list(), config)
-    rows = [
+    rows = (
         (key, e.kind, e.name, e.start, e.end, e.role or e.action, e.value, e.sure)
         for key, entities in zip(messages["key"].to_list(), found, strict=True)
         for e in entities
-    ]
-    mentions = pl.DataFrame(list(zip(*rows, strict=True)), schema=MENTIONS, orient="col")
+    )
+    mentions = pl.DataFrame(list(rows), schema=MENTIONS, orient="row")
     return {"mentions": mentions, "kinds": change_kinds(messages, mentions)}

@@ -112,6 +112,8 @@ def _act(reading: Reading, place: int, verb: int | None, names: dict[int, Entity
             )
             if new and names[new].name != entity.name:
                 entity.action, names[new].action = "renames-from", "renames-to"
+                if entity.kind == names[new].kind and action == "renames":
+                    entity.sure = names[new].sure = entity.sure or names[new].sure
                 return
         if action == "renames":
             entity.action = "renames-from"
@@ -127,7 +129,7 @@ def _act(reading: Reading, place: int, verb: int | None, names: dict[int, Entity
 def _is_whole_line(reading: Reading, verb: int, entity: Entity) -> bool:
     before = reading.text[max(0, reading.starts[verb] - 3) : reading.starts[verb]]
     after = reading.text[entity.end : entity.end + _LOOK_AROUND]
-    return bool(
+    return not entity.name.startswith("-") and bool(
         pattern(r"""(?:^|[-:"\]\t])[ ]*\Z""").search(before)
         and pattern(r"""\W*?(?:\w+[.]?)?(?:$|\(\#)|\W*(?:to|from|as)\b""").match(after)
     )

@@ -5,7 +5,7 @@ the code of other repositories says of the names in their messages.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 
@@ -13,7 +13,7 @@ from .entity import Entity
 from .reading import BREAK, Reading
 from .rules import read_rules, rules, vocabulary, word_set
 
-__all__ = ["candidates", "features_of", "find_names", "models_for", "name_features"]
+__all__ = ["candidates", "features_of", "find_names", "models_for", "name_features", "topics"]
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _QUALIFIER = re.compile(r".*[:.#]")
@@ -42,8 +42,10 @@ def name_features(name: str, shape: str) -> frozenset[str]:
         "verb:last": verbs[-1],
         f"{shape}prefixed:{verb}": parts[0] not in vocabulary("common"),
         f"{shape}leading:_": own.startswith("_"),
-        f"{shape}trailing:_": own.endswith("_"),
+        f"{shape}trailing:_": own.endswith("_") and not own.startswith("_"),
         f"family:{parts[0]}": shape == "<camel>",
+        "everyday:word": verb == "none" and name.lower() in vocabulary("common"),
+        f"{shape}rare:long": len(name) > 5 and name.lower() not in vocabulary("common"),
         "known:function": name in word_set("names", "functions"),
         "known:variable": name in word_set("names", "variables"),
     }
@@ -114,15 +116,25 @@ def candidates(reading: Reading) -> dict[tuple[int, str], list[int]]:
     return found
 
 
+def topics(reading: Reading) -> dict[int, set[str]]:
+    """For each message, the words anywhere in it that tell what it is about."""
+    found = defaultdict(set)
+    for place in reading.find(word_set("names", "topics")):
+        found[reading.message_at(reading.starts[place])].add(f"topic:{reading.words[place]}")
+    return found
+
+
 def models_for(shape: str) -> list[str]:
     """The models that score a shape of token."""
     return rules("names")["shapes"].get(shape) or rules("names")["plain"][shape]
 
 
-def features_of(reading: Reading, places: list[int]) -> frozenset[str]:
+def features_of(reading: Reading, places: list[int], topic: set[str]) -> frozenset[str]:
     """All that is known of one name in one message."""
     own = name_features(reading.forms[places[0]], reading.shapes[places[0]])
-    return own.union(*(context_features(reading, place) for place in places[:_MOST_CONTEXTS]))
+    return own.union(
+        topic, *(context_features(reading, place) for place in places[:_MOST_CONTEXTS])
+    )
 
 
 @cache
@@ -142,17 +154,22 @@ def _weights() -> dict[str, dict[str, float]]:
 
 def find_names(reading: Reading) -> None:
     """Decide once for each name in a message, from all of its occurrences."""
-    weights, found = _weights(), candidates(reading)
+    weights, found, about = _weights(), candidates(reading), topics(reading)
     scores: dict[int, dict[str, float]] = {}
-    for places in found.values():
-        features = features_of(reading, places)
+    for (message, _), places in found.items():
+        features = features_of(reading, places, about[message])
         own = {
             model: sum(filter(None, map(weights[model].get, features)))
             for model in models_for(reading.shapes[places[0]])
         }
         scores.update(dict.fromkeys(places, own))
-    for (_, name), places in found.items():
+    certain = Counter(
+        message for (message, _), places in found.items() if _is_certain(scores[places[0]])
+    )
+    for (message, name), places in found.items():
         final = scores[places[0]].copy()
+        if "macro" in final and certain[message] > _is_certain(final):
+            final["macro"] += 1  # the message is about flags
         # Names that are listed together are mostly of one kind.
         for peer in _listed_with(reading, places, scores):
             for model in final:
@@ -166,8 +183,12 @@ def find_names(reading: Reading) -> None:
                 )
 
 
+def _is_certain(scores: dict[str, float]) -> bool:
+    return scores.get("macro", 0) > 4
+
+
 def _listed_with(reading: Reading, places: list[int], scored: Container[int]) -> Iterator[int]:
-    """The places of names of the same shape that only `and`, a comma or the like parts from these."""
+    """The places of like names that only `and`, a comma or such parts from these."""
     joiners = word_set("names", "joiners")
     for place in places:
         for step in (-1, 1):

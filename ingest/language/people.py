@@ -39,7 +39,7 @@ def _find_trailers(reading: Reading) -> None:
             continue
         role = "mentioned" if reading.quoted[offset] else key
         for name, start, end, address in _people_in(trailer["people"]):
-            if certain or address:
+            if certain or (address and f"<{address}" in trailer["people"]):
                 span = offset + start, offset + end
                 reading.add(Entity("person", name, *span, value=address, role=role))
 

@@ -25,7 +25,9 @@ from .rules import pattern, rules
 __all__ = ["build_pipeline", "read_messages", "readings"]
 
 _BATCH = 500_000  # characters in one Doc
-_FILE_LINE = r"\.\.\.[ ](//[^\n#]+)\#\d+[ ]([a-z/]+)"  # in Perforce's list of affected files
+_FILE_LINE = (
+    r"\.\.\.[ ](//[^\n#]{1,1000}+)\#\d+[ ]([a-z/]+)"  # in Perforce's list of affected files
+)
 _FILE_LIST = rf"{_FILE_LINE}(?:\s+{_FILE_LINE})*+"
 
 Doc.set_extension("reading", default=None, force=True)

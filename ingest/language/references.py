@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from ..config import Config
 from .entity import Entity
@@ -124,8 +124,12 @@ def name_other_projects(text: str, entities: list[Entity]) -> None:
 
 
 def _follows(text: str, start: int, rule: str) -> bool:
-    before = text[max(0, start - _LOOK_BACK) : start].rpartition("\n")[2].lower()
-    return bool(pattern(rules("references")[rule]).search(before))
+    return _ends_with(text[max(0, start - _LOOK_BACK) : start].rpartition("\n")[2], rule)
+
+
+@lru_cache(maxsize=1 << 10)
+def _ends_with(line: str, rule: str) -> bool:
+    return bool(pattern(rules("references")[rule]).search(line.lower()))
 
 
 def find_users_entities(reading: Reading, config: Config) -> None:

@@ -1,0 +1,199 @@
+import pytest
+
+from commitkg.ingest.config import Config
+from commitkg.ingest.language import extract
+
+SHA, OTHER = "3f9c2ab41d", "77aa01bc"
+ID, OLD_ID = "I" + "ab12" * 10, "I" + "cd34" * 10
+
+
+def names(text, kind, **options):
+    return list(dict.fromkeys(e.name for e in extract(text, **options) if e.kind == kind))
+
+
+def actions(text, *kinds):
+    return {e.name: e.action for e in extract(text) if e.kind in kinds and e.action}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("OIL-12 - Trim the wick (#34)", ["OIL-12", "#34"]),
+        ("WICK #304112 - Trim", ["WICK-304112"]),
+        ("oil-1234; trim the wick", ["OIL-1234"]),
+        ("Guard against cve-2031-12345, see gh-77", ["CVE-2031-12345", "#77"]),
+        ("See acme/wick#9 and merge request !41", ["acme/wick#9", "!41"]),
+        ("Fixes https://github.com/acme/lamp/issues/5.", ["#5"]),
+        ("Upstream has https://github.com/acme/wick/pull/6", ["acme/wick#6"]),
+        ("https://jira.example/browse/OIL-77", ["OIL-77"]),
+        ("https://bugs.example/show_bug.cgi?id=4411 and bug 5522", ["#4411", "#5522"]),
+        ("Use SHA-256, UTF-8 and RFC-7231 with gcc-12", []),
+        ("Sync wick.cpp#12 for test #3 and CL#1234567", []),
+    ],
+)
+def test_tickets(text, expected):
+    assert names(text, "ticket") == expected
+
+
+def test_a_ticket_is_fixed_or_only_referred_to():
+    text = "Fixes #1, #2 and OIL-30\nSee #4\nThis does not fix #5\nPartially fixes #6"
+    assert actions(text, "ticket") == dict.fromkeys(["#1", "#2", "OIL-30"], "fixes")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Split ./src/wick.c:12 and lamp.h#3.", ["src/wick.c", "lamp.h"]),
+        ("Makefile: install .gitignore, README", ["Makefile", ".gitignore", "README"]),
+        ("Move wick.c/lamp.c, describe lamp_on.3", ["wick.c", "lamp.c", "lamp_on.3"]),
+        ("Tidy src/, *.c, https://x.example/a.html, Node.js, e.g. POSIX.1-2008", []),
+    ],
+)
+def test_files(text, expected):
+    assert names(text, "file") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Honour --no-smoke=1 and -pedantic, not -v", ["--no-smoke", "-pedantic"]),
+        ("Build with -DWITH_WICK=ON and $CFLAGS", ["WITH_WICK", "CFLAGS"]),
+        ("Check wick.max.length.bytes first", ["wick.max.length.bytes"]),
+        ("Read the LAMP_COLOUR environment variable", ["LAMP_COLOUR"]),
+        ("Document the `wick_length` option", ["wick_length"]),
+        ("Return LAMP_STATUS_ERROR when it is dark", []),
+        ("Move org.example.lamp to github.com", []),
+        ("Notes\n-trim the wick\n-Lamp.java", []),
+    ],
+)
+def test_flags(text, expected):
+    assert names(text, "flag") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Call Lamp::light() before Wick#trim", ["Lamp::light", "Wick#trim"]),
+        ("Fix a leak in lampCreateWick and lamp_free_wick", ["lampCreateWick", "lamp_free_wick"]),
+        ("Avoid sscanf, and retry open(2)", ["sscanf", "open"]),
+        ("Shrink lampEvent_t and the wickCount field of LampManager", []),
+        ("fix(wick): keep file(s) in graphs(on some systems)", []),
+    ],
+)
+def test_apis(text, expected):
+    assert names(text, "api") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Add --dim and --warm options", {"--dim": "adds", "--warm": "adds"}),
+        ("1.Remove USE_OIL and\nUSE_GAS", {"USE_OIL": "removes", "USE_GAS": "removes"}),
+        ("The --dim option has been removed", {"--dim": "removes"}),
+        ("Rename the env var OIL_A to GAS_B", {"OIL_A": "renames-from", "GAS_B": "renames-to"}),
+        ("USE_OIL -> USE_GAS", {"USE_OIL": "renames-from", "USE_GAS": "renames-to"}),
+        ("Enable USE_OIL by default", {"USE_OIL": "changes-default"}),
+        ("Add an option to dim the lamp\n\nRun it with --dim.", {"--dim": "adds"}),
+        ('Revert "Add USE_OIL"', {"USE_OIL": "removes"}),
+        ("Add lampLight()", {"lampLight": "adds"}),
+        ("Add a test for --dim", {}),
+        ("Don't add the --dim flag, and do not remove USE_OIL", {}),
+        ("USE_OIL will be removed later", {}),
+    ],
+)
+def test_what_happens_to_a_name(text, expected):
+    assert actions(text, "flag", "api") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("Change the default of wick.max.length.bytes from 4 to 64", "64"),
+        ("Add USE_OIL. It is off by default.", "off"),
+        ("Set USE_OIL=1 to burn it. The default is 0", "0"),
+        ("Disable USE_OIL", "false"),
+        ("Set USE_OIL=1 to burn it", None),
+    ],
+)
+def test_defaults(text, value):
+    assert [e.value for e in extract(text) if e.kind == "flag"] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x\n\nLit-by: Ana Ruiz <a@x.org>", [("Ana Ruiz", "lit-by", "a@x.org")]),
+        (
+            "x\n\nReviewers: Ana Ruiz <a@x.org>, Per\n Ek <p@x.org>, zq9",
+            [
+                ("Ana Ruiz", "reviewers", "a@x.org"),
+                ("Per Ek", "reviewers", "p@x.org"),
+                ("zq9", "reviewers", None),
+            ],
+        ),
+        ("x\r\n\r\nReported-by: zq9 on github\r\n", [("zq9", "reported-by", None)]),
+        ("Trim; reviewed by Ana Ruiz", [("Ana Ruiz", "reviewed-by", None)]),
+        ("Peter Okonkwo found it", [("Peter Okonkwo", "mentioned", None)]),
+        ("Thanks to @zq9, use @Override", [("zq9", "mentioned", None)]),
+        ("Change 12 by zq9@desk on 2031/01/02", [("zq9", "perforce-author", None)]),
+        ("Found by Coverity with Visual Studio\n\nSigned-off-by: sync[bot] <b@x.org>", []),
+        ("chore: bump wick@1.2.3\n\nTested-by: running the tests", []),
+    ],
+)
+def test_people(text, expected):
+    assert [(e.name, e.role, e.value) for e in extract(text) if e.kind == "person"] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f'Revert "Trim"\n\nThis reverts commit {SHA}.', {"Trim": "reverts", SHA: "reverts"}),
+        (f"Reverts {SHA} and\n{OTHER}", {SHA: "reverts", OTHER: "reverts"}),
+        ('Reland "Trim"', {"Trim": "relands"}),
+        (f"x\n\n(cherry picked from commit {SHA})", {SHA: "cherry-picks"}),
+        (f'x\n\nFixes: {SHA} ("Trim")', {SHA: "fixes"}),
+        ("Back out changelist 1234567", {"1234567": "reverts"}),
+        ("Re-submit CL#1234567", {"1234567": "relands"}),
+        ('x\n\n[git-p4: depot-paths = "//d/": change = 88]', {"88": "is"}),
+        (f"x\n\nChange-Id: {OLD_ID}\n\nChange-Id: {ID}", {ID: "is"}),
+        (f"We should not revert {SHA}\n\n[acme/lamp commit: {OTHER}]", {}),
+    ],
+)
+def test_other_commits(text, expected):
+    assert actions(text, "commit", "subject", "changelist", "change-id") == expected
+
+
+def test_a_quoted_log_speaks_of_other_commits():
+    text = (
+        f"Squash\n\ncommit {SHA}\nAuthor: Ana Ruiz <a@x.org>\nDate:   today\n\n"
+        f"    This reverts commit {OTHER}.\n\n    Change-Id: {OLD_ID}\n\n"
+        "Change 77 by zq9@desk on 2031/01/02\n\n\tTrim\n\nAcked-by: Per Ek <p@x.org>"
+    )
+    assert actions(text, "commit", "changelist", "change-id") == {}
+    assert {e.name: e.role for e in extract(text) if e.role} == {
+        "Ana Ruiz": "mentioned",
+        "zq9": "mentioned",
+        "Per Ek": "acked-by",
+    }
+
+
+def test_further_kinds():
+    text = "Fix test_wick on gfx1010\n\nhttps://rb.example/r/12/diff\n... //d/a b.c#4 edit"
+    assert [(e.kind, e.name) for e in extract(text)] == [
+        ("test", "test_wick"),
+        ("hardware", "gfx1010"),
+        ("review", "https://rb.example/r/12"),
+        ("depot", "//d/a b.c"),
+    ]
+
+
+def test_users_trackers_kinds_and_ignore_lists():
+    config = Config(
+        trackers={"RT": r"rt#(\d+)"}, kinds={"board": r"board-\w+"}, ignore={"flag": ("--tmp*",)}
+    )
+    found = extract("Fixes rt#12 on board-k2 with --tmp-dir and --dim", config=config)
+    assert [(e.kind, e.name, e.action) for e in found] == [
+        ("ticket", "RT-12", "fixes"),
+        ("board", "board-k2", None),
+        ("flag", "--dim", None),
+    ]
