@@ -92,7 +92,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, *, host: str, local: bool) -> None:
         self.app, self.local = app, local
-        self.names = {"localhost", host.lower()} | (set() if local else {socket.gethostname()})
+        self.names = {"localhost", host.lower(), *([] if local else [socket.gethostname().lower()])}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:

@@ -9,34 +9,36 @@ from .markup import url
 
 __all__ = ["activity", "bars", "treemap"]
 
-_GRID = {"left": 0, "right": 8, "top": 12, "bottom": 0, "containLabel": True}
+_FRAME = {
+    "grid": {"left": 0, "right": 8, "top": 32, "bottom": 4, "containLabel": True},
+    "legend": {"type": "scroll", "top": 0, "right": 0, "itemWidth": 10, "itemHeight": 10},
+    "tooltip": {"trigger": "axis"},
+}
 _MONTH = 28 * 86_400_000  # milliseconds
 _HEAT = ["#55709f", "#7d7398", "#b2675f", "#d1532f"]
-_WORK = {"feature": "#5b7cfa", "fix": "#f08c4a", "other": "#8792a870"}
-_FURTHER_WORK = ["#2bb08a", "#e0609e", "#9a75ea", "#d9ae2c", "#35aed0"]
+_WORK = {
+    "feature": "#5b7cfa", "fix": "#f08c4a", "refactor": "#a99bea", "performance": "#2bb08a",
+    "test": "#6cc3dd", "docs": "#d9c06a", "revert": "#e25c5c", "other": "#8792a870",
+}  # fmt: skip
 
 
 def activity(counts: pl.DataFrame, *, height: int) -> None:
-    """Commits in each period, stacked by kind: the five most common, and the rest as one."""
-    totals = counts.filter(pl.col("kind") != "other").group_by("kind").agg(pl.sum("commits"))
-    kinds = totals.sort("commits", "kind", descending=True)["kind"].head(5).to_list()
-    kind = pl.when(pl.col("kind").is_in(kinds)).then("kind").otherwise(pl.lit("other"))
+    """Commits in each period, stacked by kind."""
+    kind = pl.when(pl.col("kind").is_in(list(_WORK))).then("kind").otherwise(pl.lit("other"))
     stacks = counts.group_by("period", kind).agg(pl.sum("commits")).sort("period")
     stacks = stacks.with_columns(pl.col("period").dt.to_string("%F"))
     wide = stacks.pivot("kind", index="period", values="commits").fill_null(0)
     series = [
         {"type": "bar", "stack": "all", "name": kind, "barMaxWidth": 28, "barCategoryGap": "15%"}
-        | {"data": wide.select("period", kind).rows()}
-        | {"color": _WORK.get(kind) or _FURTHER_WORK[number]}
-        for number, kind in enumerate([*kinds, "other"])
+        | {"data": wide["period", kind].rows(), "color": colour}
+        for kind, colour in _WORK.items()
         if kind in wide.columns
     ]
     axes = {
         "xAxis": {"type": "time", "minInterval": _MONTH},
         "yAxis": {"type": "value", "minInterval": 1, "splitNumber": 3},
     }
-    legend = {"legend": {"top": 0, "right": 0}, "grid": _GRID | {"top": 32}}
-    _draw(axes | legend | {"series": series, "tooltip": {"trigger": "axis"}}, height)
+    _draw(axes | _FRAME | {"series": series}, height)
 
 
 def bars(frame: pl.DataFrame, label: str, values: list[str]) -> None:
@@ -48,8 +50,7 @@ def bars(frame: pl.DataFrame, label: str, values: list[str]) -> None:
         {"type": "bar", "name": name, "data": frame[name].cast(pl.Float64).fill_nan(None).to_list()}
         for name in values
     ]
-    spec = {"yAxis": axis, "xAxis": {"type": "value"}, "series": series, "legend": {"top": 0}}
-    spec |= {"tooltip": {"trigger": "axis"}, "grid": _GRID | {"top": 32}}
+    spec = _FRAME | {"yAxis": axis, "xAxis": {"type": "value"}, "series": series}
     _draw(spec, 80 + frame.height * (12 + 12 * len(values)))
 
 

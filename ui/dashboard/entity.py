@@ -1,8 +1,8 @@
 """The story of one file, flag, API, ticket, person, commit or release."""
 
 from contextlib import suppress
+from typing import Any
 
-import polars as pl
 import streamlit as st
 from markupsafe import Markup
 
@@ -30,12 +30,24 @@ def draw(snapshot: Snapshot) -> None:
     word, _, name = report.title.partition(" ")
     typed = _typed(snapshot, id, name)
     heading(name, badge(kind, word), _actions(typed, kind, name, report))
+    tables = {part.title: part for part in report.sections}
     left, right = st.columns(2)
     with left, card("Summary"):
         st.html(facts(report))
     with right:
-        _picture(snapshot, id, kind, report)
-    sections(report.sections, rows=8)
+        if kind == "commit":
+            _message(snapshot, id)
+        elif "History" in tables:
+            history = tables["History"].rows
+            with card("Timeline", "" if len(history) <= _EVENTS else f"The last {_EVENTS} events."):
+                events = map(_event, history.tail(_EVENTS).rows(named=True))
+                st.html(tag("ol", *events, css="timeline"))
+            if len(history) <= _EVENTS:
+                del tables["History"]
+        elif len(counts := ask(analyses.activity, snapshot, node=id)):
+            with card("Activity"):
+                charts.activity(counts, height=180)
+    sections(tables.values(), rows=8)
     _questions(typed, kind)
 
 
@@ -58,33 +70,21 @@ def _actions(id: str, kind: str, name: str, report: Report) -> list[Markup]:
     return actions + [outside(site, fact.url, "button") for fact in report.facts if fact.url][:1]
 
 
-def _picture(snapshot: Snapshot, id: str, kind: str, report: Report) -> None:
-    history = next((part.rows for part in report.sections if part.title == "History"), None)
-    if kind == "commit":
-        _message(snapshot, id)
-    elif history is not None:
-        with card("Timeline"):
-            st.html(_timeline(history))
-    elif len(counts := ask(analyses.activity, snapshot, node=id)):
-        with card("Activity"):
-            charts.activity(counts, height=180)
-
-
-def _timeline(history: pl.DataFrame) -> Markup:
-    """The last events of a flag or an API."""
-    steps = [
-        tag(
-            "li",
-            tag("span", cell(event["date"]), css="note"),
-            link(event["commit"], event["commit_id"]),
-            tag("span", event["action"].replace("-", " "), " ", event["name"] or ""),
-            tag("code", event["default"]) if event["default"] else "",
-            tag("span", event["note"] or "", css="note"),
-            css=event["action"],
-        )
-        for event in history.tail(_EVENTS).iter_rows(named=True)
-    ]
-    return tag("ol", *steps, css="timeline")
+def _event(row: dict[str, Any]) -> Markup:
+    """One thing that happened to a flag or an API."""
+    return tag(
+        "li",
+        tag("span", cell(row["date"]), css="note"),
+        link(row["commit"], row["commit_id"]),
+        tag("span", row["action"].replace("-", " "), " ", link(row["name"] or "", row["name_id"])),
+        tag("code", row["default"]) if row["default"] else "",
+        tag("span", "first in ", link(row["first_in"], row["first_in_id"]))
+        if row["first_in"]
+        else "",
+        tag("em", row["note"] or ""),
+        tag("p", row["subject"] or "", css="note"),
+        css=row["action"],
+    )
 
 
 def _message(snapshot: Snapshot, id: str) -> None:

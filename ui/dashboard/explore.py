@@ -7,7 +7,7 @@ import networkx as nx
 import streamlit as st
 
 from ...graph import analyses, export, network, stories
-from ...graph.scope import Scope
+from ...graph.scope import Scope, count
 from ...graph.search import resolve
 from ...graph.snapshot import Snapshot
 from . import fields
@@ -17,7 +17,7 @@ from .site import ask
 
 __all__ = ["draw"]
 
-_FIRST, _FURTHER = 14, 7  # neighbours of the start, and those that each expansion adds
+_FIRST, _FURTHER = 14, 6  # neighbours of the start, and about how many an expansion adds
 _MOST = 150
 
 
@@ -58,22 +58,31 @@ def _grow(
     snapshot: Snapshot, origin: tuple[str, ...], goal: str, expanded: tuple[str, ...], **limits: Any
 ) -> tuple[network.View, Positions, dict[str, int]]:
     """The view after each expansion in turn, its positions, and what each hub left out."""
-    start, sizes, left_out = origin[0], {}, {}
+    start, left_out = origin[0], {}
     if goal:
         view = network.connect(snapshot, start, goal)
     elif len(origin) > 1:
         view = network.cluster_view(snapshot, origin)
     else:
-        view = network.neighbours(snapshot, start, limit=_FIRST, **limits)
-        sizes[start], left_out[start] = _FIRST, view.left_out
+        view = ask(network.neighbours, snapshot, start, limit=_FIRST, **limits)
+        left_out[start] = view.left_out
     positions = network.layout(view)
     for node in expanded:
         if node in positions and len(positions) < _MOST:
-            sizes[node] = sizes.get(node, 0) + _FURTHER
-            more = ask(network.neighbours, snapshot, node, limit=sizes[node], **limits)
+            more = _further(snapshot, node, positions, **limits)
             view, left_out[node] = network.merge([view, more]), more.left_out
             positions = network.layout(view, positions)
     return view, positions, left_out
+
+
+def _further(snapshot: Snapshot, node: str, shown: Positions, **limits: Any) -> network.View:
+    """As many of a node's neighbours as it takes for some to be new."""
+    size = _FURTHER
+    while True:
+        more = ask(network.neighbours, snapshot, node, limit=size, **limits)
+        if not more.left_out or len({*more.nodes["id"]} - {*shown}) > _FURTHER // 2:
+            return more
+        size += _FURTHER
 
 
 def _inspect(snapshot: Snapshot, id: str, left_out: int | None, expanded: list[str]) -> None:
@@ -87,7 +96,9 @@ def _inspect(snapshot: Snapshot, id: str, left_out: int | None, expanded: list[s
         badge(id.partition("/")[0], word)
         + tag("h2", link(name, id))
         + facts(report)
-        + tag("p", f"{left_out:,} weaker neighbours are left out." if left_out else "", css="note")
+        + tag(
+            "p", f"{count(left_out, 'weaker neighbour')} left out." if left_out else "", css="note"
+        )
         + tag("div", *actions, css="actions")
     )
 

@@ -21,14 +21,14 @@ _MUTUAL = {"shares-commits", "changes-with"}
 _TEXT = {"font-family": "Helvetica, Arial, sans-serif", "min-zoomed-font-size": 5}
 _NODE = _TEXT | {
     "label": "data(name)", "width": "data(size)", "height": "data(size)", "border-width": 0,
-    "font-size": 14, "text-margin-y": 6, "text-events": "yes",
+    "text-margin-y": 6, "text-events": "yes",
 }  # fmt: skip
 _EDGE = _TEXT | {
-    "width": "data(width)", "line-color": "#8792a8", "line-opacity": 0.35, "color": "#8792a8",
+    "width": "data(width)", "line-color": "#8792a8", "line-opacity": 0.5, "color": "#8792a8",
     "font-size": 11, "text-background-opacity": 0, "text-margin-y": -8, "events": "no",
     "target-arrow-shape": "data(arrow)", "target-arrow-color": "#8792a8", "arrow-scale": 0.9,
 }  # fmt: skip
-_RING = {"outline-width": 2, "outline-offset": 6, "outline-color": "#5b7cfa", "font-weight": "bold"}
+_RING = {"outline-width": 2, "outline-offset": 6, "outline-color": "#5b7cfa", "text-margin-y": 13}
 # dashboard.js turns these into URLs.
 _VISIT = [Event("visit", "tap", 'node[id *= "/"]')]
 _EXPLORE = [Event("inspect", "onetap", "node"), Event("grow", "dbltap", "node")]
@@ -72,14 +72,14 @@ def picture(view: View, positions: Positions, *, height: int, selected: str = ""
             | {"from": numbers[source], "to": numbers[target]}
             | {"name": f"{weight} shared" if relation == "shares-commits" else relation}
             | {"arrow": "none" if relation in _MUTUAL else "triangle"}
-            | {"width": 1 + 3 * ((weight - 1) / strongest) ** 0.5}
+            | {"width": 1.2 + 3 * ((weight - 1) / strongest) ** 0.5}
         }
         for source, target, relation, weight in view.edges.iter_rows()
     ]
     chosen = numbers.get(selected, -1)
     named = "edge" if len(edges) <= _LABELLED_EDGES else f"edge[from={chosen}], edge[to={chosen}]"
     rules: list[Any] = [
-        _Rule("node[name]", _NODE),
+        _Rule("node[name]", _NODE | {"font-size": 14 if len(nodes) <= 16 else 17}),
         _Rule("node[^name]", {"opacity": 0, "events": "no"}),
         _Rule(f"node[number={chosen}]", _RING),
         _Rule("edge", _EDGE),

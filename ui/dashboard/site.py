@@ -60,4 +60,4 @@ def ask(function: Callable[..., T], snapshot: Snapshot, *args: Hashable, **optio
 
 @per_snapshot
 def _recent(snapshot: Snapshot) -> Callable[..., Any]:
-    return lru_cache(64)(lambda function, *args, **options: function(snapshot, *args, **options))
+    return lru_cache(128)(lambda function, *args, **options: function(snapshot, *args, **options))

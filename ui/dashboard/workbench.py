@@ -42,7 +42,7 @@ def draw(snapshot: Snapshot) -> None:
     with st.container():
         if schema:
             with card("Schema", "Every node also has an rdfs:label."):
-                st.graphviz_chart(_schema(), width="stretch")
+                st.container(horizontal_alignment="center").graphviz_chart(_schema())
     text = st.query_params.get("text", "")
     name = None if text else st.query_params.get("question", "hotspots")
     side, main = st.columns([1, 3])
@@ -150,13 +150,19 @@ def _schema() -> str:
     boxes: dict[str, list[str]] = {term.name: [] for term in terms if term.kind == "class"}
     arrows: dict[tuple[str, str], list[str]] = {}
     for term in terms:
-        for source in filter(boxes.__contains__, term.domain):
-            targets = [target for target in term.range if target in boxes]
-            for names in [arrows.setdefault((source, t), []) for t in targets] or [boxes[source]]:
-                names.append(term.name)
+        classes = [name for name in term.range if name in boxes]
+        for source in (name for name in term.domain if name in boxes):
+            targets = [source] if term.range == term.domain else classes
+            # A link to its own class, or one that most classes have, is a line and not an arrow.
+            if targets in ([], [source]) or len(term.domain) > 2:
+                boxes[source].append(" → ".join([term.name, *targets[:1]]))
+            else:
+                for target in targets:
+                    arrows.setdefault((source, target), []).append(term.name)
     lines = [
-        'bgcolor=transparent; rankdir=LR; nodesep=0.15; edge [color="#8792a8", fontsize=11]',
-        "node [shape=Mrecord, style=filled, fontsize=12]",
+        "bgcolor=transparent; rankdir=LR; nodesep=0.1; ranksep=1",
+        'edge [color="#8792a8", fontsize=10]',
+        "node [shape=Mrecord, style=filled, fontsize=10, height=0.3]",
     ]
     for name, values in boxes.items():
         colour = KINDS[style_of(name.removeprefix("ck:").lower())][0]
