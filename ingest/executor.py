@@ -27,7 +27,7 @@ class Executors:
 
 @contextmanager
 def executors(scheduler: str | None) -> Iterator[Executors]:
-    """Here, a reading job is a git process with a thread to parse it; extracting takes processes."""
+    """Here, reading takes git processes and threads to parse them; extracting takes workers."""
     if scheduler:
         with _dask(scheduler) as (cluster, workers):
             yield Executors(cluster, workers, lambda messages: (cluster, workers))

@@ -43,7 +43,8 @@ def keep_texts(
         first = next(error for plan, error in skipped if plan.folder == folder)
         if folder not in used:
             raise CommitkgError(
-                f"{folder} is not the top folder of a repository, and none of its files can be read. {first}"
+                f"{folder} is not the top folder of a repository, "
+                f"and none of its files can be read. {first}"
             )
         notes.append(f"{folder}: {count:,} skipped. {first}")
     return sources, notes

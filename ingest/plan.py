@@ -54,7 +54,7 @@ def plan(
 
 
 def plan_updates(known: list[Source], graph: Path) -> list[GitPlan | TextPlan]:
-    """Every stored source again, as it was last read. One that is no longer there stays as it is."""
+    """Every stored source again, as it was last read. One that is gone stays as it is."""
     plans: list[GitPlan | TextPlan] = []
     for source in known:
         where = source.location

@@ -148,9 +148,15 @@ class _Run:
 
         try:
             built = build(
-                graph, self.known, plans, config, previous=self.snapshot, reuse=current, scheduler=scheduler,
+                graph,
+                self.known,
+                plans,
+                config,
+                previous=self.snapshot,
+                reuse=current,
+                scheduler=scheduler,
                 progress=progress or (lambda stage, done, total: None),
-            )  # fmt: skip
+            )
             states = [source.state for source in built.sources]
             for source in built.sources:
                 if source not in self.known:

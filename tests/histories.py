@@ -50,3 +50,18 @@ class Repo:
         flags = ["-q", "--allow-empty", "--allow-empty-message", "--cleanup=verbatim", "-F", "-"]
         self.git("commit", *flags, author=author, stdin=message.encode())
         return self.git("rev-parse", "HEAD")
+
+    def forge(self, header, message, *, parents=None, codec="utf-8"):
+        """Commit the tip's tree again under a header that git itself would not write."""
+        parents = [self.git("rev-parse", "HEAD")] if parents is None else parents
+        lines = [f"tree {self.git('write-tree')}", *(f"parent {sha}" for sha in parents), *header]
+        raw = ("\n".join(lines) + f"\n\n{message}\n").encode(codec)
+        sha = self.git("hash-object", "-w", "--literally", "-t", "commit", "--stdin", stdin=raw)
+        self.git("update-ref", "HEAD", sha)
+        return sha
+
+    def clone(self, name, *flags):
+        """A clone beside this repository."""
+        self.git("config", "uploadpack.allowFilter", "true")
+        self.git("clone", "-q", "--template=", *flags, self.path.as_uri(), f"../{name}")
+        return self.path.with_name(name)

@@ -14,6 +14,8 @@ __all__ = ["Git", "GitError", "lines", "without_credentials"]
 
 MAX_FILE_MIB = 16  # git treats a larger file as binary, so it has no diff
 
+BLOCK_BYTES = 32 << 20
+
 _SETTINGS = {
     "core.attributesFile": os.devnull,
     "core.bigFileThreshold": f"{MAX_FILE_MIB}m",
@@ -78,7 +80,7 @@ class Git:
                 raise CommitkgError("git is not on the PATH. Install it and run again.") from None
             with process:
                 assert process.stdout
-                while block := process.stdout.read(1 << 25):
+                while block := process.stdout.read(BLOCK_BYTES):
                     yield block
             if process.returncode:
                 errors.seek(0)

@@ -169,7 +169,8 @@ def _revision(git: Git, path: Path, rev: str, refs: list[Ref]) -> Ref:
     )
     if sha is None:
         raise CommitkgError(
-            f"{path} has no branch, tag or commit named {rev}. `git branch --all` lists the branches."
+            f"{path} has no branch, tag or commit named {rev}. "
+            "`git branch --all` lists the branches."
         )
     known = (ref for ref in refs if ref.sha == sha and f"/{rev}".endswith(f"/{ref.name}"))
     return next(known, Ref("branch", rev, sha))

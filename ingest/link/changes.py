@@ -88,10 +88,19 @@ def _sets(commits: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
         return sets.select(pl.lit(key).alias("key"), "seq").sort("seq")
 
     single = commits.filter(~pl.col("merge"))
-    return pl.concat([
-        agreeing(commits, "change-id", "change_id", undoes),
-        agreeing(picks, "cherry-pick", "value"),
-        agreeing(commits, "changelist", "changelist", "repository"),
-        agreeing(single.drop_nulls("subject"), "author, date and subject", "authored", "author", "subject", "repository"),
-        agreeing(single, "patch", "patch", "repository"),
-    ])  # fmt: skip
+    return pl.concat(
+        [
+            agreeing(commits, "change-id", "change_id", undoes),
+            agreeing(picks, "cherry-pick", "value"),
+            agreeing(commits, "changelist", "changelist", "repository"),
+            agreeing(
+                single.drop_nulls("subject"),
+                "author, date and subject",
+                "authored",
+                "author",
+                "subject",
+                "repository",
+            ),
+            agreeing(single, "patch", "patch", "repository"),
+        ]
+    )

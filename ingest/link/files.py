@@ -16,11 +16,12 @@ from ...graph.schema import node_ids
 from .groups import Groups
 from .history import History
 
-__all__ = ["Lineage", "Likeness", "link_files"]
+__all__ = ["BASE_NAME", "Lineage", "Likeness", "link_files"]
 
 # Takes `repository` and `key` (two blobs), and adds their `likeness`.
 Likeness = Callable[[pl.DataFrame], pl.DataFrame]
 
+BASE_NAME = pl.col("path").str.split("/").list.last()
 ALIKE = 0.35  # the share of lines that a path must bring back to be the same file
 EARLIER_STRETCHES = 3  # how many of a path's earlier stretches a new one is compared with
 
@@ -127,18 +128,23 @@ def _joins(history: History, rows: pl.DataFrame, likeness: Likeness) -> Iterator
     crossing = rows.filter(pl.col("stretch") != pl.col("earlier"))
     yield crossing.sort(~pl.col("main").fill_null(False), "row").select("stretch", "earlier")
     yield _returns(history, rows, likeness)
-    # A move made in two commits: the same name and content, added here and deleted there.
-    name = pl.col("path").str.extract(r"([^/]*)$")
-    added, deleted = (
-        rows.filter(pl.col("status") == status, "main", ~pl.col("merge"))
-        .select("repository", "stretch", "place", name=name, blob=blob)
-        .unique(["repository", "name", "blob"], keep="none")
-        for status, blob in (("A", "blob"), ("D", "old_blob"))
+    yield _copied_and_deleted(rows)
+
+
+def _copied_and_deleted(rows: pl.DataFrame) -> pl.DataFrame:
+    """Moves made in two commits: one name and content, added here and deleted there."""
+    alike = ["repository", "name", "content"]
+    ends = (
+        rows.filter(pl.col("status").is_in(["A", "D"]), "main", ~pl.col("merge"))
+        .with_columns(name=BASE_NAME, content=pl.coalesce("blob", "old_blob"))
+        .filter(pl.len().over(alike) <= 4)  # more are boilerplate
+        .select(*alike, "status", "stretch")
     )
-    moved = added.join(deleted, on=["repository", "name", "blob"]).filter(
-        pl.col("place") != pl.col("place_right")
+    moved = ends.filter(status="A").join(
+        ends.filter(status="D").rename({"stretch": "earlier"}), on=alike
     )
-    yield moved.select("stretch", earlier="stretch_right").sort("stretch")
+    moved = moved.filter(pl.col("stretch") != pl.col("earlier")).unique(alike, keep="none")
+    return moved.select("stretch", "earlier").sort("stretch")
 
 
 def _returns(history: History, rows: pl.DataFrame, likeness: Likeness) -> pl.DataFrame:

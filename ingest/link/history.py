@@ -24,8 +24,13 @@ class History:
     refs: pl.DataFrame
 
 
-def link_history(sources: list[Source], records: pl.DataFrame, refs: pl.DataFrame) -> History:
-    """`records` holds COMMITS with `source` and `text`, each source's oldest first."""
+def link_history(
+    sources: list[Source], records: pl.DataFrame, refs: pl.DataFrame, ties: pl.DataFrame
+) -> History:
+    """`records` holds COMMITS with `source` and `text`, each source's oldest first.
+
+    `ties` are pairs of sources that are known to be about one project.
+    """
     in_git = records.filter(~pl.col("text")).with_columns(match="key", repository="source")
     in_git = _by_date(in_git)
     commits = _order(in_git)
@@ -39,7 +44,9 @@ def link_history(sources: list[Source], records: pl.DataFrame, refs: pl.DataFram
     if in_text.height:
         matches = match_records(in_text, commits.select(*COMMITS, "main"))
         in_text = in_text.join(matches, on=["source", "key"], maintain_order="left")
-        in_text = in_text.join(_homes(sources, in_text, in_git), on="source", maintain_order="left")
+        in_text = in_text.join(
+            _homes(sources, in_text, in_git, ties), on="source", maintain_order="left"
+        )
         alone = _fuse(in_text.join(in_git, on="match", how="anti", maintain_order="left"))
         commits = _order(pl.concat([in_git, alone], how="diagonal"), commits.select("id", "main"))
         parents = _parents(commits)
@@ -105,7 +112,9 @@ def _parents(commits: pl.DataFrame) -> pl.DataFrame:
     return edges.select("commit", "parent", "seq", parent_seq=earlier)
 
 
-def _homes(sources: list[Source], in_text: pl.DataFrame, in_git: pl.DataFrame) -> pl.DataFrame:
+def _homes(
+    sources: list[Source], in_text: pl.DataFrame, in_git: pl.DataFrame, ties: pl.DataFrame
+) -> pl.DataFrame:
     """The `repository` to which each text's files and `#123` tickets belong.
 
     Texts of one project, or with a commit in common, share it. It is the git repository that they
@@ -113,14 +122,14 @@ def _homes(sources: list[Source], in_text: pl.DataFrame, in_git: pl.DataFrame) -
     """
     texts = [source for source in sources if source.is_text]
     named = {source.name.lower(): source.id for source in sources if not source.is_text}
-    ties = [
+    pairs = [
         (s.id, named.get(s.project.lower(), f"project/{s.project}")) for s in texts if s.project
     ]
     holders = pl.concat([in_git.select("match", "source"), in_text.select("match", "source")])
     first = holders.unique("match", keep="first").rename({"source": "other"})
-    ties += in_text.join(first, on="match").select("source", "other").unique().sort(pl.all()).rows()
+    pairs += pl.concat([ties, in_text.join(first, on="match").select(ties.columns)]).unique().rows()
     groups = Groups()
-    for one, other in ties:
+    for one, other in pairs:
         groups.join(one, other)
     home: dict[object, str] = {}
     for source in sorted(sources, key=lambda source: source.is_text):

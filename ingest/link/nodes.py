@@ -17,13 +17,18 @@ def link_nodes(tables: Tables, sources: list[Source]) -> Tables:
     listed = pl.DataFrame(rows, schema=TABLES["sources"], orient="row")
     kind = pl.col("id").str.extract(r"^([^/]+)")
     subject = pl.col("subject").replace("", None).str.head(120)
-    nodes = pl.concat([
-        listed.select("id", kind=kind, label="name"),
-        tables["commits"].select("id", kind=kind, label="label"),
-        tables["changes"].select("id", kind=kind, label=pl.coalesce(subject, "label")),
-        tables["files"].select("id", kind=kind, label="path"),
-        *(tables[name].select("id", kind=kind, label="name") for name in ("refs", "people", "tickets", "symbols")),
-    ])  # fmt: skip
+    nodes = pl.concat(
+        [
+            listed.select("id", kind=kind, label="name"),
+            tables["commits"].select("id", kind=kind, label="label"),
+            tables["changes"].select("id", kind=kind, label=pl.coalesce(subject, "label")),
+            tables["files"].select("id", kind=kind, label="path"),
+            *(
+                tables[name].select("id", kind=kind, label="name")
+                for name in ("refs", "people", "tickets", "symbols")
+            ),
+        ]
+    )
     named = (
         tables["mentions"]
         .select(id="target", kind="kind", label="name")
@@ -31,15 +36,17 @@ def link_nodes(tables: Tables, sources: list[Source]) -> Tables:
     )
     nodes = pl.concat([nodes, named.group_by("id").min().sort("id")])
 
-    involved = pl.concat([
-        tables["touches"].select("commit", id="file"),
-        tables["roles"].select("commit", id="person"),
-        tables["mentions"].select("commit", id="target"),
-        tables["events"].select("commit", id="symbol"),
-        tables["origins"].select("commit", id="source"),
-        tables["commits"].select(commit="id", id="change"),
-        tables["commits"].select(commit="id", id="release"),
-    ])  # fmt: skip
+    involved = pl.concat(
+        [
+            tables["touches"].select("commit", id="file"),
+            tables["roles"].select("commit", id="person"),
+            tables["mentions"].select("commit", id="target"),
+            tables["events"].select("commit", id="symbol"),
+            tables["origins"].select("commit", id="source"),
+            tables["commits"].select(commit="id", id="change"),
+            tables["commits"].select(commit="id", id="release"),
+        ]
+    )
     weights = involved.unique().group_by("id").len("weight")
     nodes = nodes.join(weights, on="id", how="left", maintain_order="left")
     nodes = nodes.with_columns(
@@ -69,11 +76,13 @@ def link_nodes(tables: Tables, sources: list[Source]) -> Tables:
 def _tallies(tables: Tables) -> pl.DataFrame:
     ranked = tables["commits"].filter("ranked").select("change", "author", commit="id")
     named = tables["mentions"].filter(pl.col("kind").is_in(["ticket", "flag", "api"]))
-    involved = pl.concat([
-        tables["touches"].select("commit", id="file"),
-        named.select("commit", id="target"),
-        tables["events"].select("commit", id="symbol"),
-        ranked.select("commit", id="author").drop_nulls(),
-    ])  # fmt: skip
+    involved = pl.concat(
+        [
+            tables["touches"].select("commit", id="file"),
+            named.select("commit", id="target"),
+            tables["events"].select("commit", id="symbol"),
+            ranked.select("commit", id="author").drop_nulls(),
+        ]
+    )
     pairs = involved.join(ranked, on="commit").select("id", "change").unique()
     return pairs.group_by("id").len("changes").sort("id")

@@ -3,11 +3,25 @@
 import polars as pl
 
 from ...graph.schema import node_ids
-from .files import Lineage
+from .files import BASE_NAME, Lineage
 
-__all__ = ["learn_depot", "resolve_files", "translate"]
+__all__ = ["depot_ties", "learn_depot", "resolve_files", "translate"]
 
-_NAME = pl.col("path").str.extract(r"([^/]*)$")
+
+def _folder(column: str) -> pl.Expr:
+    return pl.col(column).str.replace(r"[^/]*$", "")
+
+
+def depot_ties(records: pl.DataFrame, edits: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
+    """Each `source` that lists a depot folder, with the `other` that lists it first."""
+    in_text = edits.drop_nulls("source").filter(pl.col("path").str.starts_with("//"))
+    in_text = in_text.select("source", folder=_folder("path")).unique().sort("source")
+    in_git = mentions.head(mentions.height if in_text.height else 0).filter(kind="depot")
+    in_git = in_git.join(records.filter(~pl.col("text")), on="key").select(
+        "source", folder=_folder("name")
+    )
+    first = pl.concat([in_git.unique().sort("source"), in_text]).unique("folder", keep="first")
+    return in_text.join(first.rename({"source": "other"}), on="folder").select("source", "other")
 
 
 def learn_depot(listed: pl.DataFrame, edits: pl.DataFrame) -> pl.DataFrame:
@@ -18,11 +32,11 @@ def learn_depot(listed: pl.DataFrame, edits: pl.DataFrame) -> pl.DataFrame:
     listed = (
         listed.select("commit", path="name")
         .unique()
-        .with_columns(name=_NAME)
+        .with_columns(name=BASE_NAME)
         .rename({"path": "depot"})
     )
     touched = edits.join(listed, on="commit", how="semi").select(
-        "commit", "repository", "path", name=_NAME
+        "commit", "repository", "path", name=BASE_NAME
     )
     pairs = touched.join(listed, on=["commit", "name"]).with_columns(
         shared=_shared_ending("depot", "path")
@@ -41,21 +55,18 @@ def translate(edits: pl.DataFrame, depot: pl.DataFrame, known: pl.DataFrame) -> 
     known = pl.concat([known.select("repository", "path"), edits.select("repository", "path")])
     known = known.unique().join(odd, on=["repository", "path"], how="anti")
 
-    def folder(column: str) -> pl.Expr:
-        return pl.col(column).str.replace(r"[^/]*$", "")
-
     def commonest(votes: pl.DataFrame) -> pl.DataFrame:
         counted = votes.group_by(pl.all()).len().sort("len", "real", descending=True)
         return counted.unique(votes.columns[:2], keep="first").drop("len")
 
     seen = commonest(depot.select("repository", path="depot", real="path"))
-    folders = commonest(depot.select("repository", folder=folder("depot"), real=folder("path")))
-    beside = odd.with_columns(folder=folder("path")).join(folders, on=["repository", "folder"])
-    beside = beside.select("repository", "path", real=pl.col("real") + _NAME)
+    folders = commonest(depot.select("repository", folder=_folder("depot"), real=_folder("path")))
+    beside = odd.with_columns(folder=_folder("path")).join(folders, on=["repository", "folder"])
+    beside = beside.select("repository", "path", real=pl.col("real") + BASE_NAME)
     cut = (
         odd.filter(path.str.starts_with("..."))
-        .with_columns(name=_NAME)
-        .join(known.select("repository", name=_NAME, real="path"), on=["repository", "name"])
+        .with_columns(name=BASE_NAME)
+        .join(known.select("repository", name=BASE_NAME, real="path"), on=["repository", "name"])
         .filter(pl.col("real").str.ends_with(path.str.slice(3)))
         .select("repository", "path", "real")
         .unique(["repository", "path"], keep="none")
@@ -76,10 +87,11 @@ def resolve_files(mentions: pl.DataFrame, lineage: Lineage) -> pl.DataFrame:
         pl.col("whole").str.contains("/") & pl.col("path").str.ends_with("/" + pl.col("whole"))
     )
     named = ["repository", "path"]
+    names = lineage.names.select("repository", "file", "tip", whole="path", base=BASE_NAME)
     candidates = (
         mentions.select(named).unique()
-        .with_columns(base=_NAME)
-        .join(lineage.names.select("repository", "file", "tip", whole="path", base=_NAME), on=["repository", "base"])
+        .with_columns(base=BASE_NAME)
+        .join(names, on=["repository", "base"])
         .filter(fits)
         .group_by(*named, "file")
         .agg(pl.col("tip").any(), exact=((pl.col("whole") == pl.col("path")) & pl.col("tip")).any())

@@ -154,12 +154,16 @@ def _reworks(
     reverts: pl.DataFrame, commits: pl.DataFrame, tickets: pl.DataFrame, judge: _Judge
 ) -> pl.DataFrame:
     """The first commit after a revert with the subject, or the ticket and files, of its target."""
-    traits = pl.concat([
-        commits.select(commit="id", trait="subject", key=pl.lit("subject")).filter(pl.col("trait") != ""),
-        tickets.join(commits, left_on="commit", right_on="id", how="semi").select(
-            "commit", trait="target", key=pl.lit("ticket and files")
-        ),
-    ])  # fmt: skip
+    traits = pl.concat(
+        [
+            commits.select(commit="id", trait="subject", key=pl.lit("subject")).filter(
+                pl.col("trait") != ""
+            ),
+            tickets.join(commits, left_on="commit", right_on="id", how="semi").select(
+                "commit", trait="target", key=pl.lit("ticket and files")
+            ),
+        ]
+    )
     lost = reverts.select("target", revert="commit").join(
         traits.drop("key"), left_on="target", right_on="commit"
     )

@@ -13,7 +13,7 @@ from .history import History, link_history
 from .nodes import link_nodes
 from .noise import catch_all_tickets, mark_noise
 from .partners import link_partners
-from .paths import learn_depot, resolve_files, translate
+from .paths import depot_ties, learn_depot, resolve_files, translate
 from .people import link_people
 from .releases import link_releases
 from .reverts import link_reverts
@@ -53,7 +53,8 @@ class Facts:
 
 def link(facts: Facts, config: Config) -> Tables:
     """Every table of a snapshot."""
-    history = link_history(facts.sources, facts.records, facts.refs)
+    ties = depot_ties(facts.records, facts.edits, facts.mentions)
+    history = link_history(facts.sources, facts.records, facts.refs, ties)
     known = history.commits.select("key", "seq", "repository", commit="id")
     mentions = facts.mentions.join(known, on="key").sort("seq", "start", "kind", "name")
     readings = _readings(history, facts)
@@ -121,23 +122,31 @@ def link(facts: Facts, config: Config) -> Tables:
     linked = [on_tickets, on_files, symbols["mentions"], people["mentions"], others]
     linked = pl.concat(conform(rows, TABLES["mentions"]) for rows in linked)
 
-    tables = people | symbols | {
-        "commits": commits,
-        "messages": commits.select("message", commit="id"),
-        "origins": history.origins.unique(["commit", "source"], maintain_order=True),
-        "parents": history.parents,
-        "changes": changes,
-        "links": links,
-        "refs": refs.with_columns(date=dated("date")),
-        "files": files,
-        "paths": paths,
-        "moves": lineage.edits.filter(status="R").unique(["commit", "file"], keep="first", maintain_order=True),
-        "touches": touches,
-        "functions": functions,
-        "partners": link_partners(commits, touches, files),
-        "tickets": tickets,
-        "mentions": linked.with_columns(pl.col("evidence").fill_null("text")).sort("commit", "start", "target"),
-    }  # fmt: skip
+    tables = (
+        people
+        | symbols
+        | {
+            "commits": commits,
+            "messages": commits.select("message", commit="id"),
+            "origins": history.origins.unique(["commit", "source"], maintain_order=True),
+            "parents": history.parents,
+            "changes": changes,
+            "links": links,
+            "refs": refs.with_columns(date=dated("date")),
+            "files": files,
+            "paths": paths,
+            "moves": lineage.edits.filter(status="R").unique(
+                ["commit", "file"], keep="first", maintain_order=True
+            ),
+            "touches": touches,
+            "functions": functions,
+            "partners": link_partners(commits, touches, files),
+            "tickets": tickets,
+            "mentions": linked.with_columns(pl.col("evidence").fill_null("text")).sort(
+                "commit", "start", "target"
+            ),
+        }
+    )
     tables |= link_nodes(tables, facts.sources)
     return {name: conform(tables[name], columns) for name, columns in TABLES.items()}
 
@@ -181,10 +190,12 @@ def _link_paths(
         on=["commit", "repository", "path"],
     )
     listed = pl.concat(rows.select("file", path="depot") for rows in (listed, lineage.edits))
-    paths = pl.concat([
-        lineage.names.select("file", "path", kind=pl.lit("former")),
-        listed.filter(pl.col("path").str.starts_with("//")).with_columns(kind=pl.lit("depot")),
-    ])  # fmt: skip
+    paths = pl.concat(
+        [
+            lineage.names.select("file", "path", kind=pl.lit("former")),
+            listed.filter(pl.col("path").str.starts_with("//")).with_columns(kind=pl.lit("depot")),
+        ]
+    )
     paths = paths.join(lineage.files, left_on=["file", "path"], right_on=["id", "path"], how="anti")
     return lineage, paths.unique().sort(pl.all())
 
@@ -193,10 +204,16 @@ def _link_roles(history: History, facts: Facts, mentions: pl.DataFrame, config: 
     """People, with their roles in commits, their mentions and the texts that list them."""
     headers = [
         history.commits.select(
-            "seq", "repository", commit="id", role=pl.lit(role), name=f"{role}_name", email=f"{role}_email", sure=True
+            "seq",
+            "repository",
+            commit="id",
+            role=pl.lit(role),
+            name=f"{role}_name",
+            email=f"{role}_email",
+            sure=True,
         ).filter(pl.any_horizontal(pl.col("name", "email").is_not_null()))
         for role in ("author", "committer")
-    ]  # fmt: skip
+    ]
     named = mentions.filter(kind="person").with_columns(
         role=pl.col("action").fill_null("mentioned").replace(_NOT_THE_HEADER), email="value"
     )

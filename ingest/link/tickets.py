@@ -13,7 +13,7 @@ _TRACKER = pl.col("name").str.extract(r"^(.*?)-?[\d-]+$")
 
 
 def resolve_tickets(mentions: pl.DataFrame, sources: list[Source]) -> pl.DataFrame:
-    """Add `target`. `#12` belongs to its repository, and `owner/repo#12` to that one if it is here."""
+    """Add `target`. `#12` is its own repository's; `owner/repo#12` may be that of one here."""
     here = {s.url.split("/", 3)[3].lower(): s.id for s in sources if s.url}
     name = pl.col("name")
     # A URL may give the number of another project's issue.

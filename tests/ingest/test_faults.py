@@ -1,0 +1,181 @@
+"""Whatever goes wrong, the last good graph stays whole and the next run goes on."""
+
+import errno
+import json
+import random
+import shutil
+import subprocess
+import sys
+import threading
+
+import polars as pl
+import pytest
+
+from commitkg.graph import CommitkgError, KnowledgeGraph
+from commitkg.ingest import gather, ingest
+from commitkg.ingest.folder import writing
+from graphs import shas, triples
+from histories import prose
+
+COMMAND = [sys.executable, "-c", "from commitkg.ui.cli import main; main()"]
+
+# Runs an ingest that is killed at its nth change to the disk.
+KILLED = """
+import os, signal, sys
+from commitkg.ingest import ingest
+left = int(sys.argv[3])
+def count(event, args):
+    global left
+    if event in ("os.mkdir", "os.rename", "os.rmdir") and sys.argv[2] in str(args[0]):
+        left -= 1
+        if not left:
+            os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(count)
+ingest([sys.argv[1]], sys.argv[2])
+"""
+
+
+@pytest.fixture
+def graph(repo, tmp_path):
+    """A graph that is one commit behind its repository."""
+    repo.commit("KIT-10 - One", {"a.c": prose("a")})
+    ingest([repo.path], tmp_path / "graph")
+    repo.commit("KIT-11 - Two", {"a.c": prose("a", 1)})
+    return tmp_path / "graph"
+
+
+def stored(graph):
+    return triples(KnowledgeGraph.open(graph))
+
+
+def run(*arguments, **options):
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("absent", None, "no file or folder"),
+        ("empty", b"", "empty"),
+        ("binary", bytes(range(256)), "binary"),
+        ("prose", b"Nothing to see.\n", "no commit"),
+    ],
+)
+def test_bad_input_gets_one_message_and_changes_nothing(repo, graph, name, content, said):
+    before, path = stored(graph), graph.with_name(name)
+    if content is not None:
+        path.write_bytes(content)
+    done = run("ingest", repo.path, path, "--graph", graph)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert said in done.stderr.splitlines()[-1] and "Traceback" not in done.stderr
+    assert stored(graph) == before
+
+
+def test_a_folder_of_other_things_is_not_taken_for_a_graph(repo, graph):
+    with pytest.raises(CommitkgError, match="holds other things"):
+        ingest([repo.path], repo.path)
+    with pytest.raises(CommitkgError, match="no graph .* `commitkg ingest SOURCE`"):
+        KnowledgeGraph.open(repo.path)
+
+
+def test_kills_lose_nothing(repo, graph, tmp_path):
+    ingest([repo.path], tmp_path / "fresh")
+    states = [stored(graph), stored(tmp_path / "fresh")]
+    for moment in random.Random(1).sample(range(2, 20), 4):
+        copy = shutil.copytree(graph, tmp_path / f"killed-{moment}")
+        command = [sys.executable, "-c", KILLED, repo.path, copy, str(moment)]
+        assert subprocess.run(command, stderr=subprocess.DEVNULL).returncode == -9
+        assert stored(copy) in states
+        ingest([repo.path], copy)
+        assert stored(copy) == states[1]
+
+
+def test_a_full_disk_keeps_the_graph_and_the_facts(repo, graph, monkeypatch):
+    before, real = stored(graph), pl.DataFrame.write_parquet
+
+    def write(table, path, **options):
+        if "snapshots" in str(path):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(table, path, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(CommitkgError, match="Free some space"):
+        patch.setattr(pl.DataFrame, "write_parquet", write)
+        ingest([repo.path], graph)
+    assert stored(graph) == before
+    assert len(list((graph / "snapshots").iterdir())) == 1
+    monkeypatch.delattr(gather, "read_diffs")  # there is no need to read them again
+    assert ingest([repo.path], graph).new == 1
+
+
+def test_git_failing_midway(repo, graph, tmp_path, monkeypatch):
+    before, wrapper = stored(graph), tmp_path / "bin" / "git"
+    wrapper.parent.mkdir()
+    wrapper.write_text(
+        f'#!/bin/sh\n{shutil.which("git")} "$@" || exit\ncase "$*" in *diff-tree*) echo "fatal: out of memory" >&2; exit 128;; esac\n'
+    )
+    wrapper.chmod(0o755)
+    with monkeypatch.context() as patch, pytest.raises(CommitkgError, match="out of memory"):
+        patch.setenv("PATH", str(wrapper.parent), prepend=":")
+        ingest([repo.path], graph)
+    assert stored(graph) == before
+    assert ingest([repo.path], graph).new == 1
+
+
+def test_one_writer_at_a_time(repo, graph):
+    with writing(graph), pytest.raises(CommitkgError, match="Another ingest"):
+        ingest([repo.path], graph)
+
+
+def test_readers_see_the_old_graph_or_the_new(repo, graph):
+    counts, done = [], threading.Event()
+
+    def read():
+        while not done.wait(0.01):
+            try:
+                counts.append(len(shas(KnowledgeGraph.open(graph))))
+            except Exception as error:
+                counts.append(error)
+
+    reader = threading.Thread(target=read)
+    reader.start()
+    try:
+        ingest([repo.path], graph)
+    finally:
+        done.set()
+        reader.join()
+    assert counts and set(counts) <= {1, 2}
+
+
+@pytest.mark.parametrize(
+    "pattern", ["manifest.json", "snapshots/*/commits.parquet", "snapshots/*/rdf/*.sst"]
+)
+def test_a_damaged_snapshot_is_rebuilt_from_facts_alone(repo, graph, pattern):
+    before = stored(graph)
+    shutil.rmtree(repo.path)
+    next(graph.glob(pattern)).write_bytes(b"{")
+    done = run("query", "SELECT ?s { ?c ck:subject ?s }", "--graph", graph)
+    assert "KIT-10 - One" in done.stdout and "Rebuilding" in done.stderr
+    assert stored(graph) == before
+
+
+def test_damaged_facts_are_read_again(repo, graph, tmp_path):
+    for pattern in ("commits/*/commits", "diffs/*/edits", "mentions*/*/mentions"):
+        next(graph.glob(f"facts/{pattern}.parquet")).write_bytes(b"")
+    ingest([repo.path], graph)
+    ingest([repo.path], tmp_path / "fresh")
+    assert stored(graph) == stored(tmp_path / "fresh")
+
+
+def test_a_newer_format_is_refused_untouched(repo, graph):
+    manifest = json.loads((graph / "manifest.json").read_text())
+    assert manifest["format"] == 1
+    (graph / "manifest.json").write_text(newer := json.dumps(manifest | {"format": 2}))
+    for attempt in (
+        lambda: KnowledgeGraph.open(graph),
+        lambda: ingest([repo.path], graph, rebuild=True),
+    ):
+        with pytest.raises(CommitkgError, match="format 2.*Upgrade"):
+            attempt()
+    assert (graph / "manifest.json").read_text() == newer
