@@ -1,6 +1,7 @@
 """Loading the graph into a SPARQL server, by the Graph Store Protocol."""
 
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
@@ -65,9 +66,16 @@ def publish(snapshot: Snapshot, url: str) -> Published:
 
 
 def _own_graph(snapshot: Snapshot) -> str:
-    """Named after a source, so that different projects on one server keep apart."""
+    """Named after a source, so that projects keep apart, and remembered, since sources change."""
+    memo = snapshot.graph / "published-as"
+    with suppress(OSError):
+        if name := memo.read_text("ascii").strip():
+            return name
     sources = snapshot.table("sources", "id")["id"]
-    return f"{BASE}graph/{sources[0].partition('/')[2] if len(sources) else 'empty'}"
+    name = f"{BASE}graph/{sources[0].partition('/')[2] if len(sources) else 'empty'}"
+    with suppress(OSError):  # a read-only folder keeps its sources, and so its name
+        memo.write_text(name, "ascii")
+    return name
 
 
 def _put(snapshot: Snapshot, url: str, login: tuple[str, str] | None) -> requests.Response:

@@ -11,6 +11,7 @@ import requests
 
 from commitkg.graph import CommitkgError, saved, sparql
 from commitkg.graph.publish import publish
+from histories import Repo
 from servers import free_port, recorder, wait_until
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
@@ -62,6 +63,15 @@ def test_it_replaces_its_own_copy_and_nothing_else(sample, oxigraph, repo, build
     assert shorter.graph == longer.graph == "urn:commitkg:graph/project"
     assert count(oxigraph, shorter.graph) == shorter.triples < longer.triples
     assert (count(oxigraph), count(oxigraph, other.graph)) == (1, other.triples)
+
+
+def test_its_name_outlasts_a_change_of_sources(repo, build, tmp_path):
+    earlier = Repo(tmp_path / "another")
+    earlier.commit("Begin", {"b.c": "b"})
+    repo.commit("Start", {"a.c": "a"})
+    with recorder() as (url, _):
+        names = {publish(build(source).snapshot, url).graph for source in (repo, earlier)}
+    assert names == {"urn:commitkg:graph/project"}
 
 
 def test_a_login_is_sent_and_never_shown(sample):
