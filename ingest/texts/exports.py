@@ -232,7 +232,7 @@ def _edit(file: Any) -> Edit | None:
 
 def _count(value: Any) -> int | None:
     try:
-        count = float(re.sub(r"[,. ](?=\d{3}\b)", "", str(value)))
+        count = float(re.sub(r"[,.\s](?=\d{3}\b)", "", str(value)))
     except ValueError:
         return None
     return int(count) if 0 <= count < 2**31 else None

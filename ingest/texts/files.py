@@ -62,6 +62,8 @@ def _row(row: str) -> Edit | None:
 
 def _stat(match: re.Match[str]) -> Edit:
     name = match[1].rstrip()
+    if re.fullmatch(r"\.\.\.[^(/]*\)", name):  # cut so short that only part of a remark is left
+        name = ""
     remark = COMPACT_SUMMARY.search(name)
     edit = _named(name[: remark.start()] if remark else name)
     if remark and remark[1]:

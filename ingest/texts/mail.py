@@ -16,11 +16,12 @@ SIGN = re.compile(
     r"|\A(?=[\w-]+: )(?=(?:.+\n)*?Subject: .*PATCH)",
     re.M,
 )
-SIGNATURE = re.compile(r"\n(?:-- ?\n(?:[^-+ @\n].*+\n?){1,6}|-{14}\w.*--)\s*\Z")
+SIGNATURE = re.compile(r"\n(?:-- *\n(?:[^-+ @\n].*+\n?){1,6}|-{14}\w.*--)\s*\Z")
 PREFIX = re.compile(r"^(?:\[[^][]*\] ?){0,2}?\[[^][]{0,80}(?:PATCH|RFC)[^][]{0,80}\] ?", re.I)
 NO_PATCH = re.compile(r"re:|\[[^][]*\b0+/\d+\]", re.I)
 # An empty line is in no hunk, so this cannot be part of a diff.
 STAT_END = re.compile(r"^ \d+ files? changed.*\n(?: .*\n)*+\n++(?=diff --git )", re.M)
+RULE = re.compile(r"\n--- *(?=\n)")
 OWN_HEADERS = re.compile(r"\s*((?:(?:From|Date|Subject): .*\n)+)\n")
 
 
@@ -94,9 +95,10 @@ def _split(body: str, by_git: bool) -> tuple[str, str]:
     stats = list(STAT_END.finditer(body))
     diff = DIFF.search(body)
     start = stats[-1].end() if stats else diff.start() if diff else len(body)
-    rule = (body.rfind if by_git else body.find)("\n---\n", 0, start)
-    if rule < 0 or (by_git and not stats and not re.match(r"\n---\n\n?(?: \S|Notes)", body[rule:])):
-        rule = start
+    rules = [match.start() for match in RULE.finditer(body, 0, start)]
+    if by_git and not stats:  # then only a rule right above a list of files ends the message
+        rules = [at for at in rules if re.match(r"\n--- *\n\n?(?: \S|Notes)", body[at : at + 20])]
+    rule = rules[-1 if by_git else 0] if rules else start
     return body[:rule], body[start if diff else rule :]
 
 

@@ -78,11 +78,11 @@ class Text:
 
 def person(text: str) -> Person:
     """The parts of `Name <address>`, of a name, or of an address."""
-    name, bracket, address = text.strip().rpartition("<")
+    text = text.replace("\xa0", " ").strip()
+    name, bracket, address = text.rpartition("<")
     if bracket and address.endswith(">"):
         return name.strip() or None, address[:-1].strip() or None
-    name = text.strip()
-    return (None, name) if re.fullmatch(r"[^@\s]+@[^@\s]+", name) else (name or None, None)
+    return (None, text) if re.fullmatch(r"[^@\s]+@[^@\s]+", text) else (text or None, None)
 
 
 def capped(records: Iterable[T]) -> Iterator[T]:

@@ -196,7 +196,8 @@ def test_paths_that_stat_has_cut_and_bars_that_it_has_scaled():
         " .../deep/{a.c => b.c}     |   3 ++-",
         " ...old/x.c => new/y.c}    |   0",
         " lib/{ => inner}/z.c       | Bin 0 -> 12 bytes",
-        " 5 files changed, 1 insertion(+)",
+        " ...ew +x)                 |   1 +",
+        " 6 files changed, 1 insertion(+)",
     ]
     text = read_text((HEADER + "\n    Move\n\n" + "\n".join(rows)).encode(), "log.txt")
     assert text.edits.select("path", "old_path", "added", "deleted").rows() == [
@@ -218,3 +219,9 @@ def test_a_custom_line_format_is_refused_rather_than_read_as_subjects(history):
     for form in ("%h|%an|%ad|%s", "%h,%an,%as,%s", "%h - %an, %ar : %s", "%h %as %an %s"):
         with pytest.raises(CommitkgError, match="sha,author,date,subject"):
             read(history, "log", f"--format={form}")
+
+
+def test_a_patch_with_trailing_spaces(history):
+    patch = history.git("format-patch", "--stdout", "--root", "HEAD~3")
+    padded = read_text(patch.replace("\n", " \n").replace("\n \n", "\n\n").encode(), "a.patch")
+    assert padded.commits["message"].to_list() == truth(history, "%B")[:1]
