@@ -14,13 +14,13 @@ __all__ = ["CONFIG_NAME", "Config", "load_config"]
 
 CONFIG_NAME = "commitkg.toml"
 
-# What each key holds. "*" stands for any key, and a list of one for a list of any length.
+# The type of each key's value. "*" stands for any key, and a list of one for any length.
 _LAYOUT = {
-    "trackers": {"*": {"pattern": str, "url": str}},
-    "tickets": {"catch-all": [str], "urls": {"*": str}},
-    "kinds": {"*": str},
-    "ignore": {"*": [str]},
-    "people": {"join": [[str]], "split": [[str]], "bots": [str], "humans": [str]},
+    "trackers": {"*": {"pattern": "", "url": ""}},
+    "tickets": {"catch-all": [""], "urls": {"*": ""}},
+    "kinds": {"*": ""},
+    "ignore": {"*": [""]},
+    "people": {"join": [[""]], "split": [[""]], "bots": [""], "humans": [""]},
 }
 _TYPE_NAMES = {dict: "a table", list: "a list", str: "a string"}
 _MENTIONED = ("ticket", "file", "flag", "api", "person", "review", "test", "hardware")
@@ -90,7 +90,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _check_layout(value: Any, layout: Any, where: str) -> None:
-    expected = str if layout is str else type(layout)
+    expected = type(layout)
     if not isinstance(value, expected):
         raise ValueError(f"{where} must be {_TYPE_NAMES[expected]}")
     if isinstance(value, list):

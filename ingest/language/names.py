@@ -5,7 +5,7 @@ the code of other repositories says of the names in their messages.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 
@@ -22,6 +22,7 @@ _MOST_CONTEXTS = 6
 _NEAR = 7  # words either side
 _PEER = 0.5  # the share of a score that passes to a name in the same list
 _PLAIN_WORDS = ("<word>", "<title>")
+_CERTAIN = 4.0
 _DOUBTFUL = -6.0  # below this score, a name is not even offered to the repository to confirm
 
 
@@ -40,6 +41,10 @@ def name_features(name: str, shape: str) -> frozenset[str]:
     features |= {f"owner:{name.partition('.')[0]}"} if "." in name else set()
     marks = {
         "verb:last": verbs[-1],
+        "verb:glued": any(
+            part.startswith(("get", "set", "is")) and part not in vocabulary("common")
+            for part in parts
+        ),
         f"{shape}prefixed:{verb}": parts[0] not in vocabulary("common"),
         f"{shape}leading:_": own.startswith("_"),
         f"{shape}trailing:_": own.endswith("_") and not own.startswith("_"),
@@ -163,13 +168,17 @@ def find_names(reading: Reading) -> None:
             for model in models_for(reading.shapes[places[0]])
         }
         scores.update(dict.fromkeys(places, own))
-    certain = Counter(
-        message for (message, _), places in found.items() if _is_certain(scores[places[0]])
-    )
+    certain = {
+        _family(message, name, model)
+        for (message, name), places in found.items()
+        for model, score in scores[places[0]].items()
+        if score > _CERTAIN
+    }
     for (message, name), places in found.items():
-        final = scores[places[0]].copy()
-        if "macro" in final and certain[message] > _is_certain(final):
-            final["macro"] += 1  # the message is about flags
+        final = {
+            model: score + (_family(message, name, model) in certain)
+            for model, score in scores[places[0]].items()
+        }
         # Names that are listed together are mostly of one kind.
         for peer in _listed_with(reading, places, scores):
             for model in final:
@@ -183,8 +192,9 @@ def find_names(reading: Reading) -> None:
                 )
 
 
-def _is_certain(scores: dict[str, float]) -> bool:
-    return scores.get("macro", 0) > 4
+def _family(message: int, name: str, model: str) -> tuple[int, str, str]:
+    """A certain name vouches for its family: a message's macros, or its names of one prefix."""
+    return message, model, "" if model == "macro" else name[:3]
 
 
 def _listed_with(reading: Reading, places: list[int], scored: Container[int]) -> Iterator[int]:

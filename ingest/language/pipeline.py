@@ -22,7 +22,7 @@ from .reading import SEPARATOR, Reading
 from .references import find_references, find_users_entities
 from .rules import pattern, rules
 
-__all__ = ["build_pipeline", "read_messages", "readings"]
+__all__ = ["build_pipeline", "read_messages"]
 
 _BATCH = 500_000  # characters in one Doc
 _FILE_LINE = (
@@ -118,7 +118,7 @@ def build_pipeline() -> Language:
     return nlp
 
 
-def readings(messages: Sequence[str], config: Config) -> Iterator[Reading]:
+def _readings(messages: Sequence[str], config: Config) -> Iterator[Reading]:
     """Run the pipeline over many messages to a Doc, which costs far less than a Doc for each."""
     nlp = build_pipeline()
     batches = np.cumsum([len(message) for message in messages]) // _BATCH
@@ -131,7 +131,7 @@ def readings(messages: Sequence[str], config: Config) -> Iterator[Reading]:
 
 def read_messages(messages: Sequence[str], config: Config) -> Iterator[list[Entity]]:
     """The entities of each message, doubtful ones included, with offsets in that message."""
-    for reading in readings(messages, config):
+    for reading in _readings(messages, config):
         found: list[list[Entity]] = [[] for _ in reading.message_starts]
         for entity in reading.entities:
             message = reading.message_at(entity.start)

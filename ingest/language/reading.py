@@ -56,26 +56,26 @@ class Reading:
         tokens = doc.to_array([ORTH, IDX]).reshape(-1, 2)
         orths, lexemes = np.unique(tokens[:, 0], return_inverse=True)
         forms = [*map(doc.vocab.strings.__getitem__, orths.tolist()), "\0"]
-        self._shapes = list(map(shape_of, forms))
-        self._words = [
+        shapes = list(map(shape_of, forms))
+        words = [
             BREAK if shape == BREAK else form.lower()
-            for form, shape in zip(forms, self._shapes, strict=True)
+            for form, shape in zip(forms, shapes, strict=True)
         ]
-        visible = np.array([shape != "<space>" for shape in self._shapes])[lexemes]
+        visible = np.array([shape != "<space>" for shape in shapes])[lexemes]
         self._lexemes = np.pad(lexemes[visible], MARGIN, constant_values=len(orths))
         self.starts: list[int] = np.pad(tokens[visible, 1], MARGIN).tolist()
         self.forms = self._spread(forms)
-        self.words = self._spread(self._words)
-        self.shapes = self._spread(self._shapes)
+        self.words = self._spread(words)
+        self.shapes = self._spread(shapes)
+        self._labels = words + shapes
 
     def _spread(self, per_lexeme: list[str]) -> list[str]:
         return np.array(per_lexeme, dtype=object)[self._lexemes].tolist()
 
     def find(self, wanted: Iterable[str]) -> list[int]:
         """The places of the tokens that are one of these words or shapes."""
-        wanted = frozenset(wanted)
-        hits = [w in wanted or s in wanted for w, s in zip(self._words, self._shapes, strict=True)]
-        return np.flatnonzero(np.array(hits)[self._lexemes]).tolist()
+        hits = np.frombuffer(bytes(map(frozenset(wanted).__contains__, self._labels)), bool)
+        return np.flatnonzero(hits.reshape(2, -1).any(axis=0)[self._lexemes]).tolist()
 
     def take(self, start: int, end: int) -> None:
         """Keep later rules away from this stretch of the text."""

@@ -116,10 +116,9 @@ def name_other_projects(text: str, entities: list[Entity]) -> None:
         if entity.kind == "ticket" and (link := pattern(_PROJECT).match(entity.value or ""))
     ]
     own = {project for entity, project in links if _follows(text, entity.start, "own-link")}
-    prose = set(re.findall(r"[\w-]+", re.sub(r"://\S+", "", text.lower()))) if links else set()
+    several = len({project for _, project in links}) > 1
     for entity, project in links:
-        named = not prose.isdisjoint(project.lower().split("/"))
-        if project not in own and (own or named or _follows(text, entity.start, "other-link")):
+        if project not in own and (several or _follows(text, entity.start, "other-link")):
             entity.name = project + entity.name
 
 
