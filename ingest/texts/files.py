@@ -23,6 +23,8 @@ def read_files(record: Record, text: str) -> list[str]:
     """Give `record` the files that follow its message. Returns the lines of no known shape."""
     if diff := DIFF.search(text):
         record.diff = text[diff.start() :].rstrip("\n")
+        if record.diff.partition("\n")[0].endswith(" "):  # padding, which would end up in paths
+            record.diff = "\n".join(line.rstrip(" ") for line in record.diff.split("\n"))
         return []
     edits, cut, named, others = dict[str, Edit](), set(), set(), []
     for row in text.split("\n"):

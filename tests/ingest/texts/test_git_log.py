@@ -225,3 +225,4 @@ def test_a_patch_with_trailing_spaces(history):
     patch = history.git("format-patch", "--stdout", "--root", "HEAD~3")
     padded = read_text(patch.replace("\n", " \n").replace("\n \n", "\n\n").encode(), "a.patch")
     assert padded.commits["message"].to_list() == truth(history, "%B")[:1]
+    assert files(padded, truth(history, "%H")[:1]) == FILES[:1]
