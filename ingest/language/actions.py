@@ -24,11 +24,12 @@ def find_actions(reading: Reading) -> None:
     """Give each name one action in a message: the first that the text states."""
     messages: dict[int, dict[int, Entity]] = defaultdict(dict)
     eventful = {reading.message_at(reading.starts[place]) for place in reading.find(_verbs())}
+    standard = word_set("names", "functions")  # no project adds or removes these
     for entity in reading.entities:
         if entity.kind in ("flag", "api") and not reading.quoted[entity.start]:
             place = bisect_right(reading.starts, entity.start, hi=len(reading.starts) - MARGIN) - 1
             message = reading.message_at(entity.start)
-            if entity.kind == "flag" or message in eventful:
+            if entity.kind == "flag" or (message in eventful and entity.name not in standard):
                 messages[message][place] = entity
     for message, names in messages.items():
         verbs = {place: _verb(reading, place, names) for place in sorted(names)}
@@ -44,13 +45,8 @@ def _verb(reading: Reading, place: int, names: dict[int, Entity]) -> int | None:
     """Where the verb is whose object the name is, or, in the passive, whose subject."""
     words, verbs = reading.words, _verbs()
     transparent, opaque = word_set("actions", "transparent"), word_set("actions", "opaque")
-    ahead = _skip(reading, place + 1, names)
-    while words[ahead] in word_set("actions", "auxiliaries") and ahead < place + MARGIN - 2:
-        ahead += 1
-    if words[ahead] in verbs and words[ahead].endswith("ed") and _is_real(reading, ahead):
-        same_line = "\n" not in reading.text[reading.starts[ahead - 1] : reading.starts[ahead]]
-        if same_line and verbs[words[ahead]] != "toggles" and words[ahead + 1] != "in":
-            return ahead
+    if passive := _passive(reading, place, names):
+        return passive
     back, unknown = place - 1, 0
     while back > place - MARGIN and unknown <= _UNKNOWN_WORDS:
         word = words[back]
@@ -64,6 +60,25 @@ def _verb(reading: Reading, place: int, names: dict[int, Entity]) -> int | None:
             unknown += word not in transparent and back not in names
         back -= 1
     return None
+
+
+def _passive(reading: Reading, place: int, names: dict[int, Entity]) -> int | None:
+    """The verb of "X is removed" and "X renamed to", but not of "fixed X and added Y"."""
+    words, auxiliaries = reading.words, word_set("actions", "auxiliaries")
+    verb = _skip(reading, place + 1, names)
+    while words[verb] in auxiliaries and verb < place + MARGIN - 2:
+        verb += 1
+    if not words[verb].endswith("ed") or _verbs().get(words[verb], "toggles") == "toggles":
+        return None
+    before, after = words[verb - 1], words[verb + 1]
+    has_object = verb + 1 in names or (after.isalpha() and after not in ("to", "as", "from"))
+    fits = (
+        (before in auxiliaries and before.isalpha() or not has_object)
+        and before not in ("and", ",")
+        and after != "in"  # "was added in 2.1" is history
+        and "\n" not in reading.text[reading.starts[verb - 1] : reading.starts[verb]]
+    )
+    return verb if fits and _is_real(reading, verb) else None
 
 
 def _skip(reading: Reading, place: int, names: dict[int, Entity]) -> int:
@@ -104,8 +119,9 @@ def _act(reading: Reading, place: int, verb: int | None, names: dict[int, Entity
     action = _verbs()[words[verb]] if verb else None
     after = verb + 1 if verb and verb > place else _skip(reading, place + 1, {})
     after += words[after] == "="  # the first half of =>
-    arrow = words[after] in word_set("actions", "arrows") and entity.kind == "flag"
-    if action in ("renames", "replaces") or arrow:
+    replaced = action == "replaces" or words[after] in word_set("actions", "arrows")
+    # A function that is replaced is mostly just no longer called.
+    if action == "renames" or (replaced and entity.kind == "flag"):
         if words[after] in word_set("actions", "renaming"):
             new = next(
                 (p for p in range(after, _skip(reading, after + 1, {}) + 1) if p in names), 0
@@ -149,8 +165,9 @@ def _gets_default(text: str, entity: Entity) -> bool:
 def _default(
     reading: Reading, entity: Entity, verb: str, names: dict[int, Entity], place: int
 ) -> str | None:
-    """The default that the text gives before it turns to another name."""
-    later = (names[p].start for p in range(place + 1, place + 40) if p in names and names[p].sure)
+    """The default that the text gives before it turns to another flag."""
+    others = filter(None, map(names.get, range(place + 1, place + 40)))
+    later = (other.start for other in others if other.sure and other.kind == "flag")
     text = reading.text[entity.end : next(later, entity.end + 3 * _LOOK_AROUND)]
     match = "efault" in text and pattern(rules("actions")["value"]).match(text)
     if entity.action == "changes-default":
@@ -168,13 +185,10 @@ def _infer_addition(reading: Reading, message: int, mentions: list[Entity]) -> N
     start = max(reading.message_starts[message], flag.start - 6 * _LOOK_AROUND)
     before = reading.text[start : flag.start]
     after = reading.text[flag.end : flag.end + _LOOK_AROUND].partition("\0")[0]
-    if pattern(actions["announces"]).search(before + flag.name + after) or (
-        pattern(actions["feature"]).search(before)
-        and (
-            pattern(actions["switched"][0]).search(before[-_LOOK_AROUND:])
-            or pattern(actions["switched"][1]).match(after)
-        )
-    ):
+    leads, follows = map(pattern, actions["switched"])
+    switched = leads.search(before[-_LOOK_AROUND:]) or follows.match(after)
+    announced = pattern(actions["announces"]).search(before + flag.name + after)
+    if announced or (switched and pattern(actions["feature"]).search(before)):
         flag.action = "adds"
 
 

@@ -57,7 +57,7 @@ def name_features(name: str, shape: str) -> frozenset[str]:
     return frozenset(features | {mark for mark, holds in marks.items() if holds})
 
 
-def context_features(reading: Reading, place: int) -> list[str]:
+def _context_features(reading: Reading, place: int) -> list[str]:
     """What stands around one token."""
     words, shapes, start = reading.words, reading.shapes, reading.starts[place]
     end = start + len(reading.forms[place])
@@ -138,7 +138,7 @@ def features_of(reading: Reading, places: list[int], topic: set[str]) -> frozens
     """All that is known of one name in one message."""
     own = name_features(reading.forms[places[0]], reading.shapes[places[0]])
     return own.union(
-        topic, *(context_features(reading, place) for place in places[:_MOST_CONTEXTS])
+        topic, *(_context_features(reading, place) for place in places[:_MOST_CONTEXTS])
     )
 
 
@@ -164,7 +164,7 @@ def find_names(reading: Reading) -> None:
     for (message, _), places in found.items():
         features = features_of(reading, places, about[message])
         own = {
-            model: sum(filter(None, map(weights[model].get, features)))
+            model: round(sum(filter(None, map(weights[model].get, features))), 3)
             for model in models_for(reading.shapes[places[0]])
         }
         scores.update(dict.fromkeys(places, own))
