@@ -15,33 +15,29 @@ from commitkg.ingest.git.command import Git
 from commitkg.ingest.git.patches import unquote
 
 
-def followed(git: Git, path: str) -> list[tuple[str, str, str]]:
-    """The sha, status and path of each commit that git gives, newest first."""
-    log = git.text(
-        "--literal-pathspecs",
-        "log",
-        "--follow",
-        "--name-status",
-        "--format=%x00%H",
-        "HEAD",
-        "--",
-        path,
-    )
+def followed(git: Git, path: str) -> list[list[str]]:
+    """The sha, status and paths of each commit that git gives, newest first."""
+    options = ["--follow", "--name-status", "--format=%x00%H"]
+    log = git.text("--literal-pathspecs", "log", *options, "HEAD", "--", path)
     entries = [entry.strip().split("\n") for entry in log.split("\0")[1:]]
-    return [(e[0], e[-1][0], unquote(e[-1].split("\t")[-1])) for e in entries if len(e) > 1]
+    return [[e[0], *map(unquote, e[-1].split("\t"))] for e in entries if len(e) > 1]
 
 
-def cause(log: list[tuple[str, str, str]], ours: set[str]) -> str | None:
-    """What git did just before the first commit that we lack."""
-    for place, (sha, _, _) in enumerate(log):
-        if sha not in ours:
-            before = {status for _, status, _ in log[:place]}
-            if "C" in before:
-                return "git went on into the file that this one was copied from"
-            if "A" in before:
-                return "git went on past this file's creation, into another at the same path"
-            return "unexplained"
-    return None
+def cause(git: Git, log: list[list[str]], ours: set[str]) -> str:
+    """What git did before the first commit that we lack."""
+    lacking = next((place for place, entry in enumerate(log) if entry[0] not in ours), None)
+    if lacking is None:
+        return "holds every commit"
+    for sha, status, *paths in log[:lacking]:
+        if status[0] == "C":
+            return "git goes on into the file that this one was copied from"
+        if status[0] == "R":
+            whole = git.text("diff-tree", "-r", "-M", "-l3000", "--name-status", sha) + "\n"
+            if "\t" + "\t".join(paths) + "\n" not in whole:
+                return "git follows a rename that its own diff of the whole commit does not have"
+    if any(status == "A" for _, status, *_ in log[:lacking]):
+        return "git goes on past the file's creation, into other content at the same path"
+    return "unexplained"
 
 
 def main() -> None:
@@ -54,14 +50,12 @@ def main() -> None:
     kg = KnowledgeGraph.open(options.graph)
     files = kg.table("files").filter("exists").sort("path").select("id", "path").rows()
     touches = kg.table("touches").select("file", sha=pl.col("commit").str.strip_prefix("commit/"))
-    causes = Counter[str]()
+    causes, git = Counter[str](), Git(options.repository)
     for file, path in random.Random(options.seed).sample(files, min(options.files, len(files))):
-        log, ours = followed(Git(options.repository), path), set(touches.filter(file=file)["sha"])
-        why = cause(log, ours)
-        causes[why or "holds every commit"] += 1
-        if why and "copied" not in why:
-            lacking = [entry for entry in log if entry[0] not in ours]
-            print(f"{path}: lacks {len(lacking)} of {len(log)}, from {lacking[0]}: {why}")
+        log, ours = followed(git, path), set(touches.filter(file=file)["sha"])
+        causes[why := cause(git, log, ours)] += 1
+        if why == "unexplained" or "creation" in why:
+            print(f"{path}: {why}, from {next(e[0] for e in log if e[0] not in ours)[:10]}")
     for why, count in causes.most_common():
         print(f"{count:5}  {why}")
 

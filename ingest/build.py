@@ -18,7 +18,7 @@ from .folder import sweep
 from .gather import Layers, gather, layers, objects_of
 from .git.command import GitError
 from .git.objects import read_likeness
-from .keep_texts import keep_texts
+from .keep_texts import keep_texts, read_again
 from .link.tables import Facts, link
 from .plan import GitPlan, TextPlan
 from .run import Progress
@@ -68,7 +68,7 @@ def build(
     opened = [
         replace(p, source=replace(p.source)) for p in in_git if not (reuse and p.source.state)
     ]
-    named = {source.name: source for source in known}
+    named = {s.name: read_again(graph, s) if s.is_text and not reuse else s for s in known}
     named |= {plan.source.name: plan.source for plan in opened}
     around = {folder for plan in in_git for folder in Path(plan.source.location or "").parents}
     texts = [plan for plan in plans if isinstance(plan, TextPlan)]

@@ -1,5 +1,6 @@
 """Where reading and extracting run: on this machine, or on a Dask cluster."""
 
+import gc
 import importlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -54,6 +55,7 @@ def warm_up() -> None:
 
 def _import(module: str) -> None:
     importlib.import_module(module)
+    gc.freeze()  # the collector would otherwise walk spaCy's modules again and again
 
 
 def _processes(messages: int) -> tuple[Executor, int]:

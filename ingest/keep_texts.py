@@ -1,6 +1,7 @@
 """Storing texts as sources. The text itself is kept too, since it may exist nowhere else."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 import polars as pl
@@ -13,7 +14,7 @@ from .sources import Source, free_name, write_durably
 from .state import read_state, write_state
 from .texts import Text, read_text
 
-__all__ = ["keep_texts"]
+__all__ = ["keep_texts", "read_again"]
 
 
 def keep_texts(
@@ -50,6 +51,15 @@ def keep_texts(
     return sources, notes
 
 
+def read_again(graph: Path, source: Source) -> Source:
+    """A stored text as today's readers see it, or as it is if they no longer can."""
+    try:
+        data = (source.folder(graph) / "text").read_bytes()
+        return _store(graph, replace(source), data, read_text(data, source.name))
+    except (FileNotFoundError, CommitkgError):
+        return source
+
+
 def _keep(graph: Path, sources: list[Source], plan: TextPlan, text: Text) -> Source:
     """A file's new content replaces its old only if they overlap: otherwise it is another text."""
     keys = text.commits["key"].implode()
@@ -57,17 +67,17 @@ def _keep(graph: Path, sources: list[Source], plan: TextPlan, text: Text) -> Sou
     old = next(
         (s for s in earlier if read_state(graph, [s], "commits")["key"].is_in(keys).any()), None
     )
-    series = plan.location and "patch" in text.format and PurePath(plan.location).parent.name
-    source = Source(
-        name=old.name if old else free_name(plan.name, [other.name for other in sources]),
-        format=text.format,
-        location=plan.location,
-        fingerprint=plan.fingerprint,
-        commits=text.commits.height,
-        notes=text.notes,
-        project=(text.repository or "").rpartition("/")[2] or series or None,
+    name = old.name if old else free_name(plan.name, [other.name for other in sources])
+    return _store(
+        graph, Source(name, text.format, plan.location, plan.fingerprint), plan.data, text
     )
-    write_durably(source.start_state(graph) / "text", plan.data)
+
+
+def _store(graph: Path, source: Source, data: bytes, text: Text) -> Source:
+    series = source.location and "patch" in text.format and PurePath(source.location).parent.name
+    source.project = (text.repository or "").rpartition("/")[2] or series or None
+    source.format, source.commits, source.notes = text.format, text.commits.height, text.notes
+    write_durably(source.start_state(graph) / "text", data)
     counts = count_lines(text.patches).group_by("key", "path").agg(pl.col("added", "deleted").sum())
     counted = text.edits.join(counts, on=["key", "path"], how="left", maintain_order="left")
     edits = counted.with_columns(

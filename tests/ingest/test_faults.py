@@ -113,7 +113,8 @@ def test_git_failing_midway(repo, graph, tmp_path, monkeypatch):
     before, wrapper = stored(graph), tmp_path / "bin" / "git"
     wrapper.parent.mkdir()
     wrapper.write_text(
-        f'#!/bin/sh\n{shutil.which("git")} "$@" || exit\ncase "$*" in *diff-tree*) echo "fatal: out of memory" >&2; exit 128;; esac\n'
+        f'#!/bin/sh\n{shutil.which("git")} "$@" || exit\n'
+        'case "$*" in *diff-tree*) echo "fatal: out of memory" >&2; exit 128;; esac\n'
     )
     wrapper.chmod(0o755)
     with monkeypatch.context() as patch, pytest.raises(CommitkgError, match="out of memory"):

@@ -97,7 +97,8 @@ def test_depot_paths_are_learnt_and_git_overrules_the_list(repo, tmp_path, build
     repo.commit(f"Import\n\n{listed}", {"core/a.c": prose("a"), "core/c.c": prose("c")})
     text = tmp_path / "p4.txt"
     text.write_text(
-        "Change 9 by ada@desk on 2020/01/02 03:04:05\n\n\tLater\n\nAffected files ...\n\n... //depot/main/rt/c.c#3 edit\n"
+        "Change 9 by ada@desk on 2020/01/02 03:04:05\n\n\tLater\n\n"
+        "Affected files ...\n\n... //depot/main/rt/c.c#3 edit\n"
     )
     kg = build(repo, text)
     assert histories(kg) == [
