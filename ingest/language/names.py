@@ -29,6 +29,7 @@ _DOUBTFUL = -6.0  # below this score, a name is not even offered to the reposito
 @lru_cache(maxsize=1 << 16)
 def name_features(name: str, shape: str) -> frozenset[str]:
     """What a name is made of."""
+    common = vocabulary("common")
     own = _QUALIFIER.sub("", name) if shape in ("<scoped>", "<member>") else name
     parts = [part.lower() for part in _PARTS.findall(own)] or [""]
     style = "upper" if own.isupper() else "capital" if own[0].isupper() else "lower"
@@ -38,19 +39,21 @@ def name_features(name: str, shape: str) -> frozenset[str]:
     features = {shape, f"{shape}{style}", f"{shape}{min(len(parts), 5)}", f"{shape}verb:{verb}"}
     features |= {f"first:{parts[0]}", f"last:{parts[-1]}", *(f"part:{part}" for part in parts)}
     features |= {f"second:{part}" for part in parts[1:2]} | {f"ending:{own[-2:].lower()}"}
-    features |= {f"owner:{name.partition('.')[0]}"} if "." in name else set()
+    if "." in name:
+        owner, *_, last = name.split(".")
+        features |= {f"owner:{owner}", f"owner:length{len(owner)}", f"dotted:{style}"}
+        features |= {"dotted:extension"} if len(last) < 4 and last not in common else set()
     marks = {
         "verb:last": verbs[-1],
         "verb:glued": any(
-            part.startswith(("get", "set", "is")) and part not in vocabulary("common")
-            for part in parts
+            part.startswith(("get", "set", "is")) and part not in common for part in parts
         ),
-        f"{shape}prefixed:{verb}": parts[0] not in vocabulary("common"),
+        f"{shape}prefixed:{verb}": parts[0] not in common,
         f"{shape}leading:_": own.startswith("_"),
         f"{shape}trailing:_": own.endswith("_") and not own.startswith("_"),
         f"family:{parts[0]}": shape == "<camel>",
-        "everyday:word": verb == "none" and name.lower() in vocabulary("common"),
-        f"{shape}rare:long": len(name) > 5 and name.lower() not in vocabulary("common"),
+        "everyday:word": verb == "none" and name.lower() in common,
+        f"{shape}rare:long": len(name) > 5 and name.lower() not in common,
         "known:function": name in word_set("names", "functions"),
         "known:variable": name in word_set("names", "variables"),
     }

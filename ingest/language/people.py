@@ -25,7 +25,7 @@ def find_people(reading: Reading) -> None:
 
 def _is_handle(word: str) -> bool:
     return not (
-        word.lower() in vocabulary("common")
+        vocabulary("common").issuperset(re.sub("(?=[A-Z])", " ", word).lower().split())
         or word.lower() in word_set("people", "annotations")
         or pattern(rules("people")["nobody"]).search(word)
     )
@@ -72,6 +72,7 @@ def _find_credits(reading: Reading) -> None:
     words, starts, given = reading.words, reading.starts, vocabulary("given")
     common, people = vocabulary("common"), rules("people")
     before, after = word_set("people", "before"), word_set("people", "after")
+    particles = word_set("people", "particles")
     credited = -1  # where the last name ended
     for place in reading.find(["<title>"]):
         word, start = words[place], starts[place]
@@ -81,7 +82,7 @@ def _find_credits(reading: Reading) -> None:
         if not match:
             continue
         parts = match[0].lower().split()
-        while len(parts) > 2 and parts[-1] in common:
+        while len(parts) > 2 and parts[-1] in common and parts[-2] not in particles:
             parts.pop()
         end = start + [*re.finditer(r"\S+", match[0])][len(parts) - 1].end()
         lead = reading.text[max(0, start - 40) : start]
