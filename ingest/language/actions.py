@@ -114,7 +114,7 @@ def _is_real(reading: Reading, verb: int) -> bool:
 
 def _act(reading: Reading, place: int, verb: int | None, names: dict[int, Entity]) -> None:
     entity, words = names[place], reading.words
-    if entity.action:
+    if entity.action or entity.name in word_set("names", "variables"):
         return
     action = _verbs()[words[verb]] if verb else None
     after = verb + 1 if verb and verb > place else _skip(reading, place + 1, {})

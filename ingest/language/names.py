@@ -38,7 +38,9 @@ def name_features(name: str, shape: str) -> frozenset[str]:
     verb = min(verbs.index(True), 2) if any(verbs) else "none"
     features = {shape, f"{shape}{style}", f"{shape}{min(len(parts), 5)}", f"{shape}verb:{verb}"}
     features |= {f"first:{parts[0]}", f"last:{parts[-1]}", *(f"part:{part}" for part in parts)}
-    features |= {f"second:{part}" for part in parts[1:2]} | {f"ending:{own[-2:].lower()}"}
+    features |= {f"second:{part}" for part in parts[1:2]}
+    features |= {f"ending:{own[-size:].lower()}" for size in (1, 2, 3)}
+    features |= {f"{style}first:{parts[0]}", f"{style}last:{parts[-1]}"}
     if "." in name:
         owner, *_, last = name.split(".")
         features |= {f"owner:{owner}", f"owner:length{len(owner)}", f"dotted:{style}"}
@@ -74,9 +76,9 @@ def _context_features(reading: Reading, place: int) -> list[str]:
         left, right = left - 1, right + 1
         features.append("quoted")
     before, after = words[left : left - _NEAR : -1], words[right : right + _NEAR]
-    features += (f"between:{before[0]}+{after[0]}", f"{shapes[place]}before:{before[0]}")
+    features.append(f"between:{before[0]}+{after[0]}")
     for side, near, shape in (("before", before, shapes[left]), ("after", after, shapes[right])):
-        features += (f"{side}:{near[0]}", f"{side}:{shape}")
+        features += (f"{side}:{near[0]}", f"{side}:{shape}", f"{shapes[place]}{side}:{near[0]}")
         if BREAK in near:
             del near[near.index(BREAK) :]
         if len(near) > 1:
@@ -106,6 +108,8 @@ def candidates(reading: Reading) -> dict[tuple[int, str], list[int]]:
             quoted = quoted and words[place + step] in _QUOTES
             if quoted or shapes[place] in ("<kebab>", "<caps>"):
                 places.add(place)
+        if words[cue - 1] == "is" and shapes[cue - 2] == "<caps>":
+            places.add(cue - 2)
     for mark in reading.find("($="):
         first = mark if words[mark] == "$" else mark - 1
         if starts[first] + len(forms[first]) == starts[first + 1]:
