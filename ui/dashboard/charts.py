@@ -14,6 +14,7 @@ _FRAME = {
     "legend": {"type": "scroll", "top": 0, "right": 0, "itemWidth": 10, "itemHeight": 10},
     "tooltip": {"trigger": "axis"},
 }
+_MOST_BARS = 170
 _MONTH = 28 * 86_400_000  # milliseconds
 _HEAT = ["#55709f", "#7d7398", "#b2675f", "#d1532f"]
 _WORK = {
@@ -23,8 +24,10 @@ _WORK = {
 
 
 def activity(counts: pl.DataFrame, *, height: int) -> None:
-    """Commits in each period, stacked by kind."""
+    """Commits in each period, stacked by kind. A long history is drawn by quarter."""
     kind = pl.when(pl.col("kind").is_in(list(_WORK))).then("kind").otherwise(pl.lit("other"))
+    if counts["period"].n_unique() > _MOST_BARS:
+        counts = counts.with_columns(pl.col("period").dt.truncate("1q"))
     stacks = counts.group_by("period", kind).agg(pl.sum("commits")).sort("period")
     stacks = stacks.with_columns(pl.col("period").dt.to_string("%F"))
     wide = stacks.pivot("kind", index="period", values="commits").fill_null(0)

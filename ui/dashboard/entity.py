@@ -31,10 +31,8 @@ def draw(snapshot: Snapshot) -> None:
     typed = _typed(snapshot, id, name)
     heading(name, badge(kind, word), _actions(typed, kind, name, report))
     tables = {part.title: part for part in report.sections}
-    left, right = st.columns(2)
-    with left, card("Summary"):
-        st.html(facts(report))
-    with right:
+    with st.container(horizontal=True):
+        card("Summary").html(facts(report))
         if kind == "commit":
             _message(snapshot, id)
         elif "History" in tables:

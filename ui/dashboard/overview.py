@@ -31,7 +31,7 @@ def draw(snapshot: Snapshot) -> None:
     tiles = [tag("div", tag("b", f"{n:,}"), name.replace("apis", "APIs")) for name, n in totals]
     note(*tiles, css="totals")
 
-    with card("Activity", "Commits by kind of work."):
+    with card("Activity"):
         counts = ask(analyses.activity, snapshot, scope, every="1w" if since else "1mo")
         if counts.is_empty():
             note("No commit here has a date.")
