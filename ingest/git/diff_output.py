@@ -110,14 +110,11 @@ def _scan(patches: pl.DataFrame) -> Tables:
     whole = pl.when(pl.col("status").is_in(["A", "D"])).then(
         pl.concat_str("status", "old_blob", "blob", ignore_nulls=True)
     )
-    changed = (
-        pl.when(whole.is_null())
-        .then(patch)
-        .str.replace_all(r"(?m)^@@ .*", "")
-        .str.strip_suffix("\n")
-    )
+    # Polars searches the text under a null too, so the others are emptied.
+    changed = pl.when(whole.is_null()).then(patch).otherwise(pl.lit(""))
+    changed = changed.str.replace_all(r"(?m)^@@ .*", "").str.strip_suffix("\n")
     balanced = (added == pl.col("deleted")) & (added <= _NUMERIC_LINES)
-    shape = pl.when(balanced).then(patch).str.replace_all(r"[0-9]+", "0")
+    shape = pl.when(balanced).then(patch).otherwise(pl.lit("")).str.replace_all(r"[0-9]+", "0")
     new, old = (
         shape.str.replace_all(rf"\n[^{s}].*|\n$", "").str.replace_all(f"\n{s}", "\n", literal=True)
         for s in "+-"
@@ -127,7 +124,7 @@ def _scan(patches: pl.DataFrame) -> Tables:
         "path",
         "added",
         "deleted",
-        numeric=(new == old).fill_null(False),
+        numeric=balanced & (new == old),
         digest=pl.coalesce(whole, changed),
     )
     files = files.with_columns(digest=_digest(files["digest"]))
