@@ -5,6 +5,7 @@ import pickle
 import random
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from commitkg.graph.impact.cases import Case, cases
 from commitkg.graph.impact.features import CANDIDATES, Question, candidates
 from commitkg.graph.impact.history import History
-from commitkg.graph.impact.ranker import LAYERS, activations, inputs
+from commitkg.graph.impact.ranker import LAYERS, activations, inputs, scaled
 from commitkg.graph.snapshot import Snapshot
 
 SHIPPED = Path(__file__).parents[1] / "data" / "ranker.npz"
@@ -20,53 +21,56 @@ YOUNG = 250  # a repository's first commits are replayed too, to learn from thin
 UNITS = (96, 48)
 BATCH = 32
 RATE = 3e-3
-DECAY = 0.05
+DECAY = 0.4
 SHOWN = np.minimum(1, 18 / np.arange(1, CANDIDATES + 1))  # a wrong file's chance to be in a batch
 
 Example = tuple[np.ndarray, np.ndarray, int]  # features, which candidates are true, the true files
 Arrays = dict[str, np.ndarray]
 
 
-def questions(replayed: list[Case]) -> Iterator[tuple[Case, Question, np.ndarray]]:
+def questions(replayed: list[Case], seed: int) -> Iterator[tuple[Case, Question, np.ndarray]]:
     """As users ask: mostly with files missing, at times with none missing or with new ones."""
-    chance = random.Random(0)
+    chance = random.Random(seed)
     for case in replayed:
         question, truth, draw = case.question, case.truth, chance.random()
-        if case.added and draw < 0.15:
+        if case.added and draw < 0.12:
             question = replace(question, paths=case.added, files=truth[:0])
             truth = np.append(case.question.files, truth)
-        elif case.added and draw < 0.3:
+        elif case.added and draw < 0.25:
             question = replace(question, paths=question.paths + case.added)
-        elif draw > 0.93:
+        elif draw > 0.95:
             question, truth = case.complete(), truth[:0]
-        elif not len(truth) and draw < 0.85:
+        elif not len(truth) and draw < 0.88:
             continue
         draw = chance.random()
-        message, own = question.message if draw > 0.5 else None, question.own
+        message, own = question.message if draw > 0.55 else None, question.own
         yield (
             case,
-            replace(question, message=message, own=own if draw > 0.6 or draw < 0.05 else None),
+            replace(question, message=message, own=own if draw > 0.62 or draw < 0.04 else None),
             truth,
         )
 
 
-def examples(graph: Path, commits: int) -> tuple[list[str], list[Example]]:
+def examples(graph: Path, commits: int, seed: int) -> tuple[list[str], list[Example]]:
     snapshot = Snapshot(graph)
     history = History(snapshot, snapshot.table("sources")["id"][0])
-    replayed = cases(history, commits, fewest=1)
-    replayed = cases(history, YOUNG, fewest=1, stop=min(YOUNG, replayed[0].past.now)) + replayed
+    replayed = cases(history, commits, seed=seed, fewest=1)
+    replayed += cases(history, YOUNG, seed=seed, fewest=1, stop=min(YOUNG, replayed[0].past.now))
     names, rows = [], []
-    for case, question, truth in questions(replayed):
+    for case, question, truth in questions(replayed, seed):
         found = candidates(case.past, question)
         names = list(found.features)
         features = np.array(list(found.features.values()), dtype=np.float32).T
-        rows.append((features, np.isin(found.files, truth), len(truth)))
+        rows.append(
+            (features.clip(max=6e4).astype(np.float16), np.isin(found.files, truth), len(truth))
+        )
     return names, [row for row in rows if len(row[1])]
 
 
 def scaling(rows: list[Example]) -> Arrays:
     """What brings each feature, many of which have long tails, near to a standard normal."""
     sample = np.concatenate([features for features, _, _ in rows[:: len(rows) // 2000 + 1]])
+    sample = sample.astype(np.float32)
     typical = [np.median(column[column > 0]) if column.any() else 1 for column in sample.T]
     gain = np.minimum(3 / np.array(typical, dtype=np.float32), 200)
     logs = np.log1p(sample * gain)
@@ -91,7 +95,7 @@ def slopes(odds: np.ndarray, batch: list[tuple[np.ndarray, np.ndarray, int]]) ->
 
 def train(rows: list[Example], *, epochs: int, seed: int) -> Arrays:
     """One network, by AdamW. The rows' features are already scaled."""
-    chance, sizes, net = np.random.default_rng(seed), (rows[0][0].shape[1], *UNITS, 1), {}
+    chance, sizes, net = np.random.default_rng(seed), (2 * rows[0][0].shape[1], *UNITS, 1), {}
     for n in range(LAYERS):
         net[f"weights{n}"] = chance.normal(0, sizes[n] ** -0.5, sizes[n : n + 2]).astype(np.float32)
         net[f"biases{n}"] = np.full((1, sizes[n + 1]), -3 * (n == LAYERS - 1), dtype=np.float32)
@@ -102,7 +106,7 @@ def train(rows: list[Example], *, epochs: int, seed: int) -> Arrays:
         shown, batch = [], []
         for features, true, count in (rows[number] for number in numbers):
             kept = true | (chance.random(len(true)) < SHOWN[: len(true)])
-            shown.append(features[kept])
+            shown.append(inputs(features, kept))
             batch.append((true[kept], np.where(true, 1, 1 / SHOWN[: len(true)])[kept], count))
         layers = activations(net, np.concatenate(shown))
         slope = slopes(layers[-1][:, 0], batch).astype(np.float32)[:, None]
@@ -122,8 +126,8 @@ def train(rows: list[Example], *, epochs: int, seed: int) -> Arrays:
 def calibrate(model: Arrays, rows: list[Example]) -> None:
     """Platt scaling over each incomplete change's top ten, folded into the last layer."""
     odds, labels = [], []
-    for features, true, _ in [row for row in rows if row[2]][::3]:
-        scores = activations(model, features)[-1].mean(axis=0)[:, 0]
+    for features, true, _ in [row for row in rows if row[2]][::6]:
+        scores = activations(model, inputs(features))[-1].mean(axis=0)[:, 0]
         top = np.argsort(-scores)[:10]
         odds += scores[top].tolist()
         labels += true[top].tolist()
@@ -138,7 +142,8 @@ def calibrate(model: Arrays, rows: list[Example]) -> None:
 
 def fit(names: list[str], rows: list[Example], *, networks: int, epochs: int) -> Arrays:
     model = {"features": np.array(names), **scaling(rows)}
-    rows = [(inputs(model, features), true, count) for features, true, count in rows]
+    for features, _, _ in rows:
+        features[:] = scaled(model, features)
     nets = [train(rows, epochs=epochs, seed=seed) for seed in range(networks)]
     model |= {name: np.stack([net[name] for net in nets]) for name in nets[0]}
     calibrate(model, rows)
@@ -149,22 +154,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graphs", nargs="+", type=Path)
     parser.add_argument("--output", type=Path, default=SHIPPED)
-    parser.add_argument("--commits", type=int, default=5000, help="replayed from each graph")
+    parser.add_argument("--commits", type=int, default=9000, help="replayed from each graph")
+    parser.add_argument("--splits", type=int, default=2, help="of each commit")
     parser.add_argument("--networks", type=int, default=4)
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--cache", type=Path, help="a folder that keeps each graph's features")
     options = parser.parse_args()
     names, rows = [], []
-    for graph in options.graphs:
-        kept = options.cache and options.cache / f"{graph.name}.pickle"
-        names, found = (
-            pickle.loads(kept.read_bytes())
-            if kept and kept.exists()
-            else examples(graph, options.commits)
-        )
-        if kept and not kept.exists():
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            kept.write_bytes(pickle.dumps((names, found)))
+    for graph, seed in product(options.graphs, range(options.splits)):
+        kept = options.cache and options.cache / f"{graph.name}.{seed}.pickle"
+        if kept and kept.exists():
+            names, found = pickle.loads(kept.read_bytes())
+        else:
+            names, found = examples(graph, options.commits, seed)
+            if kept:
+                kept.write_bytes(pickle.dumps((names, found)))
         print(f"{graph}: {len(found):,} questions", flush=True)
         rows += found
     model = fit(names, rows, networks=options.networks, epochs=options.epochs)

@@ -108,7 +108,9 @@ def _uncommitted(git: Git, base: str) -> Change:
 def _described(diff: str) -> Change:
     # The history knows a renamed file by its old path.
     patches = split_patches(diff).with_columns(path=pl.coalesce("old_path", "path"))
-    found = scan_patches(patches.select("path", "patch", key=pl.lit("")))
+    # Scanning expects no context, so a context line that may open a function becomes a header.
+    bare = col("patch").str.replace_all(r"\n ([A-Za-z_])", "\n@@ -0 +0 @@ $1")
+    found = scan_patches(patches.select("path", bare.str.replace_all(r"\n .*", ""), key=pl.lit("")))
     lines = col("patch").str.extract_all(r"\n[-+].*").list.join("")
     words = patches.select(
         lines.str.extract_all(r"--\w[\w-]*|\w+(?:\.\w+)+|\w+").explode().unique()

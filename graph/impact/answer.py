@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -11,11 +11,11 @@ import polars as pl
 from polars import col
 
 from ..report import Fact, Report, Section
-from ..scope import among, count, named
 from ..snapshot import Snapshot
+from ..views.scope import among, count, named
 from . import risks
-from .features import CANDIDATES, Candidates, Question, candidates
-from .history import Past, history_of
+from .features import CANDIDATES, Question, candidates
+from .history import history_of
 from .names import KINDS
 from .people import people_of
 from .ranker import THRESHOLD, rank, shipped
@@ -37,55 +37,28 @@ _TITLES = {
 
 @dataclass(frozen=True)
 class Impact:
-    """`files` are those that may need a change, best first. The rest is worked out on demand."""
+    """`files` are those that may need a change, best first.
 
-    files: list[Hit]
+    `tables()` works out the other sections. In them, a column `x_id` holds the node that `x` names.
+    """
+
+    title: str
     verdict: str
     notes: list[str]
-    _hits: list[Hit] = field(repr=False)
-    _change: Change = field(repr=False)
-    _start: pl.DataFrame = field(repr=False)
-    _past: Past = field(repr=False)
-    _question: Question = field(repr=False)
-    _found: Candidates = field(repr=False)
-    _authors: list[str] = field(repr=False)
-
-    def tables(self) -> dict[str, pl.DataFrame]:
-        """Everything but `files`, best first. A column `x_id` holds the node that `x` names."""
-        past, start, change = self._past, self._start, self._change
-        snapshot = past.history.snapshot
-        near = risks.nearby(past, overlaps(past, self._question.files), self._found.likeness)
-        changed = start.select(file="path", file_id="id", reason=pl.lit("part of the change"))
-        likely = _table([hit for hit in self._hits if hit.probability >= FAINT])
-        tests = pl.concat([changed, likely.select(changed.columns)])
-        people = people_of(past.history).table(past, self._question)
-        people = people.filter(~among("person", self._authors)).head(PEOPLE)
-        return {
-            "start": start.select(file="path", file_id="id", why="why"),
-            "tests": tests.filter(
-                col("file").str.contains(KINDS["test"]), ~col("file").str.contains(KINDS["build"])
-            ),
-            "symbols": risks.symbols(snapshot, start, change),
-            "functions": risks.functions(snapshot, start, change, near),
-            "tickets": risks.tickets(snapshot, near),
-            "trouble": risks.trouble(snapshot, near),
-            "people": named(snapshot, people, "person"),
-        }
+    files: list[Hit]
+    tables: Callable[[], dict[str, pl.DataFrame]] = field(repr=False, compare=False)
 
     def report(self, *, rows: int | None = 10) -> Report:
         """The answer for a reader, with at most `rows` in each table and no empty table."""
-        likely = _table([hit for hit in self.files if hit.probability >= FAINT])
         tables = {_TITLES[name]: table for name, table in self.tables().items()}
         tables[_TITLES["start"]] = tables[_TITLES["start"]].drop_nulls("why")
         sections = []
-        for title, table in {"Files": likely, **tables}.items():
+        for title, table in {"Files": _table(self.files), **tables}.items():
             shown = table.head(rows) if rows else table
             more = table.height - shown.height
             sections.append(Section(title, shown, f"And {more:,} more." if more else ""))
-        names = self._start["name"].unique(maintain_order=True)
         facts = [Fact("Verdict", self.verdict), *(Fact("Note", note) for note in self.notes)]
-        title = f"Impact of {_listed(names.to_list())}"
-        return Report(title, facts, [section for section in sections if section.rows.height])
+        return Report(self.title, facts, [section for section in sections if section.rows.height])
 
     def to_dict(self) -> dict[str, Any]:
         """The whole answer, ready for JSON."""
@@ -136,7 +109,28 @@ def impact(
     needed = max(limit, np.count_nonzero(chances >= FAINT))
     hits = explain(past, question, found, order[:needed], chances)
     verdict = _verdict(hits, len(np.unique(past.commits(question.files)[1])))
-    return Impact(hits[:limit], verdict, notes, hits, change, start, past, question, found, authors)
+
+    def tables() -> dict[str, pl.DataFrame]:
+        near = risks.nearby(past, overlaps(past, question.files), found.likeness)
+        people = people_of(history).table(past, question).filter(~among("person", authors))
+        return {
+            "start": start.select(file="path", file_id="id", why="why"),
+            "tests": _tests(start, hits),
+            "symbols": risks.symbols(snapshot, start, change),
+            "functions": risks.functions(snapshot, start, change, near),
+            "tickets": risks.tickets(snapshot, near),
+            "trouble": risks.trouble(snapshot, near),
+            "people": named(snapshot, people.head(PEOPLE), "person"),
+        }
+
+    title = f"Impact of {_listed(start['name'].unique(maintain_order=True).to_list())}"
+    return Impact(title, verdict, notes, hits[:limit], tables)
+
+
+def _tests(start: pl.DataFrame, hits: list[Hit]) -> pl.DataFrame:
+    own = start.select(file="path", file_id="id", reason=pl.lit("part of the change"))
+    test, build = (col("file").str.contains(KINDS[kind]) for kind in ("test", "build"))
+    return pl.concat([own, _table(hits).select(own.columns)]).filter(test & ~build)
 
 
 def _people_called(snapshot: Snapshot, who: str | None) -> list[str]:
@@ -170,6 +164,7 @@ def _table(hits: list[Hit]) -> pl.DataFrame:
     def short(hit: Hit) -> str:
         return " ".join(commit.rpartition("/")[2][:10] for commit in hit.commits[:2])
 
+    hits = [hit for hit in hits if hit.probability >= FAINT]
     rows = [(h.path, h.id, round(h.probability, 2), short(h), h.reason) for h in hits]
     schema = dict.fromkeys(["file", "file_id", "probability", "commits", "reason"], pl.String)
     return pl.DataFrame(rows, schema | {"probability": pl.Float64}, orient="row")

@@ -10,8 +10,8 @@ from polars import col
 
 from ..errors import CommitkgError
 from ..report import Fact, Report, Section
-from ..scope import label, repository_id
 from ..snapshot import Snapshot
+from ..views.scope import label, repository_id
 from .baselines import BASELINES
 from .cases import Case, average_precision, cases
 from .features import Question, candidates

@@ -7,7 +7,7 @@ import polars as pl
 
 from .history import Past, strongest
 from .names import KINDS, describe, words
-from .signals import Signals, by_author, by_commits, habits, overlaps, structure
+from .signals import Signals, by_author, by_commits, habits, overlaps
 from .wording import Wording, prose
 
 __all__ = ["CANDIDATES", "Candidates", "Question", "candidates"]
@@ -19,7 +19,7 @@ CANDIDATES = 200
 _LEADS = {
     "pair_slow_sum": 1, "pair_own_max": 1, "neighbours": 1, "second_degree": 0.5, "series": 0.3,
     "busy_fast": 0.2, "busy_slow": 0.2, "folder_commits": 0.5, "same_twin": 0.5,
-    "twin_neighbours": 0.3, "name_shared": 0.5, "folder_shared": 0.2, "stems_similar": 0.2,
+    "twin_neighbours": 0.3, "twin_commits": 0.2, "name_shared": 0.5, "folder_shared": 0.2, "stems_similar": 0.2,
     "topic_titled": 0.2, "author_fast": 0.5, "author_slow": 0.3, "author_neighbours": 0.3,
     "message_similar": 1, "message_titled": 0.7, "message_neighbours": 0.5,
     "message_word_sum": 0.7, "message_word_max": 0.5, "message_function": 0.5,
@@ -63,9 +63,9 @@ def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Ca
     signals |= _shared_words(past, body, subject, stems, folders)
     allowed = past.live.copy()
     allowed[question.files] = False
-    signals |= _kin(past, asked, signals["neighbours"] * allowed)
+    signals |= _kin(past, asked, allowed, signals["neighbours"] * allowed)
 
-    leads = np.array([signals[name] for name in _LEADS]) * allowed
+    leads = np.array([signals[name] for name in _LEADS], dtype=np.float32) * allowed
     leads /= leads.max(axis=1, keepdims=True, initial=1e-9)
     lead = (np.sqrt(leads) * np.array([*_LEADS.values()])[:, None]).sum(axis=0)
     files = strongest(lead, count)
@@ -73,7 +73,7 @@ def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Ca
     features = {name: values[files] for name, values in signals.items()}
     features |= {f"{name}_relative": row[files] for name, row in zip(_LEADS, leads, strict=True)}
     features |= {"lead": lead[files], "lead_rank": np.arange(len(files))}
-    features |= habits(past, files, overlap) | structure(past, files, question.files, lead[files])
+    features |= habits(past, files, question.files, overlap)
     features |= _shared_keys(past, files, asked, body, subject)
     whole = {
         "asked": len(asked),
@@ -91,7 +91,7 @@ def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Ca
     return Candidates(files, features, wording.likeness(body))
 
 
-def _kin(past: Past, asked: pl.DataFrame, strength: np.ndarray) -> Signals:
+def _kin(past: Past, asked: pl.DataFrame, allowed: np.ndarray, strength: np.ndarray) -> Signals:
     """Evidence borrowed from a file's twins (its header, its test), its folder and its like."""
     names, signals = past.history.names, {}
     for name, groups in names.groups.items():
@@ -102,6 +102,10 @@ def _kin(past: Past, asked: pl.DataFrame, strength: np.ndarray) -> Signals:
         signals[f"{name}_neighbours"] = total / others
     twins = np.isin(names.of["twin"][past.path], asked["twin"].to_numpy())
     signals["same_twin"] = twins / signals["twin_size"]
+    overlap = overlaps(past, strongest(signals["same_twin"] * allowed, 10))
+    commits = np.flatnonzero(overlap)
+    weights = overlap[commits] * past.decay(commits, 1000)
+    signals["twin_commits"] = past.share(commits, weights, 0.3) * ~twins
     commits = past.in_folders(asked["folder"].to_numpy())
     return signals | {"folder_commits": past.share(commits, past.decay(commits, 400), 1)}
 

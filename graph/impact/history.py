@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from ..scope import among
 from ..snapshot import Snapshot
+from ..views.scope import among
 from .names import Names
 
 __all__ = ["FOCUSED", "History", "Index", "Past", "Rules", "history_of", "newness", "strongest"]

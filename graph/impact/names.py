@@ -18,7 +18,7 @@ KINDS = {
 _TEST_AFFIX = r"^(tests?[_-]|Test)|([_.-](unit)?(tests?|spec)|Tests?|IT|Spec)$"
 # A word keeps its inner dots and hyphens, so that a ticket or a file's name stays whole.
 _WORD = r"#?[0-9A-Za-z_\x{80}-\x{10FFFF}]+(?:[.-][0-9A-Za-z_]+)*"
-_PARTS = (r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", r"[0-9A-Za-z_]+")
+_HUMP = "[A-Z]?[a-z]+|[A-Z]+|[0-9]+"
 
 
 def key(text: pl.Expr) -> pl.Expr:
@@ -26,45 +26,46 @@ def key(text: pl.Expr) -> pl.Expr:
     return (text.str.to_lowercase().str.strip_suffix("s").hash() // 2**26).cast(pl.Int64)
 
 
+_word, _path, _name, _stem, _folder = map(col, ("word", "path", "name", "stem", "folder"))
+_PAIRS = (col("text").cast(pl.Int64) * 2**38 + key(_word)).unique().sort()
+_PARTS = (
+    _word.str.replace_all("([A-Z])([A-Z][a-z])", "$1 $2").str.extract_all(_HUMP),
+    _word.str.extract_all("[0-9A-Za-z_]+"),
+)
+_KEYS = {
+    "name": key(_name),
+    "stem": key(_stem),
+    "twin": key(_stem.str.replace(r"(.)\..*", "$1").str.replace(_TEST_AFFIX, "")),
+    "start": key(_stem.str.head(4)),
+    "long_start": key(_stem.str.head(9)),
+    "end": key(_stem.str.tail(6)),
+    "extension": key(_name.str.replace(r".*\.", "")),
+    "folder": key(_folder),
+    "parent": key(_folder.str.replace("/?[^/]*$", "")),
+    "top": key(_folder.str.replace("/.*", "")),
+    **{kind: _path.str.contains(pattern) for kind, pattern in KINDS.items()},
+}
+
+
 def words(texts: Sequence[str] | pl.Series) -> tuple[np.ndarray, np.ndarray]:
     """The pairs (number of a text, key of a word or part of a word in it), sorted and distinct."""
-    word = col("word")
     found = pl.LazyFrame({"word": texts}, {"word": pl.String}).with_row_index("text")
-    found = found.with_columns(word.str.extract_all(_WORD)).explode("word").drop_nulls()
-    compound = found.filter(word.str.contains(".[^a-z]"))
-    spaced = word.str.replace_all("([A-Z])([A-Z][a-z])", "$1 $2")
-    parts = [
-        compound.with_columns(text.str.extract_all(part)).explode("word")
-        for text, part in zip((spaced, word), _PARTS, strict=True)
-    ]
-    found = pl.concat([found, pl.concat(parts).filter(word.str.len_bytes() > 1)])
-    pairs = found.select((col("text").cast(pl.Int64) * 2**38 + key(word)).unique().sort())
+    found = found.with_columns(_word.str.extract_all(_WORD)).explode("word").drop_nulls()
+    found = found.collect().lazy()
+    compound = found.filter(_word.str.contains(".[^a-z]"))
+    parts = pl.concat(compound.with_columns(part).explode("word") for part in _PARTS)
+    pairs = pl.concat([found, parts.filter(_word.str.len_bytes() > 1)]).select(_PAIRS)
     packed = pairs.collect().to_series().to_numpy()
     return packed >> 38, packed & (2**38 - 1)
 
 
 def describe(paths: Sequence[str] | pl.Series) -> pl.DataFrame:
     """For each path, its stem and folder, keys that related paths share, and its `KINDS`."""
-    path, name, stem, folder = map(col, ("path", "name", "stem", "folder"))
     return (
         pl.LazyFrame({"path": paths}, {"path": pl.String})
-        .with_columns(name=path.str.replace(".*/", ""), folder=path.str.replace("/?[^/]*$", ""))
-        .with_columns(stem=name.str.replace(r"(.)\.[^.]*$", "$1"))
-        .select(
-            stem_text=stem,
-            folder_text=folder,
-            name=key(name),
-            stem=key(stem),
-            twin=key(stem.str.replace(r"(.)\..*", "$1").str.replace(_TEST_AFFIX, "")),
-            start=key(stem.str.head(4)),
-            long_start=key(stem.str.head(9)),
-            end=key(stem.str.tail(6)),
-            extension=key(name.str.replace(r".*\.", "")),
-            folder=key(folder),
-            parent=key(folder.str.replace("/?[^/]*$", "")),
-            top=key(folder.str.replace("/.*", "")),
-            **{kind: path.str.contains(pattern) for kind, pattern in KINDS.items()},
-        )
+        .with_columns(name=_path.str.replace(".*/", ""), folder=_path.str.replace("/?[^/]*$", ""))
+        .with_columns(stem=_name.str.replace(r"(.)\.[^.]*$", "$1"))
+        .select(stem_text=_stem, folder_text=_folder, **_KEYS)
         .collect()
     )
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from ..scope import among
+from ..views.scope import among
 from .features import Question
 from .history import FOCUSED, History, Index, Past, strongest
 from .names import describe
@@ -13,7 +13,7 @@ from .signals import overlaps
 
 __all__ = ["People", "people_of"]
 
-REVIEWS = ["reviewed-by", "acked-by", "approved-by", "reviewers"]
+REVIEWS = ["reviewed-by", "acked-by", "approved-by", "reviewers", "reviewer"]
 
 
 class People:

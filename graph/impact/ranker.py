@@ -11,7 +11,7 @@ import numpy as np
 
 from .features import Candidates
 
-__all__ = ["LAYERS", "THRESHOLD", "Model", "activations", "inputs", "rank", "shipped"]
+__all__ = ["LAYERS", "THRESHOLD", "Model", "activations", "inputs", "rank", "scaled", "shipped"]
 
 THRESHOLD = 0.7  # from this probability on, an answer calls a file missing
 LAYERS = 3
@@ -27,8 +27,14 @@ def shipped() -> Model:
         return dict(np.load(stream))
 
 
-def inputs(model: Model, features: np.ndarray) -> np.ndarray:
+def scaled(model: Model, features: np.ndarray) -> np.ndarray:
     return (np.log1p(features * model["gain"]) - model["mean"]) / model["spread"]
+
+
+def inputs(values: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """Some rows of one question's scaled features, and how they differ from the first ten's."""
+    own, leaders = values[rows].astype(np.float32), values[:10].astype(np.float32)
+    return np.hstack([own, own - leaders.sum(axis=0) / max(len(leaders), 1)])
 
 
 def activations(model: Model, values: np.ndarray) -> list[np.ndarray]:
@@ -43,6 +49,6 @@ def activations(model: Model, values: np.ndarray) -> list[np.ndarray]:
 def rank(found: Candidates, model: Model) -> tuple[np.ndarray, np.ndarray]:
     """The candidates' positions, best first, and their probabilities in that order."""
     features = np.array([found.features[name] for name in model["features"]], dtype=np.float32).T
-    odds = activations(model, inputs(model, features))[-1].mean(axis=0, dtype=float)[:, 0]
+    odds = activations(model, inputs(scaled(model, features)))[-1].mean(axis=0, dtype=float)[:, 0]
     order = np.argsort(-odds.round(5), kind="stable")
     return order, 1 / (1 + np.exp(-odds.round(5)[order]))

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from ..scope import among, named
 from ..snapshot import Snapshot
+from ..views.scope import among, named
 from .history import FOCUSED, Past
 from .start import Change
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from .history import Past, Rules, newness, strongest
 
-__all__ = ["Signals", "by_author", "by_commits", "habits", "overlaps", "structure"]
+__all__ = ["Signals", "by_author", "by_commits", "habits", "overlaps"]
 
 Signals = dict[str, np.ndarray]
 
@@ -111,7 +111,7 @@ def by_author(past: Past, own: np.ndarray | None, overlap: np.ndarray) -> Signal
     }
 
 
-def habits(past: Past, files: np.ndarray, overlap: np.ndarray) -> Signals:
+def habits(past: Past, files: np.ndarray, asked: np.ndarray, overlap: np.ndarray) -> Signals:
     """For these `files` only: how each tends to change, and how much of it with the asked files."""
     which, commits = past.commits(files, last=DEPTH)
     size, age = past.history.size[commits], past.now - commits
@@ -124,6 +124,8 @@ def habits(past: Past, files: np.ndarray, overlap: np.ndarray) -> Signals:
         return total(values * weights) / (total(weights) + 0.5)
 
     return {
+        # Files are numbered in order of appearance, so close numbers were added together.
+        "born_near": 1 / np.abs(files[:, None] - asked).min(axis=1, initial=10**6),
         "commits": total(np.ones(len(which))),
         "weight": total(slow),
         "shared_weight": total(past.decay(commits, 150) * (size > 1)),
@@ -136,35 +138,4 @@ def habits(past: Past, files: np.ndarray, overlap: np.ndarray) -> Signals:
         "reverse_any": mean(overlap[commits] > 0),
         "reverse_close": mean(overlap[commits] ** 2),
         "reverse_tight": mean(overlap[commits] / np.maximum(size - 1, 1)),
-    }
-
-
-def structure(past: Past, files: np.ndarray, asked: np.ndarray, lead: np.ndarray) -> Signals:
-    """For these `files` only: their place in the co-change graph of them and the asked files."""
-    asked = asked[:50]
-    nodes, count = np.append(files, asked), len(files)
-    which, commits = past.commits(nodes, last=60)
-    commits, row = np.unique(commits, return_inverse=True)
-    held = np.zeros((len(commits), len(nodes)), dtype=np.float32)
-    held[row, which] = np.sqrt(past.decay(commits, 1500))[row]
-    together = (held.T @ held).astype(float)
-    own = together.diagonal().copy()
-    cosine = (together - np.diag(own)) / np.sqrt(np.outer(own + 1, own + 1))
-    profile = cosine / (np.linalg.norm(cosine, axis=1, keepdims=True) + 0.05)
-    alike = profile[:count] @ profile[count:].T
-    # Each file regressed on all the others (Steck, 2019), which discounts ties through a third.
-    precision = np.linalg.inv(together + 3 * np.eye(len(nodes)))
-    direct = -precision[:count, count:] / precision.diagonal()[:count, None]
-    likely = (lead / (lead.max(initial=0) + 1e-9)) ** 4
-    spread = max(len(asked), 1)
-    return {
-        "direct": np.maximum(direct, 0).sum(axis=1) / spread,
-        "direct_max": direct.max(axis=1, initial=0),
-        "cosine": cosine[:count, count:].max(axis=1, initial=0),
-        "profile": alike.sum(axis=1) / spread,
-        "profile_max": alike.max(axis=1, initial=0),
-        "two_steps": cosine[:count] @ cosine[:, count:].sum(axis=1) / spread,
-        "among_likely": cosine[:count, :count] @ likely / (likely.sum() + 1e-9),
-        "beside_likely": (cosine[:count, :count] * likely).max(axis=1, initial=0),
-        "beside_unlikely": (cosine[:count, :count] * (1 - likely) ** 4).max(axis=1, initial=0),
     }

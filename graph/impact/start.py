@@ -7,9 +7,9 @@ import polars as pl
 from polars import col
 
 from ..errors import CommitkgError
-from ..scope import among, folder_table, label, repository_id
-from ..search import UnknownNameError, resolve
 from ..snapshot import Snapshot
+from ..views.scope import among, folder_table, label, repository_id
+from ..views.search import UnknownNameError, resolve
 
 __all__ = ["Change", "starting_files"]
 
@@ -45,14 +45,14 @@ def starting_files(snapshot: Snapshot, change: Change, repository: str | None) -
             f"No commit in {repository or 'the graph'} lists its files, which impact needs. "
             "Ingest a repository, or a log made with `git log --name-status`."
         )
-    given = [name for name in dict.fromkeys(change.files) if name.strip()]
+    given = [name.encode(errors="replace").decode() for name in change.files if name.strip()]
     if not given:
         raise CommitkgError("There is no file to start from. Name a file, flag, API or ticket.")
     exact = set(change.exact)
     paths = pl.DataFrame(
         [
             (name, posixpath.normpath(posixpath.join(folder, name)))
-            for name in given
+            for name in dict.fromkeys(given)
             for folder in dict.fromkeys(["" if name in exact else change.folder, ""])
         ],
         {"name": pl.String, "as": pl.String},
@@ -61,17 +61,14 @@ def starting_files(snapshot: Snapshot, change: Change, repository: str | None) -
     former = snapshot.table("paths").select(id="file", **{"as": "path"}).join(files, "id")
     known = pl.concat([files.with_columns(**{"as": "path"}), former], how="diagonal")
     found = paths.join(known, "as").with_columns(
-        why=pl.when(~col("exists")).then(pl.lit("deleted"))
+        why=pl.when(~col("exists")).then(pl.lit("not on the main line today"))
     )
     found = found.sort("choice", col("as") != col("path"), ~col("exists"), "id")
     rows = [found.unique(["name", "repository"], keep="first", maintain_order=True)]
-    for name in sorted(set(given) - set(found["name"]), key=given.index):
-        if name in exact:
-            rows.append(pl.DataFrame({"name": name, "path": name, "why": "new"}))
-        else:
-            rows.append(
-                _other(snapshot, files, name, change.folder).with_columns(name=pl.lit(name))
-            )
+    unknown = paths.join(found, "name", "anti", maintain_order="left")
+    rows.append(unknown.filter(among("name", exact)).select("name", path="as", why=pl.lit("new")))
+    for name in unknown.filter(~among("name", exact))["name"].unique(maintain_order=True):
+        rows.append(_other(snapshot, files, name, change.folder).with_columns(name=pl.lit(name)))
     start = pl.concat([pl.DataFrame(schema=_START), *rows], how="diagonal_relaxed").select(*_START)
     chosen = _repository(snapshot, files, start)
     start = start.with_columns(col("repository").fill_null(chosen))
@@ -139,11 +136,11 @@ def _new(files: pl.DataFrame, name: str, path: str, error: UnknownNameError) -> 
 
 def _repository(snapshot: Snapshot, files: pl.DataFrame, start: pl.DataFrame) -> str:
     """The source that knows the most names. A text gives way to a repository."""
+    if files["repository"].n_unique() == 1:
+        return files["repository"][0]
     touched = files.filter(among("id", snapshot.table("touches", "file")["file"].unique()))
     known = start.drop_nulls("repository")
-    choices = known if known.height else touched.with_columns(name=pl.lit(""))
-    if choices["repository"].n_unique() == 1:
-        return choices["repository"][0]
+    choices = known if known.height else files.with_columns(name=pl.lit(""))
     scores = choices.group_by("repository").agg(
         score=4 * col("name").n_unique()
         + 2 * col("repository").first().str.starts_with("repository/")

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,6 +14,9 @@ from ..render import Format, emit, plain
 from .ingest import showing_progress
 from .options import GRAPH, Graph
 from .show import Output, Repository
+
+if TYPE_CHECKING:
+    from ...graph.impact import Change
 
 __all__ = ["backtest", "impact"]
 
@@ -50,31 +53,14 @@ def impact(
     With no files and no --diff, the change is the working tree's.
     """
     from ...graph.impact import impact as find
-    from ...ingest import change as changes
-    from ...ingest.texts import MAX_BYTES, decode
 
-    snapshot, here = Snapshot(graph), Path.cwd()
-    if files and diff is not None:
-        raise CommitkgError("Give either files or --diff, not both.")
-    if files:
-        change = changes.from_names(here, files)
-    elif diff is None:
-        change = changes.from_working_tree(here)
-    elif diff == "-" or os.path.isfile(diff):
-        with sys.stdin.buffer if diff == "-" else open(diff, "rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-        change = changes.from_patch(decode(data, "The patch", errors="replace") if data else "")
-    else:
-        change = changes.from_range(here, diff)
-
-    result = find(
-        snapshot,
-        change,
-        message=message,
-        author=author,
-        limit=max(limit, 100),
-        repository=repository,
-    )
+    snapshot, change = Snapshot(graph), _change(files, diff)
+    if not change.files:  # no mistake: a hook or a gate meets empty changes
+        verdict = "No file has changed. Name some files, or a range with --diff."
+        print(json.dumps({"verdict": verdict, "files": []}) if format == Format.json else verdict)
+        return
+    options = {"message": message, "author": author, "repository": repository}
+    result = find(snapshot, change, limit=max(limit, 100), **options)
     if format == Format.json:
         print(json.dumps(result.to_dict(), indent=2))
     else:
@@ -104,3 +90,19 @@ def backtest(
             snapshot, commits=commits, seed=seed, repository=repository, progress=progress
         )
     emit(result.report(), format)
+
+
+def _change(files: list[str] | None, diff: str | None) -> "Change":
+    from ...graph.impact import Change
+    from ...ingest.change import from_names, from_patch, from_range, from_working_tree
+    from ...ingest.texts import MAX_BYTES, decode
+
+    if diff is None:
+        return from_names(Path.cwd(), files) if files else from_working_tree(Path.cwd())
+    if files:
+        raise CommitkgError("Give either files or --diff, not both.")
+    if diff != "-" and not os.path.isfile(diff):
+        return from_range(Path.cwd(), diff)
+    with sys.stdin.buffer if diff == "-" else open(diff, "rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    return from_patch(decode(data, "The patch", errors="replace")) if data else Change(())
