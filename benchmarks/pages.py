@@ -1,7 +1,7 @@
 """How long each page of the dashboard takes to draw in Chromium, once the server is up.
 
 A page counts as drawn when its script has ended and its charts, pictures and editor show. Each is
-visited once, so no answer comes from an earlier visit. Exits with 1 if a page is over the limit.
+visited once, in one browser tab. Exits with 1 if a page is over the limit.
 """
 
 import argparse
@@ -40,8 +40,11 @@ def views(snapshot: Snapshot) -> dict[str, str]:
     nodes = snapshot.table("nodes").sort("weight", "id").unique("kind", keep="last")
     busiest = {kind: (id, label) for id, kind, label, _ in nodes.rows()}
     (file, path), (person, name) = busiest["file"], busiest["person"]
-    found = {
-        "overview": url(),
+    found = {"overview": url()}
+    for kind in ("file", "person", "flag", "api", "ticket", "commit", "release", "repository"):
+        if kind in busiest:
+            found[f"{kind} {busiest[kind][1]}"] = url("show", name=busiest[kind][0])
+    return found | {
         "search": url("search", q="memory leak"),
         "overview, last year": url(period="Last year"),
         f"explore {path}": url("explore", start=file),
@@ -50,11 +53,8 @@ def views(snapshot: Snapshot) -> dict[str, str]:
         "releases": url("releases"),
         "connect the two": url("explore", start=file, to=person),
         "SPARQL": url("query"),
+        "sources": url("sources"),
     }
-    for kind in ("file", "person", "flag", "api", "ticket", "commit", "release", "repository"):
-        if kind in busiest:
-            found[f"{kind} {busiest[kind][1]}"] = url("show", name=busiest[kind][0])
-    return found | {"sources": url("sources")}
 
 
 def main() -> None:

@@ -121,7 +121,7 @@ def test_writing_running_and_downloading_a_query(page, server):
     expect(link(page, "Omar Haddad")).to_be_visible()
     assert "urn:commitkg:person/" in download(page, "CSV").read_text()
     page.go_back()
-    expect(editor.locator(".ace_content")).to_have_text(re.compile("ck:author$"))
+    expect(editor.locator(".ace_content").first).to_have_text(re.compile("ck:author$"))
 
 
 def test_an_open_page_follows_an_ingest_and_shows_markup_as_text(page, repo, build, tmp_path):

@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from commitkg.graph import saved
 from commitkg.graph.report import Fact, Report, Section
+from commitkg.graph.sparql import saved
 from commitkg.ingest import Pasted
 from commitkg.ui.dashboard import markup
 from commitkg.ui.dashboard.site import Site

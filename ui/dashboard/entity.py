@@ -6,11 +6,12 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from ...graph import analyses, saved, stories
 from ...graph.errors import CommitkgError
 from ...graph.report import Report
-from ...graph.search import resolve
 from ...graph.snapshot import Snapshot
+from ...graph.sparql import saved
+from ...graph.views import analyses, stories
+from ...graph.views.search import resolve
 from ..render import cell
 from . import charts
 from .markup import badge, button, facts, heading, highlight, link, note, outside, tag, url

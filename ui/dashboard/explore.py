@@ -6,10 +6,11 @@ from typing import Any
 import networkx as nx
 import streamlit as st
 
-from ...graph import analyses, export, network, stories
-from ...graph.scope import Scope, count
-from ...graph.search import resolve
+from ...graph.rdf import export
 from ...graph.snapshot import Snapshot
+from ...graph.views import analyses, network, stories
+from ...graph.views.scope import Scope, count
+from ...graph.views.search import resolve
 from . import fields
 from .markup import badge, button, facts, heading, here, link, note, tag, url
 from .picture import Positions, picture

@@ -5,10 +5,10 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from ...graph import analyses
 from ...graph.impact import Impact, impact
-from ...graph.scope import Scope
 from ...graph.snapshot import Snapshot
+from ...graph.views import analyses
+from ...graph.views.scope import Scope
 from ...ingest.change import from_patch
 from . import fields
 from .markup import button, facts, heading, here, note, url

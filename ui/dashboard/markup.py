@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from ...graph.errors import CommitkgError
 from ...graph.report import Fact, Report
-from ...graph.search import UnknownNameError
+from ...graph.views.search import UnknownNameError
 from ..render import plain
 
 __all__ = [

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from ...graph import analyses
 from ...graph.report import Section
-from ...graph.scope import Scope, folders
 from ...graph.snapshot import Snapshot
+from ...graph.views import analyses
+from ...graph.views.scope import Scope, folders
 from . import charts, fields
 from .markup import heading, note, tag, url
 from .site import ask
@@ -31,11 +31,11 @@ def draw(snapshot: Snapshot) -> None:
     tiles = [tag("div", tag("b", f"{n:,}"), name.replace("apis", "APIs")) for name, n in totals]
     note(*tiles, css="totals")
 
-    with card("Activity"):
-        counts = ask(analyses.activity, snapshot, scope, every="1w" if since else "1mo")
-        if counts.is_empty():
-            note("No commit here has a date.")
-        else:
+    counts = ask(analyses.activity, snapshot, scope, every="1w" if since else "1mo")
+    with card(
+        "Activity", "Commits by kind of work." if len(counts) else "No dated commit is here."
+    ):
+        if len(counts):
             charts.activity(counts, height=220)
 
     hotspots = ask(analyses.hotspots, snapshot, scope)

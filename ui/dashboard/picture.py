@@ -8,7 +8,7 @@ from zlib import crc32
 import polars as pl
 from streamlit_cytoscape import Event, streamlit_cytoscape
 
-from ...graph.network import View, layout
+from ...graph.views.network import View, layout
 from .markup import KINDS, badge, note, style_of
 
 __all__ = ["Positions", "picture", "sketch"]

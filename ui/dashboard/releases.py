@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ...graph.releases import compare, previous_release
 from ...graph.snapshot import Snapshot
+from ...graph.views.releases import compare, previous_release
 from . import fields
 from .markup import button, facts, heading, here, note
 from .site import ask

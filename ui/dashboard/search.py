@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ...graph.search import search
 from ...graph.snapshot import Snapshot
+from ...graph.views.search import search
 from . import fields
 from .markup import badge, heading, link, note, tag
 from .site import ask

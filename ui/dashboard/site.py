@@ -8,12 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ...graph import analyses, network, search
 from ...graph.current import follow
 from ...graph.errors import CommitkgError, NoGraphError
 from ...graph.impact import impact
-from ...graph.scope import Scope
 from ...graph.snapshot import Snapshot, per_snapshot
+from ...graph.views import analyses, network, search
+from ...graph.views.scope import Scope
 
 __all__ = ["Site", "ask"]
 

@@ -8,11 +8,13 @@ import polars as pl
 import streamlit as st
 from code_editor import code_editor
 
-from ...graph import saved, sparql, vocabulary
+from ...graph import sparql
 from ...graph.errors import CommitkgError
+from ...graph.rdf import vocabulary
 from ...graph.report import Section
-from ...graph.scope import count
 from ...graph.snapshot import Snapshot
+from ...graph.sparql import saved
+from ...graph.views.scope import count
 from ..render import escape_markdown
 from . import charts, fields
 from .markup import KINDS, button, heading, here, mistake, note, style_of, tag, url
