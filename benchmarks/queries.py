@@ -19,8 +19,9 @@ from functools import partial
 import polars as pl
 import psutil
 
-from commitkg.graph import KnowledgeGraph, saved, sparql
+from commitkg.graph import KnowledgeGraph, sparql
 from commitkg.graph.snapshot import BASE, Snapshot
+from commitkg.graph.sparql import saved
 
 PATIENCE = 5.0  # seconds; rdflib joins some queries in an order that takes many minutes
 

@@ -3,6 +3,7 @@
 import argparse
 import pickle
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -18,8 +19,10 @@ from commitkg.graph.snapshot import Snapshot
 
 SHIPPED = Path(__file__).parents[1] / "data" / "ranker.npz"
 YOUNG = 250  # a repository's first commits are replayed too, to learn from thin histories
+SHARES = re.compile(r"pair_.*_(sum|root|max)|neighbours(_close|_fast)?|reverse.*")
 UNITS = (96, 48)
 BATCH = 32
+LOG_LOSS = 0.3  # its weight beside the ranking loss
 RATE = 3e-3
 DECAY = 0.4
 SHOWN = np.minimum(1, 18 / np.arange(1, CANDIDATES + 1))  # a wrong file's chance to be in a batch
@@ -67,14 +70,16 @@ def examples(graph: Path, commits: int, seed: int) -> tuple[list[str], list[Exam
     return names, [row for row in rows if len(row[1])]
 
 
-def scaling(rows: list[Example]) -> Arrays:
+def scaling(names: list[str], rows: list[Example]) -> Arrays:
     """What brings each feature, many of which have long tails, near to a standard normal."""
     sample = np.concatenate([features for features, _, _ in rows[:: len(rows) // 2000 + 1]])
     sample = sample.astype(np.float32)
     typical = [np.median(column[column > 0]) if column.any() else 1 for column in sample.T]
     gain = np.minimum(3 / np.array(typical, dtype=np.float32), 200)
-    logs = np.log1p(sample * gain)
-    return {"gain": gain, "mean": logs.mean(axis=0), "spread": logs.std(axis=0) + 0.2}
+    stretch = np.float32(0.99) * np.array([bool(SHARES.fullmatch(name)) for name in names])
+    logs = scaled({"stretch": stretch, "gain": gain, "mean": 0 * gain, "spread": gain**0}, sample)
+    spread = logs.std(axis=0) + 0.2
+    return {"stretch": stretch, "gain": gain, "mean": logs.mean(axis=0), "spread": spread}
 
 
 def slopes(odds: np.ndarray, batch: list[tuple[np.ndarray, np.ndarray, int]]) -> np.ndarray:
@@ -90,7 +95,7 @@ def slopes(odds: np.ndarray, batch: list[tuple[np.ndarray, np.ndarray, int]]) ->
     rivals = np.bincount(question, wrong)[question] + 1e-12
     lost = true * rivals / (rivals + chance) / count
     ranking = wrong / rivals * np.bincount(question, lost)[question] - lost
-    return (ranking + 0.1 * (chance / (1 + chance) - true) * weight) / len(batch)
+    return (ranking + LOG_LOSS * (chance / (1 + chance) - true) * weight) / len(batch)
 
 
 def train(rows: list[Example], *, epochs: int, seed: int) -> Arrays:
@@ -141,7 +146,7 @@ def calibrate(model: Arrays, rows: list[Example]) -> None:
 
 
 def fit(names: list[str], rows: list[Example], *, networks: int, epochs: int) -> Arrays:
-    model = {"features": np.array(names), **scaling(rows)}
+    model = {"features": np.array(names), **scaling(names, rows)}
     for features, _, _ in rows:
         features[:] = scaled(model, features)
     nets = [train(rows, epochs=epochs, seed=seed) for seed in range(networks)]

@@ -55,19 +55,19 @@ class KnowledgeGraph:
 
     def show(self, name: str) -> Report:
         """The story of one ticket, file, flag, API, person or commit."""
-        from .stories import show
+        from .views.stories import show
 
         return show(self.snapshot, name)
 
     def search(self, text: str, *, kinds: Sequence[str] = (), limit: int = 50) -> pl.DataFrame:
         """Entities and messages that fit a text, best first."""
-        from .search import search
+        from .views.search import search
 
         return search(self.snapshot, text, kinds=kinds, limit=limit)
 
     def compare(self, old: str, new: str, *, repository: str | None = None) -> Report:
         """The changes that `new` has and `old` lacks."""
-        from .releases import compare
+        from .views.releases import compare
 
         return compare(self.snapshot, old, new, repository=repository)
 
@@ -77,12 +77,12 @@ class KnowledgeGraph:
 
     def to_rdflib(self) -> rdflib.Graph:
         """The graph behind rdflib's interface, read-only."""
-        from .export import to_rdflib
+        from .rdf.export import to_rdflib
 
         return to_rdflib(self.snapshot)
 
     def to_networkx(self) -> nx.MultiDiGraph:
         """The same graph, with literals as attributes of its nodes."""
-        from .export import to_networkx
+        from .rdf.export import to_networkx
 
         return to_networkx(self.snapshot)

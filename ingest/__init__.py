@@ -2,6 +2,6 @@
 
 from .language import Entity, extract
 from .run import Summary, ingest, list_sources, remove_sources
-from .sources import Pasted
+from .store.sources import Pasted
 
 __all__ = ["Entity", "Pasted", "Summary", "extract", "ingest", "list_sources", "remove_sources"]

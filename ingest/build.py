@@ -10,20 +10,20 @@ from pathlib import Path
 import polars as pl
 
 from ..graph.errors import DamagedSnapshotError
-from ..graph.rdf import load_store, update_store
+from ..graph.rdf.store import load_store, update_store
 from ..graph.snapshot import Snapshot
 from .config import Config
-from .facts import DamagedFactsError, Layer
-from .folder import sweep
 from .gather import Layers, gather, layers, objects_of
 from .git.command import GitError
 from .git.objects import read_likeness
-from .keep_texts import keep_texts, read_again
 from .link.tables import Facts, link
 from .plan import GitPlan, TextPlan
 from .run import Progress
-from .sources import Source
-from .state import read_state
+from .store.facts import DamagedFactsError, Layer
+from .store.folder import sweep
+from .store.sources import Source
+from .store.state import read_state
+from .store.texts import keep_texts, read_again
 
 __all__ = ["Built", "build"]
 

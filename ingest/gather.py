@@ -13,15 +13,15 @@ from ..graph.schema import conform, empty
 from . import code, language
 from .config import Config
 from .executor import Executors, executors
-from .facts import Layer
 from .git.command import Git
 from .git.diffs import DIFF_TABLES, Depth, read_diffs
 from .git.objects import LIKENESS, TREE, read_commits, read_tip, read_tree
 from .plan import GitPlan
 from .run import Progress
 from .schema import COMMITS, KINDS, MENTIONS
-from .sources import Source
-from .state import read_state, write_state
+from .store.facts import Layer
+from .store.sources import Source
+from .store.state import read_state, write_state
 
 __all__ = ["Layers", "gather", "layers", "objects_of"]
 

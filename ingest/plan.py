@@ -10,7 +10,7 @@ from pathlib import Path
 from ..graph.errors import CommitkgError
 from .git.command import without_credentials
 from .git.repository import Repository, forge_url, is_repository, is_url, mirror, open_repository
-from .sources import Pasted, Source, free_name
+from .store.sources import Pasted, Source, free_name
 from .texts import MAX_BYTES
 
 __all__ = ["Given", "GitPlan", "TextPlan", "plan", "plan_updates"]

@@ -11,9 +11,9 @@ from typing import Any
 from ..graph.errors import CommitkgError, DamagedSnapshotError, NoGraphError
 from ..graph.snapshot import DEFAULT_GRAPH, Snapshot, read_manifest
 from .config import CONFIG_NAME, Config, load_config
-from .folder import swap, sweep, writing
 from .plan import GitPlan, Given, TextPlan, plan, plan_updates
-from .sources import Pasted, Source, load_sources, recover_sources
+from .store.folder import swap, sweep, writing
+from .store.sources import Pasted, Source, load_sources, recover_sources
 
 __all__ = ["Progress", "Summary", "ingest", "list_sources", "remove_sources"]
 

@@ -11,15 +11,16 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from ..graph import saved, vocabulary
 from ..graph.current import follow
 from ..graph.errors import CommitkgError
 from ..graph.impact import impact as find_impact
-from ..graph.releases import compare as compare_refs
+from ..graph.rdf import vocabulary
 from ..graph.report import Report, Section
-from ..graph.search import search as find
 from ..graph.sparql import query as run_query
-from ..graph.stories import show as tell
+from ..graph.sparql import saved
+from ..graph.views.releases import compare as compare_refs
+from ..graph.views.search import search as find
+from ..graph.views.stories import show as tell
 from .render import as_json
 
 __all__ = ["server"]

@@ -16,7 +16,7 @@ __all__ = ["LAYERS", "THRESHOLD", "Model", "activations", "inputs", "rank", "sca
 THRESHOLD = 0.7  # from this probability on, an answer calls a file missing
 LAYERS = 3
 
-# The `features` by name, each one's `gain`, `mean` and `spread`, and for each layer n the
+# The `features` by name, each one's `stretch`, `gain`, `mean` and `spread`, and for each layer n the
 # `weights<n>` and `biases<n>` of every network.
 Model = Mapping[str, np.ndarray]
 
@@ -28,6 +28,8 @@ def shipped() -> Model:
 
 
 def scaled(model: Model, features: np.ndarray) -> np.ndarray:
+    """Logarithms; and log-odds for a share, so that "always" stands well apart from "often"."""
+    features = features / np.maximum(1 - features * model["stretch"], 0.01)
     return (np.log1p(features * model["gain"]) - model["mean"]) / model["spread"]
 
 

@@ -5,11 +5,10 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from .. import saved
 from ..errors import DamagedSnapshotError
+from ..rdf.vocabulary import PREFIXES
 from ..snapshot import Snapshot
-from ..vocabulary import PREFIXES
-from . import guard, pool
+from . import guard, pool, saved
 from .errors import LimitError, QueryError
 from .parameters import fill
 from .results import Iri, Result, Row

@@ -7,11 +7,11 @@ from datetime import UTC, date, datetime
 import pyoxigraph as ox
 
 from ..errors import CommitkgError
-from ..saved import Parameter, read_parameters
+from ..rdf.vocabulary import PREFIXES
 from ..snapshot import BASE, NS, Snapshot
-from ..vocabulary import PREFIXES
 from .errors import QueryError
 from .results import Iri
+from .saved import Parameter, read_parameters
 
 __all__ = ["fill"]
 
@@ -79,7 +79,7 @@ def _node(snapshot: Snapshot, kind: str, name: str) -> object:
         and ox.Quad(named[0], is_a, ox.NamedNode(NS + kind.title())) in snapshot.store
     ):
         return named[0]
-    from ..search import resolve
+    from ..views.search import resolve
 
     kinds = ("release", "branch") if kind == "release" else (kind,)
     return ox.NamedNode(BASE + resolve(snapshot, name, kinds=kinds))

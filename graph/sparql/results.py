@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
+from ..rdf.vocabulary import PREFIXES, shorten
 from ..snapshot import BASE, NS, Snapshot
-from ..vocabulary import PREFIXES, shorten
 from .errors import QueryError
 
 if TYPE_CHECKING:

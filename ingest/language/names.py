@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 
 from .entity import Entity
 from .reading import BREAK, Reading
-from .rules import read_rules, rules, vocabulary, word_set
+from .rules import pattern, read_rules, rules, vocabulary, word_set
 
 __all__ = ["candidates", "features_of", "find_names", "models_for", "name_features", "topics"]
 
@@ -57,6 +57,9 @@ def name_features(name: str, shape: str) -> frozenset[str]:
         "everyday:word": verb == "none" and name.lower() in common,
         f"{shape}rare:long": len(name) > 5 and name.lower() not in common,
         "known:function": name in word_set("names", "functions"),
+        "known:type": own in word_set("names", "types"),
+        "scope:std": name.startswith("std::"),
+        "part:<error>": shape == "<upper>" and bool(pattern(rules("names")["error"]).search(name)),
         "known:variable": name in word_set("names", "variables"),
     }
     return frozenset(features | {mark for mark, holds in marks.items() if holds})
@@ -72,7 +75,7 @@ def _context_features(reading: Reading, place: int) -> list[str]:
     features.append(shapes[place] + features[-1])
     if words[left] == BREAK or "\n" in reading.text[reading.starts[left] : start]:
         features.append(f"{shapes[place]}opens:{words[right] if words[right] in ':(' else ''}")
-    if words[left] in _QUOTES and words[right] in _QUOTES:
+    while words[left] in _QUOTES and words[right] in _QUOTES and right < place + 3:
         left, right = left - 1, right + 1
         features.append("quoted")
     before, after = words[left : left - _NEAR : -1], words[right : right + _NEAR]

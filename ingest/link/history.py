@@ -6,7 +6,7 @@ import polars as pl
 
 from ...graph.ancestry import reach
 from ..schema import COMMITS
-from ..sources import Source
+from ..store.sources import Source
 from .groups import Groups
 from .records import match_records
 

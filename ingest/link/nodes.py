@@ -3,7 +3,7 @@
 import polars as pl
 
 from ...graph.schema import TABLES, conform
-from ..sources import Source
+from ..store.sources import Source
 
 __all__ = ["link_nodes"]
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from ...graph.schema import TABLES, Time, conform, node_ids
 from ..config import Config
-from ..sources import Source
+from ..store.sources import Source
 from .changes import link_changes, mark_ranked
 from .files import Likeness, Lineage, link_files
 from .history import History, link_history

@@ -4,7 +4,7 @@ import polars as pl
 
 from ...graph.schema import node_ids
 from ..config import Config
-from ..sources import Source
+from ..store.sources import Source
 
 __all__ = ["resolve_tickets", "ticket_table"]
 

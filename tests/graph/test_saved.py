@@ -3,7 +3,9 @@ import re
 import pytest
 import rdflib
 
-from commitkg.graph import CommitkgError, saved, sparql, vocabulary
+from commitkg.graph import CommitkgError, sparql
+from commitkg.graph.rdf import vocabulary
+from commitkg.graph.sparql import saved
 
 QUESTIONS = saved.questions()
 

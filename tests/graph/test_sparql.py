@@ -16,8 +16,9 @@ from hypothesis import strategies as st
 from rdflib import Graph, Literal
 from rdflib.plugins.sparql import prepareQuery
 
-from commitkg.graph import CommitkgError, export, sparql
+from commitkg.graph import CommitkgError, sparql
 from commitkg.graph.errors import DamagedSnapshotError
+from commitkg.graph.rdf import export
 from commitkg.graph.snapshot import Snapshot
 from servers import recorder, wait_until
 

@@ -13,7 +13,7 @@ import pytest
 
 from commitkg.graph import CommitkgError, KnowledgeGraph
 from commitkg.ingest import gather, ingest
-from commitkg.ingest.folder import writing
+from commitkg.ingest.store.folder import writing
 from graphs import shas, triples
 from histories import prose
 

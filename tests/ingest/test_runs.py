@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from commitkg.graph import CommitkgError, KnowledgeGraph, rdf
+from commitkg.graph import CommitkgError, KnowledgeGraph
+from commitkg.graph.rdf import store as rdf
 from commitkg.ingest import Pasted, gather, ingest, list_sources, remove_sources
 from graphs import pairs, shas, triples, values
 from histories import ADA, BEN, Repo, prose
@@ -159,7 +160,7 @@ def test_new_settings_apply_to_stored_messages(repo, build):
 
 
 def test_many_small_runs_are_merged(repo, tmp_path, build, monkeypatch):
-    monkeypatch.setattr("commitkg.ingest.facts.MAX_SMALL_PARTS", 2)
+    monkeypatch.setattr("commitkg.ingest.store.facts.MAX_SMALL_PARTS", 2)
     for n in range(3):
         repo.commit(f"Step {n}", {"a.c": prose("a", n)})
         ingest([repo.path], tmp_path / "graph")

@@ -6,7 +6,8 @@ import pytest
 from rdflib import Graph
 from typer.testing import CliRunner
 
-from commitkg.graph import CommitkgError, saved
+from commitkg.graph import CommitkgError
+from commitkg.graph.sparql import saved
 from commitkg.ui.cli import application
 from servers import recorder
 

@@ -13,7 +13,7 @@ from .options import GRAPH, Graph
 from .show import Limit, Output, Repository
 
 if TYPE_CHECKING:
-    from ...graph.scope import Scope
+    from ...graph.views.scope import Scope
 
 __all__ = ["clusters", "hotspots", "owners"]
 
@@ -31,7 +31,7 @@ def hotspots(
     graph: Graph = GRAPH,
 ) -> None:
     """Rank files by how often they were changed and fixed lately."""
-    from ...graph import analyses
+    from ...graph.views import analyses
 
     snapshot, scope = _open(graph, repository, since, until, folder)
     rows = analyses.hotspots(snapshot, scope).drop("lines")
@@ -50,7 +50,7 @@ def owners(
     graph: Graph = GRAPH,
 ) -> None:
     """Show who wrote each folder and file, and its bus factor."""
-    from ...graph import analyses
+    from ...graph.views import analyses
 
     snapshot, scope = _open(graph, repository, since, until, folder)
     note = "The bus factor is the fewest people who made more than half of the changes."
@@ -72,7 +72,7 @@ def clusters(
     graph: Graph = GRAPH,
 ) -> None:
     """Group the files that change together."""
-    from ...graph import analyses
+    from ...graph.views import analyses
 
     rows = analyses.clusters(*_open(graph, repository, since, until, folder))
     sections = [
@@ -89,8 +89,8 @@ def _open(
     until: datetime | None,
     folder: str | None,
 ) -> "tuple[Snapshot, Scope]":
-    from ...graph.scope import Scope
-    from ...graph.search import folder_path
+    from ...graph.views.scope import Scope
+    from ...graph.views.search import folder_path
 
     snapshot = Snapshot(graph)
     folder = folder_path(snapshot, folder) if folder else None

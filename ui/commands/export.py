@@ -22,7 +22,7 @@ def export(
     graph: Graph = GRAPH,
 ) -> None:
     """Write the whole graph as Turtle, N-Triples, JSON-LD, GraphML or GEXF."""
-    from ...graph import export
+    from ...graph.rdf import export
 
     snapshot = Snapshot(graph)
     if file is None or str(file) == "-":
@@ -42,7 +42,7 @@ def publish(
     graph: Graph = GRAPH,
 ) -> None:
     """Load the graph into a SPARQL server, replacing its earlier copy there."""
-    from ...graph.publish import publish
+    from ...graph.rdf.publish import publish
 
     done = publish(Snapshot(graph), url)
     where = f"the graph <{done.graph}>" if done.graph else "the default graph"

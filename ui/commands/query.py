@@ -33,7 +33,8 @@ def query(
     graph: Graph = GRAPH,
 ) -> None:
     """Run a SPARQL query, or one of the saved ones."""
-    from ...graph import saved, sparql
+    from ...graph import sparql
+    from ...graph.sparql import saved
 
     snapshot = Snapshot(graph)
     text, params = _read(query), dict(map(_parameter, param or ()))
@@ -61,7 +62,7 @@ def queries(
     graph: Graph = GRAPH,
 ) -> None:
     """List the saved queries, or print one."""
-    from ...graph import saved
+    from ...graph.sparql import saved
 
     if name:
         print(saved.question(name).text, end="")

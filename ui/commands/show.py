@@ -34,7 +34,7 @@ def show(
     Old paths, old flag names, aliases, short shas, Change-Ids and changelists work too.
     Put -- before a name that starts with a dash.
     """
-    from ...graph import stories
+    from ...graph.views import stories
 
     emit(stories.show(Snapshot(graph), name, kinds=kind or ()), format, limit=limit)
 
@@ -47,7 +47,7 @@ def search(
     graph: Graph = GRAPH,
 ) -> None:
     """Find names and commit messages, forgiving case and typos."""
-    from ...graph.search import search as find
+    from ...graph.views.search import search as find
 
     text = " ".join(words)
     hits = find(Snapshot(graph), text, kinds=kind or (), limit=None)
@@ -64,14 +64,14 @@ def compare(
     graph: Graph = GRAPH,
 ) -> None:
     """List the changes in NEW that OLD lacks, with their tickets, flags and APIs."""
-    from ...graph import releases
+    from ...graph.views import releases
 
     emit(releases.compare(Snapshot(graph), old, new, repository=repository), format, limit=limit)
 
 
 def connect(a: Name, b: Name, format: Output = Format.table, graph: Graph = GRAPH) -> None:
     """Show how two things are connected, by a path that avoids hubs."""
-    from ...graph import network
+    from ...graph.views import network
 
     snapshot = Snapshot(graph)
     emit(network.as_report(snapshot, network.connect(snapshot, a, b)), format)

@@ -46,6 +46,7 @@ def test_a_ticket_is_fixed_or_only_referred_to():
         ("Split ./src/wick.c:12 and lamp.h#3.", ["src/wick.c", "lamp.h"]),
         ("Makefile: install .gitignore, README", ["Makefile", ".gitignore", "README"]),
         ("Move wick.c/lamp.c, describe lamp_on.3", ["wick.c", "lamp.c", "lamp_on.3"]),
+        (r"Update NEWS and src\wick.c, BREAKING CHANGES", ["NEWS", r"src\wick.c"]),
         ("Tidy src/, *.c, https://x.example/a.html, Node.js, e.g. POSIX.1-2008", []),
     ],
 )
@@ -61,6 +62,8 @@ def test_files(text, expected):
         ("Check wick.max.length.bytes first", ["wick.max.length.bytes"]),
         ("Read the LAMP_COLOUR environment variable", ["LAMP_COLOUR"]),
         ("Document the `wick_length` option", ["wick_length"]),
+        ("Document the ``wick_length`` setting", ["wick_length"]),
+        ("Introduce LAMP_ENOENT", []),
         ("Return LAMP_STATUS_ERROR when it is dark", []),
         ("A system-wide setting sets SO_LINGER from wick.cgi", []),
         ("Move org.example.lamp to github.com", []),

@@ -1,0 +1,124 @@
+"""The triples that a snapshot's tables stand for, as data/mapping.toml declares them."""
+
+import io
+import tomllib
+from collections.abc import Callable, Iterator
+from importlib.resources import files
+from typing import Any
+
+import polars as pl
+
+from ..schema import node_ids
+from ..snapshot import BASE, NS
+
+__all__ = ["MAPPING", "Read", "ntriples", "statements"]
+
+Read = Callable[[str], pl.DataFrame]  # gives a table by its name
+
+MAPPING: dict[str, Any] = tomllib.loads(
+    files("commitkg.data").joinpath("mapping.toml").read_text("utf-8")
+)
+
+_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+_XSD = "http://www.w3.org/2001/XMLSchema#"
+
+
+def statements(read: Read) -> Iterator[pl.DataFrame]:
+    """Frames of `s`, `p` and one of `node`, `iri` or `value`: the same frames for any snapshot."""
+    nodes, classes = read("nodes"), MAPPING["classes"]
+    named = NS + pl.col("kind").replace_strict(classes, default="Entity", return_dtype=pl.String)
+    yield nodes.select(s="id", p=pl.lit(_TYPE), iri=named)
+    yield nodes.filter(~pl.col("kind").is_in(list(classes))).select(
+        s="id", p=pl.lit(NS + "kind"), value="kind"
+    )
+    role = pl.col("role")
+    usual = NS + role.replace_strict(MAPPING["roles"], default=None, return_dtype=pl.String)
+    other = node_ids(BASE + "role", role).str.replace("role/", "role#", literal=True)
+    yield (
+        read("roles")
+        .filter(role != "mentioned")
+        .select(s="commit", p=pl.coalesce(usual, other), node="person")
+    )
+    for rule in MAPPING["rule"]:
+        rows = _VIEWS[rule["table"]](read) if rule["table"] in _VIEWS else read(rule["table"])
+        rows = rows.filter(pl.sql_expr(rule["where"])) if "where" in rule else rows
+        subject = rule.get("subject", "id")
+        if "class" in rule:
+            yield rows.select(s=subject, p=pl.lit(_TYPE), iri=pl.lit(NS + rule["class"]))
+        for place, terms in (("node", rule.get("links", {})), ("value", rule.get("values", {}))):
+            for term, column in terms.items():
+                predicate = _LABEL if term == "rdfs:label" else NS + term
+                frame = rows.select(s=subject, p=pl.lit(predicate), **{place: column})
+                yield (
+                    frame.explode(place) if frame[place].dtype == pl.List else frame
+                ).drop_nulls()
+
+
+def ntriples(frame: pl.DataFrame) -> bytes:
+    """One frame of statements as N-Triples."""
+    if "node" in frame.columns:
+        thing = [f"<{BASE}", pl.col("node"), ">"]
+    elif "iri" in frame.columns:
+        thing = ["<", pl.col("iri"), ">"]
+    else:
+        thing = _literal(pl.col("value"), frame["value"].dtype)
+    parts = [f"<{BASE}", pl.col("s"), "> <", pl.col("p"), "> ", *thing, " ."]
+    line = pl.concat_str(pl.lit(part) if isinstance(part, str) else part for part in parts)
+    frame.select(line).write_csv(data := io.BytesIO(), include_header=False, quote_style="never")
+    return data.getvalue()
+
+
+def _literal(value: pl.Expr, kind: pl.DataType) -> list[str | pl.Expr]:
+    if kind == pl.String:
+        return [
+            '"',
+            value.str.replace_many(["\\", '"', "\n", "\r"], ["\\\\", '\\"', "\\n", "\\r"]),
+            '"',
+        ]
+    if kind.is_temporal():
+        return [
+            '"',
+            value.dt.replace_time_zone(None).dt.to_string("%Y-%m-%dT%H:%M:%SZ"),
+            f'"^^<{_XSD}dateTime>',
+        ]
+    return [
+        '"',
+        value.cast(pl.String),
+        f'"^^<{_XSD}{"boolean" if kind == pl.Boolean else "integer"}>',
+    ]
+
+
+def _pairs(read: Read) -> pl.DataFrame:
+    """Each two partners once, whichever of them has the other among its strongest."""
+    one, other = pl.min_horizontal("file", "partner"), pl.max_horizontal("file", "partner")
+    pairs = read("partners").select("together", one=one, other=other).unique()
+    names = read("files").select("id", name=pl.col("path").str.extract(r"([^/]*)$"))
+    pairs = pairs.join(names, left_on="one", right_on="id").join(
+        names, left_on="other", right_on="id"
+    )
+    return pairs.select(
+        "together",
+        id=pl.format(
+            "pair/{};{}", *(pl.col(end).str.strip_prefix("file/") for end in ("one", "other"))
+        ),
+        label=pl.format("{} and {}", "name", "name_right"),
+        files=pl.concat_list("one", "other"),
+    )
+
+
+def _flag_events(read: Read) -> pl.DataFrame:
+    flags = read("symbols").filter(kind="flag").select("name", symbol="id")
+    return (
+        read("events")
+        .join(flags, on="symbol")
+        .with_columns(
+            id=pl.format(
+                "event/{}/{}/{}", pl.col("commit").str.strip_prefix("commit/"), "action", "symbol"
+            ),
+            label=pl.format("{} {}", "action", "name"),
+        )
+    )
+
+
+_VIEWS: dict[str, Callable[[Read], pl.DataFrame]] = {"pairs": _pairs, "flag_events": _flag_events}

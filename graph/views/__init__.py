@@ -1,0 +1,1 @@
+"""The answers that people read: search, stories, comparisons, analyses and pictures."""

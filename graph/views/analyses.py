@@ -1,0 +1,227 @@
+"""Rankings of files, people and tickets. They count each change once, and no noise or bot."""
+
+import polars as pl
+from polars import col
+
+from ..snapshot import Snapshot
+from .presence import trusted_events
+from .scope import (
+    EVERYTHING,
+    Scope,
+    among,
+    commits_in,
+    files_in,
+    folder_id,
+    involvement,
+    named,
+    noisy,
+    ranked,
+)
+
+__all__ = [
+    "activity",
+    "areas",
+    "authors",
+    "bus_factor",
+    "clusters",
+    "flag_changes",
+    "hotspots",
+    "ownership",
+    "tickets_of",
+    "top_people",
+    "top_tickets",
+    "totals",
+]
+
+HALF_LIFE_DAYS = 365
+CLUSTERED_FILES = 600
+WIDEST_CHANGE = 30  # a change to more files says little about any two of them
+
+
+def totals(snapshot: Snapshot, scope: Scope = EVERYTHING) -> dict[str, int]:
+    """How many commits the scope has, and how many other things they involve."""
+    commits = commits_in(snapshot, scope)
+    involved = involvement(snapshot).filter(among("commit", commits["id"]))["node"].unique()
+    kinds = snapshot.table("nodes").filter(among("id", involved))["kind"]
+    counts = {"commits": commits.height, "changes": commits["change"].n_unique()}
+    plurals = {"person": "people"}
+    for kind in ("person", "file", "ticket", "flag", "api", "release"):
+        counts[plurals.get(kind, f"{kind}s")] = int((kinds == kind).sum())
+    return counts
+
+
+def activity(
+    snapshot: Snapshot, scope: Scope = EVERYTHING, *, every: str = "1mo", node: str | None = None
+) -> pl.DataFrame:
+    """The `commits` of each `kind` in each `period`; with `node`, only those that involve it."""
+    commits = ranked(snapshot, commits_in(snapshot, scope)).drop_nulls("committed")
+    if node:
+        ties = involvement(snapshot).filter(node=node)
+        wrote = ties.filter(relation="author")
+        commits = commits.filter(among("id", (wrote if wrote.height else ties)["commit"]))
+    period = col("committed").dt.truncate(every).alias("period")
+    periods = commits.group_by(period, col("kind").fill_null("other")).len("commits")
+    return periods.sort("period", "kind")
+
+
+def hotspots(
+    snapshot: Snapshot, scope: Scope = EVERYTHING, *, limit: int | None = None
+) -> pl.DataFrame:
+    """Files by `score`: a change adds 1 and a fix 2, halved for each year of its age."""
+    fix = col("kind").eq_missing("fix")
+    age = (col("committed").max().over("repository") - col("committed")).dt.total_days()
+    weight = (1 + fix) * 0.5 ** (age.fill_null(0) / HALF_LIFE_DAYS)
+    files = (
+        _work(snapshot, scope)
+        .with_columns(score=weight)
+        .group_by("file", "repository")
+        .agg(
+            changes=pl.len(),
+            fixes=fix.sum(),
+            authors=col("author").drop_nulls().n_unique(),
+            lines=(col("added") + col("deleted")).sum(),
+            last=col("committed").max(),
+            score=col("score").sum().round(2),
+        )
+        .sort(-col("score"), "file")
+    )
+    return named(snapshot, files.head(limit) if limit else files, "file", "repository").drop(
+        "repository_id"
+    )
+
+
+def bus_factor(changes: pl.Expr) -> pl.Expr:
+    """Given each person's changes, the fewest people who made more than half of them."""
+    return (changes.sort(descending=True).cum_sum() * 2 <= changes.sum()).sum() + 1
+
+
+def ownership(snapshot: Snapshot, scope: Scope = EVERYTHING, *, by: str = "folder") -> pl.DataFrame:
+    """The main author and bus factor of each file, or of each folder right under the scope's."""
+    work = _work(snapshot, scope).drop_nulls("author").with_columns(path_id="file")
+    if by == "folder":
+        below = col("path").str.strip_prefix(scope.prefix).str.extract(r"^(/*[^/]+)/")
+        work = work.with_columns(path=scope.prefix + below).drop_nulls("path")
+        work = work.unique(["repository", "path", "change"])
+        work = work.with_columns(path_id=folder_id(col("path")))
+    shares = work.group_by("path", "path_id", "author").len().sort("len", "author")
+    owners = shares.group_by("path", "path_id").agg(
+        changes=col("len").sum(),
+        authors=pl.len(),
+        bus_factor=bus_factor(col("len")),
+        owner=col("author").last(),
+        share=col("len").last() / col("len").sum(),
+    )
+    return named(snapshot, owners.sort(["changes", "path_id"], descending=[True, False]), "owner")
+
+
+def authors(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """Who wrote these commits, busiest first."""
+    people = commits.drop_nulls("author").group_by(person="author")
+    people = people.agg(
+        changes=col("change").n_unique(), first=col("committed").min(), last=col("committed").max()
+    ).sort(["changes", "person"], descending=[True, False])
+    share = col("changes") / col("changes").sum()
+    return named(
+        snapshot,
+        people.select("person", "changes", share=share, first="first", last="last"),
+        "person",
+    )
+
+
+def areas(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """The folders whose files these commits change most."""
+    touches = (
+        snapshot.table("touches").select("seq", id="file").join(commits["seq", "change"], on="seq")
+    )
+    files = snapshot.table("files").filter(col("exists").ne_missing(False))
+    files = files.select("id", "repository", folder=col("path").str.extract(r"^(.*[^/])/"))
+    work = touches.join(files.drop_nulls("folder"), on="id").group_by("repository", "folder")
+    rows = work.agg(changes=col("change").n_unique())
+    rows = rows.select("folder", folder_id=folder_id(col("folder")), changes="changes")
+    return rows.sort(["changes", "folder_id"], descending=[True, False])
+
+
+def top_people(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
+    return authors(snapshot, ranked(snapshot, commits_in(snapshot, scope)))
+
+
+def tickets_of(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """The tickets that these commits name, busiest first, each with its last subject."""
+    mentions = snapshot.table("mentions").filter(~among("target", noisy(snapshot)), kind="ticket")
+    named_by = commits.join(mentions.select(id="commit", ticket="target"), on="id").sort("seq")
+    tickets = named_by.group_by("ticket").agg(
+        changes=col("change").n_unique(), last=col("committed").max(), subject=col("subject").last()
+    )
+    order = tickets.sort("changes", "last", "ticket", descending=True, nulls_last=True)
+    return named(snapshot, order, "ticket")
+
+
+def top_tickets(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
+    return tickets_of(snapshot, ranked(snapshot, commits_in(snapshot, scope)))
+
+
+def flag_changes(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
+    """What happened to flags, newest first. A port does not repeat its original."""
+    flags = snapshot.table("symbols").filter(kind="flag")["id"]
+    events = trusted_events(snapshot).filter(among("symbol", flags))
+    commits = commits_in(snapshot, scope).select("committed", "main", "subject", commit="id")
+    events = events.join(commits, on="commit").sort("main", "seq", descending=[True, False])
+    events = events.unique(["change", "symbol", "action"], keep="first")
+    rows = events.sort("committed", "seq", "symbol", descending=True, nulls_last=True).select(
+        date="committed",
+        commit="commit",
+        flag="symbol",
+        action="action",
+        default="value",
+        subject="subject",
+    )
+    return named(snapshot, rows, "commit", "flag")
+
+
+def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
+    """Communities, by the Louvain method, of busy files that change together.
+
+    A cluster has the `name` of its busiest file.
+    """
+    import networkx as nx
+
+    work = _work(snapshot, scope).filter(pl.len().over("seq") <= WIDEST_CHANGE)
+    files = work.group_by("file", "path").len("changes")
+    files = files.sort(["changes", "file"], descending=[True, False]).head(CLUSTERED_FILES)
+    files = files.with_row_index("number")
+    work = work.select("seq", "file").join(files, on="file").select("seq", "number", "changes")
+    pairs = (
+        work.join(work, on="seq")
+        .filter(col("number") != col("number_right"))
+        .group_by("number", "number_right", "changes", "changes_right")
+        .len()
+        .filter(col("len") >= 2)
+        .with_columns(cosine=col("len") / (col("changes").sqrt() * col("changes_right").sqrt()))
+        .sort(-col("cosine"), "number", "number_right")
+        .filter(col("cosine") >= 0.1, pl.int_range(pl.len()).over("number") < 5)
+    )
+    graph = nx.Graph()
+    graph.add_weighted_edges_from(pairs["number", "number_right", "cosine"].rows())
+    # A larger graph is cut finer, so that a cluster stays small enough to read.
+    found = nx.community.louvain_communities(graph, resolution=max(1, len(graph) / 150), seed=0)
+    groups = [files[sorted(group)] for group in found]
+    groups.sort(key=lambda group: (-group["changes"].sum(), group.item(0, "number")))
+    rows = [
+        (number, group.item(0, "path"), *row)
+        for number, group in enumerate(groups, 1)
+        for row in group["path", "file", "changes"].rows()
+    ]
+    schema = {"cluster": int, "name": str, "file": str, "file_id": str, "changes": int}
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def _work(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
+    """A row for each ranked change to a file in the scope that still exists."""
+    commits = ranked(snapshot, commits_in(snapshot, scope))
+    files = files_in(snapshot, scope).filter(col("exists").ne_missing(False))
+    return (
+        snapshot.table("touches")
+        .select("seq", "file", "added", "deleted")
+        .join(files.select("path", "repository", file="id"), on="file")
+        .join(commits.select("seq", "change", "author", "kind", "committed"), on="seq")
+    )

@@ -1,0 +1,79 @@
+"""The story of a person, under all their identities."""
+
+import polars as pl
+from polars import col
+
+from ..report import Report, Section
+from ..snapshot import Snapshot
+from . import analyses
+from .scope import commit_table, count, named, ranked
+from .sections import (
+    commit_list,
+    facts,
+    filled,
+    involving,
+    on_main,
+    period,
+    row_of,
+    tally,
+    total,
+    touched_files,
+)
+
+__all__ = ["person_story"]
+
+
+def person_story(snapshot: Snapshot, id: str, name: str) -> Report:
+    commits = commit_table(snapshot).filter(author=id)
+    work, bumps = ranked(snapshot, commits), on_main(commits).filter(noise="version-bump").height
+    aliases = snapshot.table("aliases").filter(person=id).select("alias", "reason").sort("alias")
+    for_others = on_main(involving(snapshot, id, relation="recorded-author")).filter(
+        col("author") != id
+    )
+    roles = snapshot.table("roles").filter(col("role") != "author", person=id)
+    roles = roles.group_by("role").agg(commits=col("commit").n_unique())
+    recorded = on_main(commits).drop_nulls("recorded_author").group_by(identity="recorded_author")
+    real = for_others.group_by(person="author").agg(
+        commits=col("noise").ne_missing("version-bump").sum(),
+        version_bumps=col("noise").eq_missing("version-bump").sum(),
+    )
+    reviews, credits = (involving(snapshot, id, relation=r) for r in ("reviewer", "credits"))
+    credits = credits.filter(col("author").ne_missing(id))
+    bumpers = named(snapshot, for_others.filter(noise="version-bump"), "author")
+    lines = {
+        "Bot": row_of(snapshot, "people", id)["bot"] and "yes, so left out of rankings",
+        "Recorded for": real.height
+        and f"{count(for_others.height, 'commit')} that {count(real.height, 'other')} really wrote",
+        "Bumps by": tally(bumpers["author"]),
+        "Commits": commits.height and total(commits),
+        "Version bumps": bumps,
+        "Changes": work.height
+        and f"{work['change'].n_unique():,}, without ports, merges and noise",
+        "Period": period(commits),
+        "Reviewed": reviews.height and count(reviews.height, "commit"),
+        "Otherwise named in": credits.height and count(credits.height, "commit"),
+        "Listed by": ", ".join(
+            named(snapshot, snapshot.table("contributors").filter(person=id), "source")["source"]
+        ),
+    }
+    files = touched_files(snapshot, work)
+    return Report(
+        f"Person {name}",
+        facts(lines),
+        filled(
+            Section("Real authors", named(snapshot, _busiest(real), "person")),
+            Section("Recorded as", _busiest(recorded.len("commits"))),
+            Section("Aliases", aliases),
+            Section("Areas", analyses.areas(snapshot, work)),
+            Section("Files", files),
+            Section("Tickets", analyses.tickets_of(snapshot, work)),
+            Section("Other roles", _busiest(roles)),
+            commit_list(snapshot, commits),
+            commit_list(snapshot, reviews, "Reviews"),
+            commit_list(snapshot, credits, "Other commits that name them"),
+        ),
+    )
+
+
+def _busiest(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.sort(["commits", rows.columns[0]], descending=[True, False])

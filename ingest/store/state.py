@@ -1,0 +1,46 @@
+"""The tables of a source's state."""
+
+import io
+from pathlib import Path
+
+import polars as pl
+
+from ...graph.schema import Columns, conform, empty
+from ..code import DEFINITIONS, FUNCTIONS, TIP
+from ..git.objects import TREE
+from ..schema import COMMITS, CONTRIBUTORS, EDITS
+from .sources import Source, damaged_source, write_durably
+
+__all__ = ["read_state", "write_state"]
+
+_TABLES: dict[str, Columns] = {
+    # Of a repository.
+    "order": {"key": pl.String},
+    "refs": {"kind": pl.String, "name": pl.String, "sha": pl.String, "main": pl.Boolean},
+    "tree": TREE,
+    "tip": TIP,
+    # Of a text.
+    "commits": COMMITS,
+    "edits": EDITS,
+    "definitions": DEFINITIONS,
+    "functions": FUNCTIONS,
+    "contributors": CONTRIBUTORS,
+}
+
+
+def write_state(graph: Path, source: Source, tables: dict[str, pl.DataFrame]) -> None:
+    for name, table in tables.items():
+        conform(table, _TABLES[name]).write_parquet(data := io.BytesIO(), compression="lz4")
+        write_durably(source.folder(graph) / f"{name}.parquet", data.getvalue())
+
+
+def read_state(graph: Path, sources: list[Source], name: str) -> pl.DataFrame:
+    """One table of all these sources, with the column `source`."""
+    frames = [empty(_TABLES[name] | {"source": pl.String})]
+    for source in sources:
+        try:
+            frame = pl.read_parquet(source.folder(graph) / f"{name}.parquet", glob=False)
+        except (FileNotFoundError, pl.exceptions.PolarsError):
+            raise damaged_source(source.folder(graph)) from None
+        frames.append(conform(frame, _TABLES[name]).with_columns(source=pl.lit(source.id)))
+    return pl.concat(frames, rechunk=True)
