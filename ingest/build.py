@@ -16,7 +16,8 @@ from .config import Config
 from .gather import Layers, gather, layers, objects_of
 from .git.command import GitError
 from .git.objects import read_likeness
-from .link.tables import Facts, link
+from .link.facts import Facts
+from .link.tables import link
 from .plan import GitPlan, TextPlan
 from .run import Progress
 from .store.facts import DamagedFactsError, Layer

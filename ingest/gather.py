@@ -76,12 +76,12 @@ def gather(
     with executors(scheduler) as pools:
         jobs = [job for plan in opened for job in _start_state(graph, plan, pools.reading)]
         records = _read_records(graph, sources, facts, progress)
+        jobs += _diff_jobs(_unread_diffs(records, opened, facts), pools, facts)
         unread = facts.mentions.missing(records.select("key", "message"))
         pool, workers = pools.extracting(unread.height)
         for batch in unread.iter_slices(min(unread.height // workers + 1, MAX_MESSAGES)):
             future = pool.submit(language.extract_facts, batch, config)
             jobs.append(_Job("Reading messages", batch.height, future, facts.mentions.append))
-        jobs += _diff_jobs(_unread_diffs(records, opened, facts), pools, facts)
         _finish(jobs, progress)
     depths = facts.diffs.keys()
     for plan in opened:

@@ -47,7 +47,7 @@ def link_nodes(tables: Tables, sources: list[Source]) -> Tables:
             tables["commits"].select(commit="id", id="release"),
         ]
     )
-    weights = involved.unique().group_by("id").len("weight")
+    weights = _count_distinct(involved, "commit").rename({"len": "weight"})
     nodes = nodes.join(weights, on="id", how="left", maintain_order="left")
     nodes = nodes.with_columns(
         pl.col("weight").fill_null((pl.col("kind") == "commit").cast(pl.UInt32))
@@ -84,5 +84,13 @@ def _tallies(tables: Tables) -> pl.DataFrame:
             ranked.select("commit", id="author").drop_nulls(),
         ]
     )
-    pairs = involved.join(ranked, on="commit").select("id", "change").unique()
-    return pairs.group_by("id").len("changes").sort("id")
+    changes = _count_distinct(
+        involved.join(ranked.select("commit", "change"), on="commit"), "change"
+    )
+    return changes.rename({"len": "changes"}).sort("id")
+
+
+def _count_distinct(rows: pl.DataFrame, column: str) -> pl.DataFrame:
+    """For each `id`, how many values the column has. Hashes compare faster than pairs of texts."""
+    pair = pl.col("id").hash(1) ^ pl.col(column).hash(2)
+    return rows.filter(pair.is_first_distinct()).group_by("id").len()

@@ -1,0 +1,30 @@
+"""What linking is given."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from ..store.sources import Source
+from .files import Likeness
+
+__all__ = ["Facts"]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """All that is known of the sources. A table of state has the column `source`."""
+
+    sources: list[Source]
+    records: pl.DataFrame  # COMMITS, with `source` and `text`
+    mentions: pl.DataFrame
+    kinds: pl.DataFrame
+    # Of git's diffs, by `key`; of a text's, by `source` and `key`.
+    keys: pl.DataFrame
+    edits: pl.DataFrame
+    definitions: pl.DataFrame
+    functions: pl.DataFrame
+    refs: pl.DataFrame
+    tree: pl.DataFrame
+    tip: pl.DataFrame
+    contributors: pl.DataFrame
+    likeness: Likeness
