@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -17,6 +18,10 @@ MESSAGES_A_PROCESS = 8000  # for fewer, one more import of spaCy costs more than
 IDLE_SECONDS = 3
 
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+
+# loky replaces a worker that has grown by 300 MB, which is welcome and no news to a user.
+warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ Tables = dict[str, pl.DataFrame]
 
 MIN_BATCH = 800
 MAX_BATCH = 6000  # commits; bounds a worker's memory, and what a killed run loses
-MAX_MESSAGES = 20_000
+MAX_MESSAGES = 5000
+MAX_HEADERS = 100_000
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ def _read_records(
     order = read_state(graph, in_git, "order")
     missing, done = facts.commits.missing(order), 0
     for source in in_git:
-        for batch in missing.filter(source=source.id).iter_slices(5 * MAX_MESSAGES):
+        for batch in missing.filter(source=source.id).iter_slices(MAX_HEADERS):
             progress("Reading commits", done, missing.height)
             facts.commits.append(
                 {"commits": read_commits(objects_of(source), batch["key"].to_list())}
