@@ -54,6 +54,7 @@ def _verb(reading: Reading, place: int, names: dict[int, Entity]) -> int | None:
             return back if _is_real(reading, back) else None
         if f"{words[back - 1]} {word}" in rules("actions")["bridges"]:
             back -= words[back - 1] != "rid"
+            unknown = _UNKNOWN_WORDS  # "add colour support for X" does not add X
         elif word in opaque or _starts_item(reading, back + 1):
             return None
         else:

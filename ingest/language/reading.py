@@ -75,7 +75,8 @@ class Reading:
     def find(self, wanted: Iterable[str]) -> list[int]:
         """The places of the tokens that are one of these words or shapes."""
         hits = np.frombuffer(bytes(map(frozenset(wanted).__contains__, self._labels)), bool)
-        return np.flatnonzero(hits.reshape(2, -1).any(axis=0)[self._lexemes]).tolist()
+        by_word, by_shape = np.split(hits, 2)
+        return np.flatnonzero((by_word | by_shape)[self._lexemes]).tolist()
 
     def take(self, start: int, end: int) -> None:
         """Keep later rules away from this stretch of the text."""

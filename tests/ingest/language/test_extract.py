@@ -59,6 +59,7 @@ def test_files(text, expected):
     [
         ("Honour --no-smoke=1 and -pedantic, not -v", ["--no-smoke", "-pedantic"]),
         ("Build with -DWITH_WICK=ON and $CFLAGS", ["WITH_WICK", "CFLAGS"]),
+        ("Link -lwick, and pass -logtofile=true", ["-logtofile"]),
         ("Check wick.max.length.bytes first", ["wick.max.length.bytes"]),
         ("Read the LAMP_COLOUR environment variable", ["LAMP_COLOUR"]),
         ("Document the `wick_length` option", ["wick_length"]),
@@ -102,6 +103,7 @@ def test_apis(text, expected):
         ("Add lampLight()", {"lampLight": "adds"}),
         ("Fixed lampOn() and added lampOff()", {"lampOff": "adds"}),
         ("Replace lampOn() with lampOff(), and remove a lampDim() call", {}),
+        ("Add support for --dim, and add colour support for --warm", {"--dim": "adds"}),
         ("Add a test for --dim", {}),
         ("Don't add the --dim flag, and do not remove USE_OIL", {}),
         ("USE_OIL will be removed later", {}),
