@@ -33,6 +33,7 @@ TABLES: dict[str, Columns] = {
     # Oldest first and parents before children, so a row's number is its `seq`.
     "commits": {
         "id": Id, "seq": Int32, "repository": Id, "sha": String, "subject": String,
+        "title": String,  # what to show: the subject, or the line that best stands in for it
         "date": Time, "committed": Time, "author": Id, "committer": Id,
         "recorded_author": String,  # `Name <address>` as the header has it
         "change": Id,

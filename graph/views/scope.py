@@ -94,20 +94,8 @@ def files_in(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
 
 @per_snapshot
 def commit_table(snapshot: Snapshot) -> pl.DataFrame:
-    """The commits. Where a subject is only a Perforce header, the line below it takes its place."""
-    commits = snapshot.table("commits")
-    header = col("subject").str.contains(r"\bChange \d+ (by|on) \S+ (by|on) \S+")
-    imported = commits.filter(col("changelist").is_not_null(), header)["id"]
-    if imported.is_empty():
-        return commits
-    below = col("message").str.extract(r"\n\s*(\S[^\n]{0,159})").str.strip_chars()
-    titles = (
-        snapshot.table("messages")
-        .filter(among("commit", imported))
-        .select(id="commit", title=below)
-    )
-    commits = commits.join(titles, on="id", how="left", maintain_order="left")
-    return commits.with_columns(subject=pl.coalesce("title", "subject")).drop("title")
+    """The commits, each with its title as its `subject`."""
+    return snapshot.table("commits").with_columns(subject="title")
 
 
 def commits_in(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:

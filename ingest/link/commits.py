@@ -36,7 +36,8 @@ def describe_commits(
         commits = commits.join(rows, on="seq", how="left", maintain_order="left")
     for rows in (facts.kinds, facts.keys):
         commits = commits.join(rows, on="key", how="left", maintain_order="left")
-    words = pl.col("message").str.extract(r"(\S.{0,59})")
+    commits = commits.with_columns(title=_title())
+    words = pl.col("title").str.head(60)
     return commits.with_columns(
         label=pl.coalesce(
             pl.col("sha").str.head(10), "change_id", "changelist", words, pl.col("key").str.head(10)
@@ -48,3 +49,12 @@ def describe_commits(
             "author_name", "<" + pl.col("author_email") + ">", separator=" ", ignore_nulls=True
         ).replace("", None),
     )
+
+
+def _title() -> pl.Expr:
+    """The subject or, where that is lost or only a Perforce header, the next line of text."""
+    subject = pl.col("subject")
+    header = subject.str.contains(r"\bChange \d+ (by|on) \S+ (by|on) \S+").fill_null(False)
+    text = pl.when(header | subject.is_null()).then("message").otherwise(pl.lit(""))
+    text = pl.when(header).then(text.str.head(1000).str.replace(r"^.*", "")).otherwise(text)
+    return pl.coalesce(text.str.extract(r"\S.{0,159}", 0).str.strip_chars(), subject)

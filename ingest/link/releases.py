@@ -38,7 +38,9 @@ def link_releases(
     first = reach(history.parents, commits.height, releases["seq"])
     commits = commits.with_columns(release=releases["id"].gather(first), first=first)
     changes = commits.group_by(id="change", maintain_order=True).agg(
-        pl.col("subject").drop_nulls().first(), pl.col("first").min(), pl.col("label").first()
+        pl.col("title").drop_nulls().first().alias("subject"),
+        pl.col("first").min(),
+        pl.col("label").first(),
     )
     return refs, changes.with_columns(release=releases["id"].gather(changes["first"])), commits
 
