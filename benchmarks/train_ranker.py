@@ -161,7 +161,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=SHIPPED)
     parser.add_argument("--commits", type=int, default=9000, help="replayed from each graph")
     parser.add_argument("--splits", type=int, default=2, help="of each commit")
-    parser.add_argument("--networks", type=int, default=4)
+    parser.add_argument("--networks", type=int, default=3)
     parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--cache", type=Path, help="a folder that keeps each graph's features")
     options = parser.parse_args()

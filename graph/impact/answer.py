@@ -148,6 +148,8 @@ def _people_called(snapshot: Snapshot, who: str | None) -> list[str]:
 def _verdict(hits: list[Hit], commits: int) -> str:
     if likely := [hit.path for hit in hits if hit.probability >= THRESHOLD]:
         return f"Probably missing: {_listed(likely)}."
+    if constant := [hit.path for hit in hits if hit.constant]:
+        return f"Check what nearly always changes too: {_listed(constant)}."
     if commits < THIN:
         return (
             f"History is too thin to tell ({count(commits, 'commit')}), "

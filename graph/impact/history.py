@@ -49,7 +49,7 @@ class History:
         touches = touches.filter(among("seq", commits["seq"]), among("file", files["id"]))
         touches = touches.sort("seq", "path")
         self.snapshot = snapshot
-        self.commits = commits.filter(among("seq", touches["seq"].unique()))
+        self.commits = commits.filter(among("seq", touches["seq"].unique())).rechunk()
         self.seq = self.commits["seq"].to_numpy()
         # The name in the header, since later commits can change who is known to be one person.
         name = self.commits["recorded_author"].str.replace(" *<.*", "").str.to_lowercase()

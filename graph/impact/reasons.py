@@ -1,6 +1,7 @@
 """Why a file is suggested, in words and in commits."""
 
 from dataclasses import dataclass
+from itertools import islice
 from posixpath import basename
 
 import numpy as np
@@ -12,12 +13,13 @@ __all__ = ["Hit", "explain", "last_year"]
 
 ENOUGH = 5  # with fewer commits in the last year, a file's whole history is counted
 
+_ALIKE = "changed by commits with a similar message"
 # What else speaks for a file: a feature, the value from which it is worth saying, and the words.
 _CLAUSES = (
     ("says_twin", 1, "named in the message"),
     ("message_function", 0.4, "holds a function that the message names"),
-    ("message_similar", 0.15, "changed by commits with a similar message"),
-    ("message_word_max", 0.4, "changed by commits with a similar message"),
+    ("message_similar", 0.15, _ALIKE),
+    ("message_word_max", 0.4, _ALIKE),
     ("same_twin", 0.1, "has the same name as a changed file"),
     ("author_fast", 0.25, "the author changed it lately"),
 )
@@ -29,7 +31,6 @@ _HINTS = (
     ("folder_commits", 0.1, "often changes with that folder"),
     ("like_folder", 1e-9, "in the same folder"),
     ("busy_fast_relative", 0.3, "changed recently"),
-    ("lead", 0, "only weakly related"),
 )
 
 
@@ -41,6 +42,7 @@ class Hit:
     id: str
     probability: float
     reason: str
+    constant: bool  # it is in nine of ten commits to a given file, of which there are ten or more
     commits: tuple[str, ...]
 
 
@@ -58,26 +60,32 @@ def explain(
     past: Past, question: Question, found: Candidates, order: np.ndarray, chances: np.ndarray
 ) -> list[Hit]:
     """The candidates at the positions `order`, with their reasons."""
-    files, hits = found.files[order], []
+    files, rows, evidence = found.files[order], [], []
     partners = _partners(past, question.files, files)
     which, commits = past.commits(files)
     history = np.split(commits, which.searchsorted(np.arange(1, len(files))))
-    ids = past.history.files["id"].gather(files)
+    ids = past.history.files["id"].gather(files).to_list()
     for n, (path, row) in enumerate(zip(past.paths(files), order, strict=True)):
         said, hints = (
             [words for name, least, words in clauses if found.features[name][row] >= least]
             for clauses in (_CLAUSES, _HINTS)
         )
-        if files[n] in partners:
-            sentence, shared = partners[files[n]]
-            said, behind = [sentence, *said], np.intersect1d(shared, history[n])
-        else:
-            alike = np.sort(history[n][strongest(found.likeness[history[n]], 3)])
-            behind = alike if "similar message" in "".join(said) else history[n][-3:]
-        reason = "; ".join([*dict.fromkeys(said or hints[:1])][:3])
-        behind = tuple(past.history.commits["id"].gather(behind[::-1]))
-        hits.append(Hit(path, ids[n], float(chances[n]), reason, behind))
-    return hits
+        sentence, counted = partners.get(files[n], ("", commits[:0]))
+        behind = np.intersect1d(counted, history[n], assume_unique=True)
+        constant = len(counted) >= 2 * ENOUGH and len(behind) >= 0.9 * len(counted)
+        if not said and len(behind) <= 0.15 * len(counted):
+            said = hints[:1] or [sentence or "only weakly related"]
+        if _ALIKE in said:
+            behind = np.union1d(behind, history[n][strongest(found.likeness[history[n]], 3)])
+        behind = behind if len(behind) else history[n][-3:]
+        reason = "; ".join([*dict.fromkeys(filter(None, [sentence, *said]))][:3])
+        rows.append((path, ids[n], float(chances[n]), reason, constant))
+        evidence.append(behind[::-1])
+    names = iter(past.history.commits["id"].gather(np.concatenate([commits[:0], *evidence])))
+    return [
+        Hit(*row, commits=tuple(islice(names, len(behind))))
+        for row, behind in zip(rows, evidence, strict=True)
+    ]
 
 
 def _partners(
@@ -91,9 +99,10 @@ def _partners(
     lately = focused & recent[commits]
     lately &= np.bincount(which, lately)[which] >= ENOUGH
     partners = {}
-    for counted, period in ((lately, since), (focused, ""), (np.ones_like(focused), "")):
+    for counted, period, least in ((lately, since, 2), (focused, "", 1), (commits >= 0, "", 1)):
         support, totals = rules.support(counted), np.bincount(which, counted)
-        ranked = strongest(rules.confidence(counted, 2) * np.isin(rules.file, files))
+        wanted = np.isin(rules.file, files) & (support >= least)
+        ranked = strongest(rules.confidence(counted, 2) * wanted)
         for rule in ranked[np.unique(rules.file[ranked], return_index=True)[1]]:
             if (file := rules.file[rule]) not in partners:
                 n = rules.antecedent[rule]

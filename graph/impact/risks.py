@@ -1,5 +1,7 @@
 """What surrounds a change: its flags, APIs and functions, related tickets and past trouble."""
 
+import re
+
 import numpy as np
 import polars as pl
 from polars import col
@@ -20,7 +22,7 @@ def nearby(past: Past, overlap: np.ndarray, likeness: np.ndarray) -> pl.DataFram
 
 
 def symbols(snapshot: Snapshot, start: pl.DataFrame, change: Change) -> pl.DataFrame:
-    """The flags and APIs on a diff's changed lines, and then those that the files define or use."""
+    """The flags and APIs of a diff or a message, and then those that the files define or use."""
     known = snapshot.table("symbols")
     usages = snapshot.table("usages").join(start.select("path", file="id"), "file")
     usages = usages.sort("relation", "path").group_by(id="symbol", maintain_order=True).first()
@@ -29,14 +31,17 @@ def symbols(snapshot: Snapshot, start: pl.DataFrame, change: Change) -> pl.DataF
         defined.with_columns(redefined=True), ["kind", "name"], "full", coalesce=True
     )
     edited = among("name", change.words | {name for _, name in change.functions}) & col("exists")
+    said = among("name", re.findall(r"[\w-]+(?:\.[\w-]+)*", change.message or ""))
     why = (
         pl.when("redefined").then(pl.lit("the diff changes its definition"))
         .when(edited).then(pl.lit("the diff touches it"))
+        .when(said).then(pl.lit("named in the message"))
         .otherwise(col("path") + " " + col("relation") + " it")
     )  # fmt: skip
     rows = rows.with_columns(why=why, edited=edited.fill_null(False)).drop_nulls("why")
-    order = [col("redefined").is_null(), ~col("edited"), col("kind") != "flag", "relation", "name"]
-    return rows.sort(order).select("name", col("id").alias("name_id"), "kind", "default", "why")
+    first = [col("redefined").is_null(), ~col("edited"), ~said]
+    rows = rows.sort(*first, col("kind") != "flag", "relation", "name")
+    return rows.select("name", col("id").alias("name_id"), "kind", "default", "why")
 
 
 def functions(

@@ -33,7 +33,7 @@ def test_the_constant_partner_comes_first_with_its_evidence(shop):
     assert first.reason.startswith("in 14 of 15 commits to cart.c since ")
     commits = shop.snapshot.table("commits")
     assert commits.filter(id=first.commits[0])["subject"][0].startswith("Revert")
-    assert len(first.commits) == 14
+    assert len(first.commits) == 14 and first.constant and not result.files[1].constant
     assert chances == sorted(chances, reverse=True)
     assert not {"src/cart.c", "src/basket.c", "src/legacy.c"} & set(paths(result))
 
@@ -74,7 +74,7 @@ def test_the_message_raises_the_files_of_like_commits(shop):
 
     told = chance(message="Retry when the socket has a timeout")
     assert told.probability > 2 * chance().probability
-    assert "similar message" in told.reason and len(told.commits) == 3
+    assert "similar message" in told.reason and len(told.commits) == 4
 
 
 def test_tests_tickets_and_trouble(shop):
@@ -105,6 +105,8 @@ def test_a_flag_a_ticket_or_a_folder_stands_for_its_files(shop):
     assert start("SHOP-10") == ["db/schema.sql", "src/cart.c"]
     assert start("tests/") == ["tests/test_cart.c", "tests/test_mail.c"]
     assert rows(shop.impact(["src/net.c"]).report(), "Flags", "name") == ["SHOP_PORT"]
+    report = shop.impact(["src/log.c"], message="Log SHOP_PORT.").report()
+    assert rows(report, "Flags", "name", "why") == [("SHOP_PORT", "named in the message")]
 
 
 def test_a_diff_adds_its_functions_and_definitions(shop):
