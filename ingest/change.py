@@ -68,10 +68,10 @@ def from_range(folder: Path, revisions: str) -> Change:
             for name in (old, new)
         )
         base = git.text("merge-base", old, new)
-    except GitError as error:
+    except GitError:
         raise CommitkgError(
             f"{revisions!r} is no range of commits in {folder}. Run this in the repository, with "
-            f"its history fetched, and a range such as main..HEAD. ({error})"
+            "its history fetched, and a range such as main..HEAD."
         ) from None
     if dots:
         change = _described(git.text(*git_options(), "diff-tree", *_DIFF, base, new))

@@ -19,11 +19,11 @@ CANDIDATES = 200
 _LEADS = {
     "pair_slow_sum": 1, "pair_own_max": 1, "neighbours": 1, "second_degree": 0.5, "series": 0.3,
     "busy_fast": 0.2, "busy_slow": 0.2, "folder_commits": 0.5, "same_twin": 0.5,
-    "twin_neighbours": 0.3, "twin_commits": 0.2, "name_shared": 0.5, "folder_shared": 0.2, "stems_similar": 0.2,
-    "topic_titled": 0.2, "author_fast": 0.5, "author_slow": 0.3, "author_neighbours": 0.3,
-    "message_similar": 1, "message_titled": 0.7, "message_neighbours": 0.5,
-    "message_word_sum": 0.7, "message_word_max": 0.5, "message_function": 0.5,
-    "body_name_shared": 0.7, "subject_name_shared": 0.5,
+    "twin_neighbours": 0.3, "twin_commits": 0.2, "name_shared": 0.5, "folder_shared": 0.2,
+    "stems_similar": 0.2, "topic_titled": 0.2, "author_fast": 0.5, "author_slow": 0.3,
+    "author_neighbours": 0.3, "message_similar": 1, "message_titled": 0.7,
+    "message_neighbours": 0.5, "message_word_sum": 0.7, "message_word_max": 0.5,
+    "message_function": 0.5, "body_name_shared": 0.7, "subject_name_shared": 0.5,
 }  # fmt: skip
 
 

@@ -16,8 +16,8 @@ __all__ = ["LAYERS", "THRESHOLD", "Model", "activations", "inputs", "rank", "sca
 THRESHOLD = 0.7  # from this probability on, an answer calls a file missing
 LAYERS = 3
 
-# The `features` by name, each one's `stretch`, `gain`, `mean` and `spread`, and for each layer n the
-# `weights<n>` and `biases<n>` of every network.
+# The `features` by name, each one's `stretch`, `gain`, `mean` and `spread`, and for each layer n
+# the `weights<n>` and `biases<n>` of every network.
 Model = Mapping[str, np.ndarray]
 
 

@@ -38,8 +38,8 @@ def symbols(snapshot: Snapshot, start: pl.DataFrame, change: Change) -> pl.DataF
         .when(said).then(pl.lit("named in the message"))
         .otherwise(col("path") + " " + col("relation") + " it")
     )  # fmt: skip
-    rows = rows.with_columns(why=why, edited=edited.fill_null(False)).drop_nulls("why")
-    first = [col("redefined").is_null(), ~col("edited"), ~said]
+    rows = rows.with_columns(why=why, edited=edited.fill_null(False), said=said).drop_nulls("why")
+    first = [col("redefined").is_null(), ~col("edited"), ~col("said")]
     rows = rows.sort(*first, col("kind") != "flag", "relation", "name")
     return rows.select("name", col("id").alias("name_id"), "kind", "default", "why")
 
@@ -74,7 +74,7 @@ def tickets(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
         col("weight").sum(),
         commits=pl.len(),
         last=col("committed").max(),
-        subject=col("subject").last(),
+        subject=col("title").last(),
     )
     return named(snapshot, rows.sort(-col("weight"), "ticket").drop("weight"), "ticket")
 
@@ -88,6 +88,6 @@ def trouble(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
     rows = rows.sort(col("weight") * pl.when(revert).then(5).otherwise(1), "seq", descending=True)
     kind = pl.when(revert).then(pl.lit("revert")).otherwise("kind")
     rows = rows.select(
-        date="committed", commit="id", kind=kind, reverts="reverts", subject="subject"
+        date="committed", commit="id", kind=kind, reverts="reverts", subject="title"
     )
     return named(snapshot, rows, "commit", "reverts")
