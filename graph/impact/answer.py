@@ -83,9 +83,7 @@ def impact(
     start = starting_files(snapshot, change, repository)
     history = history_of(snapshot, start["repository"][0])
     here = col("repository") == start["repository"][0]
-    notes = []
-    if elsewhere := start.filter(~here)["name"].unique(maintain_order=True).to_list():
-        notes.append(f"Left out, as part of another source: {_listed(elsewhere)}.")
+    notes = _notes(start.filter(here), start.filter(~here))
     start = start.filter(here).unique("path", keep="first", maintain_order=True)
 
     commits = history.commits
@@ -125,6 +123,20 @@ def impact(
 
     title = f"Impact of {_listed(start['name'].unique(maintain_order=True).to_list())}"
     return Impact(title, verdict, notes, hits[:limit], tables)
+
+
+def _notes(start: pl.DataFrame, elsewhere: pl.DataFrame) -> list[str]:
+    """How the names were understood, where that may be a surprise."""
+    stood = start.filter(
+        col("id").is_not_null(), col("why").is_not_null(), col("name") != col("path")
+    )
+    groups = stood.group_by("name", maintain_order=True).agg("path").head(3)
+    notes = [f"{name} stands for {_listed(paths)}." for name, paths in groups.rows()]
+    doubts = start.filter(col("why").str.starts_with("new, "))
+    notes += [f"{path} is {why}." for path, why in doubts["path", "why"].rows()]
+    if names := elsewhere["name"].unique(maintain_order=True).to_list():
+        notes.append(f"Left out, as part of another source: {_listed(names)}.")
+    return notes
 
 
 def _tests(start: pl.DataFrame, hits: list[Hit]) -> pl.DataFrame:

@@ -117,7 +117,9 @@ def backtest(
     methods = pl.DataFrame(scores, ["method", "MAP", "recall@10"], orient="row")
     methods = methods.group_by("method", maintain_order=True).mean()
     tarmaq = methods.filter(method="TARMAQ")["MAP"][0]
-    methods = methods.with_columns(times_TARMAQ=col("MAP") / (tarmaq or pl.lit(None, pl.Float64))).join(
+    methods = methods.with_columns(
+        times_TARMAQ=col("MAP") / (tarmaq or pl.lit(None, pl.Float64))
+    ).join(
         bins.group_by("method").agg(calibration_error=error),
         "method",
         "left",
@@ -177,5 +179,7 @@ def _people(case: Case) -> dict[str, list[bool]]:
         "commitkg": people.suggest(past, case.question),
     }
     return {
-        m: [bool(true[order[:n]].any()) for n in (1, 3)] for m, order in methods.items() if true.any()
+        m: [bool(true[order[:n]].any()) for n in (1, 3)]
+        for m, order in methods.items()
+        if true.any()
     }

@@ -87,7 +87,5 @@ def trouble(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
     rows = rows.filter(revert | (col("kind") == "fix"))
     rows = rows.sort(col("weight") * pl.when(revert).then(5).otherwise(1), "seq", descending=True)
     kind = pl.when(revert).then(pl.lit("revert")).otherwise("kind")
-    rows = rows.select(
-        date="committed", commit="id", kind=kind, reverts="reverts", subject="title"
-    )
+    rows = rows.select(date="committed", commit="id", kind=kind, reverts="reverts", subject="title")
     return named(snapshot, rows, "commit", "reverts")

@@ -66,6 +66,7 @@ def test_a_new_file_is_answered_from_its_name(shop):
     assert "same name" in result.files[0].reason
     assert rows(result.report(), "Starts from", "why")[0].startswith("new")
     assert "too thin" in shop.impact(["docs/zebra.md"]).verdict
+    assert shop.impact(["src/crat.c"]).notes == ["src/crat.c is new, unless you meant src/cart.c."]
 
 
 def test_the_message_raises_the_files_of_like_commits(shop):
@@ -102,6 +103,7 @@ def test_a_flag_a_ticket_or_a_folder_stands_for_its_files(shop):
 
     assert start("SHOP_PORT") == ["src/net.c"]
     assert paths(shop.impact(["SHOP_PORT"]))[0] == "src/net.h"
+    assert shop.impact(["SHOP_PORT"]).notes == ["SHOP_PORT stands for src/net.c."]
     assert start("SHOP-10") == ["db/schema.sql", "src/cart.c"]
     assert start("tests/") == ["tests/test_cart.c", "tests/test_mail.c"]
     assert rows(shop.impact(["src/net.c"]).report(), "Flags", "name") == ["SHOP_PORT"]
