@@ -25,6 +25,8 @@ MANIFEST = "manifest.json"
 BASE = "urn:commitkg:"
 NS = BASE + "ns#"
 
+_ENTRIES = {"snapshot", "sizes", "sources", "commits", "stamp"}
+
 T = TypeVar("T")
 
 
@@ -33,7 +35,11 @@ def read_manifest(graph: Path) -> dict[str, Any]:
     try:
         manifest = json.loads((graph / MANIFEST).read_bytes())
         version = int(manifest["format"])
+        if version == FORMAT and not manifest.keys() >= _ENTRIES:
+            raise KeyError("an entry")
     except (FileNotFoundError, NotADirectoryError):
+        if any(graph.glob("sources/*/source.json")):
+            raise DamagedSnapshotError(graph, f"{MANIFEST} is missing") from None
         raise NoGraphError(
             f"There is no graph in {graph} yet. Run `commitkg ingest SOURCE` first, "
             "or name another folder with --graph."
@@ -85,7 +91,7 @@ class Snapshot:
                 self.cache[name, columns] = pl.read_parquet(
                     self.path / f"{name}.parquet", columns=list(columns) or None, glob=False
                 )
-            except (OSError, pl.exceptions.PolarsError) as error:
+            except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
                 raise DamagedSnapshotError(
                     self.graph, f"the {name} table cannot be read"
                 ) from error

@@ -39,7 +39,8 @@ class TextPlan:
 
 def plan(
     given: Sequence[Given], known: list[Source], graph: Path, *, revs: Sequence[str], diffs: bool
-) -> list[GitPlan | TextPlan]:
+) -> tuple[list[GitPlan | TextPlan], list[str]]:
+    """What to read, and notes on repositories that take the place of stored ones."""
     plans: list[GitPlan | TextPlan] = []
     for found in (found for item in given for found in _expand(item)):
         if isinstance(found, TextPlan):
@@ -50,19 +51,26 @@ def plan(
             plans.append(_plan_git(found, known, claimed, graph, revs, diffs))
     if revs and not any(isinstance(plan, GitPlan) for plan in plans):
         raise CommitkgError("--rev applies to repositories, and none was named. Leave it out.")
-    return plans
+    return plans, [
+        f"{p.old.name}: this takes the place of {p.old.location}. Name both at once to keep both."
+        for p in plans
+        if isinstance(p, GitPlan) and p.old and p.old.location != p.source.location
+    ]
 
 
-def plan_updates(known: list[Source], graph: Path) -> list[GitPlan | TextPlan]:
-    """Every stored source again, as it was last read. One that is gone stays as it is."""
+def plan_updates(known: list[Source], graph: Path) -> tuple[list[GitPlan | TextPlan], list[str]]:
+    """Every stored source again, as it was last read, and notes on repositories that are gone."""
     plans: list[GitPlan | TextPlan] = []
+    gone = []
     for source in known:
         where = source.location
         if where and source.is_text and Path(where).is_file():
             plans.append(_plan_file(Path(where)))
         elif where and not source.is_text and (is_url(where) or is_repository(Path(where))):
             plans.append(_plan_git(where, known, [], graph, source.revs, source.diffs))
-    return plans
+        elif not source.is_text:
+            gone.append(f"{source.name}: not updated, since {where} is gone. Name its new place.")
+    return plans, gone
 
 
 def _expand(item: Given) -> Iterator[str | TextPlan]:
@@ -90,7 +98,7 @@ def _expand(item: Given) -> Iterator[str | TextPlan]:
 
 def _walk(path: Path, top: Path) -> Iterator[str | TextPlan]:
     if is_repository(path):
-        yield str(path)
+        yield str(path.parent if path.name == ".git" else path)
         return
     for child in sorted(path.iterdir()):
         if (
@@ -129,7 +137,8 @@ def _plan_git(
     fingerprint = _fingerprint(repository, diffs, retry=bool(old and old.incomplete))
     if old and (old.fingerprint, old.url) == (fingerprint, url):
         return GitPlan(old, repository, old)
-    root = old.root if old and old.root and repository.reaches(old.tips) else repository.root()
+    grown = old and old.tips and repository.reaches(old.tips)
+    root = old.root if old and grown and old.root else repository.root()
     old = old or next((source for source in free if _is_copy(source, url, root, repository)), None)
     wanted = (
         (url or location)
@@ -145,7 +154,7 @@ def _plan_git(
         location=location,
         fingerprint=fingerprint,
         url=url,
-        root=root or (old and old.root),
+        root=old.root if old and old.root and repository.boundary else root,
         objects=str(repository.git.path),
         tips=[] if repository.boundary else repository.tips,
         revs=list(revs),
@@ -160,7 +169,10 @@ def _is_copy(source: Source, url: str | None, root: str | None, repository: Repo
     if url and source.url:
         return url.lower() == source.url.lower()
     origin = (repository.remote or "").removeprefix("file://").rstrip("/")
-    return (root is not None and root == source.root) or origin == source.location
+    if origin == source.location or (root is not None and root == source.root):
+        return True
+    was_shallow = not source.tips
+    return was_shallow and source.root is not None and repository.reaches([source.root])
 
 
 def _fingerprint(repository: Repository, diffs: bool, *, retry: bool) -> str:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha1
 from pathlib import Path
 from typing import Any
@@ -56,23 +56,20 @@ def ingest(
         if progress:
             progress("Finding sources", 0, 1)
         if given or revs:
-            plans = plan(given, run.known, graph, revs=revs, diffs=diffs)
+            plans, notes = plan(given, run.known, graph, revs=revs, diffs=diffs)
         else:
-            plans = [] if rebuild else plan_updates(run.known, graph)
+            plans, notes = ([], []) if rebuild else plan_updates(run.known, graph)
         if progress:
             progress("Finding sources", 1, 1)
-        return run.finish(plans, scheduler=scheduler, progress=progress)
+        summary = run.finish(plans, scheduler=scheduler, progress=progress)
+        return replace(summary, notes=notes + summary.notes)
 
 
 def list_sources(graph: Folder = DEFAULT_GRAPH) -> list[Source]:
     """The sources of a graph."""
     try:
         return load_sources(Path(graph), read_manifest(Path(graph))["sources"])
-    except (CommitkgError, KeyError) as error:
-        if isinstance(error, CommitkgError) and not isinstance(
-            error, NoGraphError | DamagedSnapshotError
-        ):
-            raise
+    except DamagedSnapshotError:
         if sources := recover_sources(Path(graph)):
             return sources
         raise

@@ -53,3 +53,6 @@ def main() -> None:
     except CommitkgError as error:
         print(f"commitkg: {plain(str(error))}", file=sys.stderr)
         sys.exit(1)
+    except OSError as error:
+        print(f"commitkg: {plain(str(error))}. Put that right and run again.", file=sys.stderr)
+        sys.exit(1)

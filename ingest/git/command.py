@@ -22,6 +22,7 @@ _SETTINGS = {
     "core.fsmonitor": "false",
     "core.quotePath": "true",
     "color.ui": "false",
+    "diff.default.binary": "auto",
     "diff.suppressBlankEmpty": "false",
     "gc.auto": "0",
     "i18n.logOutputEncoding": "UTF-8",
@@ -30,6 +31,7 @@ _SETTINGS = {
 _ENVIRONMENT = {
     "GIT_ATTR_NOSYSTEM": "1",
     "GIT_FLUSH": "0",
+    "GIT_GRAFT_FILE": f"{os.devnull}/none",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
@@ -43,7 +45,17 @@ _KEPT = re.compile(r"GIT_(SSH|SSL|ASKPASS|CONFIG|PROXY|HTTP|EXEC_PATH|TERMINAL|A
 
 
 class GitError(CommitkgError):
-    """git failed. The message ends with git's own words."""
+    """git failed in a folder, and `said` why."""
+
+    def __init__(self, folder: Path, said: str) -> None:
+        super().__init__(folder, said)
+        self.folder, self.said = folder, said
+
+    def __str__(self) -> str:
+        return (
+            f"git failed in {self.folder} ({self.said}). "
+            "Put that right and run again; `git fsck` there looks for damage."
+        )
 
 
 @dataclass(frozen=True)
@@ -57,7 +69,7 @@ class Git:
         return b"".join(self.stream(*args, stdin=stdin, online=online))
 
     def text(self, *args: str, stdin: bytes = b"") -> str:
-        return self.run(*args, stdin=stdin).decode(errors="replace").removesuffix("\n")
+        return self.run(*args, stdin=stdin).decode(errors="backslashreplace").removesuffix("\n")
 
     def stream(self, *args: str, stdin: bytes = b"", online: bool = False) -> Iterator[bytes]:
         """The output in large blocks. Only an `online` command may reach a remote."""
@@ -86,12 +98,12 @@ class Git:
                 errors.seek(0)
                 said = without_credentials(" ".join(errors.read().decode(errors="replace").split()))
                 cause = said[-600:] or f"it ended with status {process.returncode}"
-                raise GitError(f"git failed in {self.path}: {cause}")
+                raise GitError(self.path, cause)
 
 
 def lines(items: Iterable[str]) -> bytes:
     """Input for a command that reads one item a line."""
-    return "".join(f"{item}\n" for item in items).encode()
+    return "".join(f"{item}\n" for item in items).encode(errors="surrogateescape")
 
 
 def without_credentials(text: str) -> str:
@@ -102,4 +114,5 @@ def without_credentials(text: str) -> str:
         login = user.rstrip("@").partition(":")[0]
         return scheme + (f"{login}@" if login and "ssh" in scheme else "") + rest
 
-    return re.sub(r"(\b[a-z+]{3,12}://)(\S*@)?([^\s?']*)(?:\?[^\s']*)?", clean, text)
+    url = r"(?i)(\b(?!file:)[a-z+]{3,12}://)(\S*@|[^/@\n]*@)?([^\s?']*)(?:\?[^\s']*)?"
+    return re.sub(url, clean, re.sub(r"^[\w.-]+:[^/\\]*@", "", text))  # one with no scheme

@@ -1,24 +1,25 @@
 """Reading commits and file contents."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import polars as pl
 
 from ...graph.errors import CommitkgError
-from ...graph.schema import Columns, conform
+from ...graph.schema import Columns, conform, empty
 from ..code import scan_tip, scannable
 from ..schema import COMMITS
-from .command import Git, lines
+from .command import MAX_FILE_MIB, Git, GitError, lines
 from .patches import to_strings, unquoted
 
 __all__ = ["LIKENESS", "TREE", "read_commits", "read_likeness", "read_tip", "read_tree"]
 
 MAX_MESSAGE_MIB = 32
-MAX_SCANNED_BYTES = 2 << 20
 
 TREE: Columns = {"path": pl.String, "blob": pl.String}
 LIKENESS: Columns = {"key": pl.String, "likeness": pl.Float32}
 
+_YEARS_1000_TO_9999 = (-30_610_224_000, 253_402_300_799)
 _FIELDS = {
     "sha": "%H", "parents": "%P", "author_name": "%an", "author_email": "%ae", "authored": "%at",
     "committer_name": "%cn", "committer_email": "%ce", "committed": "%ct", "subject": "%s",
@@ -42,10 +43,12 @@ def read_commits(git: Git, shas: Sequence[str]) -> pl.DataFrame:
             f"The message of commit {sha[:10]} is over the limit of {MAX_MESSAGE_MIB} MiB. "
             "Use --rev to read a history without it."
         )
+    if len(unread := rows.filter((pl.col("authored") == "") | (pl.col("committed") == ""))["sha"]):
+        rows = rows.update(_read_headers(git, unread), on="sha")
     seconds = pl.col("authored", "committed").cast(pl.Int64, strict=False)
     rows = rows.with_columns(
         pl.col("^.*_(name|email)$").replace("", None),
-        pl.when(seconds.is_between(0, 253_402_300_799)).then(seconds).name.keep(),  # to year 9999
+        pl.when(seconds.is_between(*_YEARS_1000_TO_9999)).then(seconds).name.keep(),
         key="sha",
         parents=pl.col("parents").str.extract_all(r"\w+"),
         message=pl.col("message").str.replace_all("\r\n", "\n", literal=True).str.strip_chars_end(),
@@ -53,9 +56,35 @@ def read_commits(git: Git, shas: Sequence[str]) -> pl.DataFrame:
     return conform(rows, COMMITS)
 
 
-def read_tree(git: Git, commit: str) -> pl.DataFrame:
-    """The files that a commit holds."""
-    rows = to_strings("row", git.run("ls-tree", "-r", "--full-tree", commit).splitlines())
+def _read_headers(git: Git, shas: pl.Series) -> pl.DataFrame:
+    """What git leaves blank: dates before 1970 or with no zone, and names with no address."""
+    objects = to_strings("object", [data or b"" for data in _blobs(git, shas.to_list())])
+    header = objects.str.splitn("\n\n", 2).struct[0]
+    columns = {"sha": shas}
+    for role, date in (("author", "authored"), ("committer", "committed")):
+        line = header.str.extract(rf"\n{role} (.*)")
+        columns[date] = line.str.extract(r"(?:> *|^[^<>]*? )(-?\d+)(?: +\S+)? *$")
+        columns[f"{role}_name"] = line.str.extract(r"^([^<>]*?)(?: -?\d+(?: +\S+)?)?$")
+    return pl.DataFrame(columns)
+
+
+def read_tree(git: Git, tree: str) -> pl.DataFrame:
+    """The files that a commit or tree holds, less the folders whose object is missing."""
+    with suppress(GitError):
+        return _list_tree(git, "-r", tree)
+    try:
+        entries, folders = _list_tree(git, tree), _list_tree(git, "-d", tree)
+    except GitError:
+        return empty(TREE)
+    parts = [
+        read_tree(git, folder).with_columns(path=pl.lit(f"{path}/") + pl.col("path"))
+        for path, folder in folders.iter_rows()
+    ]
+    return pl.concat([entries.join(folders, on="path", how="anti"), *parts]).sort("path")
+
+
+def _list_tree(git: Git, *args: str) -> pl.DataFrame:
+    rows = to_strings("row", git.run("ls-tree", "--full-tree", *args).splitlines())
     return rows.to_frame().select(
         path=unquoted(pl.col("row").str.extract(r"\t(.*)")),
         blob=pl.col("row").str.extract(r" (\w+)\t"),
@@ -95,7 +124,7 @@ def _blobs(git: Git, names: Sequence[str]) -> Iterator[bytes | None]:
         while (end := buffer.find(b"\n", at)) >= 0:
             size = buffer[at:end].rpartition(b" ")[2]
             stop = end + 1 + int(size) + 1 if size.isdigit() else end + 1
-            if not size.isdigit() or int(size) > MAX_SCANNED_BYTES:
+            if not size.isdigit() or int(size) > MAX_FILE_MIB << 20:
                 yield None
                 skip = max(stop - len(buffer), 0)
             elif stop <= len(buffer):

@@ -1,7 +1,9 @@
 """Finding a repository, and the part of it that changes without a commit changing."""
 
+import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha1
 from pathlib import Path
@@ -48,19 +50,23 @@ class Repository:
             return False
 
     def root(self) -> str | None:
-        """The main line's first commit, by which a moved or cloned repository is known again."""
-        if self.boundary or not self.tips:
+        """The main line's oldest commit, by which a moved or cloned repository is known again."""
+        if not self.tips:
             return None
         return self.git.text("rev-list", "--first-parent", "--max-parents=0", self.tips[0], "--")
 
 
 def is_url(source: str) -> bool:
-    return bool(re.match(r"[a-z+]{3,12}://|[\w.-]+@[\w.-]+:", source))
+    like_one = re.match(r"[a-z+]{3,12}://|[\w.-]+@[\w.-]+:", source)
+    return bool(like_one) and not os.path.exists(source)
 
 
 def is_repository(path: Path) -> bool:
     """Whether this very folder is a work tree's top or a git directory."""
-    return (path / ".git").exists() or ((path / "HEAD").is_file() and (path / "objects").is_dir())
+    return (path / ".git").is_file() or any(
+        (folder / "HEAD").is_file() and (folder / "objects").is_dir()
+        for folder in (path / ".git", path)
+    )
 
 
 def forge_url(remote: str | None) -> str | None:
@@ -77,12 +83,13 @@ def mirror(url: str, clones: Path) -> Path:
     """Fetch a URL's branches and tags into a bare repository that does not record the URL."""
     shown = without_credentials(url)
     path = clones / sha1(shown.encode()).hexdigest()[:16]
-    path.mkdir(parents=True, exist_ok=True)
+    clones.mkdir(exist_ok=True)
     git = Git(path, objects_only=True)
     try:
         listing = Git(clones).run("ls-remote", "--symref", "--", url, "HEAD", online=True)
         sha, _, _ = listing.decode(errors="replace").rstrip().rpartition("\n")[2].partition("\t")
         hashing = "sha256" if len(sha) == 64 else "sha1"
+        path.mkdir(exist_ok=True)
         Git(path).run("init", "--quiet", "--bare", "--template=", f"--object-format={hashing}", ".")
         for lock in path.rglob("*.lock"):  # left by a run that was killed
             lock.unlink()
@@ -94,15 +101,14 @@ def mirror(url: str, clones: Path) -> Path:
         elif sha:
             git.run("update-ref", "--no-deref", "HEAD", sha)
     except GitError as error:
-        cause = str(error).partition(": ")[2]
         raise CommitkgError(
-            f"Cannot fetch {shown} ({cause}). Check the URL and your access."
+            f"Cannot fetch {shown} ({error.said}). Check the URL and your access."
         ) from None
     return path
 
 
 def open_repository(path: Path, revs: Sequence[str] = ()) -> Repository:
-    git = Git(Path(Git(path).text("rev-parse", "--absolute-git-dir")), objects_only=True)
+    git = Git(_path(Git(path), "--absolute-git-dir"), objects_only=True)
     work_tree = path if (path / ".git").exists() else None
     entries = (entry.partition("\n") for entry in git.text("config", "-z", "--list").split("\0"))
     config = {key: value for key, _, value in entries}
@@ -110,7 +116,7 @@ def open_repository(path: Path, revs: Sequence[str] = ()) -> Repository:
     filters = " ".join(
         value for key, value in config.items() if key.endswith(".partialclonefilter")
     )
-    shallow = git.path / git.text("rev-parse", "--git-path", "shallow")
+    shallow = _path(git, "--git-path", "shallow")
     refs = _refs(git)
     named = [_revision(git, path, rev, refs) for rev in revs] or _head(git, path, refs)
     refs = list(dict.fromkeys(named + refs))
@@ -122,13 +128,17 @@ def open_repository(path: Path, revs: Sequence[str] = ()) -> Repository:
         tips=list(dict.fromkeys(ref.sha for ref in (named if revs else refs))),
         boundary=sorted(shallow.read_text().split()) if shallow.exists() else [],
         omits="tree" if "tree:" in filters else "blob" if "blob:none" in filters else None,
-        mailmap=_mailmap(git, work_tree, refs[0].sha) if refs else "",
+        mailmap=_mailmap(git, work_tree, refs[0].sha, config) if refs else "",
     )
+
+
+def _path(git: Git, *options: str) -> Path:
+    return git.path / os.fsdecode(git.run("rev-parse", *options).removesuffix(b"\n"))
 
 
 def _commits(git: Git, names: Sequence[str]) -> list[str | None]:
     """The commit that each name leads to."""
-    asked = lines(f"{' '.join(name.split())}^{{commit}}" for name in names)
+    asked = lines(name.replace("\n", " ") + "^{commit}" for name in names)
     found = git.text("cat-file", "--batch-check=%(objectname)", stdin=asked).split("\n")
     return [sha if " " not in sha else None for sha, _ in zip(found, names, strict=False)]
 
@@ -153,6 +163,8 @@ def _refs(git: Git) -> list[Ref]:
 def _head(git: Git, path: Path, refs: list[Ref]) -> list[Ref]:
     [sha] = _commits(git, ["HEAD"])
     branch = git.text("branch", "--show-current")
+    if sha is None and (lost := git.text("rev-parse", "--revs-only", "HEAD")):
+        raise GitError(path, f"HEAD names the commit {lost[:10]}, which is missing")
     if sha is None and refs:
         raise CommitkgError(
             f"HEAD in {path} names the branch {branch}, which has no commit. "
@@ -176,14 +188,16 @@ def _revision(git: Git, path: Path, rev: str, refs: list[Ref]) -> Ref:
     return next(known, Ref("branch", rev, sha))
 
 
-def _mailmap(git: Git, work_tree: Path | None, tip: str) -> str:
-    """As git has it: the work tree's file or, with nothing checked out, the main line's."""
+def _mailmap(git: Git, work_tree: Path | None, tip: str, config: dict[str, str]) -> str:
+    """As git has it: the work tree's or else the main line's, then those that settings name."""
+    parts = []
     if work_tree and (git.path / "index").exists():
-        file = work_tree / ".mailmap"
-        data = file.read_bytes() if file.is_file() and not file.is_symlink() else b""
+        file, blob = work_tree / ".mailmap", config.get("mailmap.blob")
+        parts += [file.read_bytes()] if file.is_file() and not file.is_symlink() else []
     else:
-        try:
-            data = git.run("cat-file", "blob", f"{tip}:.mailmap")
-        except GitError:
-            data = b""
-    return data.decode("utf-8-sig", errors="replace")
+        blob = config.get("mailmap.blob", f"{tip}:.mailmap")
+    with suppress(GitError):
+        parts += [git.run("cat-file", "blob", "--", blob)] if blob else []
+    file = (work_tree or git.path) / os.path.expanduser(config.get("mailmap.file", ""))
+    parts += [file.read_bytes()] if file.is_file() else []
+    return "\n".join(part.decode("utf-8-sig", errors="replace") for part in parts)

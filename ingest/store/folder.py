@@ -2,6 +2,7 @@
 
 import errno
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,7 +22,7 @@ _NOW = portalocker.LockFlags.EXCLUSIVE | portalocker.LockFlags.NON_BLOCKING
 
 @contextmanager
 def writing(graph: Path) -> Iterator[None]:
-    """Hold the folder's lock. A failure of the disk becomes a message."""
+    """Hold the folder's lock. A lack of memory or a failure of the disk becomes a message."""
     marked = (graph / "lock").is_file() or (
         (graph / MANIFEST).exists() and (graph / "facts").exists()
     )
@@ -29,6 +30,8 @@ def writing(graph: Path) -> Iterator[None]:
         raise CommitkgError(
             f"{graph} holds other things than a graph. Name a new folder with --graph."
         )
+    if re.search("[\ud800-\udfff]", str(graph)):  # Polars and Oxigraph cannot open it
+        raise CommitkgError(f"The path {graph} is not UTF-8. Name another folder with --graph.")
     try:
         graph.mkdir(parents=True, exist_ok=True)
         with (graph / "lock").open("ab") as lock:
@@ -41,6 +44,10 @@ def writing(graph: Path) -> Iterator[None]:
             if not (graph / ".gitignore").exists():
                 write_durably(graph / ".gitignore", b"*\n")
             yield
+    except MemoryError:
+        raise CommitkgError(
+            "There is not enough memory. The graph is as it was. Free some and run again."
+        ) from None
     except OSError as error:
         full = error.errno == errno.ENOSPC or "No space left" in str(error)
         step = "Free some space" if full else "Put that right"

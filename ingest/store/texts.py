@@ -9,6 +9,7 @@ import polars as pl
 from ...graph.errors import CommitkgError
 from ..code import scan_patches
 from ..git.patches import count_lines
+from ..git.repository import is_repository
 from ..plan import TextPlan
 from ..texts import Text, read_text
 from .sources import Source, free_name, write_durably
@@ -43,6 +44,10 @@ def keep_texts(
     for folder, count in Counter(plan.folder for plan, _ in skipped).items():
         first = next(error for plan, error in skipped if plan.folder == folder)
         if folder not in used:
+            for top in filter(is_repository, folder.parents if folder else ()):
+                raise CommitkgError(
+                    f"{folder} is only a part of a repository. Name its top folder, {top}."
+                )
             raise CommitkgError(
                 f"{folder} is not the top folder of a repository, "
                 f"and none of its files can be read. {first}"

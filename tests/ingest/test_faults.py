@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ import polars as pl
 import pytest
 
 from commitkg.graph import CommitkgError, KnowledgeGraph
+from commitkg.graph.errors import DamagedSnapshotError
 from commitkg.ingest import gather, ingest
 from commitkg.ingest.store.folder import writing
 from graphs import shas, triples
@@ -159,6 +161,25 @@ def test_a_damaged_snapshot_is_rebuilt_from_facts_alone(repo, graph, pattern):
     done = run("query", "SELECT ?s { ?c ck:subject ?s }", "--graph", graph)
     assert "KIT-10 - One" in done.stdout and "Rebuilding" in done.stderr
     assert stored(graph) == before
+
+
+@pytest.mark.parametrize("content", [None, '{"format": 1}', "[]"])
+def test_a_lost_manifest_is_damage_that_an_ingest_mends(repo, graph, content):
+    (graph / "manifest.json").unlink()
+    if content:
+        (graph / "manifest.json").write_text(content)
+    with pytest.raises(DamagedSnapshotError):
+        KnowledgeGraph.open(graph)
+    assert ingest(graph=graph).commits == 2
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_output_to_a_full_disk_gets_one_message(graph):
+    with open("/dev/full", "w") as full:
+        command = [*COMMAND, "query", "hotspots", "--graph", graph]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert "No space left" in done.stderr and done.stderr.count("\n") == 1
 
 
 def test_damaged_facts_are_read_again(repo, graph, tmp_path):

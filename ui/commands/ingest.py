@@ -1,5 +1,6 @@
 """`ingest` and `sources`."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -70,7 +71,8 @@ def sources(
     from ...graph.report import Report, Section
 
     rows = [
-        (s.name, s.format, s.commits, s.location, " ".join(s.notes)) for s in list_sources(graph)
+        (s.name, s.format, s.commits, s.location and _text(s.location), " ".join(s.notes))
+        for s in list_sources(graph)
     ]
     table = pl.DataFrame(
         rows, schema=["name", "format", "commits", "location", "notes"], orient="row"
@@ -91,9 +93,14 @@ def repair(error: DamagedSnapshotError) -> None:
     """Rebuild the graph that a command found damaged."""
     from ...ingest import ingest
 
-    print(f"The graph is damaged ({error.cause}). Rebuilding it from its facts.", file=sys.stderr)
+    cause = plain(str(error.cause))
+    print(f"The graph is damaged ({cause}). Rebuilding it from its facts.", file=sys.stderr)
     with showing_progress() as progress:
         ingest(graph=error.graph, rebuild=True, progress=progress)
+
+
+def _text(path: str) -> str:
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def _report(summary: "Summary", graph: Path) -> None:
@@ -101,7 +108,7 @@ def _report(summary: "Summary", graph: Path) -> None:
         print(plain(note), file=sys.stderr)
     dropped = f", {summary.dropped:,} dropped" if summary.dropped else ""
     commits = f"{summary.commits:,} commit{'s' * (summary.commits != 1)}"
-    print(f"{commits} in {graph} ({summary.new:,} new{dropped}).")
+    print(plain(f"{commits} in {graph} ({summary.new:,} new{dropped})."))
 
 
 @contextmanager

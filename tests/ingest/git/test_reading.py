@@ -1,13 +1,14 @@
 """Repositories as they really come."""
 
 import os
+import shutil
 import subprocess
 from datetime import UTC, datetime
 
 import pytest
 
-from commitkg.graph import CommitkgError
-from commitkg.ingest import ingest
+from commitkg.graph import CommitkgError, KnowledgeGraph
+from commitkg.ingest import ingest, list_sources
 from commitkg.ingest.git import command, objects
 from commitkg.ingest.git.patches import split_patches
 from commitkg.ingest.git.repository import forge_url
@@ -287,3 +288,97 @@ def test_ingest_leaves_the_repository_alone(repo, build):
     before = contents(repo.path)
     build(repo)
     assert contents(repo.path) == before
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("HTTPS://me:secret@example.org/r", "HTTPS://example.org/r"),
+        ("https://me:top secret@example.org/r", "https://example.org/r"),
+        ("me:secret@example.org/r", "example.org/r"),
+        ("git@example.org:r.git", "git@example.org:r.git"),
+        ("file:///home/me@corp/r", "file:///home/me@corp/r"),
+    ],
+)
+def test_mistyped_urls_keep_their_secrets_and_paths_their_names(given, shown):
+    assert command.without_credentials(given) == shown
+
+
+def test_headers_that_git_leaves_blank(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    repo.forge(signed(BEN, "-86400 +0100"), "Before the epoch")
+    repo.forge(signed(BEN, "86400"), "No zone")
+    repo.forge(signed("Cleo Marsh", "172800 +0000"), "No address")
+    kg = build(repo)
+    days = [date.date().isoformat() for date in kg.table("commits")["date"][1:]]
+    assert days == ["1969-12-31", "1970-01-02", "1970-01-03"]
+    assert sorted(kg.table("people")["name"]) == ["Ada Quill", "Ben Okafor", "Cleo Marsh"]
+
+
+def test_grafts_and_a_binary_default_hide_nothing(repo, build):
+    repo.commit("One", {"a.c": prose("a")})
+    (repo.path / ".git/info").mkdir()
+    (repo.path / ".git/info/grafts").write_text(repo.commit("Two", {"a.txt": "a\n"}) + "\n")
+    repo.git("config", "diff.default.binary", "true")
+    assert build(repo).table("commits")["added"].to_list() == [21, 1]
+
+
+@pytest.mark.parametrize(("key", "value"), [("file", "names"), ("blob", "main:names")])
+def test_a_mailmap_that_the_settings_name(repo, build, key, value):
+    line = "{} <ada@example.org>\n".format
+    repo.commit("One", {"names": line("Ada Lind"), ".mailmap": line("Ada Moss")})
+    repo.git("config", f"mailmap.{key}", value)
+    assert build(repo).table("people")["name"].to_list() == ["Ada Lind"]
+
+
+def test_a_lost_tip_is_not_an_empty_history(repo, build):
+    tip = repo.commit("One", {"a.c": prose("a")})
+    build(repo)
+    (repo.path / ".git/objects" / tip[:2] / tip[2:]).unlink()
+    with pytest.raises(CommitkgError, match=f"HEAD names the commit {tip[:10]}"):
+        build(repo)
+
+
+def test_a_missing_folder_costs_only_its_own_files(repo, build):
+    repo.commit("One", {"src/lost/a.c": prose("a")})
+    repo.commit("Two", {"src/tool.c": prose("t"), "top.c": prose("o")})
+    tree = repo.git("rev-parse", "HEAD:src/lost")
+    (repo.path / ".git/objects" / tree[:2] / tree[2:]).unlink()
+    assert histories(build(repo)) == [("src/tool.c", True, ["Two"]), ("top.c", True, ["Two"])]
+
+
+@pytest.mark.parametrize("name", [os.fsdecode(b"l\xe4t"), "me@example.invalid:r"])
+def test_oddly_named_folders_and_tags(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
+    repo = Repo(name)
+    repo.commit("One", {"a.c": prose("a")})
+    for tag in (b"\xe4", b"\xf6"):
+        repo.git("tag", os.fsdecode(tag))
+    assert ingest([name, f"{name}/.git"], "graph").commits == 1
+    assert len(list_sources("graph")) == 1
+    tags = KnowledgeGraph.open("graph").table("refs").filter(kind="release")
+    assert sorted(tags["name"]) == ["\\xe4", "\\xf6"]
+
+
+def test_a_subfolder_is_answered_with_the_top_folder(repo, build):
+    repo.commit("One", {"src/a.c": prose("a")})
+    (repo.path / "src/.git").mkdir()
+    with pytest.raises(CommitkgError, match="Name its top folder, .*project"):
+        build(repo.path / "src")
+
+
+def test_a_shallow_clone_is_known_again_when_moved_or_cloned_whole(repo, tmp_path):
+    repo.commit("One", {"a.c": prose("a")})
+    repo.commit("Two", {"a.c": prose("a", 1)})
+    ingest(shallow := repo.clone("shallow", "--depth=1"), graph := tmp_path / "graph")
+    shutil.move(shallow, tmp_path / "moved")
+    assert "is gone" in ingest(graph=graph).notes[0]
+    for place in (tmp_path / "moved", repo.path):
+        assert "takes the place of" in ingest(place, graph).notes[0]
+    assert [(source.name, source.commits) for source in list_sources(graph)] == [("shallow", 2)]
+
+
+def test_a_flag_in_a_large_file_still_exists(repo, build):
+    repo.commit("One", {"all.c": 'char *a = getenv("KIT_TRACE");\n' + f"// {'-' * 99}\n" * 25_000})
+    assert build(repo).table("symbols").select("name", "exists").rows() == [("KIT_TRACE", True)]
