@@ -88,6 +88,13 @@ def _sets(commits: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
         return sets.select(pl.lit(key).alias("key"), "seq").sort("seq")
 
     single = commits.filter(~pl.col("merge"))
+    # A port that was made anew keeps only its subject, to which a forge adds another number.
+    subject = pl.col("subject")
+    ticket = subject.str.extract(r"\b[A-Z]{2,}-\d+|#\d+", 0)
+    words = subject.str.replace(r"[\s.]*(\s*\(#\d+\))*$", "")
+    retold = single.filter(pl.col("change_id").is_null(), pl.col("main").is_not_null())
+    retold = retold.with_columns(told=ticket + pl.when(words.str.len_chars() >= 30).then(words))
+    retold = retold.filter(pl.col("main").sum().over("told", "repository") <= 1)
     return pl.concat(
         [
             agreeing(commits, "change-id", "change_id", undoes),
@@ -102,5 +109,6 @@ def _sets(commits: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
                 "repository",
             ),
             agreeing(single, "patch", "patch", "repository"),
+            agreeing(retold, "ticket and subject", "told", "repository"),
         ]
     )

@@ -13,7 +13,7 @@ __all__ = ["link_releases"]
 # A tag that does not mark a release to users: it has no version, or says that it is a trial.
 _PRERELEASE = (
     r"(?i)^\D*$|(^|[^a-z])(alpha|beta|rc|cr|pre|preview|prerelease|dev|test|nightly|snapshot|canary"
-    r"|candidate|before|backup|wip)([^a-z]|$)|\d(a|b|[.-]m)\d+$"
+    r"|candidate|before|backup|wip)([^a-z]|$)|\d(a|b|[.-]m)\d+$|\d\.x$"
 )
 
 
@@ -26,13 +26,20 @@ def link_releases(
     """
     scope = pl.col("kind") + "/" + pl.col("repository").str.replace("^repository/", "")
     versions = sorted(set(history.refs["name"]), key=_version)
+    # `1.2-0` was a candidate if `1.2` followed it.
+    name = pl.col("name")
+    final = name.str.replace(r"(\.\d+)-\d+$", "$1")
+    superseded = pl.col("date").filter(name == final).max().over(
+        "repository", "kind", final
+    ) >= pl.col("date")
+    trial = name.str.contains(_PRERELEASE) | ((name != final) & superseded).fill_null(False)
     refs = (
         history.refs.join(commits.select("seq", date="committed"), on="seq")
         .with_columns(
-            id=node_ids(scope, pl.col("name")),
-            prerelease=(pl.col("kind") == "release") & pl.col("name").str.contains(_PRERELEASE),
+            id=node_ids(scope, name),
+            prerelease=(pl.col("kind") == "release") & trial,
         )
-        .sort("date", "seq", pl.col("name").cast(pl.Enum(versions)), "id")
+        .sort("date", name.cast(pl.Enum(versions)), "seq", "id")
     )
     releases = refs.filter(kind="release").sort("prerelease", maintain_order=True)
     first = reach(history.parents, commits.height, releases["seq"])

@@ -17,13 +17,17 @@ def resolve_tickets(mentions: pl.DataFrame, sources: list[Source]) -> pl.DataFra
     here = {s.url.split("/", 3)[3].lower(): s.id for s in sources if s.url}
     name = pl.col("name")
     # A URL may give the number of another project's issue.
-    project = pl.col("value").str.extract(
+    url = pl.col("value")
+    project = url.str.extract(
         r"^https?://[^/]+/(.+?/[^/]+?)(?:/-)?/(?:issues|pull|merge_requests)/\d"
     )
     own = pl.col("repository").str.extract(r"^repository/(.*)").str.to_lowercase()
-    foreign = name.str.contains(r"^[#!]") & ~own.str.contains(
-        project.str.extract(r"([^/]*)$").str.to_lowercase(), literal=True
+    ours = pl.coalesce(
+        own.str.contains(project.str.extract(r"([^/]*)$").str.to_lowercase(), literal=True),
+        url.str.to_lowercase().str.contains(own, literal=True),
     )
+    project = pl.coalesce(project, url.str.extract(r"^https?://([^/]+)"))
+    foreign = name.str.contains(r"^[#!]") & ~ours & project.is_not_null()
     # A key in lower case is a ticket where the same tracker is written properly too.
     trackers = mentions.filter("sure").select(_TRACKER.unique()).to_series()
     mentions = mentions.filter(pl.col("sure") | _TRACKER.is_in(trackers.implode()))
