@@ -41,9 +41,9 @@ __all__ = [
 
 RELATIONS = (
     "shares-commits", "changes-with", "touches", "mentions", "author", "committer", "reviewer",
-    "recorded-author", "credits", "adds", "removes", "renames", "changes-default", "defines",
-    "uses", "renamed-to", "reverts", "relands", "cherry-picks", "fixes", "part-of", "released-in",
-    "tip-of",
+    "recorded-author", "credits", "adds", "removes", "renames", "changes-default",
+    "declares-default", "defines", "uses", "renamed-to", "reverts", "relands", "cherry-picks",
+    "fixes", "part-of", "released-in", "tip-of",
 )  # fmt: skip
 Point = tuple[float, float]
 _LABEL_WIDTH, _LABEL_HEIGHT = 150, 64  # pixels

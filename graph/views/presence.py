@@ -3,6 +3,7 @@
 A set of tips (the newest commits of releases and branches) is an integer, with one bit for each.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
@@ -14,7 +15,7 @@ from polars import col
 from ..snapshot import Snapshot, per_snapshot
 from .scope import among
 
-__all__ = ["STATES", "Presence", "first_release", "in_refs", "refs", "trusted_events"]
+__all__ = ["STATES", "Presence", "first_release", "in_refs", "refs", "trusted_events", "version"]
 
 STATES = ("present", "re-landed", "reverted", "re-land only", "absent")
 
@@ -91,6 +92,11 @@ def refs(snapshot: Snapshot) -> pl.DataFrame:
     order = [col("kind") != "release", col("prerelease").fill_null(False)]
     known = snapshot.table("refs").drop_nulls("seq")
     return known.sort(order, maintain_order=True).with_row_index("bit")
+
+
+def version(tag: str) -> tuple[str, list[int]]:
+    """A tag's prefix and its numbers."""
+    return re.split(r"\d", tag)[0], [int(n) for n in re.findall(r"\d{1,20}", tag)]
 
 
 @per_snapshot

@@ -1,7 +1,5 @@
 """What one release, branch or commit has that another lacks: release notes, and backport gaps."""
 
-import re
-
 import polars as pl
 from polars import col
 
@@ -10,7 +8,7 @@ from ..errors import CommitkgError
 from ..report import Report, Section
 from ..snapshot import Snapshot
 from .analyses import tickets_of
-from .presence import Presence, trusted_events
+from .presence import Presence, trusted_events, version
 from .scope import among, commit_table, count, label, named, repository_id
 from .search import resolve
 from .sections import facts, filled, tally, touched_files, with_tickets
@@ -41,9 +39,16 @@ def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = 
     changes = missing.filter(~among("id", cancelled["id"]))
     tickets, files = tickets_of(snapshot, changes), touched_files(snapshot, changes)
     symbols = _symbol_changes(snapshot, commits)
+    shown = trusted_events(snapshot).filter(col("evidence") != "text")["symbol"]
+    hearsay = ~among("name_id", shown if len(shown) else symbols["name_id"])
+    symbols, claims = symbols.filter(~hearsay), symbols.filter(hearsay)
 
     merges, behind = int(ahead["merge"].sum()), commits.filter(_lacking(_OLD)).height
     undone = missing.drop_nulls("twin")
+    extras = [
+        f"{count(ported.height, 'commit')} that {old} has as ports" * (ported.height > 0),
+        count(merges, "merge") * (merges > 0),
+    ]
     answer = f"{count(missing.height, 'commit')} in {new} that {old} lacks"
     lines = {
         "Answer": f"Nothing: {old} and {new} are one commit" if old_seq == new_seq else answer,
@@ -51,12 +56,11 @@ def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = 
         and f"{missing.height - undone.height:,}; {old} had {undone.height:,} more, but reverted",
         "Cancel out": cancelled.height and f"{cancelled.height:,}, made and reverted in {new}",
         "Net": changes.height
-        and f"{count(changes['change'].n_unique(), 'change')} to {count(files.height, 'file')}, "
-        f"for {count(tickets.height, 'ticket')}",
+        and f"{count(changes['change'].n_unique(), 'change')} to {count(files.height, 'file')}"
+        + f", for {count(tickets.height, 'ticket')}" * (tickets.height > 0),
         "Kinds": tally(changes["kind"].fill_null("other"), most=10),
         "Git lists": ahead.height > missing.height
-        and f"{ahead.height:,}, with {count(ported.height, 'commit')} that {old} has as ports"
-        + f" and {count(merges, 'merge')}" * (merges > 0),
+        and f"{ahead.height:,}, with {' and '.join(filter(None, extras))}",
         "The other way": behind and f"{count(behind, 'commit')} in {old} that {new} lacks",
     }
     more = files.height > _FILES_LISTED
@@ -70,6 +74,7 @@ def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = 
             Section("Made and reverted", _by_ticket(snapshot, cancelled)),
             Section(f"Ported to {old}, but reverted there", _ports(snapshot, undone)),
             Section(f"Already in {old}", _ports(snapshot, ported)),
+            Section("Claimed by messages, not seen in code", claims),
             Section("Most changed files" if more else "Files", files.head(_FILES_LISTED)),
         ),
     )
@@ -82,10 +87,6 @@ def previous_release(snapshot: Snapshot, ref: str) -> str | None:
     if this["kind"] == "release":
         refs = refs.head(refs["id"].index_of(ref) or 0)
     earlier = refs.filter(~col("prerelease"), repository=this["repository"], kind="release")
-
-    def version(name: str) -> tuple[str, list[int]]:
-        return re.split(r"\d", name)[0], [int(n) for n in re.findall(r"\d{1,20}", name)]
-
     own = version(this["name"])
     versions = [(version(name), id) for id, name in earlier["id", "name"].rows()]
     lower = [pair for pair in versions if pair[0][0] == own[0] and pair[0] < own]
@@ -175,6 +176,7 @@ def _symbol_changes(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
         before=col("value").filter(old).last(),
         after=col("value").filter(new).last(),
         action=col("action").filter(new).last(),
+        reset=(col("held").ne(_BOTH) & col("action").ne("declares-default")).any(),
         commit=col("commit").filter(col("held") == _NEW).last(),
     )
     what = (
@@ -184,10 +186,14 @@ def _symbol_changes(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("renamed"))
         .when("was", ~col("now"))
         .then(pl.lit("removed"))
-        .when("now", col("before").ne_missing(col("after")), col("after").is_not_null())
+        .when("now", "reset", col("before").ne_missing(col("after")), col("after").is_not_null())
         .then(pl.lit("new default"))
     )
-    symbols = snapshot.table("symbols").select("kind", "renamed_to", symbol="id")
+    # What the main line gained and never lost, yet lacks, was moved by a merge to vendored code.
+    kept = trusted_events(snapshot).filter(col("alive").all().over("symbol"))
+    kept = kept.filter(among("seq", commit_table(snapshot).filter("main")["seq"]))["symbol"]
+    symbols = snapshot.table("symbols").filter(col("exists").ne_missing(False) | ~among("id", kept))
+    symbols = symbols.select("kind", "renamed_to", symbol="id")
     rows = states.join(symbols, on="symbol").with_columns(what=what).drop_nulls("what")
     rows = rows.sort("what", "symbol").select(
         "kind",

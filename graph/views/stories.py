@@ -10,7 +10,7 @@ from . import analyses
 from .presence import Presence
 from .releases import compare, previous_release
 from .scope import Scope, commit_table, commits_in, files_in, folder_table, named, ranked
-from .search import resolve
+from .search import UnknownNameError, resolve
 from .sections import (
     author_list,
     commit_list,
@@ -27,6 +27,7 @@ from .sections import (
     touched_files,
 )
 from .stories_files import file_story
+from .stories_functions import function_story
 from .stories_people import person_story
 from .stories_symbols import symbol_story
 from .stories_work import Message, change_story, commit_story, message, ticket_story
@@ -35,8 +36,13 @@ __all__ = ["Message", "message", "show"]
 
 
 def show(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> Report:
-    """The story of whatever `name` means, which may be anything that `resolve` takes."""
-    id = resolve(snapshot, name, kinds=kinds)
+    """The story of whatever `name` means, which is a function or anything that `resolve` takes."""
+    try:
+        id = resolve(snapshot, name, kinds=kinds)
+    except UnknownNameError:
+        if (not kinds or "api" in kinds) and (story := function_story(snapshot, name)):
+            return story
+        raise
     if id in folder_table(snapshot)["id"]:
         return _folder(snapshot, id)
     node = row_of(snapshot, "nodes", id)

@@ -5,9 +5,10 @@ from polars import col
 
 from ..report import Report, Section
 from ..snapshot import Snapshot
-from .presence import in_refs, refs, trusted_events
+from .presence import Presence, in_refs, refs, trusted_events, version
 from .scope import among, commit_table, label, named
 from .sections import commit_list, dated, facts, fates, filled, involving, on_main, pointer, row_of
+from .stories_functions import function_story
 
 __all__ = ["symbol_story"]
 
@@ -15,19 +16,29 @@ __all__ = ["symbol_story"]
 def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     symbol, family = row_of(snapshot, "symbols", id), _family(snapshot, id)
     events = trusted_events(snapshot).filter(among("symbol", family))
+    hearsay = symbol["exists"] is None and set(events["evidence"]) <= {"text"}
+    if hearsay and symbol["kind"] == "api" and (story := function_story(snapshot, name, id)):
+        return story
+    usages = snapshot.table("usages").filter(symbol=id).select("file", "relation")
+    strays = _strays(snapshot, events, usages.filter(relation="defines")["file"])
     history = _history(snapshot, events)
-    main = on_main(history) if on_main(history).height else history
-    tips = _in_refs(snapshot, events)
+    main = history.filter(~among("seq", strays))
+    main = on_main(main) if on_main(main).height else main
+    tips = _in_refs(snapshot, events.sort(~among("seq", strays), "seq", "alive"))
     releases, own = tips.filter(kind="release"), main.filter(symbol=id)
     # What came under another name was added then, unless this name was in use before.
     arrivals = main.filter(action="adds", symbol=id if "adds" in own["action"] else col("symbol"))
     defaults = main.filter("alive")["value"].drop_nulls().rle().struct.field("value")
-    spellings = snapshot.table("mentions").filter(col("name") != name, target=id)["name"]
-    usages = snapshot.table("usages").filter(symbol=id).select("file", "relation")
+    letters = [
+        text.str.to_lowercase().str.replace_all(r"[\W_]", "")
+        for text in (col("name"), pl.lit(name))
+    ]
+    spellings = snapshot.table("mentions").filter(letters[0] != letters[1], target=id)["name"]
+    first = arrivals.row(0, named=True) if arrivals.height else None
+    born = f", as {label(snapshot, first['symbol'])}" if first and first["symbol"] != id else ""
     lines = {
         "Status": _status(snapshot, symbol, main),
-        "Added": arrivals.height
-        and (dated(snapshot, arrivals["commit"][0]), arrivals["commit"][0]),
+        "Added": first and (dated(snapshot, first["commit"]) + born, first["commit"]),
         "Defaults": len(defaults) > 1 and " > ".join(defaults),
         "First shipped": _first(snapshot, releases.filter("alive", symbol=id)),
         "This default since": defaults.n_unique() > 1
@@ -47,11 +58,7 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
         "default": pl.when("alive").then("value"),
         "commit": col("commit"),
     }
-    final = releases.filter(col("prerelease") == col("prerelease").min())
-    runs = final.group_by("change", "symbol", maintain_order=True).agg(
-        pl.all().first(), last=col("id").last(), releases=pl.len()
-    )
-    runs = runs.select(first="id", last="last", releases="releases", **columns)
+    runs = _runs(releases).select(first="id", last="last", releases="releases", **columns)
     heads = tips.filter(kind="branch").sort("main", "date", "id", descending=True)
     rows = history.select(
         date="committed",
@@ -61,6 +68,8 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
         default=columns["default"],
         note=pl.when(~col("main"))
         .then(pl.lit("branch only"))
+        .when(among("seq", strays))
+        .then(pl.lit("separate code"))
         .when(col("state") != "present")
         .then("state"),
         first_in="shipped",
@@ -100,6 +109,22 @@ def _family(snapshot: Snapshot, id: str) -> list[str]:
         family = grown
 
 
+def _strays(snapshot: Snapshot, events: pl.DataFrame, definers: pl.Series) -> list[int]:
+    """The commits that added the name to other code, beside the line that leads to today's."""
+    starts = events.filter(among("action", ["adds", "renames-to"]))["seq"].unique().sort()
+    main = on_main(commit_table(snapshot).filter(among("seq", starts)))["seq"].to_list()
+    touches = snapshot.table("touches").filter(among("seq", main), among("file", definers))
+    living = set(touches["seq"])
+    if not living or living == set(main):
+        return []
+    held, root = Presence(snapshot, main).held, min(living)
+    return [
+        seq
+        for bit, seq in enumerate(main)
+        if not (seq in living or held[root] >> bit & 1 or held[seq] >> main.index(root) & 1)
+    ]
+
+
 def _formerly(snapshot: Snapshot, id: str, events: pl.DataFrame) -> str:
     lines = []
     for old, name in snapshot.table("symbols").filter(renamed_to=id)["id", "name"].rows():
@@ -121,22 +146,33 @@ def _history(snapshot: Snapshot, events: pl.DataFrame) -> pl.DataFrame:
 def _in_refs(snapshot: Snapshot, events: pl.DataFrame) -> pl.DataFrame:
     """Each release and branch, with the last of the events that it holds."""
     held, tips = in_refs(snapshot).held, refs(snapshot)
-    events = events.sort("seq", "alive").reverse()
+    events = events.reverse()
     masks = [held[seq] for seq in events["seq"]]
     last = [
         next((n for n, mask in enumerate(masks) if mask >> bit & 1), None) for bit in tips["bit"]
     ]
     tips = tips.select(
-        "id", "kind", "main", "date", "prerelease", index=pl.Series(last, dtype=pl.UInt32)
+        "id", "name", "kind", "main", "date", "prerelease", index=pl.Series(last, dtype=pl.UInt32)
     )
     return tips.join(events.with_row_index(), on="index", maintain_order="left")
+
+
+def _runs(releases: pl.DataFrame) -> pl.DataFrame:
+    """Consecutive versions in one state. By date, an old line's patches would split a new one."""
+    final = releases.filter(col("prerelease") == col("prerelease").min())
+    versions = [version(name) for name in final["name"]]
+    prefixes = [prefix for prefix, _ in versions]
+    order = sorted(range(final.height), key=lambda n: (prefixes.index(prefixes[n]), versions[n]))
+    run = pl.struct("symbol", "alive", "value").rle_id().alias("run")
+    runs = final[order].group_by(run, maintain_order=True)
+    return runs.agg(pl.all().first(), last=col("id").last(), releases=pl.len())
 
 
 def _first(snapshot: Snapshot, releases: pl.DataFrame) -> tuple[str, str] | None:
     if releases.is_empty():
         return None
-    id, commit, value = releases["id", "commit", "value"].row(0)
-    default = f", default {value}" if value else ""
+    id, commit, value, trial = releases["id", "commit", "value", "prerelease"].row(0)
+    default = " (a pre-release)" * bool(trial) + f", default {value}" * bool(value)
     return pointer(snapshot, id, f"{{}}{default}, through {label(snapshot, commit)}")
 
 
@@ -147,10 +183,11 @@ def _status(snapshot: Snapshot, symbol: dict, events: pl.DataFrame, seen: int = 
     if symbol["exists"]:
         return f"exists{default}"
     if own.is_empty() or own["alive"][-1]:
-        unknown = symbol["exists"] is None
-        return (
-            f"named in messages, not seen in code{default}" if unknown else "not on the main line"
-        )
+        if symbol["exists"] is not None:
+            return "not on the main line"
+        if set(own["evidence"]) - {"text"}:
+            return "unknown: its definition was rewritten in a form that is not recognised"
+        return f"named in messages, not seen in code{default}"
     ending = dated(snapshot, own["commit"][-1])
     if own["action"][-1] == "removes" or not symbol["renamed_to"] or seen > events.height:
         return f"removed by {ending}"

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import polars as pl
 
-__all__ = ["differs", "resolve_constants", "words"]
+__all__ = ["differs", "opaque", "resolve_constants", "words"]
 
 _REFERENCE = r"^([A-Za-z_]\w*(\.|::))*[A-Z]\w+$"
 # A call, or a constant that could not be followed: its value is unknown.
@@ -67,6 +67,12 @@ def differs(old: str, new: str) -> bool:
     if old.startswith("${"):
         return words(old) != words(new)
     return old.replace(" ", "") != new.replace(" ", "")
+
+
+def opaque(default: str, name: str) -> bool:
+    """Whether a flag's default is a constant that was not followed, and whose name hides it."""
+    own = len(words(name)) > 1 and set(words(name)) <= set(words(default))
+    return bool(re.match(_REFERENCE, default) and (own or re.search(_OPAQUE, default)))
 
 
 def words(name: str) -> list[str]:

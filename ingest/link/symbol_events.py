@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ...graph.ancestry import Ancestry
-from .symbol_constants import differs, words
+from .symbol_constants import differs, opaque, words
 
 __all__ = ["HIDES", "code_events", "pair_renames"]
 
@@ -40,7 +40,7 @@ class _Edit(NamedTuple):
 def code_events(
     edits: pl.DataFrame, today: pl.DataFrame, commits: pl.DataFrame, parents: pl.DataFrame
 ) -> pl.DataFrame:
-    """The adds, removes and changes-default events of `edits`, which end in `today` at the tip."""
+    """The events of `edits`, which end in `today` at the tip."""
     count, default, repository = pl.col("count"), pl.col("default"), pl.col("repository")
     cut = commits.join(parents.filter(pl.col("parent_seq").is_null()), on="seq", how="semi")
     standing = today.group_by("repository", "symbol").agg(today=(count * pl.col("direct")).sum())
@@ -76,23 +76,35 @@ def _replay(history: list[_Edit], ancestry: Ancestry) -> Iterator[tuple]:
     today = history[0].today
     # A shallow clone began with whatever its commits do not account for.
     start = max(0, (today or 0) - sum(edit.gained for edit in main)) if history[0].shallow else 0
+    name, values = history[0].symbol.partition("/")[2], {}
     for index, edit in enumerate(history):
-        before, counted = start, set()
+        before, counted, value = start, {}, None
         for earlier in history[:index]:
-            if earlier.change not in counted and ancestry.reaches(edit.seq, earlier.seq):
+            # A port that was merged back counts once. A re-land under the same key counts again.
+            twin = counted.get(earlier.change)
+            if ancestry.reaches(edit.seq, earlier.seq) and (
+                twin is None or ancestry.reaches(earlier.seq, twin)
+            ):
                 before = max(0, before + earlier.gained)
-                counted.add(earlier.change)
+                counted[earlier.change] = earlier.seq
+                value = values.get(earlier.seq, value)
         # Merges and half-shown definitions make the count drift, so the tip has the last word.
         last = today is not None and main and edit is main[-1]
         gone = not today if last else before + edit.gained <= 0
-        if edit.gained > 0 and not before:
-            if not edit.restyled:
-                yield edit.seq, edit.symbol, "adds", next(iter(edit.new), None)
+        old, new = ([v for v in side if not opaque(v, name)] for side in (edit.old, edit.new))
+        sides = (edit.old, edit.new) if bool(old) == bool(new) else ([], [])
+        if edit.gained > 0 and not before and not edit.restyled:
+            action, value = "adds", next(iter(edit.new), None)
         elif edit.gained < 0 and gone:
-            yield edit.seq, edit.symbol, HIDES if edit.restyled else "removes", None
-        elif (before or today or not counted) and any(_absent(edit.old, edit.new)):
-            for value in _absent(edit.new, edit.old)[:1]:
-                yield edit.seq, edit.symbol, "changes-default", value
+            action, value = HIDES if edit.restyled else "removes", None
+        elif (before or today or not counted) and _absent(*sides) and _absent(*sides[::-1]):
+            action, value = "changes-default", _absent(*sides[::-1])[0]
+        elif before and new and not old and (value is None or opaque(value, name)):
+            action, value = "declares-default", new[0]
+        else:
+            continue
+        values[edit.seq] = value
+        yield edit.seq, edit.symbol, action, value
 
 
 def _absent(defaults: list[str], others: list[str]) -> list[str]:

@@ -35,7 +35,9 @@ def link_symbols(
         & pl.col("main").is_not_null()
     )
     placed = commits.select("seq", "repository", commit="id", read=read)
-    functions = functions.join(placed, on="commit")
+    functions = functions.join(
+        commits.select("seq", "repository", "change", commit="id"), on="commit"
+    )
     edits = resolve_constants(definitions.join(placed, on="commit"))
     today = resolve_constants(tip.filter(relation="defines").with_columns(seq=-1))
     foreign = _foreign_apis(tip)
@@ -102,10 +104,27 @@ def _uncontradicted(
         beside=(pl.col("direct") & pl.col("default").is_not_null()).any()
     )
     claims = claims.join(watched, on=["repository", "symbol"], how="left", nulls_equal=True)
-    touched = functions.join(claims, on="seq", how="semi").select("seq", bare, touched=True)
-    claims = claims.with_columns(bare).join(touched.unique(), on=["seq", "bare"], how="left")
+    claims = claims.with_columns(bare)
+    names = (
+        functions.select(pl.col("name").unique())
+        .with_columns(bare)
+        .join(claims, on="bare", how="semi")
+    )
+    touched = (
+        functions.join(names, on="name").select("repository", "change", "seq", "bare").unique()
+    )
+    # "Add a timeout to open()" adds no function: only its first diff can, and its last remove it.
+    oldest = pl.col("seq").min().over("repository", "change", "bare")
+    touched = touched.select(
+        "seq",
+        "bare",
+        opens=oldest == oldest.min().over("repository", "bare"),
+        closes=oldest == oldest.max().over("repository", "bare"),
+    )
+    claims = claims.join(touched, on=["seq", "bare"], how="left")
+    fits = pl.when(pl.col("action").is_in(_ENDS)).then("closes").otherwise("opens")
     watching = beside.is_not_null() & (beside | (pl.col("action") != "changes-default"))
-    untouched = (pl.col("kind") == "api") & pl.col("touched").is_null()
+    untouched = (pl.col("kind") == "api") & ~fits.fill_null(False)
     return claims.filter(~(pl.col("read") & (watching | untouched)))
 
 

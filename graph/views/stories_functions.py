@@ -1,0 +1,59 @@
+"""The story of a function that no export list or public header declares, from its diffs."""
+
+import re
+
+import polars as pl
+from polars import col
+
+from ..report import Report, Section
+from ..snapshot import Snapshot
+from .scope import among, commit_table, named
+from .sections import commit_list, dated, facts, fates, filled, involving, on_main, pointer, total
+
+__all__ = ["function_story"]
+
+
+def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None:
+    """`name` may have its class or module in front. `id` is its node, if messages name it."""
+    *owners, bare = re.split(r"\.|::|#", name.strip().removesuffix("()"))
+    edits = snapshot.table("functions").filter(
+        col("name").eq(bare) | col("name").str.ends_with(f"::{bare}")
+    )
+    edits = edits.join(snapshot.table("files").select("path", file="id"), on="file")
+    if owners:
+        owner, place = (
+            rf"(?i)(^|/|::){pl.escape_regex(owners[-1])}",
+            col("name") + "/" + col("path"),
+        )
+        inside = edits.filter(place.str.contains(rf"{owner}(\.\w+$|::)"))
+        edits = inside if inside.height else edits.filter(place.str.contains(f"{owner}/"))
+    commits = commit_table(snapshot).filter(among("id", edits["commit"]))
+    if commits.is_empty():
+        return None
+    main = on_main(commits) if on_main(commits).height else commits
+    first, last = fates(snapshot, main.head(1)).row(0, named=True), main["id"][-1]
+    files = (
+        edits.join(main, left_on="commit", right_on="id")
+        .unique(["seq", "file"])
+        .sort("seq", "file")
+    )
+    files = files.group_by("file", maintain_order=True).agg(
+        commits=pl.len(), first=col("commit").first(), last=col("commit").last()
+    )
+    lines = {
+        "First seen": (f"{dated(snapshot, first['id'])}: {first['subject']}", first["id"]),
+        "By": pointer(snapshot, first["author"]),
+        "First shipped": pointer(snapshot, first["shipped"]),
+        "Last edited": (dated(snapshot, last), last),
+        "Commits": total(commits),
+        "Evidence": "diffs to functions of this name; whether it still exists is not known",
+    }
+    return Report(
+        f"Function {name}",
+        facts(lines),
+        filled(
+            Section("Files", named(snapshot, files, "file", "first", "last")),
+            commit_list(snapshot, commits),
+            commit_list(snapshot, involving(snapshot, id), "Commits that name it"),
+        ),
+    )
