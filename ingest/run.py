@@ -50,7 +50,8 @@ def ingest(
     revs = [revs] if isinstance(revs, str) else revs
     graph = Path(graph).absolute()
     if not given:
-        list_sources(graph)  # refuses a folder with no graph
+        with suppress(DamagedSnapshotError):
+            read_manifest(graph)  # refuses a folder with no graph
     with writing(graph):
         run = _Run(graph, rebuild=rebuild)
         if progress:

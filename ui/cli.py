@@ -41,15 +41,27 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    app = application(next(iter(sys.argv[1:]), None))
+    command = next(iter(sys.argv[1:]), None)
+    app = application(command)
+    piped = None
+    if command in {"query", "impact"} and "-" in sys.argv:
+        from ..ingest.texts import MAX_BYTES
+
+        piped = sys.stdin.buffer.read(MAX_BYTES + 1)
+
+    def run() -> None:
+        if piped is not None:  # after a repair, the command needs its input again
+            sys.stdin = io.TextIOWrapper(io.BytesIO(piped))
+        app()
+
     try:
         try:
-            app()
+            run()
         except DamagedSnapshotError as error:
             from .commands.ingest import repair
 
             repair(error)
-            app()
+            run()
     except CommitkgError as error:
         print(f"commitkg: {plain(str(error))}", file=sys.stderr)
         sys.exit(1)

@@ -182,6 +182,21 @@ def test_output_to_a_full_disk_gets_one_message(graph):
     assert "No space left" in done.stderr and done.stderr.count("\n") == 1
 
 
+def test_a_piped_query_survives_a_repair(graph):
+    for path in graph.glob("snapshots/*/rdf/*.sst"):
+        path.write_bytes(b"x" * path.stat().st_size)
+    done = run("query", "-", "--graph", graph, input="ASK { ?c a ck:Commit }")
+    assert done.stdout == "true\n" and "Rebuilding" in done.stderr
+
+
+def test_the_advice_for_a_lost_source_works(repo, graph):
+    shutil.rmtree(graph / "sources")
+    with pytest.raises(CommitkgError, match="--rebuild"):
+        ingest([repo.path], graph)
+    assert ingest(graph=graph, rebuild=True).commits == 0
+    assert ingest([repo.path], graph).commits == 2
+
+
 def test_damaged_facts_are_read_again(repo, graph, tmp_path):
     for pattern in ("commits/*/commits", "diffs/*/edits", "mentions*/*/mentions"):
         next(graph.glob(f"facts/{pattern}.parquet")).write_bytes(b"")
