@@ -160,14 +160,14 @@ def _people_called(snapshot: Snapshot, who: str | None) -> list[str]:
 def _verdict(hits: list[Hit], commits: int) -> str:
     if likely := [hit.path for hit in hits if hit.probability >= THRESHOLD]:
         return f"Probably missing: {_listed(likely)}."
-    if constant := [hit.path for hit in hits if hit.constant]:
-        return f"Check what nearly always changes too: {_listed(constant)}."
     if commits < THIN:
         return (
             f"History is too thin to tell ({count(commits, 'commit')}), "
             "so any suggestion rests mostly on names and folders."
         )
-    return f"Nothing is likely to be missing: no file reaches {THRESHOLD:.0%}."
+    if usual := [hit.path for hit in hits if hit.constant or hit.probability >= 0.5]:
+        return f"Worth checking: {_listed(usual)}."
+    return "Nothing is likely to be missing."
 
 
 def _listed(names: list[str]) -> str:

@@ -40,7 +40,9 @@ class Backtest:
     alarms: pl.DataFrame
     people: pl.DataFrame
 
-    def report(self) -> Report:
+    def report(self, *, text: bool = False) -> Report:
+        """With `text`, the figures keep three decimals when they are drawn."""
+        figures = col(pl.Float64).cast(pl.Decimal(scale=3)) if text else col(pl.Float64).round(3)
         sections = [
             Section(
                 "Ranking",
@@ -57,10 +59,7 @@ class Backtest:
                 "People", self.people, "How often they include the author or a recorded reviewer."
             ),
         ]
-        rounded = [
-            Section(s.title, s.rows.with_columns(col(pl.Float64).round(3)), s.note)
-            for s in sections
-        ]
+        rounded = [Section(s.title, s.rows.with_columns(figures), s.note) for s in sections]
         return Report(
             f"Backtest of {self.repository}", [Fact("Commits", f"{self.commits:,}")], rounded
         )

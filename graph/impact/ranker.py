@@ -13,7 +13,7 @@ from .features import Candidates
 
 __all__ = ["LAYERS", "THRESHOLD", "Model", "activations", "inputs", "rank", "scaled", "shipped"]
 
-THRESHOLD = 0.7  # from this probability on, an answer calls a file missing
+THRESHOLD = 0.8  # from this probability on, an answer calls a file missing
 LAYERS = 3
 
 # The `features` by name, each one's `stretch`, `gain`, `mean` and `spread`, and for each layer n

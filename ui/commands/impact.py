@@ -89,7 +89,7 @@ def backtest(
         result = replay(
             snapshot, commits=commits, seed=seed, repository=repository, progress=progress
         )
-    emit(result.report(), format)
+    emit(result.report(text=format != Format.json), format)
 
 
 def _change(files: list[str] | None, diff: str | None) -> "Change":

@@ -62,8 +62,11 @@ def test_a_complete_change_lacks_nothing(shop):
 
 def test_a_new_file_is_answered_from_its_name(shop):
     result = shop.impact(["src/mail.h"])
-    assert paths(result)[0] == "src/mail.c"
-    assert "same name" in result.files[0].reason
+    twin, stranger = (
+        next(hit for hit in answer.files if hit.path == "src/mail.c")
+        for answer in (result, shop.impact(["src/zebra.h"]))
+    )
+    assert twin.probability > 1.5 * stranger.probability and "same name" in twin.reason
     assert rows(result.report(), "Starts from", "why")[0].startswith("new")
     assert "too thin" in shop.impact(["docs/zebra.md"]).verdict
     assert shop.impact(["src/crat.c"]).notes == ["src/crat.c is new, unless you meant src/cart.c."]
