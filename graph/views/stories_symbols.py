@@ -17,8 +17,10 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     symbol, family = row_of(snapshot, "symbols", id), _family(snapshot, id)
     events = trusted_events(snapshot).filter(among("symbol", family))
     hearsay = symbol["exists"] is None and set(events["evidence"]) <= {"text"}
-    if hearsay and symbol["kind"] == "api" and (story := function_story(snapshot, name, id)):
-        return story
+    unborn = symbol["kind"] == "api" and (hearsay or not events["alive"].any())
+    body = function_story(snapshot, name, id) if unborn else None
+    if body and hearsay:
+        return body
     usages = snapshot.table("usages").filter(symbol=id).select("file", "relation")
     strays = _strays(snapshot, events, usages.filter(relation="defines")["file"])
     history = _history(snapshot, events)
@@ -78,7 +80,7 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     declared = "A default is the declared one: the code that uses it may still overrule it."
     return Report(
         f"{'Flag' if symbol['kind'] == 'flag' else 'API'} {name}",
-        facts(lines),
+        facts(lines) + [fact for fact in (body.facts if body else ()) if "First" in fact.name],
         filled(
             Section("History", named(snapshot, rows, "commit", "name", "first_in")),
             Section("Releases", named(snapshot, runs, "first", "last", "name", "commit")),

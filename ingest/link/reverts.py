@@ -30,6 +30,7 @@ def link_reverts(
     by_sha = by_sha.filter(pl.col("commit").ne_missing(pl.col("target")))
     links = by_sha.drop_nulls("target").select(_COLUMNS)
     links = _add(links, judge.best(_described(named, commits), strict=False))
+    links = _add(links, _by_ticket(commits, tickets, judge))
     absent = by_sha.with_columns(target="commit/" + pl.col("name").str.to_lowercase()).filter(
         by_sha["target"].is_null()
     )
@@ -62,7 +63,7 @@ class _Judge:
 
     def __init__(self, commits: pl.DataFrame, parents: pl.DataFrame, edits: pl.DataFrame) -> None:
         self.commits = commits.select(
-            "id", "seq", "repository", "committed", "main", "files", "added"
+            "id", "seq", "repository", "committed", "main", "files", "added", "deleted"
         )
         self.parents = parents
         self.touches = edits.select("commit", "file")
@@ -122,6 +123,19 @@ def _described(named: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
         )
         pairs.append(wanted.join(known.with_columns(name=name), on="name"))
     return pl.concat(pairs)
+
+
+def _by_ticket(commits: pl.DataFrame, tickets: pl.DataFrame, judge: _Judge) -> pl.DataFrame:
+    """Reverts that name only a ticket, each with the commit of it whose lines they take out."""
+    undoing = commits.filter(pl.col("subject").str.contains(r"(?i)^(\S+: )?revert"))
+    tickets = tickets.select("commit", ticket="target").unique()
+    pairs = tickets.join(undoing, left_on="commit", right_on="id", how="semi")
+    pairs = judge.weigh(pairs.join(tickets.rename({"commit": "target"}), on="ticket"))
+    gone, came = pl.col("deleted"), pl.col("added_target")
+    whole = pl.col("shared") * 3 >= pl.max_horizontal("files", "files_target") * 2
+    pairs = pairs.filter("ancestor", whole, (gone - came).abs() * 5 <= came).sort("seq_target")
+    pairs = pairs.unique("commit", keep="last")
+    return pairs.with_columns(relation=pl.lit("reverts"), key=pl.lit("ticket"))
 
 
 def _exact_undos(commits: pl.DataFrame, edits: pl.DataFrame) -> pl.DataFrame:

@@ -119,3 +119,23 @@ def test_what_only_a_message_claims_is_listed_apart(repo, build):
     notes = compare(build(repo).snapshot, "v1.0", "main")
     assert rows(notes, "Flags", "name") == ["LAMP_OIL"]
     assert rows(notes, "Claimed", "name") == ["LAMP_SMOKE_TRAP"]
+
+
+def test_a_revert_that_names_only_a_ticket(repo, build):
+    repo.commit("Start", {"a.c": prose("a"), "b.c": prose("b")})
+    work = repo.commit("LAMP-7: Glow", {"a.c": prose("a") + prose("glow")})
+    repo.commit("LAMP-7: Explain", {"b.c": prose("b", 1)})
+    repo.commit("Go on", {"a.c": prose("a", 1) + prose("glow")})
+    revert = repo.commit("Revert LAMP-7.", {"a.c": prose("a", 1)})
+    story = show(build(repo).snapshot, "LAMP-7")
+    assert fact(story, "Reverted") == f"{short(work)}, by {short(revert)}"
+
+
+def test_an_api_whose_header_moved_into_view_starts_with_its_body(repo, build):
+    header = "int lamp_on(void);\n"
+    first = repo.commit("Start", {"lamp.h": header, "lamp.c": "int lamp_on(void) {\n}\n"})
+    repo.git("tag", "v1.0")
+    repo.commit("Move", {"lamp.h": None, "include/lamp.h": header})
+    story = show(build(repo).snapshot, "lamp_on")
+    assert (fact(story, "Status"), fact(story, "First shipped")) == ("exists", "v1.0")
+    assert fact(story, "First seen").startswith(short(first))
