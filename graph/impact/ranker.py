@@ -51,6 +51,9 @@ def activations(model: Model, values: np.ndarray) -> list[np.ndarray]:
 def rank(found: Candidates, model: Model) -> tuple[np.ndarray, np.ndarray]:
     """The candidates' positions, best first, and their probabilities in that order."""
     features = np.array([found.features[name] for name in model["features"]], dtype=np.float32).T
-    odds = activations(model, inputs(scaled(model, features)))[-1].mean(axis=0, dtype=float)[:, 0]
-    order = np.argsort(-odds.round(5), kind="stable")
-    return order, 1 / (1 + np.exp(-odds.round(5)[order]))
+    # A few rows at a time: a larger product wakes BLAS's threads, which cost more than the answer.
+    blocks = np.array_split(inputs(scaled(model, features)), len(features) // 8 + 1)
+    odds = np.concatenate([activations(model, block)[-1][..., 0] for block in blocks], axis=1)
+    odds = odds.mean(axis=0, dtype=float).round(5)
+    order = np.argsort(-odds, kind="stable")
+    return order, 1 / (1 + np.exp(-odds[order]))
