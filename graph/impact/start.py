@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 from polars import col
+from rapidfuzz.distance import OSA
 
 from ..errors import CommitkgError
 from ..snapshot import Snapshot
@@ -128,7 +129,8 @@ def _new(files: pl.DataFrame, name: str, path: str, error: UnknownNameError) -> 
             top, _, rest = guess.partition("/")
             homes = files.filter(col("path").str.starts_with(f"{top}/"))
             if homes.height if rest else posixpath.splitext(top)[1]:
-                near = error.choices.filter(kind="file")["label"].head(1)
+                near = error.choices.filter(kind="file")["label"]
+                near = [other for other in near if OSA.distance(other, guess) <= 2][:1]
                 why = "".join(["new", *(f", unless you meant {other}" for other in near)])
                 return pl.DataFrame({"path": guess, "why": why})
     raise error

@@ -69,6 +69,7 @@ def test_a_new_file_is_answered_from_its_name(shop):
     assert twin.probability > 1.5 * stranger.probability and "same name" in twin.reason
     assert rows(result.report(), "Starts from", "why")[0].startswith("new")
     assert "too thin" in shop.impact(["docs/zebra.md"]).verdict
+    assert shop.impact(["src/cargo_x.c"]).notes == []
     assert shop.impact(["src/crat.c"]).notes == ["src/crat.c is new, unless you meant src/cart.c."]
 
 
