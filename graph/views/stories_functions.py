@@ -16,15 +16,12 @@ __all__ = ["function_story"]
 def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None:
     """`name` may have its class or module in front. `id` is its node, if messages name it."""
     *owners, bare = re.split(r"\.|::|#", name.strip().removesuffix("()"))
-    edits = snapshot.table("functions").filter(
-        col("name").eq(bare) | col("name").str.ends_with(f"::{bare}")
-    )
+    called = col("name").eq(bare) | col("name").str.ends_with(f"::{bare}")
+    edits = snapshot.table("functions").filter(called)
     edits = edits.join(snapshot.table("files").select("path", file="id"), on="file")
     if owners:
-        owner, place = (
-            rf"(?i)(^|/|::){pl.escape_regex(owners[-1])}",
-            col("name") + "/" + col("path"),
-        )
+        owner = rf"(?i)(^|/|::){pl.escape_regex(owners[-1])}"
+        place = col("name") + "/" + col("path")
         inside = edits.filter(place.str.contains(rf"{owner}(\.\w+$|::)"))
         edits = inside if inside.height else edits.filter(place.str.contains(f"{owner}/"))
     commits = commit_table(snapshot).filter(among("id", edits["commit"]))
@@ -32,13 +29,9 @@ def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None
         return None
     main = on_main(commits) if on_main(commits).height else commits
     first, last = fates(snapshot, main.head(1)).row(0, named=True), main["id"][-1]
-    files = (
-        edits.join(main, left_on="commit", right_on="id")
-        .unique(["seq", "file"])
-        .sort("seq", "file")
-    )
-    files = files.group_by("file", maintain_order=True).agg(
-        commits=pl.len(), first=col("commit").first(), last=col("commit").last()
+    edits = edits.join(main, left_on="commit", right_on="id").sort("seq", "file")
+    files = edits.group_by("file", maintain_order=True).agg(
+        commits=col("commit").n_unique(), first=col("commit").first(), last=col("commit").last()
     )
     lines = {
         "First seen": (f"{dated(snapshot, first['id'])}: {first['subject']}", first["id"]),
@@ -48,12 +41,9 @@ def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None
         "Commits": total(commits),
         "Evidence": "diffs to functions of this name; whether it still exists is not known",
     }
-    return Report(
-        f"Function {name}",
-        facts(lines),
-        filled(
-            Section("Files", named(snapshot, files, "file", "first", "last")),
-            commit_list(snapshot, commits),
-            commit_list(snapshot, involving(snapshot, id), "Commits that name it"),
-        ),
+    sections = filled(
+        Section("Files", named(snapshot, files, "file", "first", "last")),
+        commit_list(snapshot, commits),
+        commit_list(snapshot, involving(snapshot, id), "Commits that name it"),
     )
+    return Report(f"Function {name}", facts(lines), sections)

@@ -31,11 +31,7 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     # What came under another name was added then, unless this name was in use before.
     arrivals = main.filter(action="adds", symbol=id if "adds" in own["action"] else col("symbol"))
     defaults = main.filter("alive")["value"].drop_nulls().rle().struct.field("value")
-    letters = [
-        text.str.to_lowercase().str.replace_all(r"[\W_]", "")
-        for text in (col("name"), pl.lit(name))
-    ]
-    spellings = snapshot.table("mentions").filter(letters[0] != letters[1], target=id)["name"]
+    spellings = snapshot.table("mentions").filter(col("name") != name, target=id)["name"]
     first = arrivals.row(0, named=True) if arrivals.height else None
     born = f", as {label(snapshot, first['symbol'])}" if first and first["symbol"] != id else ""
     lines = {
@@ -47,7 +43,7 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
         and symbol["default"]
         and _first(snapshot, releases.filter("alive", value=symbol["default"])),
         "Formerly": _formerly(snapshot, id, main),
-        "Misspelt as": ", ".join(spellings.unique().sort()),
+        "Also written": ", ".join(spellings.unique().sort()),
         "Gap": symbol["exists"]
         and symbol["default"] not in (None, *defaults[-1:])
         and events.height

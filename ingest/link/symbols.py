@@ -105,24 +105,15 @@ def _uncontradicted(
     )
     claims = claims.join(watched, on=["repository", "symbol"], how="left", nulls_equal=True)
     claims = claims.with_columns(bare)
-    names = (
-        functions.select(pl.col("name").unique())
-        .with_columns(bare)
-        .join(claims, on="bare", how="semi")
-    )
-    touched = (
-        functions.join(names, on="name").select("repository", "change", "seq", "bare").unique()
-    )
+    names = functions.select(pl.col("name").unique()).with_columns(bare)
+    touched = functions.join(names.join(claims, on="bare", how="semi"), on="name")
     # "Add a timeout to open()" adds no function: only its first diff can, and its last remove it.
-    oldest = pl.col("seq").min().over("repository", "change", "bare")
-    touched = touched.select(
-        "seq",
-        "bare",
-        opens=oldest == oldest.min().over("repository", "bare"),
-        closes=oldest == oldest.max().over("repository", "bare"),
+    first, same = pl.col("first"), ["repository", "bare"]
+    touched = touched.with_columns(first=pl.col("seq").min().over("change", *same)).select(
+        "seq", "bare", opens=first.min().over(same) == first, ends=first.max().over(same) == first
     )
-    claims = claims.join(touched, on=["seq", "bare"], how="left")
-    fits = pl.when(pl.col("action").is_in(_ENDS)).then("closes").otherwise("opens")
+    claims = claims.join(touched.unique(), on=["seq", "bare"], how="left")
+    fits = pl.when(pl.col("action").is_in(_ENDS)).then("ends").otherwise("opens")
     watching = beside.is_not_null() & (beside | (pl.col("action") != "changes-default"))
     untouched = (pl.col("kind") == "api") & ~fits.fill_null(False)
     return claims.filter(~(pl.col("read") & (watching | untouched)))
