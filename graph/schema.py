@@ -9,11 +9,14 @@ from urllib.parse import quote
 import polars as pl
 from polars import Boolean, Int32, String
 
-__all__ = ["TABLES", "Time", "conform", "empty", "node_ids"]
+__all__ = ["REVIEWS", "TABLES", "Tables", "Time", "conform", "empty", "node_ids"]
+
+REVIEWS = ["reviewed-by", "reviewed", "reviewer", "reviewers", "approved-by", "acked-by"]  # roles
 
 Id = String
 Time = pl.Datetime("ms", "UTC")
 Columns = dict[str, pl.DataType | type[pl.DataType]]
+Tables = dict[str, pl.DataFrame]
 
 TABLES: dict[str, Columns] = {
     # Every node. `kind` is commit, change, person, file, flag, api, ticket, release, branch,
@@ -89,8 +92,8 @@ TABLES: dict[str, Columns] = {
         "id": Id, "kind": String, "name": String, "exists": Boolean, "default": String,
         "renamed_to": Id,
     },
-    # What a commit did to a flag or API: adds, removes, renames-from, renames-to or
-    # changes-default. `value` is the default after it; `evidence` is text, code or both.
+    # What a commit did to a flag or API: adds, removes, renames-from, renames-to, changes-default
+    # or declares-default. `value` is the default after it; `evidence` is text, code or both.
     "events": {"commit": Id, "symbol": Id, "action": String, "value": String, "evidence": String},
     # `relation` is defines or uses, at the tip.
     "usages": {"file": Id, "symbol": Id, "relation": String},

@@ -11,6 +11,7 @@ import polars as pl
 
 from ..graph.errors import DamagedSnapshotError
 from ..graph.rdf.store import load_store, update_store
+from ..graph.schema import Tables
 from ..graph.snapshot import Snapshot
 from .config import Config
 from .gather import Layers, gather, layers, objects_of
@@ -27,8 +28,6 @@ from .store.state import read_state
 from .store.texts import keep_texts, read_again
 
 __all__ = ["Built", "build"]
-
-Tables = dict[str, pl.DataFrame]
 
 
 @dataclass(frozen=True)

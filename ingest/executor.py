@@ -14,7 +14,9 @@ from ..graph.errors import CommitkgError
 
 __all__ = ["Executors", "executors", "warm_up"]
 
-MESSAGES_A_PROCESS = 8000  # for fewer, one more import of spaCy costs more than it gains
+# How many messages repay one more import of spaCy, on a core that git leaves free or on any.
+MESSAGES_A_FREE_CORE = 8000
+MESSAGES_A_BUSY_CORE = 30_000
 IDLE_SECONDS = 3
 
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
@@ -65,7 +67,9 @@ def _import(module: str) -> None:
 
 def _processes(messages: int) -> tuple[Executor, int]:
     # Unlike the standard pool, this one neither forks Polars nor runs the caller's script again.
-    workers = max(min(loky.cpu_count() // 2, messages // MESSAGES_A_PROCESS), 1)
+    cores = loky.cpu_count()
+    free = min(cores // 2, messages // MESSAGES_A_FREE_CORE)
+    workers = max(free, min(cores, messages // MESSAGES_A_BUSY_CORE), 1)
     return loky.get_reusable_executor(workers, timeout=IDLE_SECONDS, env=_ONE_THREAD), workers
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ..graph.schema import conform, empty
+from ..graph.schema import Tables, conform, empty
 from . import code, language
 from .config import Config
 from .executor import Executors, executors
@@ -24,8 +24,6 @@ from .store.sources import Source
 from .store.state import read_state, write_state
 
 __all__ = ["Layers", "gather", "layers", "objects_of"]
-
-Tables = dict[str, pl.DataFrame]
 
 MIN_BATCH = 800
 MAX_BATCH = 6000  # commits; bounds a worker's memory, and what a killed run loses

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from ..schema import REVIEWS
 from ..views.scope import among
 from .features import Question
 from .history import FOCUSED, History, Index, Past, strongest
@@ -12,8 +13,6 @@ from .reasons import last_year
 from .signals import overlaps
 
 __all__ = ["People", "people_of"]
-
-REVIEWS = ["reviewed-by", "acked-by", "approved-by", "reviewers", "reviewer"]
 
 
 class People:

@@ -10,12 +10,11 @@ import polars as pl
 from pyoxigraph import RdfFormat, Store, parse
 
 from ..errors import DamagedSnapshotError
+from ..schema import Tables
 from ..snapshot import Snapshot
 from .triples import ntriples, statements
 
 __all__ = ["load_store", "update_store"]
-
-Tables = dict[str, pl.DataFrame]
 
 MAX_BATCH = 400_000  # triples that one thread holds in memory
 MAX_PATCH = 0.1  # of all triples; a larger difference loads faster whole

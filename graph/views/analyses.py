@@ -16,6 +16,7 @@ from .scope import (
     named,
     noisy,
     ranked,
+    ticket_ties,
 )
 
 __all__ = [
@@ -146,9 +147,9 @@ def top_people(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
 
 
 def tickets_of(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    """The tickets that these commits name, busiest first, each with its last subject."""
-    mentions = snapshot.table("mentions").filter(~among("target", noisy(snapshot)), kind="ticket")
-    named_by = commits.join(mentions.select(id="commit", ticket="target"), on="id").sort("seq")
+    """The tickets of these commits, busiest first, each with its last subject."""
+    ties = ticket_ties(snapshot).filter(~among("ticket", noisy(snapshot)))
+    named_by = commits.join(ties, left_on="id", right_on="commit").sort("seq")
     tickets = named_by.group_by("ticket").agg(
         changes=col("change").n_unique(), last=col("committed").max(), subject=col("subject").last()
     )

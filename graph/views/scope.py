@@ -8,7 +8,7 @@ import polars as pl
 from polars import col
 
 from ..errors import CommitkgError
-from ..schema import node_ids
+from ..schema import REVIEWS, node_ids
 from ..snapshot import Snapshot, per_snapshot
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "noisy",
     "ranked",
     "repository_id",
+    "ticket_ties",
 ]
 
 
@@ -127,6 +128,39 @@ def ranked(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
 
 
 @per_snapshot
+def ticket_ties(snapshot: Snapshot) -> pl.DataFrame:
+    """Each `commit` and its tickets, in order: those that it names, then its pull request's."""
+    named = snapshot.table("mentions", "commit", "target", "kind", "start").filter(kind="ticket")
+    named = named.sort("start", "target").select("commit", ticket="target")
+    commits = snapshot.table("commits", "id", "seq", "merge")
+    requests = named.clear()
+    merges = commits.filter("merge").join(
+        named.unique("commit", keep="first"), left_on="id", right_on="commit"
+    )
+    if merges.height:
+        requests = commits.select(commit="id", seq=_merged_by(snapshot)).join(merges, on="seq")
+    return pl.concat([named, requests.select(named.columns)]).unique(maintain_order=True)
+
+
+def _merged_by(snapshot: Snapshot) -> pl.Series:
+    """For each commit, the `seq` of the innermost merge that brought it to a branch."""
+    size = snapshot.table("commits").height
+    parents: list[list[int]] = [[] for _ in range(size)]
+    for seq, parent in snapshot.table("parents", "seq", "parent_seq").drop_nulls().rows():
+        parents[seq].append(parent)
+    merge: dict[int, int | None] = {}
+    tips = snapshot.table("refs").drop_nulls("seq").sort("main", "seq")["seq"]
+    stack: list[tuple[int, int | None]] = [(tip, None) for tip in tips]
+    while stack:  # first parents are finished first, so a side branch stops where it forked
+        seq, by = stack.pop()
+        if seq not in merge:
+            merge[seq] = by
+            stack += [(side, seq) for side in parents[seq][1:]]
+            stack += [(first, by) for first in parents[seq][:1]]
+    return pl.Series([merge.get(seq) for seq in range(size)], dtype=pl.Int32)
+
+
+@per_snapshot
 def involvement(snapshot: Snapshot) -> pl.DataFrame:
     """Each `commit`, a `node` that it involves and the `relation`. A pair may repeat."""
 
@@ -136,7 +170,7 @@ def involvement(snapshot: Snapshot) -> pl.DataFrame:
     role = (
         pl.when(col("role").is_in(["author", "recorded-author", "committer"]))
         .then("role")
-        .when(col("role").is_in(["reviewed-by", "acked-by", "approved-by", "reviewers"]))
+        .when(col("role").is_in(REVIEWS))
         .then(pl.lit("reviewer"))
         .otherwise(pl.lit("credits"))
     )

@@ -9,7 +9,7 @@ from ..report import Fact, Section
 from ..snapshot import Snapshot
 from .analyses import authors, bus_factor
 from .presence import STATES, first_release, in_refs, refs
-from .scope import among, commit_table, count, involvement, label, named, noisy, ranked
+from .scope import among, commit_table, count, involvement, label, named, noisy, ranked, ticket_ties
 
 __all__ = [
     "author_list",
@@ -92,9 +92,9 @@ def with_ports(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_tickets(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    """Add the first `ticket` that each message names, unless it is a catch-all."""
-    mentions = snapshot.table("mentions").filter(~among("target", noisy(snapshot)), kind="ticket")
-    first = mentions.group_by(id="commit").agg(ticket=col("target").sort_by("start").first())
+    """Add each commit's first `ticket` that is no catch-all."""
+    ties = ticket_ties(snapshot).filter(~among("ticket", noisy(snapshot)))
+    first = ties.group_by(id="commit").agg(col("ticket").first())
     return commits.join(first, on="id", how="left", maintain_order="left")
 
 

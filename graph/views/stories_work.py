@@ -8,7 +8,7 @@ from polars import col
 from ..report import Report, Section
 from ..snapshot import Snapshot
 from .analyses import tickets_of
-from .scope import among, commit_table, count, label, named
+from .scope import among, commit_table, count, label, named, ticket_ties
 from .sections import (
     branches,
     change_list,
@@ -16,7 +16,6 @@ from .sections import (
     facts,
     fates,
     filled,
-    involving,
     link_list,
     period,
     pointer,
@@ -52,12 +51,17 @@ def message(snapshot: Snapshot, commit: str) -> Message:
 
 def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
     ticket = row_of(snapshot, "tickets", id)
-    commits = with_ports(snapshot, involving(snapshot, id))
+    own = commit_table(snapshot).filter(
+        among("id", ticket_ties(snapshot).filter(ticket=id)["commit"])
+    )
+    merges = own.filter(col("merge") & ~col("merge").all())
+    commits = with_ports(snapshot, own.filter(~among("id", merges["id"])))
     changes = fates(snapshot, commits)
     names = named(snapshot, changes, "shipped", "author")
     work = f"{count(changes.height, 'change')} in {count(commits.height, 'commit')}"
     lines = {
         "Work": (work, None, ticket["url"]),
+        "Merged by": merges.height and (dated(snapshot, merges["id"][-1]), merges["id"][-1]),
         "Catch-all": ticket["catch_all"] and "unrelated work names it, so rankings leave it out",
         "Reverted": _reverted(snapshot, changes),
         "Main line": tally(changes["state"]),

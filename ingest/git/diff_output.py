@@ -5,12 +5,11 @@ from hashlib import sha1
 
 import polars as pl
 
+from ...graph.schema import Tables
 from ..code import scan_patches
 from .patches import SEPARATOR, count_lines, to_strings, unquoted
 
 __all__ = ["HEADER", "combine", "parse_blocks"]
-
-Tables = dict[str, pl.DataFrame]
 
 # A commit's header is made to look like one more file's, so that one split finds both.
 HEADER = f"{SEPARATOR[1:]}%x01%H"

@@ -6,15 +6,13 @@ from enum import IntEnum
 
 import polars as pl
 
-from ...graph.schema import Columns, conform, empty
+from ...graph.schema import Columns, Tables, conform, empty
 from ..code import DEFINITIONS, FUNCTIONS, VERSION, git_options
 from ..schema import EDITS
 from .command import Git, GitError, lines
 from .diff_output import HEADER, combine, parse_blocks
 
 __all__ = ["DIFF_TABLES", "Depth", "read_diffs"]
-
-Tables = dict[str, pl.DataFrame]
 
 DIFF_TABLES: dict[str, Columns] = {
     # `patch` is a digest of the changed lines; `numeric` says that only numbers changed in them.

@@ -14,7 +14,7 @@ from .patches import to_strings, unquoted
 
 __all__ = ["LIKENESS", "TREE", "read_commits", "read_likeness", "read_tip", "read_tree"]
 
-MAX_MESSAGE_MIB = 32
+MAX_MESSAGE_MIB = 16
 
 TREE: Columns = {"path": pl.String, "blob": pl.String}
 LIKENESS: Columns = {"key": pl.String, "likeness": pl.Float32}

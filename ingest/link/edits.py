@@ -2,14 +2,13 @@
 
 import polars as pl
 
+from ...graph.schema import Tables
 from .facts import Facts
 from .files import Lineage, link_files
 from .history import History
 from .paths import learn_depot, translate
 
 __all__ = ["link_edits"]
-
-Tables = dict[str, pl.DataFrame]
 
 
 def link_edits(history: History, facts: Facts, mentions: pl.DataFrame) -> tuple[Lineage, Tables]:
@@ -71,11 +70,13 @@ def _link_paths(
         on=["commit", "repository", "path"],
     )
     listed = pl.concat(rows.select("file", path="depot") for rows in (listed, lineage.edits))
+    former = lineage.names.join(
+        lineage.files, left_on=["file", "path"], right_on=["id", "path"], how="anti"
+    )
     paths = pl.concat(
         [
-            lineage.names.select("file", "path", kind=pl.lit("former")),
+            former.select("file", "path", kind=pl.lit("former")),
             listed.filter(pl.col("path").str.starts_with("//")).with_columns(kind=pl.lit("depot")),
         ]
     )
-    paths = paths.join(lineage.files, left_on=["file", "path"], right_on=["id", "path"], how="anti")
     return lineage, paths.unique().sort(pl.all())

@@ -2,12 +2,10 @@
 
 import polars as pl
 
-from ...graph.schema import TABLES, conform
+from ...graph.schema import TABLES, Tables, conform
 from ..store.sources import Source
 
 __all__ = ["link_nodes"]
-
-Tables = dict[str, pl.DataFrame]
 
 
 def link_nodes(tables: Tables, sources: list[Source]) -> Tables:

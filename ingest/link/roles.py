@@ -2,14 +2,13 @@
 
 import polars as pl
 
+from ...graph.schema import Tables
 from ..config import Config
 from .facts import Facts
 from .history import History
 from .people import link_people
 
 __all__ = ["link_roles"]
-
-Tables = dict[str, pl.DataFrame]
 
 _NOT_THE_HEADER = {"author": "named-author", "committer": "named-committer"}  # of trailers
 
@@ -40,12 +39,7 @@ def link_roles(history: History, facts: Facts, mentions: pl.DataFrame, config: C
     )
     seen = linked["appearances"].drop_nulls("person")
     roles = seen.drop_nulls("commit").select("commit", "person", "role", "seq")
-    real = roles.filter(role="perforce-author").unique("commit", keep="first", maintain_order=True)
-    replaced = (pl.col("role") == "author") & pl.col("seq").is_in(real["seq"].implode())
-    roles = roles.filter(pl.col("role") != "perforce-author").with_columns(
-        role=pl.when(replaced).then(pl.lit("recorded-author")).otherwise("role")
-    )
-    roles = pl.concat([roles, real.with_columns(role=pl.lit("author"))])
+    roles = _with_real_authors(roles)
     return {
         "people": linked["people"],
         "aliases": linked["aliases"],
@@ -57,3 +51,17 @@ def link_roles(history: History, facts: Facts, mentions: pl.DataFrame, config: C
         .unique(maintain_order=True),
         "mentions": seen.drop_nulls("start").with_columns(target="person"),
     }
+
+
+def _with_real_authors(roles: pl.DataFrame) -> pl.DataFrame:
+    """An import's Perforce user, or the X of "(X via Y)", replaces the header's author."""
+    role = pl.col("role")
+    applied = pl.col("seq").is_in(roles.filter(role="committed-by")["seq"].implode())
+    names_author = (role == "perforce-author") | ((role == "contributed-by") & applied)
+    real = roles.filter(names_author).unique("seq", keep="first", maintain_order=True)
+    replaced = (role == "author") & pl.col("seq").is_in(real["seq"].implode())
+    roles = roles.filter(role != "perforce-author")
+    roles = roles.with_columns(
+        role=pl.when(replaced).then(pl.lit("recorded-author")).otherwise(role)
+    )
+    return pl.concat([roles, real.with_columns(role=pl.lit("author"))])

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
-from ...graph.schema import TABLES, Time, conform, node_ids
+from ...graph.schema import TABLES, Tables, Time, conform, node_ids
 from ..config import Config
 from .changes import link_changes, mark_ranked
 from .commits import describe_commits
@@ -23,8 +23,6 @@ from .symbols import link_symbols
 from .tickets import resolve_tickets, ticket_table
 
 __all__ = ["link"]
-
-Tables = dict[str, pl.DataFrame]
 
 # Kinds of mention that are linked in a step of their own. Any other becomes a node by its name.
 _LINKED = ["ticket", "file", "flag", "api", "person", "commit", "subject", "change-id", "depot"]

@@ -9,11 +9,9 @@ from pathlib import Path
 import polars as pl
 
 from ...graph.errors import CommitkgError
-from ...graph.schema import Columns, conform, empty
+from ...graph.schema import Columns, Tables, conform, empty
 
 __all__ = ["DamagedFactsError", "Layer"]
-
-Tables = dict[str, pl.DataFrame]
 
 SMALL_PART = 200  # keys
 MAX_SMALL_PARTS = 16

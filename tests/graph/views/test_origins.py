@@ -82,11 +82,19 @@ def test_a_reland_under_the_same_change_id_adds_a_flag_once(repo, build):
     assert rows(story, "History", "action") == ["adds", "removes", "adds"]
 
 
-def test_another_trackers_number_is_not_our_ticket(repo, build):
+def test_a_pull_request_is_the_work_that_its_merge_brought(repo, build):
     repo.commit("Start, like https://bugs.other.example/issue12", {"a.c": prose("a")})
-    repo.commit("Mend the wick (#12)", {"a.c": prose("a", 1)})
-    work = show(build(repo).snapshot, f"ticket/{repo.path.name}/12").facts[0]
-    assert (work.value, work.url) == ("1 change in 1 commit", None)
+    repo.git("tag", "v1.0")
+    repo.git("switch", "-qc", "topic")
+    work = [repo.commit(f"Step {n}", {"b.c": prose("b", n)}, author=BEN) for n in range(2)]
+    repo.git("switch", "-q", "main")
+    repo.commit("Meanwhile", {"a.c": prose("a", 1)})
+    repo.git("merge", "-q", "-m", "Merge pull request #12 from ben/topic", "topic")
+    snapshot = build(repo).snapshot
+    story = show(snapshot, "ticket/" + repo.path.name + "/12")
+    assert rows(story, "Changes", "commit") == [short(sha) for sha in work]
+    assert story.facts[0].url is None
+    assert rows(compare(snapshot, "v1.0", "main"), "Changes", "ticket") == ["#12", "#12", None]
 
 
 def test_a_port_that_was_made_anew_is_known_by_its_ticket_and_subject(repo, build):

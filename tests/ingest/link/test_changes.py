@@ -150,3 +150,10 @@ def test_groups_are_known_by_their_least_member():
     for pair in [(5, 6), (7, 6), (1, 2), (7, 2), (9, 8), (0, 5)]:
         groups.join(*pair)
     assert groups.leaders() == {0: 0, 1: 0, 2: 0, 5: 0, 6: 0, 7: 0, 8: 8, 9: 8}
+
+
+def test_a_patch_applied_for_someone_is_theirs(repo, build):
+    repo.commit("KIT-31. Mend the wick (Cleo Marsh via ada)")
+    assert pairs(build(repo), "?c ck:author/rdfs:label ?x ; ck:recordedAuthor/rdfs:label ?y") == {
+        ("Cleo Marsh", "Ada Quill")
+    }
