@@ -1,8 +1,10 @@
 """What each commit does to files, from the best account that a source gives of it."""
 
+from dataclasses import replace
+
 import polars as pl
 
-from ...graph.schema import Tables
+from ...graph.schema import TABLES, Tables
 from .facts import Facts
 from .files import Lineage, link_files
 from .history import History
@@ -15,7 +17,8 @@ def link_edits(history: History, facts: Facts, mentions: pl.DataFrame) -> tuple[
     """The files, with the `touches`, `moves`, `paths`, `functions` and `definitions` of them."""
     readings = _readings(history, facts)
     lineage, paths = _link_paths(history, facts, readings, mentions)
-    touches = lineage.edits.filter(~pl.col("merge"))
+    touches = lineage.edits.select(*TABLES["touches"], "row", "merge", "old_blob", "blob")
+    touches = touches.filter(~pl.col("merge"))
     touches = touches.unique(["seq", "file"], keep="last", maintain_order=True)
     moves = lineage.edits.filter(status="R").unique(
         ["seq", "file"], keep="first", maintain_order=True
@@ -28,6 +31,7 @@ def link_edits(history: History, facts: Facts, mentions: pl.DataFrame) -> tuple[
         return rows.sort("row", pl.exclude("row", "commit", "path", "file")).drop("row")
 
     found = {"functions": in_files(facts.functions), "definitions": in_files(facts.definitions)}
+    lineage = replace(lineage, edits=lineage.edits.select("commit", "file"))
     return lineage, found | {"touches": touches, "moves": moves, "paths": paths}
 
 

@@ -1,6 +1,6 @@
 """What linking is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -28,3 +28,7 @@ class Facts:
     tip: pl.DataFrame
     contributors: pl.DataFrame
     likeness: Likeness
+
+    def without(self, *tables: str) -> "Facts":
+        """Let go of tables that have served, to free their memory."""
+        return replace(self, **{name: getattr(self, name).clear() for name in tables})

@@ -36,12 +36,15 @@ def link(facts: Facts, config: Config) -> Tables:
         history.parents,
         history.commits.select("key", "seq", "repository", commit="id"),
     )
-    mentions = facts.mentions.join(known, on="key").sort("seq", "start", "kind", "name")
+    mentions = _in_order(facts.mentions.join(known, on="key", maintain_order="left").drop("key"))
+
+    facts = facts.without("mentions")
 
     with ThreadPoolExecutor(1) as aside:
         roles = aside.submit(link_roles, history, facts, mentions, config)
         lineage, edits = link_edits(history, facts, mentions)
         people, touches = roles.result(), edits["touches"]
+        facts = facts.without("edits", "functions", "definitions")
 
         commits = describe_commits(history.commits, facts, mentions, touches, people["roles"])
         commits = link_changes(mark_noise(commits, touches), parents, mentions)
@@ -63,13 +66,14 @@ def link(facts: Facts, config: Config) -> Tables:
 
     linked = [on_tickets, on_files, symbols["mentions"], people["mentions"], _others(mentions)]
     linked = pl.concat(conform(rows, TABLES["mentions"]) for rows in linked)
+    linked = linked.join(known.select("commit", "seq"), on="commit", maintain_order="left")
     tables = {
         **people,
         **edits,
         **symbols,
         "commits": dated,
         "messages": commits.select("message", commit="id"),
-        "origins": history.origins.unique(["commit", "source"]).sort("commit", "source"),
+        "origins": history.origins.unique(["commit", "source"], maintain_order=True),
         "parents": parents,
         "changes": changes,
         "links": links,
@@ -77,12 +81,17 @@ def link(facts: Facts, config: Config) -> Tables:
         "files": files,
         "partners": partners,
         "tickets": tickets,
-        "mentions": linked.with_columns(pl.col("evidence").fill_null("text")).sort(
-            "commit", "start", "target"
-        ),
+        "mentions": _in_order(linked).with_columns(pl.col("evidence").fill_null("text")),
     }
     tables |= link_nodes(tables, facts.sources)
     return {name: conform(tables[name], columns) for name, columns in TABLES.items()}
+
+
+def _in_order(mentions: pl.DataFrame) -> pl.DataFrame:
+    """One number sorts in far less memory than several columns do."""
+    return mentions.sort(
+        pl.col("seq").cast(pl.Int64) * 2**32 + pl.col("start"), maintain_order=True
+    )
 
 
 def _time(seconds: str) -> pl.Expr:
@@ -106,7 +115,7 @@ def _link_code(
         functions=edits["functions"],
         definitions=edits["definitions"],
         tip=tip.join(live, on=["repository", "path"], maintain_order="left"),
-        mentions=named.drop("key", "seq", "repository"),
+        mentions=named.drop("seq", "repository"),
     )
 
 
