@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import loky
 
@@ -15,7 +16,7 @@ from ..graph.errors import CommitkgError
 __all__ = ["Executors", "executors", "warm_up"]
 
 # How many messages repay one more import of spaCy, on a core that git leaves free or on any.
-MESSAGES_A_FREE_CORE = 8000
+MESSAGES_A_FREE_CORE = 6000
 MESSAGES_A_BUSY_CORE = 30_000
 IDLE_SECONDS = 3
 
@@ -34,7 +35,7 @@ class Executors:
 
 
 @contextmanager
-def executors(scheduler: str | None) -> Iterator[Executors]:
+def executors(scheduler: str | None, *, git_is_busy: bool) -> Iterator[Executors]:
     """Here, reading takes git processes and threads to parse them; extracting takes workers."""
     if scheduler:
         with _dask(scheduler) as (cluster, workers):
@@ -42,7 +43,7 @@ def executors(scheduler: str | None) -> Iterator[Executors]:
         return
     threads = ThreadPoolExecutor(loky.cpu_count())
     try:
-        yield Executors(threads, loky.cpu_count(), _processes)
+        yield Executors(threads, loky.cpu_count(), partial(_processes, git_is_busy=git_is_busy))
     except loky.BrokenProcessPool as error:
         raise CommitkgError(
             "A worker process was ended, perhaps for lack of memory. "
@@ -65,10 +66,10 @@ def _import(module: str) -> None:
     gc.freeze()  # the collector would otherwise walk spaCy's modules again and again
 
 
-def _processes(messages: int) -> tuple[Executor, int]:
+def _processes(messages: int, *, git_is_busy: bool = False) -> tuple[Executor, int]:
     # Unlike the standard pool, this one neither forks Polars nor runs the caller's script again.
     cores = loky.cpu_count()
-    free = min(cores // 2, messages // MESSAGES_A_FREE_CORE)
+    free = min(cores // 2 if git_is_busy else cores, messages // MESSAGES_A_FREE_CORE)
     workers = max(free, min(cores, messages // MESSAGES_A_BUSY_CORE), 1)
     return loky.get_reusable_executor(workers, timeout=IDLE_SECONDS, env=_ONE_THREAD), workers
 

@@ -72,7 +72,8 @@ def gather(
 
     The repositories that are `opened` get a new state.
     """
-    with executors(scheduler) as pools:
+    busy = any(_depth(plan) == Depth.LINES for plan in opened)
+    with executors(scheduler, git_is_busy=busy) as pools:
         jobs = [job for plan in opened for job in _start_state(graph, plan, pools.reading)]
         records = _read_records(graph, sources, facts, progress)
         jobs += _diff_jobs(_unread_diffs(records, opened, facts), pools, facts)
