@@ -26,7 +26,7 @@ LONG_LINES = [
     *"aA1_-./#@(\"'` \t\n", "a.", "a/", "a-", "A_", "aB", "a::", "a@", "a.c/", "--a-", "#1", "AB-1",
     "a.b(", "http://", "A_B,", "\n>", "Aa ", "by Aa ", "A <a@b.c>, ", "\nCc: a,", "fix #1 ",
     "add A_B ", 'Revert "', "revert 1234abc, ", "A_B default ", "... //a#1 edit ", "... //",
-    "\nChange 1 by a@b", "git-p4: ",
+    "\nChange 1 by a@b", "git-p4: ", "rename A_B ", "from a/AB-1",
 ]  # fmt: skip
 Answers = dict[str, set[Any]]
 

@@ -9,6 +9,7 @@ import random
 import re
 import sys
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ import polars as pl
 from commitkg.ingest.git.command import Git
 from commitkg.ingest.language.names import (
     candidates,
-    features_of,
+    context_features,
     models_for,
     name_features,
     topics,
@@ -27,7 +28,7 @@ from commitkg.ingest.language.reading import SEPARATOR, shape_of
 
 RULES = Path(__file__).parent.parent / "data" / "rules"
 MESSAGES, REVISIONS, NAMES = 20_000, 4, 12_000  # read from each repository
-PENALTIES = {"function": 8, "key": 2, "macro": 1.5}  # on the squares of the weights
+PENALTIES = {"function": 6, "key": 2.5, "macro": 1.2}  # on the squares of the weights
 SOURCE = (
     r"\.(c|h|cc|cpp|hpp|cu|go|java|scala|py|rs|js|ts|sh|cmake|mk|am|ac|m4|pl)$|Makefile|CMakeLists"
 )
@@ -48,7 +49,7 @@ EVIDENCE = {
     "passed": ("", rf"-D{UPPER}", "-D(.*)"),
     "tabled": ("(?i)flags[^/]*$", rf"\n\w+\(\w+, *{UPPER}", LAST),
 }  # fmt: skip
-Example = tuple[frozenset[str], bool, float]  # features, truth and weight
+Example = tuple[set[str], bool, float]  # features, truth and weight
 
 
 def read_messages(git: Git) -> list[str]:
@@ -68,7 +69,10 @@ def read_evidence(git: Git) -> dict[str, Counter[str]]:
     blobs = git.run("cat-file", "--batch=%(objectname)\1", stdin="\n".join(paths).encode())
     parts = re.split(r"([0-9a-f]{40})\x01\n", blobs.decode(errors="replace"))
     files = pl.DataFrame({"path": [paths[blob] for blob in parts[1::2]], "text": parts[2::2]})
-    evidence = {}
+    steps = (re.split(r"[/.]", path)[:-1] for path in paths.values())
+    evidence = {
+        "module": Counter(pair for names in steps for pair in map(".".join, pairwise(names)))
+    }
     for what, (where, pattern, name) in EVIDENCE.items():
         texts = files.filter(pl.col("path").str.contains(where))["text"]
         counts = texts.str.extract_all(pattern).explode().drop_nulls().value_counts()
@@ -94,6 +98,8 @@ def truth(model: str, name: str, code: dict[str, Counter[str]]) -> bool | None:
         if code["tested"][name]:  # so are constants that some systems lack
             return code["tested"][name] >= 0.55 * seen or None
         return False if seen and not quoted else None
+    if code["module"][".".join(name.split(".")[-2:])]:
+        return False
     if "." in name:
         return quoted or (False if "-" not in name and name.count(".") < 2 or typed else None)
     if function or not quoted:
@@ -109,8 +115,9 @@ def read_examples(messages: list[str], code: dict[str, Counter[str]]) -> dict[st
     repeats = Counter(name for _, name in found)
     examples = defaultdict(list)
     for (message, name), places in found.items():
-        features = features_of(reading, places, about[message])
-        for model in models_for(reading.shapes[places[0]]):
+        shape = reading.shapes[places[0]]
+        features = name_features(name, shape) | context_features(reading, places, about[message])
+        for model in models_for(shape):
             if (answer := truth(model, name, code)) is not None:
                 examples[model].append((features, answer, repeats[name] ** -0.6))
     # The code also holds many names that no message does, which teach the parts of names.
@@ -121,7 +128,7 @@ def read_examples(messages: list[str], code: dict[str, Counter[str]]) -> dict[st
             model = models_for(shape)[0]
             if code["seen"][name] > 1 and (answer := truth(model, name, code)) is not None:
                 features = name_features(name, shape) | {f"{shape}unmentioned"}
-                examples[model].append((features, answer, 0.2))
+                examples[model].append((features, answer, 0.4 if model == "macro" else 0.2))
     return examples
 
 
@@ -145,7 +152,7 @@ def fit(repositories: list[list[Example]], *, penalty: float) -> dict[str, float
         gradient = np.bincount(columns, errors[rows], len(names)) + penalty * weights
         mean, square = 0.8 * mean + 0.2 * gradient, 0.98 * square + 0.02 * gradient**2
         weights -= 0.3 / step**0.5 * mean / (np.sqrt(square / (1 - 0.98**step)) + 1e-9)
-    return {name: w for name, w in zip(names, weights.tolist(), strict=True) if abs(w) >= 0.08}
+    return {name: w for name, w in zip(names, weights.tolist(), strict=True) if abs(w) >= 0.115}
 
 
 def write_words(messages: list[list[str]], authors: set[str]) -> None:

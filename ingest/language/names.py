@@ -6,14 +6,14 @@ the code of other repositories says of the names in their messages.
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
 
 from .entity import Entity
 from .reading import BREAK, Reading
 from .rules import pattern, read_rules, rules, vocabulary, word_set
 
-__all__ = ["candidates", "features_of", "find_names", "models_for", "name_features", "topics"]
+__all__ = ["candidates", "context_features", "find_names", "models_for", "name_features", "topics"]
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _QUALIFIER = re.compile(r".*[:.#]")
@@ -26,46 +26,51 @@ _CERTAIN = 4.0
 _DOUBTFUL = -6.0  # below this score, a name is not even offered to the repository to confirm
 
 
-@lru_cache(maxsize=1 << 16)
-def name_features(name: str, shape: str) -> frozenset[str]:
+def name_features(name: str, shape: str) -> set[str]:
     """What a name is made of."""
-    common = vocabulary("common")
+    common, verbs = vocabulary("common"), word_set("names", "verbs")
     own = _QUALIFIER.sub("", name) if shape in ("<scoped>", "<member>") else name
-    parts = [part.lower() for part in _PARTS.findall(own)] or [""]
+    parts = " ".join(_PARTS.findall(own)).lower().split(" ")
+    first, last, lower = parts[0], parts[-1], own.lower()
     style = "upper" if own.isupper() else "capital" if own[0].isupper() else "lower"
     style += "_" * ("_" in own) + "." * (own != name and name[0].isupper())
-    verbs = [part in word_set("names", "verbs") for part in parts]
-    verb = min(verbs.index(True), 2) if any(verbs) else "none"
-    features = {shape, f"{shape}{style}", f"{shape}{min(len(parts), 5)}", f"{shape}verb:{verb}"}
-    features |= {f"first:{parts[0]}", f"last:{parts[-1]}", *(f"part:{part}" for part in parts)}
-    features |= {f"second:{part}" for part in parts[1:2]}
-    features |= {f"ending:{own[-size:].lower()}" for size in (1, 2, 3)}
-    features |= {f"{style}first:{parts[0]}", f"{style}last:{parts[-1]}"}
+    # For each part: a verb, another everyday word, or neither.
+    classes = "".join(["v" if p in verbs else "w" if p in common else "x" for p in parts])
+    verb = min(classes.index("v"), 2) if "v" in classes else "none"
+    features = {
+        shape, shape + style, f"{shape}{min(len(parts), 5)}", f"{shape}verb:{verb}",
+        f"{shape}classes:{classes[:4]}", "first:" + first, "last:" + last, "start:" + lower[:3],
+        f"{style}first:{first}", f"{style}last:{last}",
+        *["part:" + part for part in parts], *["ending:" + lower[-n:] for n in (1, 2, 3, 4)],
+    }  # fmt: skip
+    if len(parts) > 1:
+        features.update(("second:" + parts[1], "last-but-one:" + parts[-2]))
     if "." in name:
-        owner, *_, last = name.split(".")
+        owner, *_, tail = name.split(".")
         features |= {f"owner:{owner}", f"owner:length{len(owner)}", f"dotted:{style}"}
-        features |= {"dotted:extension"} if len(last) < 4 and last not in common else set()
-    marks = {
-        "verb:last": verbs[-1],
-        "verb:glued": any(
-            part.startswith(("get", "set", "is")) and part not in common for part in parts
-        ),
-        f"{shape}prefixed:{verb}": parts[0] not in common,
-        f"{shape}leading:_": own.startswith("_"),
-        f"{shape}trailing:_": own.endswith("_") and not own.startswith("_"),
-        f"family:{parts[0]}": shape == "<camel>",
-        "everyday:word": verb == "none" and name.lower() in common,
-        f"{shape}rare:long": len(name) > 5 and name.lower() not in common,
-        "known:function": name in word_set("names", "functions"),
-        "known:type": own in word_set("names", "types"),
-        "scope:std": name.startswith("std::"),
-        "part:<error>": shape == "<upper>" and bool(pattern(rules("names")["error"]).search(name)),
-        "known:variable": name in word_set("names", "variables"),
-    }
-    return frozenset(features | {mark for mark, holds in marks.items() if holds})
+        features |= {"dotted:extension"} if len(tail) < 4 and tail not in common else set()
+    marks = (
+        last in verbs and "verb:last",
+        any(p.startswith(("get", "set", "is")) for p in parts if p not in common) and "verb:glued",
+        first not in common and f"{shape}prefixed:{verb}",
+        own[0] == "_" and f"{shape}leading:_",
+        own[0] != "_" == own[-1] and f"{shape}trailing:_",
+        shape == "<camel>" and f"family:{first}",
+        verb == "none" and name.lower() in common and "everyday:word",
+        len(name) > 5 and name.lower() not in common and f"{shape}rare:long",
+        name in word_set("names", "functions") and "known:function",
+        own in word_set("names", "types") and "known:type",
+        name in word_set("names", "variables") and "known:variable",
+        name.startswith("std::") and "scope:std",
+    )
+    features.update(mark for mark in marks if mark)
+    for mark, source in rules("names")["spellings"].get(shape, {}).items():
+        if pattern(source).search(name):
+            features.add(f"spelling:{mark}")
+    return features
 
 
-def _context_features(reading: Reading, place: int) -> list[str]:
+def _surroundings(reading: Reading, place: int) -> list[str]:
     """What stands around one token."""
     words, shapes, start = reading.words, reading.shapes, reading.starts[place]
     end = start + len(reading.forms[place])
@@ -73,6 +78,8 @@ def _context_features(reading: Reading, place: int) -> list[str]:
     features = [f"touched:{reading.text[start - 1 : start].strip()}".rstrip("\0")]
     features.append(_bracket(reading.text[end : end + 4]))
     features.append(shapes[place] + features[-1])
+    if words[right] == "(" and pattern(rules("names")["arguments"]).match(reading.text, end):
+        features.append(f"{shapes[place]}call:code")
     if words[left] == BREAK or "\n" in reading.text[reading.starts[left] : start]:
         features.append(f"{shapes[place]}opens:{words[right] if words[right] in ':(' else ''}")
     while words[left] in _QUOTES and words[right] in _QUOTES and right < place + 3:
@@ -81,13 +88,13 @@ def _context_features(reading: Reading, place: int) -> list[str]:
     before, after = words[left : left - _NEAR : -1], words[right : right + _NEAR]
     features.append(f"between:{before[0]}+{after[0]}")
     for side, near, shape in (("before", before, shapes[left]), ("after", after, shapes[right])):
-        features += (f"{side}:{near[0]}", f"{side}:{shape}", f"{shapes[place]}{side}:{near[0]}")
+        neighbour = f"{side}:{near[0]}"
+        features += (neighbour, f"{side}:{shape}", shapes[place] + neighbour)
         if BREAK in near:
             del near[near.index(BREAK) :]
         if len(near) > 1:
-            features += (f"{side}2:{near[1]}", f"{side}:{near[0]}+{near[1]}")
-        features += ["near:" + word for word in near]
-    return features
+            features += (f"{side}2:{near[1]}", f"{neighbour}+{near[1]}")
+    return features + ["near:" + word for word in before + after]
 
 
 def _bracket(following: str) -> str:
@@ -109,7 +116,9 @@ def candidates(reading: Reading) -> dict[tuple[int, str], list[int]]:
             quoted = words[cue + step] in _QUOTES
             place = cue + step * (1 + quoted)
             quoted = quoted and words[place + step] in _QUOTES
-            if quoted or shapes[place] in ("<kebab>", "<caps>"):
+            rare = shapes[place] == "<word>" and words[place] not in vocabulary("common")
+            called = rare and words[cue] in word_set("names", "calls")
+            if quoted or called or shapes[place] in ("<kebab>", "<caps>"):
                 places.add(place)
         if words[cue - 1] == "is" and shapes[cue - 2] == "<caps>":
             places.add(cue - 2)
@@ -117,7 +126,9 @@ def candidates(reading: Reading) -> dict[tuple[int, str], list[int]]:
         first = mark if words[mark] == "$" else mark - 1
         if starts[first] + len(forms[first]) == starts[first + 1]:
             places.add(mark + 1 if first == mark else first)
-    places.update(p + 1 for p in reading.find("`'\"") if shapes[p + 1] == "<kebab>")
+    places.update(
+        p for p in reading.find(["<kebab>"]) if words[p - 1] in _QUOTES or words[p].count("-") > 1
+    )
 
     found = defaultdict(list)
     known, never = {*plain, *rules("names")["shapes"]}, word_set("names", "never")
@@ -144,18 +155,15 @@ def models_for(shape: str) -> list[str]:
     return rules("names")["shapes"].get(shape) or rules("names")["plain"][shape]
 
 
-def features_of(reading: Reading, places: list[int], topic: set[str]) -> frozenset[str]:
-    """All that is known of one name in one message."""
-    own = name_features(reading.forms[places[0]], reading.shapes[places[0]])
-    return own.union(
-        topic, *(_context_features(reading, place) for place in places[:_MOST_CONTEXTS])
-    )
+def context_features(reading: Reading, places: list[int], topic: set[str]) -> set[str]:
+    """All that one message says around one name."""
+    return topic.union(*[_surroundings(reading, place) for place in places[:_MOST_CONTEXTS]])
 
 
 @cache
 def _weights() -> dict[str, dict[str, float]]:
     """For each model, each feature's weight."""
-    weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    weights: dict[str, dict[str, float]] = defaultdict(dict)
     for line in read_rules("weights.txt").splitlines():
         model, feature, weight = line.split(" ")
         weights[model][feature] = float(weight)
@@ -163,19 +171,30 @@ def _weights() -> dict[str, dict[str, float]]:
         for weight, slots, values in groups:
             for slot in slots.split() or [""]:
                 for value in values.split():
-                    weights[model][f"{slot}:{value}" if slot else value] += weight
-    return {model: dict(table) for model, table in weights.items()}
+                    feature = f"{slot}:{value}" if slot else value
+                    weights[model][feature] = weights[model].get(feature, 0) + weight
+    return weights
+
+
+def _weigh(model: str, features: Iterable[str]) -> float:
+    return sum(filter(None, map(_weights()[model].get, features)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _own_scores(name: str, shape: str) -> list[tuple[str, float]]:
+    features = name_features(name, shape)
+    return [(model, _weigh(model, features)) for model in models_for(shape)]
 
 
 def find_names(reading: Reading) -> None:
     """Decide once for each name in a message, from all of its occurrences."""
-    weights, found, about = _weights(), candidates(reading), topics(reading)
+    found, about = candidates(reading), topics(reading)
     scores: dict[int, dict[str, float]] = {}
-    for (message, _), places in found.items():
-        features = features_of(reading, places, about[message])
+    for (message, name), places in found.items():
+        context = context_features(reading, places, about[message])
         own = {
-            model: round(sum(filter(None, map(weights[model].get, features))), 3)
-            for model in models_for(reading.shapes[places[0]])
+            model: round(score + _weigh(model, context), 3)
+            for model, score in _own_scores(name, reading.shapes[places[0]])
         }
         scores.update(dict.fromkeys(places, own))
     certain = {

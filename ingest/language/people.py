@@ -76,7 +76,8 @@ def _find_credits(reading: Reading) -> None:
     credited = -1  # where the last name ended
     for place in reading.find(["<title>"]):
         word, start = words[place], starts[place]
-        if (word in common and word not in given) or reading.taken[start]:
+        everyday = word in common and word not in given and words[place - 2] != "reviewed"
+        if everyday or reading.taken[start]:
             continue
         match = pattern(people["name"]).match(reading.text, start)
         if not match:

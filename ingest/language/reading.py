@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -61,9 +61,9 @@ class Reading:
             BREAK if shape == BREAK else form.lower()
             for form, shape in zip(forms, shapes, strict=True)
         ]
-        visible = np.array([shape != "<space>" for shape in shapes])[lexemes]
+        visible = (np.array(shapes, dtype=object) != "<space>")[lexemes]
         self._lexemes = np.pad(lexemes[visible], MARGIN, constant_values=len(orths))
-        self.starts: list[int] = np.pad(tokens[visible, 1], MARGIN).tolist()
+        self.starts: Sequence[int] = np.pad(tokens[visible, 1], MARGIN).data
         self.forms = self._spread(forms)
         self.words = self._spread(words)
         self.shapes = self._spread(shapes)
@@ -77,6 +77,13 @@ class Reading:
         hits = np.frombuffer(bytes(map(frozenset(wanted).__contains__, self._labels)), bool)
         by_word, by_shape = np.split(hits, 2)
         return np.flatnonzero((by_word | by_shape)[self._lexemes]).tolist()
+
+    def near(self, wanted: Iterable[str]) -> bytearray:
+        """For each place, whether one of these words is within the margin."""
+        marks = bytearray(len(self.words))
+        for place in self.find(wanted):
+            marks[place - MARGIN : place + MARGIN] = b"\1" * 2 * MARGIN
+        return marks
 
     def take(self, start: int, end: int) -> None:
         """Keep later rules away from this stretch of the text."""

@@ -13,6 +13,7 @@ from .rules import pattern, rules
 __all__ = ["find_references", "find_users_entities", "name_other_projects"]
 
 _PROJECT = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:issues|pull|merge_requests)/\d+$"
+_OWN = r"\#[1-9][0-9]{0,7}$"
 _LOOK_BACK = 48  # characters that a rule's `after` and `unless` see
 
 
@@ -113,12 +114,16 @@ def name_other_projects(text: str, entities: list[Entity]) -> None:
     links = [
         (entity, link[1])
         for entity in entities
-        if entity.kind == "ticket" and (link := pattern(_PROJECT).match(entity.value or ""))
+        if entity.name.startswith("#") and (link := pattern(_PROJECT).match(entity.value or ""))
     ]
     own = {project for entity, project in links if _follows(text, entity.start, "own-link")}
     several = len({project for _, project in links}) > 1
+    numbers = (int(e.name[1:]) for e in entities if not e.value and pattern(_OWN).match(e.name))
+    newest = max(numbers, default=0)
     for entity, project in links:
-        if project not in own and (several or _follows(text, entity.start, "other-link")):
+        # A project's issues are numbered in turn, so its own lie a little below the newest.
+        remote = newest and not 0.15 < float(entity.name[1:]) / newest < 1.1
+        if project not in own and (several or remote or _follows(text, entity.start, "other-link")):
             entity.name = project + entity.name
 
 

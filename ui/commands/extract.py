@@ -10,7 +10,7 @@ import typer
 
 from ...graph.errors import CommitkgError
 
-__all__ = ["COMMANDS"]
+__all__ = ["extract"]
 
 _COLUMNS = ("kind", "name", "action", "role", "value", "start", "end")
 
@@ -60,6 +60,3 @@ def _read(file: Path | None) -> str:
         raise CommitkgError(
             f"Cannot read {file}: {error.strerror}. Give a text file, or pipe the text in."
         ) from None
-
-
-COMMANDS = [extract]

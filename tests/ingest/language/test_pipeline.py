@@ -96,6 +96,8 @@ def test_kinds_of_change():
         "Undo it\n\nThis reverts commit 3f9c2ab41d.": "revert",
         'Revert "Revert "Trim""': "reland",
         "Bump version to 2.1": "version-bump",
+        "2031.01.02, Version 2.1 (Stable)": "version-bump",
+        "[release-tool] prepare for next development iteration": "version-bump",
         "Fix a typo": "docs",
         "Wick": None,
     }
