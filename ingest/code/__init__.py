@@ -10,4 +10,4 @@ __all__ = [
 ]  # fmt: skip
 
 # Raise it whenever scanning changes, so that stored commits are read again.
-VERSION = 5
+VERSION = 6

@@ -54,9 +54,10 @@ def languages() -> dict[str, dict[str, str]]:
 
 def git_options() -> list[str]:
     """Options that make git's hunk headers name indented functions too."""
-    rule = _load("languages")["hunk-header"]
-    attributes = _FOLDER / "attributes.txt"
-    return ["-c", f"core.attributesFile={attributes}", "-c", f"diff.commitkg.xfuncname={rule}"]
+    rules = _load("languages")["hunk-headers"].items()
+    settings = [f"diff.commitkg-{name}.xfuncname={rule}" for name, rule in rules]
+    settings.append(f"core.attributesFile={_FOLDER / 'attributes.txt'}")
+    return [word for setting in settings for word in ("-c", setting)]
 
 
 def ignored(name: pl.Expr, kind: str) -> pl.Expr:
