@@ -254,3 +254,15 @@ def test_users_trackers_kinds_and_ignore_lists():
         ("board", "board-k2", None),
         ("flag", "--dim", None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("<!--wick-bot start-->", []),
+        ("const double y = -wick::height(n);", [("api", "wick::height")]),
+        ("wick.c(1893): warning about a conversion", [("file", "wick.c")]),
+    ],
+)
+def test_pasted_markup_and_compiler_output(text, found):
+    assert [(entity.kind, entity.name) for entity in extract(text)] == found
