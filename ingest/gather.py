@@ -28,7 +28,7 @@ __all__ = ["Layers", "gather", "layers", "objects_of"]
 MIN_BATCH = 800
 MAX_BATCH = 6000  # commits; bounds a worker's memory, and what a killed run loses
 MAX_MESSAGES = 5000
-MAX_HEADERS = 100_000
+MAX_HEADERS = 25_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def gather(
     busy = any(_depth(plan) == Depth.LINES for plan in opened)
     with executors(scheduler, git_is_busy=busy) as pools:
         jobs = [job for plan in opened for job in _start_state(graph, plan, pools.reading)]
-        records = _read_records(graph, sources, facts, progress)
+        records = _read_records(graph, sources, facts, pools.reading, progress)
         jobs += _diff_jobs(_unread_diffs(records, opened, facts), pools, facts)
         unread = facts.mentions.missing(records.select("key", "message"))
         pool, workers = pools.extracting(unread.height)
@@ -125,23 +125,25 @@ def _start_state(graph: Path, plan: GitPlan, pool: Executor) -> list[_Job]:
     return jobs
 
 
+def _headers(git: Git, shas: list[str]) -> Tables:
+    return {"commits": read_commits(git, shas)}
+
+
 def _tip(git: Git, tree: pl.DataFrame) -> Tables:
     return {"tip": read_tip(git, tree)}
 
 
 def _read_records(
-    graph: Path, sources: list[Source], facts: Layers, progress: Progress
+    graph: Path, sources: list[Source], facts: Layers, pool: Executor, progress: Progress
 ) -> pl.DataFrame:
     in_git = [source for source in sources if not source.is_text]
     order = read_state(graph, in_git, "order")
-    missing, done = facts.commits.missing(order), 0
+    missing, jobs = facts.commits.missing(order), []
     for source in in_git:
-        for batch in missing.filter(source=source.id).iter_slices(MAX_HEADERS):
-            progress("Reading commits", done, missing.height)
-            facts.commits.append(
-                {"commits": read_commits(objects_of(source), batch["key"].to_list())}
-            )
-            progress("Reading commits", done := done + batch.height, missing.height)
+        for shas in missing.filter(source=source.id).iter_slices(MAX_HEADERS):
+            future = pool.submit(_headers, objects_of(source), shas["key"].to_list())
+            jobs.append(_Job("Reading commits", shas.height, future, facts.commits.append))
+    _finish(jobs, progress)
     commits = order.join(
         facts.commits.read(order["key"])["commits"], on="key", maintain_order="left"
     )
