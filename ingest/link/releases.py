@@ -10,10 +10,11 @@ from .history import History
 
 __all__ = ["link_releases"]
 
-# A tag that does not mark a release to users: it has no version, or says that it is a trial.
+# A tag that only marks a place, and one that is that or a trial.
+_MARKER = r"(?i)^\D*$|(^|[^a-z])(test|before|backup|wip)([^a-z]|$)"
 _PRERELEASE = (
-    r"(?i)^\D*$|(^|[^a-z])(alpha|beta|rc|cr|pre|preview|prerelease|dev|test|nightly|snapshot|canary"
-    r"|candidate|before|backup|wip)([^a-z]|$)|\d(a|b|[.-]m)\d+$|\d\.x$"
+    rf"{_MARKER}|(^|[^a-z])(alpha|beta|rc|cr|pre|preview|prerelease|dev|nightly|snapshot|canary"
+    r"|candidate)([^a-z]|$)|\d(a|b|[.-]m)\d+$|\d\.x$"
 )
 
 
@@ -42,6 +43,8 @@ def link_releases(
         .sort("date", name.cast(pl.Enum(versions)), "seq", "id")
     )
     releases = refs.filter(kind="release").sort("prerelease", maintain_order=True)
+    marker = name.str.contains(_MARKER)
+    releases = releases.filter(~marker | marker.all().over("repository"))
     first = reach(history.parents, commits.height, releases["seq"])
     commits = commits.with_columns(release=releases["id"].gather(first), first=first)
     changes = commits.group_by(id="change", maintain_order=True).agg(

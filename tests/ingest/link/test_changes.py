@@ -157,3 +157,11 @@ def test_a_patch_applied_for_someone_is_theirs(repo, build):
     assert pairs(build(repo), "?c ck:author/rdfs:label ?x ; ck:recordedAuthor/rdfs:label ?y") == {
         ("Cleo Marsh", "Ada Quill")
     }
+
+
+def test_a_tag_that_only_marks_a_place_ships_nothing(repo, build):
+    for subject, tag in [("One", "v1.0"), ("Two", "v1.1-rc1"), ("Three", "kit-test-0921")]:
+        repo.commit(subject)
+        repo.git("tag", tag)
+    shipped = pairs(build(repo), "?c rdfs:label ?x ; ck:firstReleasedIn/rdfs:label ?y")
+    assert shipped == {("One", "v1.0"), ("Two", "v1.1-rc1")}
