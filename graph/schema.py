@@ -64,6 +64,7 @@ TABLES: dict[str, Columns] = {
     "refs": {
         "id": Id, "repository": Id, "kind": String, "name": String, "commit": Id, "seq": Int32,
         "date": Time, "main": Boolean, "prerelease": Boolean,
+        "ships": Boolean,  # a release, and not a tag that only marks a place
     },
     # `path` is the latest. `exists` is null if only a text names the file.
     "files": {"id": Id, "repository": Id, "path": String, "exists": Boolean},

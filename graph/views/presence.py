@@ -89,7 +89,7 @@ def _linked(snapshot: Snapshot, relation: str) -> list[tuple[int, int]]:
 @per_snapshot
 def refs(snapshot: Snapshot) -> pl.DataFrame:
     """The refs with their `bit`: releases, oldest first, then pre-releases, then branches."""
-    order = [col("kind") != "release", col("prerelease").fill_null(False)]
+    order = [col("kind") != "release", ~col("ships"), col("prerelease").fill_null(False)]
     known = snapshot.table("refs").drop_nulls("seq")
     return known.sort(order, maintain_order=True).with_row_index("bit")
 
@@ -108,7 +108,7 @@ def in_refs(snapshot: Snapshot) -> Presence:
 def first_release(snapshot: Snapshot, tips: int) -> int | None:
     """The bit of the first release among some of `refs`."""
     bit = (tips & -tips).bit_length() - 1
-    return bit if tips and refs(snapshot).item(bit, "kind") == "release" else None
+    return bit if tips and refs(snapshot).item(bit, "ships") else None
 
 
 @per_snapshot

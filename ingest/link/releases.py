@@ -42,9 +42,10 @@ def link_releases(
         )
         .sort("date", name.cast(pl.Enum(versions)), "seq", "id")
     )
-    releases = refs.filter(kind="release").sort("prerelease", maintain_order=True)
     marker = name.str.contains(_MARKER)
-    releases = releases.filter(~marker | marker.all().over("repository"))
+    ships = (pl.col("kind") == "release") & (~marker | marker.all().over("repository", "kind"))
+    refs = refs.with_columns(ships=ships)
+    releases = refs.filter("ships").sort("prerelease", maintain_order=True)
     first = reach(history.parents, commits.height, releases["seq"])
     commits = commits.with_columns(release=releases["id"].gather(first), first=first)
     changes = commits.group_by(id="change", maintain_order=True).agg(

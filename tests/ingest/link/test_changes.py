@@ -163,5 +163,7 @@ def test_a_tag_that_only_marks_a_place_ships_nothing(repo, build):
     for subject, tag in [("One", "v1.0"), ("Two", "v1.1-rc1"), ("Three", "kit-test-0921")]:
         repo.commit(subject)
         repo.git("tag", tag)
-    shipped = pairs(build(repo), "?c rdfs:label ?x ; ck:firstReleasedIn/rdfs:label ?y")
+    kg = build(repo)
+    shipped = pairs(kg, "?c rdfs:label ?x ; ck:firstReleasedIn/rdfs:label ?y")
     assert shipped == {("One", "v1.0"), ("Two", "v1.1-rc1")}
+    assert "kit-test" not in str(kg.show(repo.git("rev-parse", "HEAD")).facts)
