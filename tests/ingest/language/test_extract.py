@@ -266,3 +266,8 @@ def test_users_trackers_kinds_and_ignore_lists():
 )
 def test_pasted_markup_and_compiler_output(text, found):
     assert [(entity.kind, entity.name) for entity in extract(text)] == found
+
+
+@pytest.mark.parametrize("text", ["Add the flag FOO_BAR", "Add FOO_BAR to control the wick"])
+def test_words_that_say_so_make_any_upper_case_name_a_flag(text):
+    assert [(e.kind, e.name, e.action) for e in extract(text)] == [("flag", "FOO_BAR", "adds")]
