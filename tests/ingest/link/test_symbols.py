@@ -1,6 +1,7 @@
 import polars as pl
 import pytest
 
+from commitkg.ingest import extract
 from commitkg.ingest.link.symbol_constants import differs
 
 
@@ -171,9 +172,11 @@ def test_a_function_is_added_only_by_a_commit_that_touches_it(repo, build):
 
 
 def test_the_code_settles_doubtful_mentions(repo, build):
-    repo.commit("Speed up OIL_PUMP beside BRASS_RING", {"flags.h": table(OIL_PUMP=1)})
+    message = "Speed up OIL_TRAP beside SMOKE_TRAP"
+    assert extract(message) == [], "the text alone must leave both in doubt"
+    repo.commit(message, {"flags.h": table(OIL_TRAP=1)})
     mentions = build(repo).snapshot.table("mentions").filter(kind="flag")
-    assert mentions.select("target", "evidence").rows() == [("flag/OIL_PUMP", "both")]
+    assert mentions.select("target", "evidence").rows() == [("flag/OIL_TRAP", "both")]
 
 
 def test_usages_leave_out_a_copy_of_another_projects_header(repo, build):
