@@ -9,8 +9,9 @@ from urllib.parse import quote
 import polars as pl
 from polars import Boolean, Int32, String
 
-__all__ = ["REVIEWS", "TABLES", "Tables", "Time", "conform", "empty", "node_ids"]
+__all__ = ["BASE_NAME", "REVIEWS", "TABLES", "Tables", "Time", "conform", "empty", "node_ids"]
 
+BASE_NAME = pl.col("path").str.split("/").list.last()
 REVIEWS = ["reviewed-by", "reviewed", "reviewer", "reviewers", "approved-by", "acked-by"]  # roles
 
 Id = String

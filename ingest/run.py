@@ -115,19 +115,7 @@ class _Run:
         forget: bool = False,
     ) -> Summary:
         graph = self.graph
-        homes = [
-            p.repository.work_tree
-            for p in plans
-            if isinstance(p, GitPlan) and p.repository.work_tree
-        ]
-        files = [
-            *map(Path, self.manifest.get("configs", ())),
-            *(home / CONFIG_NAME for home in [*homes, Path.cwd()]),
-        ]
-        files = sorted(
-            {file for file in files if file.is_file()},
-            key=lambda file: (file.parent == Path.cwd(), file),
-        )
+        files = self._config_files(plans)
         config = load_config(files)
         stamp = _stamp(config)
         current = self.snapshot is not None and self.manifest["stamp"] == stamp
@@ -173,6 +161,15 @@ class _Run:
             self._sweep()
         return Summary(
             built.commits, built.new, built.dropped, built.notes + _notes(built.sources, named)
+        )
+
+    def _config_files(self, plans: list[GitPlan | TextPlan]) -> list[Path]:
+        """Those of earlier runs and of these work trees, then the current folder's, which wins."""
+        homes = [p.repository.work_tree for p in plans if isinstance(p, GitPlan)]
+        files = {home / CONFIG_NAME for home in [*homes, Path.cwd()] if home}
+        files |= set(map(Path, self.manifest.get("configs", ())))
+        return sorted(
+            filter(Path.is_file, files), key=lambda file: (file.parent == Path.cwd(), file)
         )
 
     def _sweep(self) -> None:

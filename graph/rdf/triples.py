@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from ..schema import node_ids
+from ..schema import BASE_NAME, node_ids
 from ..snapshot import BASE, NS
 
 __all__ = ["MAPPING", "Read", "ntriples", "statements"]
@@ -93,7 +93,7 @@ def _pairs(read: Read) -> pl.DataFrame:
     """Each two partners once, whichever of them has the other among its strongest."""
     one, other = pl.min_horizontal("file", "partner"), pl.max_horizontal("file", "partner")
     pairs = read("partners").select("together", one=one, other=other).unique()
-    names = read("files").select("id", name=pl.col("path").str.extract(r"([^/]*)$"))
+    names = read("files").select("id", name=BASE_NAME)
     pairs = pairs.join(names, left_on="one", right_on="id").join(
         names, left_on="other", right_on="id"
     )

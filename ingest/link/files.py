@@ -12,16 +12,15 @@ import numpy as np
 import polars as pl
 
 from ...graph.ancestry import Ancestry
-from ...graph.schema import node_ids
+from ...graph.schema import BASE_NAME, node_ids
 from .groups import Groups
 from .history import History
 
-__all__ = ["BASE_NAME", "Lineage", "Likeness", "link_files"]
+__all__ = ["Lineage", "Likeness", "link_files"]
 
 # Takes `repository` and `key` (two blobs), and adds their `likeness`.
 Likeness = Callable[[pl.DataFrame], pl.DataFrame]
 
-BASE_NAME = pl.col("path").str.split("/").list.last()
 ALIKE = 0.35  # the share of lines that a path must bring back to be the same file
 EARLIER_STRETCHES = 3  # how many of a path's earlier stretches a new one is compared with
 

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from ...graph.schema import node_ids
-from .files import BASE_NAME, Lineage
+from ...graph.schema import BASE_NAME, node_ids
+from .files import Lineage
 
 __all__ = ["depot_ties", "learn_depot", "resolve_files", "translate"]
 
