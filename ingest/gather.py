@@ -76,7 +76,7 @@ def gather(
     with executors(scheduler, git_is_busy=busy) as pools:
         jobs = [job for plan in opened for job in _start_state(graph, plan, pools.reading)]
         records = _read_records(graph, sources, facts, pools.reading, progress)
-        jobs += _diff_jobs(_unread_diffs(records, opened, facts), pools, facts)
+        jobs += _diff_jobs(_unread_diffs(records, sources, opened, facts), pools, facts)
         unread = facts.mentions.missing(records.select("key", "message"))
         pool, workers = pools.extracting(unread.height)
         for batch in unread.iter_slices(min(unread.height // workers + 1, MAX_MESSAGES)):
@@ -95,6 +95,7 @@ def gather(
 def _start_state(graph: Path, plan: GitPlan, pool: Executor) -> list[_Job]:
     """Write what the repository holds now. Scanning its tip is left as a job."""
     source, repository, old = plan.source, plan.repository, plan.old
+    source.depth, source.boundary = int(_depth(plan)), repository.boundary
     tree, jobs = empty(TREE), []
     if repository.tips and repository.omits != "tree":
         tree = read_tree(repository.git, repository.tips[0])
@@ -165,29 +166,34 @@ def _depth(plan: GitPlan) -> Depth:
 
 
 def _unread_diffs(
-    records: pl.DataFrame, opened: list[GitPlan], facts: Layers
-) -> list[tuple[GitPlan, pl.DataFrame]]:
-    """For each opened repository, the commits whose changes have not been read as far as wanted."""
+    records: pl.DataFrame, sources: list[Source], opened: list[GitPlan], facts: Layers
+) -> list[tuple[Source, pl.DataFrame]]:
+    """For each repository, the commits whose changes have not been read as far as wanted.
+
+    One that is not opened lacks only what a damaged part of the facts took with it.
+    """
     known, wanted = facts.diffs.keys(), []
     commits = records.select("source", "key", merge=pl.col("parents").list.len() > 1)
-    for plan in opened:
-        depth = _depth(plan)
-        stale = (pl.col("version") != code.VERSION) & (depth == Depth.LINES)
-        enough = known.filter(pl.col("depth") >= depth, ~stale.fill_null(False))
+    fresh = {plan.source.name for plan in opened}
+    for source in (source for source in sources if not source.is_text):
+        depth, enough = source.depth, known
+        if source.name in fresh:
+            stale = (pl.col("version") != code.VERSION) & (depth == Depth.LINES)
+            enough = known.filter(pl.col("depth") >= depth, ~stale.fill_null(False))
         # git shows a shallow clone's oldest commits as adding every file.
-        rows = commits.filter(~pl.col("key").is_in(plan.repository.boundary), source=plan.source.id)
+        rows = commits.filter(~pl.col("key").is_in(source.boundary), source=source.id)
         rows = rows.join(enough, on="key", how="anti", maintain_order="left")
-        wanted.append((plan, rows))
+        wanted.append((source, rows))
         known = pl.concat([known, rows.select("key", depth=pl.lit(depth, pl.Int8))], how="diagonal")
     return wanted
 
 
 def _diff_jobs(
-    wanted: list[tuple[GitPlan, pl.DataFrame]], pools: Executors, facts: Layers
+    wanted: list[tuple[Source, pl.DataFrame]], pools: Executors, facts: Layers
 ) -> Iterator[_Job]:
     """Batches that shrink towards the end, so that all readers finish together."""
     left = sum(rows.height for _, rows in wanted)
-    for plan, rows in wanted:
+    for source, rows in wanted:
         rows = rows.reverse()  # git stores the newest content whole, and older as differences
         while rows.height:
             size = min(max(left // (2 * pools.readers), MIN_BATCH), MAX_BATCH)
@@ -196,7 +202,7 @@ def _diff_jobs(
                 batch.filter(merge=merge)["key"].to_list() for merge in (False, True)
             )
             future = pools.reading.submit(
-                read_diffs, plan.repository.git, commits, merges, _depth(plan)
+                read_diffs, objects_of(source), commits, merges, Depth(source.depth)
             )
             yield _Job("Reading changes", batch.height, future, facts.diffs.append)
 

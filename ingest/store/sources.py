@@ -47,6 +47,8 @@ class Source:
     tips: list[str] = field(default_factory=list)  # empty for a shallow clone
     revs: list[str] = field(default_factory=list)
     diffs: bool = True
+    depth: int = 0  # how far its commits' changes are read
+    boundary: list[str] = field(default_factory=list)  # a shallow clone's oldest commits
     incomplete: bool = False  # objects were missing
     mailmap: str = ""
     # Of a text: the project that it is about, where it says so.

@@ -216,3 +216,15 @@ def test_a_newer_format_is_refused_untouched(repo, graph):
         with pytest.raises(CommitkgError, match="format 2.*Upgrade"):
             attempt()
     assert (graph / "manifest.json").read_text() == newer
+
+
+def test_damaged_diffs_are_read_again_for_a_source_that_the_run_does_not_name(repo, graph):
+    before = stored(graph)
+    next(graph.glob("facts/diffs/*/edits.parquet")).write_bytes(b"")
+    moved = repo.path.rename(repo.path.with_name("moved"))
+    with pytest.raises(CommitkgError, match="git failed"):
+        ingest(graph=graph, rebuild=True)
+    assert stored(graph) == before
+    moved.rename(repo.path)
+    ingest(graph=graph, rebuild=True)
+    assert stored(graph) == before
