@@ -18,8 +18,8 @@ import networkx as nx
 import polars as pl
 
 from commitkg.ingest.config import Config
-from commitkg.ingest.git.command import Git
-from commitkg.ingest.link.people import link_people
+from commitkg.ingest.link.people.persons import link_people
+from commitkg.ingest.sources.git.command import Git
 
 Author = tuple[str, str]
 FORMAT = "%H%x01%an%x01%ae%x01%aN%x01%cn%x01%ce%x01%(trailers:only,unfold)"

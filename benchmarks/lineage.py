@@ -11,8 +11,8 @@ from pathlib import Path
 import polars as pl
 
 from commitkg.graph import KnowledgeGraph
-from commitkg.ingest.git.command import Git
-from commitkg.ingest.git.patches import unquote
+from commitkg.ingest.sources.git.command import Git
+from commitkg.ingest.sources.git.patches import unquote
 
 
 def followed(git: Git, path: str) -> list[list[str]]:

@@ -15,7 +15,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from commitkg.ingest.git.command import Git
 from commitkg.ingest.language.names import (
     candidates,
     context_features,
@@ -25,6 +24,7 @@ from commitkg.ingest.language.names import (
 )
 from commitkg.ingest.language.pipeline import build_pipeline
 from commitkg.ingest.language.reading import SEPARATOR, shape_of
+from commitkg.ingest.sources.git.command import Git
 
 RULES = Path(__file__).parent.parent / "data" / "rules"
 MESSAGES, REVISIONS, NAMES = 20_000, 4, 12_000  # read from each repository

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import portalocker
 
@@ -16,6 +16,8 @@ from .errors import CommitkgError, DamagedSnapshotError, NoGraphError
 if TYPE_CHECKING:
     import polars as pl
     import pyoxigraph
+
+    from .table import Table
 
 __all__ = ["BASE", "DEFAULT_GRAPH", "FORMAT", "NS", "Snapshot", "per_snapshot", "read_manifest"]
 
@@ -28,6 +30,7 @@ NS = BASE + "ns#"
 _ENTRIES = {"snapshot", "sizes", "sources", "commits", "stamp"}
 
 T = TypeVar("T")
+Declared = TypeVar("Declared", bound="Table")
 
 
 def read_manifest(graph: Path) -> dict[str, Any]:
@@ -82,20 +85,28 @@ class Snapshot:
         """False once a later run has replaced this snapshot."""
         return read_manifest(self.graph)["snapshot"] == self.manifest["snapshot"]
 
-    def table(self, name: str, *columns: str) -> pl.DataFrame:
-        """A table of `schema.TABLES`, or only some of its columns. Each is read once."""
+    @overload
+    def table(self, table: type[Declared]) -> Declared: ...
+    @overload
+    def table(self, table: type[Table] | str, *columns: str) -> pl.DataFrame: ...
+    def table(self, table: type[Table] | str, *columns: str) -> pl.DataFrame:
+        """A table of the schema, or only some of its columns. Each is read once."""
         import polars as pl
 
-        if (name, columns) not in self.cache:
+        from .schema import TABLES
+
+        table = TABLES[table] if isinstance(table, str) else table
+        if (table, columns) not in self.cache:
             try:
-                self.cache[name, columns] = pl.read_parquet(
-                    self.path / f"{name}.parquet", columns=list(columns) or None, glob=False
+                frame = pl.read_parquet(
+                    self.path / f"{table.NAME}.parquet", columns=list(columns) or None, glob=False
                 )
             except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
                 raise DamagedSnapshotError(
-                    self.graph, f"the {name} table cannot be read"
+                    self.graph, f"the {table.NAME} table cannot be read"
                 ) from error
-        return self.cache[name, columns]
+            self.cache[table, columns] = frame if columns else table(frame)
+        return self.cache[table, columns]
 
     @property
     def rdf_path(self) -> Path:

@@ -15,12 +15,12 @@ from ..graph.schema import Tables
 from ..graph.snapshot import Snapshot
 from .config import Config
 from .gather import Layers, gather, layers, objects_of
-from .git.command import GitError
-from .git.objects import read_likeness
 from .link.facts import Facts
 from .link.tables import link
 from .plan import GitPlan, TextPlan
 from .run import Progress
+from .sources.git.command import GitError
+from .sources.git.objects import read_likeness
 from .store.facts import DamagedFactsError, Layer
 from .store.folder import sweep
 from .store.sources import Source

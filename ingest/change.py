@@ -15,8 +15,8 @@ from polars import col
 from ..graph.errors import CommitkgError
 from ..graph.impact import Change
 from .code import git_options, scan_patches
-from .git.command import Git, GitError
-from .git.patches import split_patches
+from .sources.git.command import Git, GitError
+from .sources.git.patches import split_patches
 
 __all__ = ["from_names", "from_patch", "from_range", "from_working_tree"]
 

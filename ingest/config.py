@@ -77,7 +77,7 @@ def load_config(paths: Sequence[Path]) -> Config:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    from .texts import decode
+    from .sources.texts import decode
 
     try:
         data = path.read_bytes()

@@ -9,16 +9,17 @@ from pathlib import Path
 
 import polars as pl
 
-from ..graph.schema import Tables, conform, empty
+from ..graph.schema import Tables
+from ..graph.table import conform
 from . import code, language
 from .config import Config
 from .executor import Executors, executors
-from .git.command import Git
-from .git.diffs import DIFF_TABLES, Depth, read_diffs
-from .git.objects import LIKENESS, TREE, read_commits, read_tip, read_tree
 from .plan import GitPlan
 from .run import Progress
-from .schema import COMMITS, KINDS, MENTIONS
+from .schema import Entities, Likeness, MessageKinds, Records, Tip, Tree
+from .sources.git.command import Git
+from .sources.git.diffs import DIFF_TABLES, Depth, read_diffs
+from .sources.git.objects import read_commits, read_tip, read_tree
 from .store.facts import Layer
 from .store.sources import Source
 from .store.state import read_state, write_state
@@ -51,10 +52,10 @@ def layers(graph: Path, config: Config) -> Layers:
     facts = graph / "facts"
     extractor = f"mentions-{language.VERSION}-{config.extraction_stamp()}"
     return Layers(
-        Layer(facts / "commits", {"commits": COMMITS}),
+        Layer(facts / "commits", {"commits": Records.COLUMNS}),
         Layer(facts / "diffs", DIFF_TABLES),
-        Layer(facts / extractor, {"kinds": KINDS, "mentions": MENTIONS}),
-        Layer(facts / "likeness", {"likeness": LIKENESS}),
+        Layer(facts / extractor, {"kinds": MessageKinds.COLUMNS, "mentions": Entities.COLUMNS}),
+        Layer(facts / "likeness", {"likeness": Likeness.COLUMNS}),
     )
 
 
@@ -96,7 +97,7 @@ def _start_state(graph: Path, plan: GitPlan, pool: Executor) -> list[_Job]:
     """Write what the repository holds now. Scanning its tip is left as a job."""
     source, repository, old = plan.source, plan.repository, plan.old
     source.depth, source.boundary = int(_depth(plan)), repository.boundary
-    tree, jobs = empty(TREE), []
+    tree, jobs = Tree.empty(), []
     if repository.tips and repository.omits != "tree":
         tree = read_tree(repository.git, repository.tips[0])
     if _depth(plan) == Depth.LINES and tree.height:
@@ -120,7 +121,7 @@ def _start_state(graph: Path, plan: GitPlan, pool: Executor) -> list[_Job]:
         "order": pl.DataFrame({"key": history}),
         "refs": pl.DataFrame(refs, schema=["kind", "name", "sha", "main"], orient="row"),
         "tree": tree,
-        "tip": empty(code.TIP),
+        "tip": Tip.empty(),
     }
     write_state(graph, source, tables)
     return jobs
@@ -150,7 +151,7 @@ def _read_records(
     )
     in_text = read_state(graph, [source for source in sources if source.is_text], "commits")
     return pl.concat(
-        conform(rows, COMMITS | {"source": pl.String}).with_columns(text=text)
+        conform(rows, Records.COLUMNS | {"source": pl.String}).with_columns(text=text)
         for rows, text in ((commits, False), (in_text, True))
     )
 

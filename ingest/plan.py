@@ -8,10 +8,17 @@ from hashlib import sha1
 from pathlib import Path
 
 from ..graph.errors import CommitkgError
-from .git.command import without_credentials
-from .git.repository import Repository, forge_url, is_repository, is_url, mirror, open_repository
+from .sources.git.command import without_credentials
+from .sources.git.repository import (
+    Repository,
+    forge_url,
+    is_repository,
+    is_url,
+    mirror,
+    open_repository,
+)
+from .sources.texts import MAX_BYTES
 from .store.sources import Pasted, Source, free_name
-from .texts import MAX_BYTES
 
 __all__ = ["Given", "GitPlan", "TextPlan", "plan", "plan_updates"]
 

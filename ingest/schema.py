@@ -1,54 +1,166 @@
-"""The tables of facts: what is read from one commit at a time, once, and kept.
+"""The tables of facts, which are read once and kept, and those of a source's state.
 
 `key` is a commit's sha or, for a record of a text, a digest of that record.
 """
 
-from polars import Boolean, Int32, Int64, List, String
+from polars import Boolean, Float32, Int8, Int16, Int32, Int64, List, String
 
-from ..graph.schema import Columns
+from ..graph.model import CommitKind, Kind, Status
+from ..graph.table import Columns, Table
 
-__all__ = ["COMMITS", "CONTRIBUTORS", "EDITS", "KINDS", "MENTIONS"]
 
-# Times are seconds since the epoch. Names and addresses are as recorded, before .mailmap.
-COMMITS: Columns = {
-    "key": String, "sha": String, "parents": List(String),
-    "author_name": String, "author_email": String, "authored": Int64,
-    "committer_name": String, "committer_email": String, "committed": Int64,
-    "subject": String,  # null where a text has lost it
-    "message": String,  # whole, the subject included
-    "changelist": String,  # from a Perforce header that is not part of the message
-}  # fmt: skip
+class Records(Table, name="commits"):
+    """Commits as recorded: times are seconds since the epoch, and .mailmap is not applied."""
 
-# A file that a commit changes. `status` is A, M, D or R, and only R has an `old_path`.
-EDITS: Columns = {
-    "key": String, "status": String, "path": String, "old_path": String,
-    "old_blob": String, "blob": String, "added": Int32, "deleted": Int32,
-}  # fmt: skip
+    DECLARED = {
+        "key": String,
+        "sha": String,
+        "parents": List(String),
+        "author_name": String,
+        "author_email": String,
+        "authored": Int64,
+        "committer_name": String,
+        "committer_email": String,
+        "committed": Int64,
+        "subject": String,  # null where a text has lost it
+        "message": String,  # whole, the subject included
+        "changelist": String,  # from a header that is not part of the message
+    }
 
-# What a message names, at message[start:end].
-#
-#   kind        name                   action                      value
-#   ticket      ABC-1, #1, owner/r#1   fixes                       its URL, if the text gives one
-#   file        as written
-#   flag, api   as written             adds, removes, renames-from, renames-to, changes-default
-#                                                                  the default
-#   person      name or handle         the role: a trailer's key in lower case, mentioned, or
-#                                      perforce-author             the address
-#   commit      sha                    reverts, relands, cherry-picks, fixes
-#   subject     a quoted subject       reverts, relands, fixes
-#   changelist  number                 is (the commit's own), reverts, relands
-#   change-id   I0123...               is, reverts
-#   depot       //depot/path           edit, add, delete... from a Perforce list of files
-#   review, test, hardware, and users' own kinds
-#
-# A mention that is not `sure` counts only if the repository's own vocabulary confirms it.
-MENTIONS: Columns = {
-    "key": String, "kind": String, "name": String, "start": Int32, "end": Int32,
-    "action": String, "value": String, "sure": Boolean,
-}  # fmt: skip
 
-# One row for each message: fix, feature, performance, revert, version-bump... or null.
-KINDS: Columns = {"key": String, "kind": String}
+class Diffs(Table, name="keys"):
+    """One row for each commit whose change has been read."""
 
-# People whom a text lists without saying which commit is whose.
-CONTRIBUTORS: Columns = {"name": String, "email": String}
+    DECLARED = {
+        "key": String,
+        "depth": Int8,  # how much of it was read
+        "version": Int16,  # of the code that read it
+        "patch": String,  # a digest of the changed lines
+        "numeric": Boolean,  # only numbers changed in them
+    }
+
+
+class Edits(Table):
+    """The files that commits change.
+
+    A merge has a row for each parent of each file that differs from all its parents.
+    """
+
+    DECLARED = {
+        "key": String,
+        "status": Status,
+        "path": String,
+        "old_path": String,  # of a rename
+        "old_blob": String,
+        "blob": String,
+        "added": Int32,
+        "deleted": Int32,
+    }
+
+
+class EditedFunctions(Table, name="functions"):
+    """The functions that commits edit."""
+
+    DECLARED = {"key": String, "path": String, "name": String}
+
+
+# What an idiom finds in code.
+FOUND: Columns = {
+    "kind": String,  # flag, api or constant
+    "name": String,
+    # The identifier that stands for a flag's name. A row with a `name` declares it, and one
+    # without refers to it.
+    "constant": String,
+    "default": String,  # as written; for a constant, its value
+    "sure": Boolean,  # if not, it is a flag only if another row refers to it
+}
+
+
+class Definitions(Table):
+    """The definitions of flags, APIs and constants that commits add and delete."""
+
+    DECLARED = {
+        "key": String,
+        "path": String,
+        "hunk": Int32,  # the first that has it
+        "count": Int32,  # how many the file gains, or loses if negative
+        **FOUND,
+        # It replaces, or gives way to, a definition of the same flag that no idiom matches.
+        "restyled": Boolean,
+    }
+
+
+class Entities(Table, name="mentions"):
+    """What a message names, at message[start:end].
+
+    kind        name                   action                      value
+    ticket      ABC-1, #1, owner/r#1   fixes                       its URL, if the text gives one
+    file        as written
+    flag, api   as written             an Action                   the default
+    person      name or handle         the role: a trailer's key in lower case, mentioned, or
+                                       perforce-author             the address
+    commit      sha                    a Relation
+    subject     a quoted subject       reverts, relands, fixes
+    changelist  number                 is (the commit's own), reverts, relands
+    change-id   I0123...               is, reverts
+    depot       //depot/path           edit, add, delete...
+    review, test, hardware, and users' own kinds
+    """
+
+    DECLARED = {
+        "key": String,
+        "kind": String,
+        "name": String,
+        "start": Int32,
+        "end": Int32,
+        "action": String,
+        "value": String,
+        "sure": Boolean,  # if not, it counts only if the repository confirms it
+    }
+
+
+class MessageKinds(Table, name="kinds"):
+    """For each message, the kind of work that it describes, or null."""
+
+    DECLARED = {"key": String, "kind": CommitKind}
+
+
+class Likeness(Table):
+    """The share of lines that two contents have in common. `key` is their blobs."""
+
+    DECLARED = {"key": String, "likeness": Float32}
+
+
+class Order(Table):
+    """A repository's commits, parents before children."""
+
+    DECLARED = {"key": String}
+
+
+class RefTips(Table, name="refs"):
+    """A repository's tags and branches."""
+
+    DECLARED = {"kind": Kind, "name": String, "sha": String, "main": Boolean}
+
+
+class Tree(Table):
+    """The files at the tip of the main line."""
+
+    DECLARED = {"path": String, "blob": String}
+
+
+class Tip(Table):
+    """What those files do with flags and APIs, `count` times."""
+
+    DECLARED = {
+        "path": String,
+        **FOUND,
+        "relation": String,  # defines, implements (an API's body in C) or uses
+        "count": Int32,
+    }
+
+
+class ListedPeople(Table, name="contributors"):
+    """People whom a text lists without saying which commit is whose."""
+
+    DECLARED = {"name": String, "email": String}

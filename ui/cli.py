@@ -45,7 +45,7 @@ def main() -> None:
     app = application(command)
     piped = None
     if command in {"query", "impact"} and "-" in sys.argv:
-        from ..ingest.texts import MAX_BYTES
+        from ..ingest.sources.texts import MAX_BYTES
 
         piped = sys.stdin.buffer.read(MAX_BYTES + 1)
 

@@ -12,7 +12,8 @@ from polars import col
 
 from ..report import Fact, Report, Section
 from ..snapshot import Snapshot
-from ..views.scope import among, count, named
+from ..table import among
+from ..views.scope import count, named
 from . import risks
 from .features import CANDIDATES, Question, candidates
 from .history import history_of

@@ -12,7 +12,7 @@ import polars as pl
 from polars import col
 
 from ..snapshot import Snapshot
-from ..views.scope import among
+from ..table import among
 from .names import Names
 
 __all__ = ["FOCUSED", "History", "Index", "Past", "Rules", "history_of", "newness", "strongest"]

@@ -5,7 +5,7 @@ import polars as pl
 from polars import col
 
 from ..schema import REVIEWS
-from ..views.scope import among
+from ..table import among
 from .features import Question
 from .history import FOCUSED, History, Index, Past, strongest
 from .names import describe

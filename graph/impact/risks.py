@@ -7,7 +7,8 @@ import polars as pl
 from polars import col
 
 from ..snapshot import Snapshot
-from ..views.scope import among, named
+from ..table import among
+from ..views.scope import named
 from .history import FOCUSED, Past
 from .start import Change
 

@@ -9,7 +9,8 @@ from rapidfuzz.distance import OSA
 
 from ..errors import CommitkgError
 from ..snapshot import Snapshot
-from ..views.scope import among, folder_table, label, repository_id
+from ..table import among
+from ..views.scope import folder_table, label, repository_id
 from ..views.search import UnknownNameError, resolve
 
 __all__ = ["Change", "starting_files"]

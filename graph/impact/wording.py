@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from ..views.scope import among
+from ..table import among
 from .history import History, Index, Past, Rules, strongest
 from .names import key, words
 from .signals import Signals

@@ -8,8 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from ..schema import BASE_NAME, node_ids
 from ..snapshot import BASE, NS
+from ..table import BASE_NAME, node_ids
 
 __all__ = ["MAPPING", "Read", "ntriples", "statements"]
 

@@ -4,11 +4,11 @@ import polars as pl
 from polars import col
 
 from ..snapshot import Snapshot
+from ..table import among
 from .presence import trusted_events
 from .scope import (
     EVERYTHING,
     Scope,
-    among,
     commits_in,
     files_in,
     folder_id,

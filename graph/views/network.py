@@ -14,9 +14,9 @@ from polars import col
 from ..errors import CommitkgError
 from ..report import Fact, Report, Section
 from ..snapshot import Snapshot, per_snapshot
+from ..table import among
 from .scope import (
     Scope,
-    among,
     commit_table,
     commits_in,
     folder_table,

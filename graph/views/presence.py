@@ -13,7 +13,7 @@ import polars as pl
 from polars import col
 
 from ..snapshot import Snapshot, per_snapshot
-from .scope import among
+from ..table import among
 
 __all__ = ["STATES", "Presence", "first_release", "in_refs", "refs", "trusted_events", "version"]
 

@@ -7,9 +7,10 @@ from ..ancestry import Ancestry
 from ..errors import CommitkgError
 from ..report import Report, Section
 from ..snapshot import Snapshot
+from ..table import among
 from .analyses import tickets_of
 from .presence import Presence, trusted_events, version
-from .scope import among, commit_table, count, label, named, repository_id
+from .scope import commit_table, count, label, named, repository_id
 from .search import resolve
 from .sections import facts, filled, tally, touched_files, with_tickets
 

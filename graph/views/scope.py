@@ -1,6 +1,5 @@
 """Choosing commits, and turning node ids into the names that a report shows."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,13 +7,13 @@ import polars as pl
 from polars import col
 
 from ..errors import CommitkgError
-from ..schema import REVIEWS, node_ids
+from ..schema import REVIEWS
 from ..snapshot import Snapshot, per_snapshot
+from ..table import among, node_ids
 
 __all__ = [
     "EVERYTHING",
     "Scope",
-    "among",
     "commit_table",
     "commits_in",
     "count",
@@ -49,12 +48,6 @@ class Scope:
 
 
 EVERYTHING = Scope()
-
-
-def among(column: str, values: Iterable[object]) -> pl.Expr:
-    """Whether a column's value is one of `values`."""
-    values = values if isinstance(values, pl.Series) else pl.Series(list(values))
-    return col(column).is_in(values.implode()) if len(values) else pl.repeat(False, pl.len())
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

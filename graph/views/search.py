@@ -9,7 +9,8 @@ from rapidfuzz import fuzz, process
 
 from ..errors import CommitkgError
 from ..snapshot import Snapshot, per_snapshot
-from .scope import Scope, among, commit_table, count, folder_table
+from ..table import among
+from .scope import Scope, commit_table, count, folder_table
 
 __all__ = ["UnknownNameError", "folder_path", "resolve", "search"]
 

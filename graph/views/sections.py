@@ -7,9 +7,10 @@ from polars import col
 
 from ..report import Fact, Section
 from ..snapshot import Snapshot
+from ..table import among
 from .analyses import authors, bus_factor
 from .presence import STATES, first_release, in_refs, refs
-from .scope import among, commit_table, count, involvement, label, named, noisy, ranked, ticket_ties
+from .scope import commit_table, count, involvement, label, named, noisy, ranked, ticket_ties
 
 __all__ = [
     "author_list",

@@ -5,8 +5,9 @@ from polars import col
 
 from ..report import Report, Section
 from ..snapshot import Snapshot
+from ..table import among
 from . import analyses
-from .scope import among, commit_table, count, named, ranked
+from .scope import commit_table, count, named, ranked
 from .sections import (
     author_list,
     commit_list,

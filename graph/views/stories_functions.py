@@ -7,7 +7,8 @@ from polars import col
 
 from ..report import Report, Section
 from ..snapshot import Snapshot
-from .scope import among, commit_table, named
+from ..table import among
+from .scope import commit_table, named
 from .sections import commit_list, dated, facts, fates, filled, involving, on_main, pointer, total
 
 __all__ = ["function_story"]

@@ -5,8 +5,9 @@ from polars import col
 
 from ..report import Report, Section
 from ..snapshot import Snapshot
+from ..table import among
 from .presence import Presence, in_refs, refs, trusted_events, version
-from .scope import among, commit_table, label, named
+from .scope import commit_table, label, named
 from .sections import commit_list, dated, facts, fates, filled, involving, on_main, pointer, row_of
 from .stories_functions import function_story
 

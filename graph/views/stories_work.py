@@ -7,8 +7,9 @@ from polars import col
 
 from ..report import Report, Section
 from ..snapshot import Snapshot
+from ..table import among
 from .analyses import tickets_of
-from .scope import among, commit_table, count, label, named, ticket_ties
+from .scope import commit_table, count, label, named, ticket_ties
 from .sections import (
     branches,
     change_list,

@@ -11,20 +11,13 @@ from typing import Any
 
 import polars as pl
 
-from ...graph.schema import Columns, empty
+from ...graph.table import Columns, empty
+from ..schema import FOUND
 
 __all__ = [
-    "FOUND", "by_language", "cued", "find_idioms", "git_options", "ignored", "language_of",
+    "by_language", "cued", "find_idioms", "git_options", "ignored", "language_of",
     "languages",
 ]  # fmt: skip
-
-# `kind` is flag, api or constant. `constant` is the identifier that stands for a flag's name: with
-# a `name` the row declares it, and without one the row refers to it. `default` is as written, and
-# for a constant is its value. A row that is not `sure` is a flag only if another refers to it.
-FOUND: Columns = {
-    "kind": pl.String, "name": pl.String, "constant": pl.String, "default": pl.String,
-    "sure": pl.Boolean,
-}  # fmt: skip
 
 _FOLDER = resources.files("commitkg.data") / "idioms"
 # Unicode classes would make each pattern many times slower to compile and to run.

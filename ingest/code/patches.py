@@ -2,16 +2,13 @@
 
 import polars as pl
 
-from ...graph.schema import Columns, conform, empty
-from .idioms import FOUND, by_language, cued, find_idioms, ignored, languages
+from ...graph.table import Columns
+from ..schema import FOUND, Definitions, EditedFunctions
+from .idioms import by_language, cued, find_idioms, ignored, languages
 
-__all__ = ["DEFINITIONS", "FUNCTIONS", "scan_patches"]
+__all__ = ["scan_patches"]
 
-FUNCTIONS: Columns = {"key": pl.String, "path": pl.String, "name": pl.String}
-# `count` is how many such definitions the file gains, or loses if negative, first in this `hunk`.
-# A `restyled` one replaces or gives way to a definition of the same flag that no idiom matches.
 _PLACE: Columns = {"key": pl.String, "path": pl.String, "hunk": pl.Int32, "count": pl.Int32}
-DEFINITIONS: Columns = _PLACE | FOUND | {"restyled": pl.Boolean}
 
 # A hunk that swaps one literal argument of the call that its header shows.
 _VALUE = r'-?[0-9][0-9_.xL *]*|true|false|null|"[^" \n]*"|[[:word:].]*(?:DEFAULT|_VALUE)[[:word:]]*'
@@ -21,7 +18,8 @@ _LONE_ARGUMENT = rf"\A[^\n]* @@ (.*,)(\n-{_LITERAL}\n\+{_LITERAL})\n?\z"
 
 def scan_patches(patches: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """The `definitions` and `functions` in rows of `key`, `path` and `patch`, a file's hunks."""
-    definitions, functions = [empty(DEFINITIONS)], [empty(FUNCTIONS)]
+    definitions: list[pl.DataFrame] = [Definitions.empty()]
+    functions: list[pl.DataFrame] = [EditedFunctions.empty()]
     for language, rows in by_language(patches.rename({"patch": "text"})):
         sides = _sides(rows.filter(~pl.col("auxiliary")), language)
         if (found := find_idioms(sides, language, keep=_PLACE)).height:
@@ -73,7 +71,7 @@ def _net(found: pl.DataFrame, sides: pl.DataFrame) -> pl.DataFrame:
         | shows("(" + name.str.replace(r"^[A-Z]+_", "") + ",")  # a macro pastes the prefix on
         | shows(constant + " =") & ~shows(constant + ' = "')
     )
-    return conform(net.with_columns(restyled=restyled.fill_null(False)), DEFINITIONS)
+    return Definitions.of(net.with_columns(restyled=restyled.fill_null(False)))
 
 
 def _functions(patches: pl.DataFrame, pattern: str) -> pl.DataFrame:
@@ -86,4 +84,4 @@ def _functions(patches: pl.DataFrame, pattern: str) -> pl.DataFrame:
         name=text.str.extract(rf"\A(?: @@ |\n[-+]){pattern}")
     )
     names = names.drop_nulls().filter(~ignored(pl.col("name"), "function"))
-    return lines.join(names, on="text").select(*FUNCTIONS).unique()
+    return lines.join(names, on="text").select(*EditedFunctions.COLUMNS).unique()

@@ -2,13 +2,11 @@
 
 import polars as pl
 
-from ...graph.schema import Columns, conform, empty
-from .idioms import FOUND, by_language, cued, find_idioms, language_of, languages
+from ...graph.table import empty
+from ..schema import FOUND, Tip
+from .idioms import by_language, cued, find_idioms, language_of, languages
 
-__all__ = ["TIP", "scan_tip", "scannable"]
-
-# `relation` is defines, implements (an API's body in C) or uses, `count` times.
-TIP: Columns = {"path": pl.String, **FOUND, "relation": pl.String, "count": pl.Int32}
+__all__ = ["scan_tip", "scannable"]
 
 # Finding a single word in a file does not show that the file means the flag.
 _SEVERAL_WORDS = r"[A-Za-z0-9][_.-][A-Za-z0-9]|[a-z][A-Z]"
@@ -20,8 +18,8 @@ def scannable(path: pl.Expr) -> pl.Expr:
 
 
 def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
-    """The TIP rows of one repository's files, given as `path` and `text`."""
-    keep = {"path": TIP["path"]}
+    """The Tip rows of one repository's files, given as `path` and `text`."""
+    keep = {"path": Tip.COLUMNS["path"]}
     own = {language: rows.filter(~pl.col("auxiliary")) for language, rows in by_language(files)}
     found = (find_idioms(rows.filter(cued(name)), name, keep=keep) for name, rows in own.items())
     defined = pl.concat([empty(keep | FOUND), *found])
@@ -36,7 +34,7 @@ def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
         rows.group_by(pl.all()).len("count").with_columns(relation=pl.lit(relation))
         for relation, rows in relations.items()
     )
-    return pl.concat(conform(table, TIP) for table in tables).sort(pl.all())
+    return pl.concat(Tip.of(table) for table in tables).sort(pl.all())
 
 
 def _bodies(sources: pl.DataFrame) -> pl.DataFrame:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..config import Config
+from ..schema import Entities
 from .entity import Entity
 
 if TYPE_CHECKING:
@@ -29,7 +30,6 @@ def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFr
     """The `mentions` and `kinds` tables of facts, for a table of `key` and `message`."""
     import polars as pl
 
-    from ..schema import MENTIONS
     from .kinds import change_kinds
     from .pipeline import read_messages
 
@@ -39,5 +39,5 @@ def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFr
         for key, entities in zip(messages["key"].to_list(), found, strict=True)
         for e in entities
     )
-    mentions = pl.DataFrame(list(rows), schema=MENTIONS, orient="row")
+    mentions = pl.DataFrame(list(rows), schema=Entities.COLUMNS, orient="row")
     return {"mentions": mentions, "kinds": change_kinds(messages, mentions)}

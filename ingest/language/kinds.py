@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from ...graph.schema import conform
-from ..schema import KINDS
+from ..schema import MessageKinds
 from .rules import rules
 
 __all__ = ["change_kinds"]
@@ -24,4 +23,4 @@ def change_kinds(messages: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame
             for rule in kinds["kind"]
         ),
     )
-    return conform(messages.with_columns(subject=subject).select("key", kind=kind), KINDS)
+    return MessageKinds.of(messages.with_columns(subject=subject).select("key", kind=kind))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from ..store.sources import Source
-from .files import Likeness
+from .files.lineage import Likeness
 
 __all__ = ["Facts"]
 
@@ -15,7 +15,7 @@ class Facts:
     """All that is known of the sources. A table of state has the column `source`."""
 
     sources: list[Source]
-    records: pl.DataFrame  # COMMITS, with `source` and `text`
+    records: pl.DataFrame  # Records, with `source` and `text`
     mentions: pl.DataFrame
     kinds: pl.DataFrame
     # Of git's diffs, by `key`; of a text's, by `source` and `key`.

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from ...graph.schema import TABLES, Tables, conform
+from ...graph.schema import TABLES, Tables
+from ...graph.table import conform
 from ..store.sources import Source
 
 __all__ = ["link_nodes"]
@@ -12,7 +13,7 @@ def link_nodes(tables: Tables, sources: list[Source]) -> Tables:
     """The `nodes`, `sources` and `absent` tables."""
     held = dict(tables["origins"].group_by("source").len().iter_rows())
     rows = [(s.id, s.name, s.format, s.url, held.get(s.id, 0), s.notes) for s in sources]
-    listed = pl.DataFrame(rows, schema=TABLES["sources"], orient="row")
+    listed = pl.DataFrame(rows, schema=TABLES["sources"].COLUMNS, orient="row")
     kind = pl.col("id").str.extract(r"^([^/]+)")
     subject = pl.col("subject").replace("", None).str.head(120)
     nodes = pl.concat(
@@ -67,7 +68,7 @@ def link_nodes(tables: Tables, sources: list[Source]) -> Tables:
         "nodes": nodes,
         "sources": listed,
         "absent": absent.with_columns(label=pl.col("id").str.slice(len("commit/"), 10)),
-        "tallies": conform(_tallies(tables), TABLES["tallies"]),
+        "tallies": conform(_tallies(tables), TABLES["tallies"].COLUMNS),
     }
 
 

@@ -4,23 +4,24 @@ from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
-from ...graph.schema import TABLES, Tables, Time, conform, node_ids
+from ...graph.schema import TABLES, Tables
+from ...graph.table import Time, conform, node_ids
 from ..config import Config
-from .changes import link_changes, mark_ranked
-from .commits import describe_commits
-from .edits import link_edits
+from .commits.changes import link_changes, mark_ranked
+from .commits.describe import describe_commits
+from .commits.history import link_history
+from .commits.noise import catch_all_tickets, mark_noise
+from .commits.reverts import link_reverts
 from .facts import Facts
-from .files import Lineage
-from .history import link_history
+from .files.edits import link_edits
+from .files.lineage import Lineage
+from .files.partners import link_partners
+from .files.paths import depot_ties, resolve_files
 from .nodes import link_nodes
-from .noise import catch_all_tickets, mark_noise
-from .partners import link_partners
-from .paths import depot_ties, resolve_files
-from .releases import link_releases
-from .reverts import link_reverts
-from .roles import link_roles
-from .symbols import link_symbols
-from .tickets import resolve_tickets, ticket_table
+from .people.roles import link_roles
+from .releases.refs import link_releases
+from .symbols.tables import link_symbols
+from .tickets.names import resolve_tickets, ticket_table
 
 __all__ = ["link"]
 
@@ -65,7 +66,7 @@ def link(facts: Facts, config: Config) -> Tables:
         symbols = code.result()
 
     linked = [on_tickets, on_files, symbols["mentions"], people["mentions"], _others(mentions)]
-    linked = pl.concat(conform(rows, TABLES["mentions"]) for rows in linked)
+    linked = pl.concat(conform(rows, TABLES["mentions"].COLUMNS) for rows in linked)
     linked = linked.join(known.select("commit", "seq"), on="commit", maintain_order="left")
     tables = {
         **people,
@@ -81,10 +82,11 @@ def link(facts: Facts, config: Config) -> Tables:
         "files": files,
         "partners": partners,
         "tickets": tickets,
+        "work": pl.DataFrame(),
         "mentions": _in_order(linked).with_columns(pl.col("evidence").fill_null("text")),
     }
     tables |= link_nodes(tables, facts.sources)
-    return {name: conform(tables[name], columns) for name, columns in TABLES.items()}
+    return {name: table.of(tables[name]) for name, table in TABLES.items()}
 
 
 def _in_order(mentions: pl.DataFrame) -> pl.DataFrame:
@@ -110,7 +112,7 @@ def _link_code(
     tip = facts.tip.rename({"source": "repository"})
     named = mentions.filter(pl.col("kind").is_in(["flag", "api"]))
     return link_symbols(
-        commits=conform(commits, TABLES["commits"]),
+        commits=conform(commits, TABLES["commits"].COLUMNS),
         parents=parents,
         functions=edits["functions"],
         definitions=edits["definitions"],

@@ -9,7 +9,8 @@ from pathlib import Path
 import polars as pl
 
 from ...graph.errors import CommitkgError
-from ...graph.schema import Columns, Tables, conform, empty
+from ...graph.schema import Tables
+from ...graph.table import Columns, conform, empty
 
 __all__ = ["DamagedFactsError", "Layer"]
 

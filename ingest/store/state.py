@@ -5,10 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-from ...graph.schema import Columns, conform, empty
-from ..code import DEFINITIONS, FUNCTIONS, TIP
-from ..git.objects import TREE
-from ..schema import COMMITS, CONTRIBUTORS, EDITS
+from ...graph.table import Columns, conform, empty
+from ..schema import Definitions, EditedFunctions, Edits, ListedPeople, Records, Tip, Tree
 from .sources import Source, damaged_source, write_durably
 
 __all__ = ["read_state", "write_state"]
@@ -17,14 +15,14 @@ _TABLES: dict[str, Columns] = {
     # Of a repository.
     "order": {"key": pl.String},
     "refs": {"kind": pl.String, "name": pl.String, "sha": pl.String, "main": pl.Boolean},
-    "tree": TREE,
-    "tip": TIP,
+    "tree": Tree.COLUMNS,
+    "tip": Tip.COLUMNS,
     # Of a text.
-    "commits": COMMITS,
-    "edits": EDITS,
-    "definitions": DEFINITIONS,
-    "functions": FUNCTIONS,
-    "contributors": CONTRIBUTORS,
+    "commits": Records.COLUMNS,
+    "edits": Edits.COLUMNS,
+    "definitions": Definitions.COLUMNS,
+    "functions": EditedFunctions.COLUMNS,
+    "contributors": ListedPeople.COLUMNS,
 }
 
 

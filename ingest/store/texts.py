@@ -8,10 +8,10 @@ import polars as pl
 
 from ...graph.errors import CommitkgError
 from ..code import scan_patches
-from ..git.patches import count_lines
-from ..git.repository import is_repository
 from ..plan import TextPlan
-from ..texts import Text, read_text
+from ..sources.git.patches import count_lines
+from ..sources.git.repository import is_repository
+from ..sources.texts import Text, read_text
 from .sources import Source, free_name, write_durably
 from .state import read_state, write_state
 

@@ -47,7 +47,7 @@ def extract(
 
 
 def _read(file: Path | None) -> str:
-    from ...ingest.texts import MAX_BYTES, decode
+    from ...ingest.sources.texts import MAX_BYTES, decode
 
     if file is None or str(file) == "-":
         if sys.stdin.isatty():

@@ -95,7 +95,7 @@ def backtest(
 def _change(files: list[str] | None, diff: str | None) -> "Change":
     from ...graph.impact import Change
     from ...ingest.change import from_names, from_patch, from_range, from_working_tree
-    from ...ingest.texts import MAX_BYTES, decode
+    from ...ingest.sources.texts import MAX_BYTES, decode
 
     if diff is None:
         return from_names(Path.cwd(), files) if files else from_working_tree(Path.cwd())

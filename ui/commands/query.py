@@ -77,7 +77,7 @@ def queries(
 def _read(query: str) -> str:
     if query != "-" and not re.fullmatch(r"[^{}\n]*\.(?:rq|sparql)", query, re.I):
         return query
-    from ...ingest.texts import decode
+    from ...ingest.sources.texts import decode
 
     try:
         return decode(sys.stdin.buffer.read() if query == "-" else Path(query).read_bytes(), query)

@@ -8,7 +8,7 @@ import streamlit as st
 from ...graph.errors import CommitkgError, NoGraphError
 from ...graph.report import Section
 from ...ingest import Pasted, Summary, extract, ingest
-from ...ingest.texts import decode
+from ...ingest.sources.texts import decode
 from ..render import escape_markdown
 from .markup import KINDS, badge, button, heading, highlight, note, tag, url
 from .site import Site

@@ -42,7 +42,8 @@ def test_the_sample_conforms_to_the_shapes(sample):
 
 
 def test_the_tables_have_their_columns_and_unique_ids(sample):
-    for name, columns in TABLES.items():
+    for name, table in TABLES.items():
+        columns = table.COLUMNS
         table = sample.table(name)
         assert table.schema == pl.Schema(columns)
         assert "id" not in columns or table["id"].is_unique().all()

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from commitkg.ingest.code import TIP, scan_patches, scan_tip, scannable
-from commitkg.ingest.link.symbol_constants import resolve_constants
+from commitkg.ingest.code import scan_patches, scan_tip, scannable
+from commitkg.ingest.link.symbols.constants import resolve_constants
+from commitkg.ingest.schema import Tip
 
 # A path, its text, and the flags that it defines, with their defaults.
 FLAGS = [
@@ -136,7 +137,7 @@ def test_only_the_projects_own_code_is_read():
 
 
 def test_no_files():
-    assert scan({}).schema == pl.Schema(TIP)
+    assert scan({}).schema == pl.Schema(Tip.COLUMNS)
 
 
 @given(st.sampled_from(FLAGS + APIS), st.text(), st.integers(0, 60))

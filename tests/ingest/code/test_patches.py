@@ -1,8 +1,9 @@
 import polars as pl
 import pytest
 
-from commitkg.ingest.code import DEFINITIONS, git_options, scan_patches
-from commitkg.ingest.git.patches import split_patches
+from commitkg.ingest.code import git_options, scan_patches
+from commitkg.ingest.schema import Definitions
+from commitkg.ingest.sources.git.patches import split_patches
 
 
 def scan(path, patch):
@@ -68,4 +69,4 @@ def test_git_names_the_indented_method(repo):
 def test_other_files_are_left_alone():
     found = scan("README.md", '@@ -0,0 +1 @@\n+getenv("A_B")\n')["definitions"]
     assert found.is_empty()
-    assert found.schema == pl.Schema(DEFINITIONS)
+    assert found.schema == pl.Schema(Definitions.COLUMNS)

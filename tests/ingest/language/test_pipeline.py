@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from commitkg.ingest.config import Config
 from commitkg.ingest.language import extract, extract_facts
 from commitkg.ingest.language.pipeline import build_pipeline
-from commitkg.ingest.schema import KINDS, MENTIONS
+from commitkg.ingest.schema import Entities, MessageKinds
 from commitkg.ui.cli import application
 
 PIECES = [
@@ -77,8 +77,8 @@ def test_a_message_beyond_spacys_usual_limit():
 
 def test_no_messages_give_empty_tables():
     tables = facts()
-    assert tables["mentions"].schema == pl.Schema(MENTIONS)
-    assert tables["kinds"].schema == pl.Schema(KINDS)
+    assert tables["mentions"].schema == pl.Schema(Entities.COLUMNS)
+    assert tables["kinds"].schema == pl.Schema(MessageKinds.COLUMNS)
     assert facts(None, "")["kinds"]["kind"].to_list() == [None, None]
 
 

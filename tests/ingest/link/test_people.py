@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from commitkg.graph.schema import TABLES
 from commitkg.ingest.config import Config
-from commitkg.ingest.link.mailmap import Mailmap
-from commitkg.ingest.link.people import link_people
+from commitkg.ingest.link.people.mailmap import Mailmap
+from commitkg.ingest.link.people.persons import link_people
 from histories import ADA, BEN, Repo
 
 COLUMNS = {
@@ -235,8 +235,8 @@ def test_config_decides_who_is_a_bot():
 
 def test_nobody():
     linked = link()
-    assert linked["people"].schema == TABLES["people"]
-    assert linked["aliases"].schema == TABLES["aliases"]
+    assert linked["people"].schema == TABLES["people"].COLUMNS
+    assert linked["aliases"].schema == TABLES["aliases"].COLUMNS
     assert linked["appearances"].schema == COLUMNS | {"person": pl.String}
 
 

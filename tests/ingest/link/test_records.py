@@ -2,9 +2,9 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from commitkg.graph.schema import conform
-from commitkg.ingest.link.records import match_records
-from commitkg.ingest.schema import COMMITS
+from commitkg.graph.table import conform
+from commitkg.ingest.link.commits.records import match_records
+from commitkg.ingest.schema import Records
 
 A, B, C = "a1" * 20, "b2" * 20, "a1" * 4 + "c3" * 16
 ID = "Change-Id: I" + "12ab" * 10
@@ -12,7 +12,7 @@ NOON = 1709294417
 
 
 def frame(rows, extra):
-    columns = COMMITS | extra
+    columns = Records.COLUMNS | extra
     rows = [{"message": row.get("subject", "")} | row for row in rows]
     return conform(pl.DataFrame(rows, schema=columns), columns)
 

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from commitkg.ingest import extract
-from commitkg.ingest.link.symbol_constants import differs
+from commitkg.ingest.link.symbols.constants import differs
 
 
 def table(**flags):

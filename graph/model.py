@@ -1,0 +1,146 @@
+"""The closed sets of values that tables, triples and answers share. This imports no library."""
+
+from enum import StrEnum
+
+__all__ = [
+    "Action", "ChangeKey", "CommitKind", "Evidence", "Kind", "Noise", "PathKind", "Relation",
+    "Role", "State", "Status", "Tie", "Usage",
+]  # fmt: skip
+
+
+class Kind(StrEnum):
+    """What a node is. A user's configuration may add further kinds."""
+
+    API = "api"
+    BRANCH = "branch"
+    CHANGE = "change"  # a commit together with its ports
+    CHANGELIST = "changelist"
+    COMMIT = "commit"
+    FILE = "file"
+    FILENAME = "filename"  # a name in a message that fits no one file
+    FLAG = "flag"
+    FOLDER = "folder"  # has a story, but no node
+    HARDWARE = "hardware"
+    PERSON = "person"
+    RELEASE = "release"
+    REPOSITORY = "repository"
+    REVIEW = "review"
+    SOURCE = "source"  # a text
+    TEST = "test"
+    TICKET = "ticket"
+
+
+class CommitKind(StrEnum):
+    """What sort of work a commit is."""
+
+    BUILD = "build"
+    DEPENDENCY = "dependency"
+    DOCS = "docs"
+    FEATURE = "feature"
+    FIX = "fix"
+    MERGE = "merge"
+    PERFORMANCE = "performance"
+    REFACTOR = "refactor"
+    RELAND = "reland"
+    REVERT = "revert"
+    TEST = "test"
+    VERSION_BUMP = "version-bump"
+
+
+class Noise(StrEnum):
+    """Why a commit stays out of rankings."""
+
+    BULK = "bulk"
+    VERSION_BUMP = "version-bump"
+
+
+class ChangeKey(StrEnum):
+    """What showed that several commits are one change, the surest first."""
+
+    CHANGE_ID = "change-id"
+    CHERRY_PICK = "cherry-pick"
+    CHANGELIST = "changelist"
+    AUTHORSHIP = "author, date and subject"
+    PATCH = "patch"
+    SUBJECT = "ticket and subject"
+
+
+class Relation(StrEnum):
+    """What one commit does to another."""
+
+    REVERTS = "reverts"
+    RELANDS = "relands"
+    CHERRY_PICKS = "cherry-picks"
+    FIXES = "fixes"
+
+
+class State(StrEnum):
+    """What became of a change on a branch or in a release."""
+
+    PRESENT = "present"
+    RELANDED = "re-landed"
+    REVERTED = "reverted"
+    RELAND_ONLY = "re-land only"  # it was never there, but the work that did it again is
+    ABSENT = "absent"
+
+
+class Tie(StrEnum):
+    """Why a commit is part of a ticket's work."""
+
+    NAMED = "named"  # its message names the ticket
+    MERGED = "merged"  # the merge that brought it does
+    PORTED = "ported"  # another commit of its change is tied in one of those ways
+
+
+class Status(StrEnum):
+    """What a commit does to a file."""
+
+    ADDED = "A"
+    MODIFIED = "M"
+    DELETED = "D"
+    RENAMED = "R"
+
+
+class PathKind(StrEnum):
+    """Which other name of a file a path is."""
+
+    FORMER = "former"
+    DEPOT = "depot"  # on the server that the history was imported from
+
+
+class Role(StrEnum):
+    """A person's part in a commit, whichever trailer gave it."""
+
+    AUTHOR = "author"
+    RECORDED_AUTHOR = "recorded-author"  # the header's, where the message names the real one
+    COMMITTER = "committer"
+    CO_AUTHOR = "co-author"
+    REVIEWER = "reviewer"
+    CREDITED = "credited"  # by any other trailer
+    MENTIONED = "mentioned"
+
+
+class Action(StrEnum):
+    """What a commit does to a flag or an API."""
+
+    ADDS = "adds"
+    REMOVES = "removes"
+    RENAMES_FROM = "renames-from"
+    RENAMES_TO = "renames-to"
+    CHANGES_DEFAULT = "changes-default"
+    DECLARES_DEFAULT = "declares-default"
+
+
+class Evidence(StrEnum):
+    """Whether the message says so, the code shows it, or both."""
+
+    TEXT = "text"
+    CODE = "code"
+    BOTH = "both"
+
+
+class Usage(StrEnum):
+    """What a file does with a flag or an API."""
+
+    DEFINES = "defines"
+    USES = "uses"

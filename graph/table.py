@@ -1,0 +1,104 @@
+"""Typed tables: data frames whose class declares their columns."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import EnumType
+from typing import Any, ClassVar, Self, TypeVar, cast
+from urllib.parse import quote
+
+import polars as pl
+
+__all__ = [
+    "BASE_NAME", "Columns", "Id", "Table", "TableSet", "Time", "among", "conform", "empty",
+    "node_ids",
+]  # fmt: skip
+
+Id = pl.String  # a node's IRI less `urn:commitkg:`, such as `commit/<sha>` or `flag/USE_CACHE`
+Time = pl.Datetime("ms", "UTC")
+Columns = dict[str, pl.DataType | type[pl.DataType]]
+
+BASE_NAME = pl.col("path").str.split("/").list.last()
+
+
+class Table(pl.DataFrame):
+    """A data frame with exactly the columns that its class, and that class's bases, declare.
+
+    A subclass lists them in `DECLARED`, each with a Polars type or an enum, whose values are stored
+    as text. It is stored under `name`, which by default is the class's name in snake case.
+    """
+
+    DECLARED: ClassVar[Mapping[str, Any]] = {}
+    COLUMNS: ClassVar[Columns] = {}
+    NAME: ClassVar[str]
+
+    def __init_subclass__(cls, name: str = "") -> None:
+        cls.NAME = name or re.sub(r"(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
+        cls.COLUMNS = cls.COLUMNS | {
+            column: pl.String if isinstance(kind, EnumType) else kind
+            for column, kind in cls.DECLARED.items()
+        }
+
+    @classmethod
+    def of(cls, frame: pl.DataFrame) -> Self:
+        """The frame's columns that this table declares. One that it lacks is null."""
+        return cls(conform(frame, cls.COLUMNS))
+
+    @classmethod
+    def of_rows(cls, rows: Iterable[Sequence[Any]]) -> Self:
+        return cls(list(rows), schema=cls.COLUMNS, orient="row")
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(schema=cls.COLUMNS)
+
+
+T = TypeVar("T", bound=Table)
+
+
+class TableSet:
+    """Some tables, each found by its class."""
+
+    def __init__(self, *tables: Table) -> None:
+        self._tables = {type(table): table for table in tables}
+
+    def __getitem__(self, table: type[T]) -> T:
+        return cast(T, self._tables[table])
+
+    def __contains__(self, table: type[Table]) -> bool:
+        return table in self._tables
+
+    def __iter__(self) -> Iterator[Table]:
+        return iter(self._tables.values())
+
+
+def empty(columns: Columns) -> pl.DataFrame:
+    """A frame with no rows."""
+    return pl.DataFrame(schema=columns)
+
+
+def conform(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:
+    """Exactly these columns, in order and of these types. An absent one is null."""
+    absent = [name for name in columns if name not in frame.columns]
+    frame = frame.with_columns(pl.repeat(None, frame.height, eager=True).alias(n) for n in absent)
+    return frame.select(pl.col(name).cast(kind) for name, kind in columns.items())
+
+
+def among(column: str, values: Iterable[object]) -> pl.Expr:
+    """Whether a column's value is one of `values`."""
+    if not isinstance(values, pl.Series):
+        # Polars would give the members of an enum a type of their own.
+        values = pl.Series([str(value) if isinstance(value, str) else value for value in values])
+    return pl.col(column).is_in(values.implode()) if len(values) else pl.repeat(False, pl.len())
+
+
+def node_ids(prefix: str | pl.Expr, name: pl.Expr) -> pl.Expr:
+    """`prefix/name`, with the name percent-encoded so that any text gives a valid IRI."""
+    prefix = pl.lit(prefix) if isinstance(prefix, str) else prefix
+    return prefix + "/" + name.map_batches(_escape, return_dtype=pl.String, is_elementwise=True)
+
+
+def _escape(names: pl.Series) -> pl.Series:
+    unsafe = names.filter(names.str.contains(r"[^A-Za-z0-9_.~/:+-]")).unique()
+    if unsafe.is_empty():
+        return names
+    return names.replace(unsafe, [quote(name, safe="/:+") for name in unsafe])

@@ -1,0 +1,163 @@
+"""One ordered list of commits from all the sources, each commit once."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from ....graph.ancestry import reach
+from ...schema import Records
+from ...store.sources import Source
+from ..groups import Groups
+from .records import match_records
+
+__all__ = ["History", "link_history", "resolve_shas"]
+
+
+@dataclass(frozen=True)
+class History:
+    # Records, with `id`, `seq`, `repository`, `main` and `merge`. `key` leads to the mentions.
+    commits: pl.DataFrame
+    parents: pl.DataFrame
+    # `commit`, `source`, `repository`, `text`, and the `key` that the commit has in that source.
+    origins: pl.DataFrame
+    # `repository`, `kind`, `name`, `commit`, `seq`, `main`.
+    refs: pl.DataFrame
+
+
+def link_history(
+    sources: list[Source], records: pl.DataFrame, refs: pl.DataFrame, ties: pl.DataFrame
+) -> History:
+    """`records` holds Records with `source` and `text`, each source's oldest first.
+
+    `ties` are pairs of sources that are known to be about one project.
+    """
+    in_git = records.filter(~pl.col("text")).with_columns(match="key", repository="source")
+    in_git = _by_date(in_git)
+    commits = _order(in_git)
+    parents = _parents(commits)
+    refs = refs.rename({"source": "repository"}).join(
+        commits.select("sha", "seq", commit="id"), on="sha", maintain_order="left"
+    )
+    main = reach(parents, commits.height, refs.filter("main")["seq"]).is_not_null()
+    commits = commits.with_columns(main=main)
+    in_text = records.filter("text")
+    if in_text.height:
+        matches = match_records(in_text, commits.select(*Records.COLUMNS, "main"))
+        in_text = in_text.join(matches, on=["source", "key"], maintain_order="left")
+        in_text = in_text.join(
+            _homes(sources, in_text, in_git, ties), on="source", maintain_order="left"
+        )
+        alone = _fuse(in_text.join(in_git, on="match", how="anti", maintain_order="left"))
+        commits = _order(pl.concat([in_git, alone], how="diagonal"), commits.select("id", "main"))
+        parents = _parents(commits)
+        refs = refs.drop("seq").join(
+            commits.select("seq", commit="id"), on="commit", maintain_order="left"
+        )
+        in_git = pl.concat([in_git, in_text], how="diagonal")
+    origins = in_git.select("source", "repository", "text", "key", commit=_ID)
+    merge = pl.col("parents").list.len().fill_null(0) > 1
+    return History(commits.with_columns(merge=merge), parents, origins, refs)
+
+
+def resolve_shas(named: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
+    """Add `target`: the one commit whose sha agrees with `name`, either of which may be short."""
+    name, sha = pl.col("name").str.to_lowercase(), pl.col("sha")
+    found = (
+        named.select(pl.col("name").unique())
+        .with_columns(short=name.str.head(7))
+        .join(commits.select("sha", target="id", short=sha.str.head(7)), on="short")
+        .filter(sha.str.starts_with(name) | name.str.starts_with(sha))
+        .unique("name", keep="none")
+    )
+    return named.join(found.select("name", "target"), on="name", how="left", maintain_order="left")
+
+
+_ID = "commit/" + pl.col("match")
+
+
+def _by_date(records: pl.DataFrame) -> pl.DataFrame:
+    """Oldest first and parents before children, whichever such order they were read in."""
+    rows = records.select("source", "key", "parents").with_row_index("row")
+    edges = rows.select("source", child="row", key="parents").explode("key")
+    edges = edges.join(rows.drop("parents"), on=["source", "key"], maintain_order="left")
+    clock = (records["committed"].fill_null(0) * 1000).to_list()
+    for child, parent in zip(edges["child"].to_list(), edges["row"].to_list(), strict=True):
+        if clock[child] <= clock[parent]:
+            clock[child] = clock[parent] + 1
+    return records.sort("source", pl.lit(pl.Series(clock, dtype=pl.Int64)), "key")
+
+
+def _order(records: pl.DataFrame, known: pl.DataFrame | None = None) -> pl.DataFrame:
+    """Interleave the sources by date, each in its own order. Undated texts come last."""
+    if records["source"].n_unique() > 1:
+        clock = pl.coalesce("committed", "authored").forward_fill().backward_fill().cum_max()
+        records = records.sort(clock.over("source"), nulls_last=True, maintain_order=True)
+        records = records.unique("match", keep="first", maintain_order=True)
+    commits = records.with_columns(id=_ID, seq=pl.int_range(pl.len(), dtype=pl.Int32))
+    return (
+        commits
+        if known is None
+        else commits.join(known, on="id", how="left", maintain_order="left")
+    )
+
+
+def _parents(commits: pl.DataFrame) -> pl.DataFrame:
+    edges = commits.select("seq", commit="id", name="parents").explode("name").drop_nulls("name")
+    edges = edges.with_columns(parent="commit/" + pl.col("name"))
+    if commits["text"].any():
+        edges = resolve_shas(edges, commits).with_columns(parent=pl.coalesce("target", "parent"))
+    known = commits.select(parent="id", parent_seq="seq")
+    earlier = pl.when(pl.col("parent_seq") < pl.col("seq")).then("parent_seq")
+    edges = edges.join(known, on="parent", how="left", maintain_order="left")
+    return edges.select("commit", "parent", "seq", parent_seq=earlier)
+
+
+def _homes(
+    sources: list[Source], in_text: pl.DataFrame, in_git: pl.DataFrame, ties: pl.DataFrame
+) -> pl.DataFrame:
+    """The `repository` to which each text's files and `#123` tickets belong.
+
+    Texts of one project, or with a commit in common, share it. It is the git repository that they
+    name or overlap with, or else the first of the texts.
+    """
+    texts = [source for source in sources if source.is_text]
+    named = {source.name.lower(): source.id for source in sources if not source.is_text}
+    pairs = [
+        (s.id, named.get(s.project.lower(), f"project/{s.project}")) for s in texts if s.project
+    ]
+    holders = pl.concat([in_git.select("match", "source"), in_text.select("match", "source")])
+    first = holders.unique("match", keep="first").rename({"source": "other"})
+    pairs += pl.concat([ties, in_text.join(first, on="match").select(ties.columns)]).unique().rows()
+    groups = Groups()
+    for one, other in pairs:
+        groups.join(one, other)
+    home: dict[object, str] = {}
+    for source in sorted(sources, key=lambda source: source.is_text):
+        home.setdefault(groups.find(source.id), source.id)
+    rows = [(source.id, home[groups.find(source.id)]) for source in texts]
+    return pl.DataFrame(rows, schema=["source", "repository"], orient="row")
+
+
+def _fuse(records: pl.DataFrame) -> pl.DataFrame:
+    """One row for the records of one commit: the longest message, and all that the others add."""
+    fullest = [pl.col("message").str.len_bytes(), pl.col("key")]
+
+    def best(column: str, *order: pl.Expr) -> pl.Expr:
+        value = pl.col(column).sort_by(*order, descending=True, nulls_last=True)
+        return value.drop_nulls().first()
+
+    def person(role: str) -> list[pl.Expr]:
+        addressed = pl.col(f"{role}_email").is_not_null()
+        return [best(f"{role}_{part}", addressed, *fullest) for part in ("name", "email")]
+
+    return records.group_by("match", maintain_order=True).agg(
+        pl.col("source", "repository", "text").first(),
+        best("sha", pl.col("sha").str.len_bytes()),
+        best("parents", pl.col("parents").list.join("").str.len_bytes()),
+        *person("author"),
+        *person("committer"),
+        *(
+            best(c, *fullest)
+            for c in ("key", "message", "subject", "authored", "committed", "changelist")
+        ),
+    )

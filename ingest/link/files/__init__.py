@@ -1,0 +1,1 @@
+"""Files: which paths are one file, what commits do to each, and which change together."""

@@ -1,0 +1,1 @@
+"""People: which names and addresses are one person, and their roles in commits."""

@@ -1,0 +1,1 @@
+"""Releases and branches, and the release that first ships each change."""

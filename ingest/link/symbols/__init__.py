@@ -1,0 +1,1 @@
+"""Flags and APIs: what the code defines, and what messages say of them."""

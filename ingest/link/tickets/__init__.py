@@ -1,0 +1,1 @@
+"""Tickets: which mentions are one ticket, and the commits that do its work."""

@@ -1,0 +1,135 @@
+"""Parsing what `git diff-tree --raw -p` prints for many commits."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import sha1
+
+import polars as pl
+
+from ....graph.schema import Tables
+from ...code import scan_patches
+from .patches import SEPARATOR, count_lines, to_strings, unquoted
+
+__all__ = ["HEADER", "combine", "parse_blocks"]
+
+# A commit's header is made to look like one more file's, so that one split finds both.
+HEADER = f"{SEPARATOR[1:]}%x01%H"
+
+_NUMERIC_LINES = 12  # a larger edit is no version bump
+
+
+def parse_blocks(output: Iterator[bytes]) -> Iterator[Tables]:
+    """Tables for each block of the output, none of which cuts a file's diff in two."""
+    rest, separator = b"\n", SEPARATOR.encode()
+    key, listed = None, pl.DataFrame()
+    block = next(output, None)
+    while block is not None:
+        chunks = block.split(separator)
+        chunks[:1] = (rest + chunks[0]).split(separator)
+        block = next(output, None)
+        rest = b"" if block is None else chunks.pop()
+        sections = _sections(chunks, key)
+        if sections.is_empty():
+            continue
+        edits = _parse_raw(sections.filter("header"))
+        # The last block's last commit may go on in this one.
+        listed = pl.concat([listed.filter(key=key), edits]) if key else edits
+        key = sections["key"][-1]
+        patches = sections.drop_nulls("patch").join(
+            listed, on=["key", "line"], maintain_order="left"
+        )
+        yield {"edits": edits.drop("line")} | (_scan(patches) if patches.height else {})
+
+
+def combine(blocks: Sequence[Tables], keys: pl.DataFrame) -> Tables:
+    """The blocks as one, with line counts on the edits and digests on the commits' `keys`."""
+    names = {name for block in blocks for name in block}
+    tables = {name: pl.concat(block[name] for block in blocks if name in block) for name in names}
+    if (files := tables.pop("files", None)) is None:
+        return tables | {"keys": keys}
+    counts = files.group_by("key", "path").agg(pl.col("added", "deleted").sum())
+    edits = tables["edits"].join(counts, on=["key", "path"], how="left", maintain_order="left")
+    commits = files.group_by("key").agg(
+        pl.col("numeric").all(), patch=(pl.col("path") + pl.col("digest")).str.join("")
+    )
+    commits = commits.with_columns(patch=_digest(commits["patch"]))
+    return tables | {"edits": edits, "keys": keys.join(commits, on="key", how="left")}
+
+
+def _sections(chunks: list[bytes], key: str | None) -> pl.DataFrame:
+    """Each commit's header with its list of files, and each file's first `line` and `patch`."""
+    cuts = [chunk.find(b"\n@@ ") + 1 for chunk in chunks]
+    heads = to_strings("head", [c[:cut] if cut else c for c, cut in zip(chunks, cuts, strict=True)])
+    hunks = to_strings(
+        "patch", [c[cut:] if cut else b"" for c, cut in zip(chunks, cuts, strict=True)]
+    )
+    line = pl.col("head").str.splitn("\n", 2).struct[0].str.replace_all('"', "", literal=True)
+    header = pl.col("line").str.starts_with("\x01")
+    keys = pl.when(header).then(pl.col("line").str.slice(1)).forward_fill()
+    return (
+        pl.DataFrame([heads, hunks])
+        .with_columns(line=line, patch=pl.when(pl.col("patch") != "").then("patch"))
+        .with_columns(header=header, key=keys.fill_null(pl.lit(key, pl.String)))
+        .drop_nulls("key")
+    )
+
+
+def _parse_raw(headers: pl.DataFrame) -> pl.DataFrame:
+    """Rows of `:modes blobs status<tab>paths`, with one colon, old blob and status per parent."""
+    n, parents, status = pl.col("n"), pl.col("parents"), pl.col("status")
+    words, paths = pl.col("words").list, pl.col("paths").list
+    return (
+        headers.select("key", row=pl.col("head").str.split("\n"))
+        .explode("row")
+        .filter(pl.col("row").str.starts_with(":"))
+        .select("key", paths=pl.col("row").str.split("\t"))
+        .with_columns(words=paths.first().str.split(" "))
+        .with_columns(parents=(words.len().cast(pl.Int32) - 3) // 2)
+        .with_columns(n=pl.int_ranges(parents))
+        .explode("n")
+        .with_columns(status=words.last().str.slice(n, 1).replace({"T": "M", "C": "A"}))
+        .select(
+            "key",
+            "status",
+            path=unquoted(paths.last()),
+            old_path=unquoted(pl.when(status == "R").then(paths.get(n + 1))),
+            old_blob=pl.when(status != "A").then(words.get(parents + 1 + n)),
+            blob=pl.when(status != "D").then(words.get(-2)),
+            line=("a/" + paths.get(1) + " b/" + paths.last()).str.replace_all(
+                '"', "", literal=True
+            ),
+        )
+    )
+
+
+def _scan(patches: pl.DataFrame) -> Tables:
+    """Definitions, functions, and for each file its counts, digest and whether it is `numeric`."""
+    patch, added = pl.col("patch"), pl.col("added")
+    files = count_lines(patches)
+    # A file that comes or goes whole is known by its blob.
+    whole = pl.when(pl.col("status").is_in(["A", "D"])).then(
+        pl.concat_str("status", "old_blob", "blob", ignore_nulls=True)
+    )
+    # Polars searches the text under a null too, so the others are emptied.
+    changed = pl.when(whole.is_null()).then(patch).otherwise(pl.lit(""))
+    changed = changed.str.replace_all(r"(?m)^@@ .*", "").str.strip_suffix("\n")
+    balanced = (added == pl.col("deleted")) & (added <= _NUMERIC_LINES)
+    shape = pl.when(balanced).then(patch).otherwise(pl.lit("")).str.replace_all(r"[0-9]+", "0")
+    new, old = (
+        shape.str.replace_all(rf"\n[^{s}].*|\n$", "").str.replace_all(f"\n{s}", "\n", literal=True)
+        for s in "+-"
+    )
+    files = files.select(
+        "key",
+        "path",
+        "added",
+        "deleted",
+        numeric=balanced & (new == old),
+        digest=pl.coalesce(whole, changed),
+    )
+    files = files.with_columns(digest=_digest(files["digest"]))
+    return {"files": files} | scan_patches(patches.select("key", "path", "patch"))
+
+
+def _digest(texts: pl.Series) -> pl.Series:
+    """Polars' own hashes may change with its version, and facts outlive that."""
+    return pl.Series([sha1(text).hexdigest()[:20] for text in texts.cast(pl.Binary).to_list()])

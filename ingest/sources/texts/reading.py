@@ -1,0 +1,89 @@
+"""Recognise a text's form."""
+
+import re
+
+import polars as pl
+
+from ....graph.errors import CommitkgError
+from . import bodies, exports, git_log, mail, oneline, perforce, pull_request
+from .decoding import decode
+from .record import Reading, Text
+from .tables import to_tables
+
+__all__ = ["read"]
+
+LONGEST_SIGN = 20_000
+COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+
+
+def read(data: bytes, name: str) -> Text:
+    """See `read_text`."""
+    text = _as_printed(decode(data, name, errors="replace"))
+    try:
+        reading = _recognise(text)
+        if reading is None or not reading.records:
+            raise CommitkgError(
+                "no commit found. Give the output of `git log`, `git format-patch`, `p4 describe` "
+                "or `p4 changes -l`, a CSV or JSON export with named columns, a pull request's "
+                "page, or messages that end in a Change-Id."
+            )
+        found = to_tables(reading)
+    except CommitkgError as error:
+        raise CommitkgError(f"{name}: {error}") from None
+    except RecursionError:
+        raise CommitkgError(f"{name} is nested too deeply to be a list of commits.") from None
+
+    if "\ufffd" in text:
+        _check_stray_bytes(found, data, name)
+    return found
+
+
+def _check_stray_bytes(found: Text, data: bytes, name: str) -> None:
+    """Real histories hold a few bad bytes among their UTF-8. More mean another encoding."""
+    tables = (found.commits, found.edits, found.contributors)
+    words = "".join("".join(t.select(pl.col(pl.String).str.join()).row(0)) for t in tables)
+    stray = words.count("\ufffd")
+    if 2 * stray > len(words) - len(words.encode("ascii", "ignore")):
+        decode(data, name)
+    if stray:
+        found.notes.append(f"Bytes that are not UTF-8 are shown as \ufffd ({stray:,} in all).")
+
+
+def _as_printed(text: str) -> str:
+    """Without what a terminal, a chat or a web page adds."""
+    text = COLOUR.sub("", text)
+    if "\xa0" in text:
+        text = "\n".join(
+            line.replace("\xa0", " ") if _pasted(line) else line for line in text.split("\n")
+        )
+    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
+        return text.strip().partition("\n")[2].removesuffix("```")
+    return text
+
+
+def _pasted(line: str) -> bool:
+    """No-break spaces that indent a line or outnumber its spaces were not typed by its author."""
+    return "\xa0" in line[:2] or line.count("\xa0") >= line.count(" ")
+
+
+def _recognise(text: str) -> Reading | None:
+    if (reading := exports.read_json(text)) is not None:
+        return reading
+    # The form that shows first is the text's own: it may quote any other.
+    start, form = len(text), None
+    for candidate in (git_log, mail, perforce, pull_request, oneline):
+        match = candidate.SIGN.search(text, 0, start + LONGEST_SIGN)
+        if match and match.start() < start and not (form and candidate is oneline):
+            start, form = match.start(), candidate
+    drawing = git_log.GRAPH_ROW.search(text, 0, start + LONGEST_SIGN)
+    if drawing and drawing.start() < start and not bodies.SIGN.search(text):
+        text, start = git_log.without_graph(text), 0
+        form = git_log if text.startswith("commit ") else oneline
+    if start and (reading := exports.read_csv(text, before=start)):
+        return reading
+    # Bare messages show what they are only where they end, after whatever they quote.
+    if form is oneline or (start and form is not pull_request):
+        headers = len(form.SIGN.findall(text)) if form and form is not oneline else 0
+        if len(bodies.END.findall(text)) >= max(1, 2 * headers):
+            return bodies.read(text)
+    return form.read(text) if form else None
