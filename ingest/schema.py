@@ -109,7 +109,7 @@ class Entities(Table, name="mentions"):
 
     DECLARED = {
         "key": String,
-        "kind": String,
+        "kind": String,  # an EntityKind, or one of the user's own
         "name": String,
         "start": Int32,
         "end": Int32,

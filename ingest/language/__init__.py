@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..config import Config
-from ..schema import Entities
 from .entity import Entity
 
 if TYPE_CHECKING:
@@ -30,6 +29,7 @@ def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFr
     """The `mentions` and `kinds` tables of facts, for a table of `key` and `message`."""
     import polars as pl
 
+    from ..schema import Entities
     from .kinds import change_kinds
     from .pipeline import read_messages
 

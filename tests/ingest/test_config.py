@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import pytest
 
@@ -74,11 +76,30 @@ def test_stamps_follow_what_they_cover(load):
     assert pickle.loads(pickle.dumps(ignore)).stamp() == ignore.stamp()
 
 
+def test_settings_survive_json(load):
+    for config in (Config(), load(EVERYTHING)):
+        restored = Config.from_json(config.to_json())
+        assert (restored, restored.stamp()) == (config, config.stamp())
+
+
+def test_pydantic_is_not_imported_without_a_file(tmp_path):
+    code = (
+        "import sys, pathlib; from commitkg.ingest.config import Config, load_config;"
+        "Config.from_json(load_config([pathlib.Path('commitkg.toml')]).to_json());"
+        "print('pydantic' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"False"
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("[people", "line 1|end of document"),
         ("[peeple]", "peeple is no setting"),
+        ("[trackers.RT]\nlink = 'x'", "trackers.RT.link is no setting .expected pattern, url"),
+        ("[tickets]\ncatch_all = []", "tickets.catch_all is no setting .expected catch-all, urls"),
+        ("people = 1", "people must be a table"),
+        ("[trackers.RT]\npattern = 1", "trackers.RT.pattern must be a string"),
         ("[people]\nbots = 'sync'", "people.bots must be a list"),
         ("[people]\njoin = ['a', 'b']", "each item of people.join must be a list"),
         ("[kinds]\nboard = '('", "no regular expression"),

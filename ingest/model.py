@@ -1,0 +1,25 @@
+"""The closed sets of values in what extraction finds. This imports no library."""
+
+from enum import StrEnum
+
+__all__ = ["EntityKind", "OWN_IDENTITY"]
+
+OWN_IDENTITY = "is"  # the action of the changelist or Change-Id that a message gives as its own
+
+
+class EntityKind(StrEnum):
+    """What sort of thing a message names. A user's configuration may add further kinds."""
+
+    TICKET = "ticket"
+    FILE = "file"
+    FLAG = "flag"
+    API = "api"
+    PERSON = "person"
+    COMMIT = "commit"  # another commit, by its sha
+    SUBJECT = "subject"  # another commit, by its quoted subject
+    CHANGELIST = "changelist"  # a commit's number in the system that it was imported from
+    CHANGE_ID = "change-id"
+    DEPOT = "depot"  # a file's path in that system
+    REVIEW = "review"
+    TEST = "test"
+    HARDWARE = "hardware"
