@@ -2,6 +2,6 @@
 
 from .language import Entity, extract
 from .run import Summary, ingest, list_sources, remove_sources
-from .store.sources import Pasted
+from .sources.texts.source import Pasted
 
 __all__ = ["Entity", "Pasted", "Summary", "extract", "ingest", "list_sources", "remove_sources"]

@@ -14,16 +14,18 @@ from ..graph.rdf.store import load_store, update_store
 from ..graph.schema import Tables
 from ..graph.snapshot import Snapshot
 from .config import Config
-from .gather import Layers, gather, layers, objects_of
+from .gather import Layers, gather, layers
 from .link.facts import Facts
 from .link.tables import link
 from .plan import GitPlan, TextPlan
 from .run import Progress
 from .sources.git.command import GitError
 from .sources.git.objects import read_likeness
+from .sources.git.source import GitSource
+from .sources.source import Source
+from .sources.texts.source import TextSource
 from .store.facts import DamagedFactsError, Layer
 from .store.folder import sweep
-from .store.sources import Source
 from .store.state import read_state
 from .store.texts import keep_texts, read_again
 
@@ -49,7 +51,10 @@ class Built:
         for layer in every:
             layer.tidy(self.keys if forget and layer is not facts.likeness else None)
         if forget:
-            sweep(graph / "clones", {objects_of(source).path.name for source in self.sources})
+            sweep(
+                graph / "clones",
+                {Path(s.objects).name for s in self.sources if isinstance(s, GitSource)},
+            )
 
 
 def build(
@@ -68,7 +73,10 @@ def build(
     opened = [
         replace(p, source=replace(p.source)) for p in in_git if not (reuse and p.source.state)
     ]
-    named = {s.name: read_again(graph, s) if s.is_text and not reuse else s for s in known}
+    named = {
+        s.name: read_again(graph, s) if isinstance(s, TextSource) and not reuse else s
+        for s in known
+    }
     named |= {plan.source.name: plan.source for plan in opened}
     around = {folder for plan in in_git for folder in Path(plan.source.location or "").parents}
     texts = [plan for plan in plans if isinstance(plan, TextPlan)]
@@ -122,8 +130,8 @@ def _write_tables(snapshot: Path, tables: Tables) -> None:
 
 
 def _load(graph: Path, sources: list[Source], records: pl.DataFrame, facts: Layers) -> Facts:
-    in_text = [source for source in sources if source.is_text]
-    in_git = [source for source in sources if not source.is_text]
+    in_text = [source for source in sources if isinstance(source, TextSource)]
+    in_git = [source for source in sources if isinstance(source, GitSource)]
     diffs = facts.diffs.read(records.filter(~pl.col("text"))["key"])
     for name in ("edits", "definitions", "functions"):
         diffs[name] = pl.concat([diffs[name], read_state(graph, in_text, name)], how="diagonal")
@@ -138,11 +146,11 @@ def _load(graph: Path, sources: list[Source], records: pl.DataFrame, facts: Laye
     )
 
 
-def _likeness(sources: list[Source], layer: Layer, pairs: pl.DataFrame) -> pl.DataFrame:
+def _likeness(sources: list[GitSource], layer: Layer, pairs: pl.DataFrame) -> pl.DataFrame:
     """Only linking knows which contents need comparing. Each answer is then kept as a fact."""
     for source in sources:
         missing = layer.missing(pairs.filter(repository=source.id).drop_nulls("key"))["key"]
         if len(missing):
             with suppress(GitError):  # a blobless clone, or one that is no longer there
-                layer.append({"likeness": read_likeness(objects_of(source), missing.to_list())})
+                layer.append({"likeness": read_likeness(source.git, missing.to_list())})
     return pairs.join(layer.read(pairs["key"])["likeness"], on="key", how="left")

@@ -20,11 +20,14 @@ from .schema import Entities, Likeness, MessageKinds, Records, Tip, Tree
 from .sources.git.command import Git
 from .sources.git.diffs import DIFF_TABLES, Depth, read_diffs
 from .sources.git.objects import read_commits, read_tip, read_tree
+from .sources.git.source import GitSource
+from .sources.source import Source
+from .sources.texts.source import TextSource
 from .store.facts import Layer
-from .store.sources import Source
+from .store.sources import start_state
 from .store.state import read_state, write_state
 
-__all__ = ["Layers", "gather", "layers", "objects_of"]
+__all__ = ["Layers", "gather", "layers"]
 
 MIN_BATCH = 800
 MAX_BATCH = 6000  # commits; bounds a worker's memory, and what a killed run loses
@@ -116,7 +119,7 @@ def _start_state(graph: Path, plan: GitPlan, pool: Executor) -> list[_Job]:
         for r in repository.refs
         if r.sha in reached
     ]
-    source.start_state(graph)
+    start_state(graph, source)
     tables = {
         "order": pl.DataFrame({"key": history}),
         "refs": pl.DataFrame(refs, schema=["kind", "name", "sha", "main"], orient="row"),
@@ -138,26 +141,24 @@ def _tip(git: Git, tree: pl.DataFrame) -> Tables:
 def _read_records(
     graph: Path, sources: list[Source], facts: Layers, pool: Executor, progress: Progress
 ) -> pl.DataFrame:
-    in_git = [source for source in sources if not source.is_text]
+    in_git = [source for source in sources if isinstance(source, GitSource)]
     order = read_state(graph, in_git, "order")
     missing, jobs = facts.commits.missing(order), []
     for source in in_git:
         for shas in missing.filter(source=source.id).iter_slices(MAX_HEADERS):
-            future = pool.submit(_headers, objects_of(source), shas["key"].to_list())
+            future = pool.submit(_headers, source.git, shas["key"].to_list())
             jobs.append(_Job("Reading commits", shas.height, future, facts.commits.append))
     _finish(jobs, progress)
     commits = order.join(
         facts.commits.read(order["key"])["commits"], on="key", maintain_order="left"
     )
-    in_text = read_state(graph, [source for source in sources if source.is_text], "commits")
+    in_text = read_state(
+        graph, [source for source in sources if isinstance(source, TextSource)], "commits"
+    )
     return pl.concat(
         conform(rows, Records.COLUMNS | {"source": pl.String}).with_columns(text=text)
         for rows, text in ((commits, False), (in_text, True))
     )
-
-
-def objects_of(source: Source) -> Git:
-    return Git(Path(source.objects or ""), objects_only=True)
 
 
 def _depth(plan: GitPlan) -> Depth:
@@ -168,7 +169,7 @@ def _depth(plan: GitPlan) -> Depth:
 
 def _unread_diffs(
     records: pl.DataFrame, sources: list[Source], opened: list[GitPlan], facts: Layers
-) -> list[tuple[Source, pl.DataFrame]]:
+) -> list[tuple[GitSource, pl.DataFrame]]:
     """For each repository, the commits whose changes have not been read as far as wanted.
 
     One that is not opened lacks only what a damaged part of the facts took with it.
@@ -176,7 +177,7 @@ def _unread_diffs(
     known, wanted = facts.diffs.keys(), []
     commits = records.select("source", "key", merge=pl.col("parents").list.len() > 1)
     fresh = {plan.source.name for plan in opened}
-    for source in (source for source in sources if not source.is_text):
+    for source in (source for source in sources if isinstance(source, GitSource)):
         depth, enough = source.depth, known
         if source.name in fresh:
             stale = (pl.col("version") != code.VERSION) & (depth == Depth.LINES)
@@ -190,7 +191,7 @@ def _unread_diffs(
 
 
 def _diff_jobs(
-    wanted: list[tuple[Source, pl.DataFrame]], pools: Executors, facts: Layers
+    wanted: list[tuple[GitSource, pl.DataFrame]], pools: Executors, facts: Layers
 ) -> Iterator[_Job]:
     """Batches that shrink towards the end, so that all readers finish together."""
     left = sum(rows.height for _, rows in wanted)
@@ -203,7 +204,7 @@ def _diff_jobs(
                 batch.filter(merge=merge)["key"].to_list() for merge in (False, True)
             )
             future = pools.reading.submit(
-                read_diffs, objects_of(source), commits, merges, Depth(source.depth)
+                read_diffs, source.git, commits, merges, Depth(source.depth)
             )
             yield _Job("Reading changes", batch.height, future, facts.diffs.append)
 

@@ -17,8 +17,11 @@ from .sources.git.repository import (
     mirror,
     open_repository,
 )
+from .sources.git.source import GitSource
+from .sources.source import Source
 from .sources.texts import MAX_BYTES
-from .store.sources import Pasted, Source, free_name
+from .sources.texts.source import Pasted
+from .store.sources import free_name
 
 __all__ = ["Given", "GitPlan", "TextPlan", "plan", "plan_updates"]
 
@@ -27,9 +30,9 @@ Given = str | os.PathLike[str] | Pasted
 
 @dataclass(frozen=True)
 class GitPlan:
-    source: Source  # as it will be
+    source: GitSource  # as it will be
     repository: Repository
-    old: Source | None
+    old: GitSource | None
 
 
 @dataclass(frozen=True)
@@ -71,11 +74,15 @@ def plan_updates(known: list[Source], graph: Path) -> tuple[list[GitPlan | TextP
     gone = []
     for source in known:
         where = source.location
-        if where and source.is_text and Path(where).is_file():
+        if where and not isinstance(source, GitSource) and Path(where).is_file():
             plans.append(_plan_file(Path(where)))
-        elif where and not source.is_text and (is_url(where) or is_repository(Path(where))):
+        elif (
+            where
+            and isinstance(source, GitSource)
+            and (is_url(where) or is_repository(Path(where)))
+        ):
             plans.append(_plan_git(where, known, [], graph, source.revs, source.diffs))
-        elif not source.is_text:
+        elif isinstance(source, GitSource):
             gone.append(f"{source.name}: not updated, since {where} is gone. Name its new place.")
     return plans, gone
 
@@ -129,7 +136,7 @@ def _plan_file(path: Path) -> TextPlan:
 def _plan_git(
     where: str,
     known: list[Source],
-    claimed: list[Source],
+    claimed: list[GitSource],
     graph: Path,
     revs: Sequence[str],
     diffs: bool,
@@ -139,7 +146,11 @@ def _plan_git(
         mirror(where, graph / "clones") if is_url(where) else Path(where), revs
     )
     url = forge_url(location if is_url(where) else repository.remote)
-    free = [s for s in known if not s.is_text and s.name not in {other.name for other in claimed}]
+    free = [
+        s
+        for s in known
+        if isinstance(s, GitSource) and s.name not in {other.name for other in claimed}
+    ]
     old = next((source for source in free if source.location == location), None)
     fingerprint = _fingerprint(repository, diffs, retry=bool(old and old.incomplete))
     if old and (old.fingerprint, old.url) == (fingerprint, url):
@@ -155,9 +166,8 @@ def _plan_git(
         .replace("\\", "/")
         .rpartition("/")[2]
     )
-    source = Source(
+    source = GitSource(
         name=old.name if old else free_name(wanted, [other.name for other in known + claimed]),
-        format="git",
         location=location,
         fingerprint=fingerprint,
         url=url,
@@ -171,7 +181,7 @@ def _plan_git(
     return GitPlan(source, repository, old)
 
 
-def _is_copy(source: Source, url: str | None, root: str | None, repository: Repository) -> bool:
+def _is_copy(source: GitSource, url: str | None, root: str | None, repository: Repository) -> bool:
     """Whether a repository is a stored one, moved or cloned again. A fork has another URL."""
     if url and source.url:
         return url.lower() == source.url.lower()

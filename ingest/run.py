@@ -12,8 +12,10 @@ from ..graph.errors import CommitkgError, DamagedSnapshotError, NoGraphError
 from ..graph.snapshot import DEFAULT_GRAPH, Snapshot, read_manifest
 from .config import CONFIG_NAME, Config, load_config
 from .plan import GitPlan, Given, TextPlan, plan, plan_updates
+from .sources.source import Source
+from .sources.texts.source import Pasted
 from .store.folder import swap, sweep, writing
-from .store.sources import Pasted, Source, load_sources, recover_sources
+from .store.sources import load_sources, recover_sources, save_source
 
 __all__ = ["Progress", "Summary", "ingest", "list_sources", "remove_sources"]
 
@@ -146,7 +148,7 @@ class _Run:
             states = [source.state for source in built.sources]
             for source in built.sources:
                 if source not in self.known:
-                    source.save(graph)
+                    save_source(graph, source)
             swap(
                 graph,
                 built.snapshot,

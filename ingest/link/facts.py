@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from ..store.sources import Source
+from ..sources.source import Source
 from .files.lineage import Likeness
 
 __all__ = ["Facts"]

@@ -4,7 +4,7 @@ import polars as pl
 
 from ...graph.schema import TABLES, Tables
 from ...graph.table import conform
-from ..store.sources import Source
+from ..sources.source import Source
 
 __all__ = ["link_nodes"]
 

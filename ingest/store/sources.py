@@ -1,88 +1,51 @@
-"""Sources, and their state: what a run replaces, where facts are only ever added to."""
-
-from __future__ import annotations
+"""The folder of each source's state: what a run replaces, where facts are only ever added to."""
 
 import json
 import os
 import re
 import time
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, fields
 from pathlib import Path
 
 from ...graph.errors import CommitkgError
+from ..sources.git.source import GitSource
+from ..sources.source import Source
+from ..sources.texts.source import TextSource
 
 __all__ = [
-    "Pasted",
-    "Source",
-    "damaged_source",
-    "free_name",
-    "load_sources",
-    "recover_sources",
-    "write_durably",
-]
+    "damaged_source", "free_name", "load_sources", "recover_sources", "save_source",
+    "start_state", "state_folder", "write_durably",
+]  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Pasted:
-    """A text that is in no file."""
-
-    name: str
-    data: bytes
+def state_folder(graph: Path, source: Source) -> Path:
+    return graph / "sources" / source.state
 
 
-@dataclass
-class Source:
-    name: str
-    format: str  # git, or the form of a text
-    location: str | None  # a path, or a URL with no credentials
-    fingerprint: str = ""  # if this is unchanged, there is nothing to read
-    state: str = ""  # the name of the folder that holds its tables
-    commits: int = 0
-    notes: list[str] = field(default_factory=list)
-    url: str | None = None  # the forge's page
-    # Of a repository.
-    root: str | None = None
-    objects: str | None = None  # the git directory
-    tips: list[str] = field(default_factory=list)  # empty for a shallow clone
-    revs: list[str] = field(default_factory=list)
-    diffs: bool = True
-    depth: int = 0  # how far its commits' changes are read
-    boundary: list[str] = field(default_factory=list)  # a shallow clone's oldest commits
-    incomplete: bool = False  # objects were missing
-    mailmap: str = ""
-    # Of a text: the project that it is about, where it says so.
-    project: str | None = None
+def start_state(graph: Path, source: Source) -> Path:
+    """Give a source a new folder. It counts for nothing until the source is saved."""
+    source.state = f"{source.name}.{time.time_ns()}"
+    state_folder(graph, source).mkdir(parents=True)
+    return state_folder(graph, source)
 
-    @property
-    def is_text(self) -> bool:
-        return self.format != "git"
 
-    @property
-    def id(self) -> str:
-        return f"{'source' if self.is_text else 'repository'}/{self.name}"
-
-    def folder(self, graph: Path) -> Path:
-        return graph / "sources" / self.state
-
-    def start_state(self, graph: Path) -> Path:
-        """A new folder for its tables. It counts for nothing until `save` has been called."""
-        self.state = f"{self.name}.{time.time_ns()}"
-        self.folder(graph).mkdir(parents=True)
-        return self.folder(graph)
-
-    def save(self, graph: Path) -> None:
-        write_durably(self.folder(graph) / "source.json", json.dumps(asdict(self)).encode())
+def save_source(graph: Path, source: Source) -> None:
+    write_durably(state_folder(graph, source) / "source.json", json.dumps(asdict(source)).encode())
 
 
 def load_sources(graph: Path, states: Iterable[str]) -> list[Source]:
-    sources = []
-    for folder in (graph / "sources" / state for state in states):
-        try:
-            sources.append(Source(**json.loads((folder / "source.json").read_bytes())))
-        except (FileNotFoundError, ValueError, TypeError):
-            raise damaged_source(folder) from None
-    return sources
+    return [_load(graph / "sources" / state) for state in states]
+
+
+def _load(folder: Path) -> Source:
+    """Format 1 stored the fields of every kind for each source, so others are passed over."""
+    try:
+        stored = json.loads((folder / "source.json").read_bytes())
+        kind = GitSource if stored["format"] == "git" else TextSource
+        return kind(**{f.name: stored[f.name] for f in fields(kind) if f.name in stored})
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        raise damaged_source(folder) from None
 
 
 def damaged_source(folder: Path) -> CommitkgError:

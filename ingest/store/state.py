@@ -1,13 +1,15 @@
 """The tables of a source's state."""
 
 import io
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
 from ...graph.table import Columns, conform, empty
 from ..schema import Definitions, EditedFunctions, Edits, ListedPeople, Records, Tip, Tree
-from .sources import Source, damaged_source, write_durably
+from ..sources.source import Source
+from .sources import damaged_source, state_folder, write_durably
 
 __all__ = ["read_state", "write_state"]
 
@@ -29,16 +31,16 @@ _TABLES: dict[str, Columns] = {
 def write_state(graph: Path, source: Source, tables: dict[str, pl.DataFrame]) -> None:
     for name, table in tables.items():
         conform(table, _TABLES[name]).write_parquet(data := io.BytesIO(), compression="lz4")
-        write_durably(source.folder(graph) / f"{name}.parquet", data.getvalue())
+        write_durably(state_folder(graph, source) / f"{name}.parquet", data.getvalue())
 
 
-def read_state(graph: Path, sources: list[Source], name: str) -> pl.DataFrame:
+def read_state(graph: Path, sources: Sequence[Source], name: str) -> pl.DataFrame:
     """One table of all these sources, with the column `source`."""
     frames = [empty(_TABLES[name] | {"source": pl.String})]
     for source in sources:
         try:
-            frame = pl.read_parquet(source.folder(graph) / f"{name}.parquet", glob=False)
+            frame = pl.read_parquet(state_folder(graph, source) / f"{name}.parquet", glob=False)
         except (FileNotFoundError, pl.exceptions.PolarsError):
-            raise damaged_source(source.folder(graph)) from None
+            raise damaged_source(state_folder(graph, source)) from None
         frames.append(conform(frame, _TABLES[name]).with_columns(source=pl.lit(source.id)))
     return pl.concat(frames, rechunk=True)

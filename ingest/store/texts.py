@@ -11,8 +11,10 @@ from ..code import scan_patches
 from ..plan import TextPlan
 from ..sources.git.patches import count_lines
 from ..sources.git.repository import is_repository
+from ..sources.source import Source
 from ..sources.texts import Text, read_text
-from .sources import Source, free_name, write_durably
+from ..sources.texts.source import TextSource
+from .sources import free_name, start_state, state_folder, write_durably
 from .state import read_state, write_state
 
 __all__ = ["keep_texts", "read_again"]
@@ -56,10 +58,10 @@ def keep_texts(
     return sources, notes
 
 
-def read_again(graph: Path, source: Source) -> Source:
+def read_again(graph: Path, source: TextSource) -> Source:
     """A stored text as today's readers see it, or as it is if they no longer can."""
     try:
-        data = (source.folder(graph) / "text").read_bytes()
+        data = (state_folder(graph, source) / "text").read_bytes()
         return _store(graph, replace(source), data, read_text(data, source.name))
     except (FileNotFoundError, CommitkgError):
         return source
@@ -68,21 +70,30 @@ def read_again(graph: Path, source: Source) -> Source:
 def _keep(graph: Path, sources: list[Source], plan: TextPlan, text: Text) -> Source:
     """A file's new content replaces its old only if they overlap: otherwise it is another text."""
     keys = text.commits["key"].implode()
-    earlier = (s for s in sources if s.is_text and plan.location and s.location == plan.location)
+    earlier = (
+        s
+        for s in sources
+        if isinstance(s, TextSource) and plan.location and s.location == plan.location
+    )
     old = next(
         (s for s in earlier if read_state(graph, [s], "commits")["key"].is_in(keys).any()), None
     )
     name = old.name if old else free_name(plan.name, [other.name for other in sources])
     return _store(
-        graph, Source(name, text.format, plan.location, plan.fingerprint), plan.data, text
+        graph,
+        TextSource(
+            name=name, format=text.format, location=plan.location, fingerprint=plan.fingerprint
+        ),
+        plan.data,
+        text,
     )
 
 
-def _store(graph: Path, source: Source, data: bytes, text: Text) -> Source:
+def _store(graph: Path, source: TextSource, data: bytes, text: Text) -> Source:
     series = source.location and "patch" in text.format and PurePath(source.location).parent.name
     source.project = (text.repository or "").rpartition("/")[2] or series or None
     source.format, source.commits, source.notes = text.format, text.commits.height, text.notes
-    write_durably(source.start_state(graph) / "text", data)
+    write_durably(start_state(graph, source) / "text", data)
     counts = count_lines(text.patches).group_by("key", "path").agg(pl.col("added", "deleted").sum())
     counted = text.edits.join(counts, on=["key", "path"], how="left", maintain_order="left")
     edits = counted.with_columns(

@@ -6,7 +6,9 @@ import polars as pl
 
 from ....graph.ancestry import reach
 from ...schema import Records
-from ...store.sources import Source
+from ...sources.git.source import GitSource
+from ...sources.source import Source
+from ...sources.texts.source import TextSource
 from ..groups import Groups
 from .records import match_records
 
@@ -120,8 +122,8 @@ def _homes(
     Texts of one project, or with a commit in common, share it. It is the git repository that they
     name or overlap with, or else the first of the texts.
     """
-    texts = [source for source in sources if source.is_text]
-    named = {source.name.lower(): source.id for source in sources if not source.is_text}
+    texts = [source for source in sources if isinstance(source, TextSource)]
+    named = {source.name.lower(): source.id for source in sources if isinstance(source, GitSource)}
     pairs = [
         (s.id, named.get(s.project.lower(), f"project/{s.project}")) for s in texts if s.project
     ]
@@ -132,7 +134,7 @@ def _homes(
     for one, other in pairs:
         groups.join(one, other)
     home: dict[object, str] = {}
-    for source in sorted(sources, key=lambda source: source.is_text):
+    for source in sorted(sources, key=lambda source: isinstance(source, TextSource)):
         home.setdefault(groups.find(source.id), source.id)
     rows = [(source.id, home[groups.find(source.id)]) for source in texts]
     return pl.DataFrame(rows, schema=["source", "repository"], orient="row")

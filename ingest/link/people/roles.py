@@ -4,6 +4,7 @@ import polars as pl
 
 from ....graph.schema import Tables
 from ...config import Config
+from ...sources.git.source import GitSource
 from ..commits.history import History
 from ..facts import Facts
 from .persons import link_people
@@ -33,7 +34,9 @@ def link_roles(history: History, facts: Facts, mentions: pl.DataFrame, config: C
     homes = history.origins.select("source", "repository").unique("source")
     listed = facts.contributors.join(homes, on="source", maintain_order="left")
     listed = listed.with_columns(role=pl.lit("contributor"), sure=True)
-    mailmaps = {source.id: source.mailmap for source in facts.sources}
+    mailmaps = {
+        source.id: source.mailmap for source in facts.sources if isinstance(source, GitSource)
+    }
     linked = link_people(
         pl.concat([*headers, named, listed], how="diagonal"), mailmaps=mailmaps, config=config
     )

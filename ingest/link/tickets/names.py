@@ -4,7 +4,7 @@ import polars as pl
 
 from ....graph.table import node_ids
 from ...config import Config
-from ...store.sources import Source
+from ...sources.source import Source
 
 __all__ = ["resolve_tickets", "ticket_table"]
 

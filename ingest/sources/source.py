@@ -1,0 +1,28 @@
+"""What every kind of source has."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from ...graph.model import Kind
+
+__all__ = ["Source"]
+
+
+@dataclass(kw_only=True)
+class Source:
+    """A source as it was last read. Each field is stored, so a new one needs a default."""
+
+    KIND: ClassVar[Kind]  # of its node in the graph
+
+    name: str
+    format: str  # git, or the form of a text
+    location: str | None  # a path, or a URL with no credentials
+    fingerprint: str = ""  # if this is unchanged, there is nothing to read
+    state: str = ""  # the name of the folder that holds its tables
+    commits: int = 0
+    notes: list[str] = field(default_factory=list)
+    url: str | None = None  # the forge's page
+
+    @property
+    def id(self) -> str:
+        return f"{self.KIND}/{self.name}"
