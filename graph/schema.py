@@ -25,7 +25,6 @@ from .model import (
 )
 from .table import Id, Table, Time
 
-REVIEWS = ["reviewed-by", "reviewed", "reviewer", "reviewers", "approved-by", "acked-by"]  # roles
 Tables = dict[str, pl.DataFrame]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from ..schema import REVIEWS
+from ..model import Role
 from ..table import among
 from .features import Question
 from .history import FOCUSED, History, Index, Past, strongest
@@ -21,13 +21,13 @@ class People:
     def __init__(self, history: History) -> None:
         commits = history.commits.select(commit="id", person="author").with_row_index("number")
         humans = history.snapshot.table("people").filter(~col("bot"))
-        reviews = history.snapshot.table("roles").filter(among("role", REVIEWS))
+        reviews = history.snapshot.table("roles").filter(relation=Role.REVIEWER)
         reviews = reviews.join(commits.drop("person"), "commit").unique(["commit", "person"])
         parts = pl.concat([commits, reviews], how="diagonal").filter(among("person", humans["id"]))
-        parts = parts.sort("number", "role", "person")
+        parts = parts.sort("number", "relation", "person")
         self.ids = parts["person"].unique(maintain_order=True)
         person = parts["person"].cast(pl.Enum(self.ids)).to_physical().to_numpy().astype(np.intp)
-        commit, wrote = parts["number"].to_numpy(), parts["role"].is_null().to_numpy()
+        commit, wrote = parts["number"].to_numpy(), parts["relation"].is_null().to_numpy()
         self.authors = Index(commit[wrote], person[wrote])
         self.reviewers = Index(commit[~wrote], person[~wrote])
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import polars as pl
 
+from ..model import Role
 from ..snapshot import BASE, NS
-from ..table import BASE_NAME, node_ids
+from ..table import BASE_NAME, among, node_ids
 
 __all__ = ["MAPPING", "Read", "ntriples", "statements"]
 
@@ -32,14 +33,7 @@ def statements(read: Read) -> Iterator[pl.DataFrame]:
     yield nodes.filter(~pl.col("kind").is_in(list(classes))).select(
         s="id", p=pl.lit(NS + "kind"), value="kind"
     )
-    role = pl.col("role")
-    usual = NS + role.replace_strict(MAPPING["roles"], default=None, return_dtype=pl.String)
-    other = node_ids(BASE + "role", role).str.replace("role/", "role#", literal=True)
-    yield (
-        read("roles")
-        .filter(role != "mentioned")
-        .select(s="commit", p=pl.coalesce(usual, other), node="person")
-    )
+    yield _trailers(read)
     for rule in MAPPING["rule"]:
         rows = _VIEWS[rule["table"]](read) if rule["table"] in _VIEWS else read(rule["table"])
         rows = rows.filter(pl.sql_expr(rule["where"])) if "where" in rule else rows
@@ -89,6 +83,20 @@ def _literal(value: pl.Expr, kind: pl.DataType) -> list[str | pl.Expr]:
     ]
 
 
+def _trailers(read: Read) -> pl.DataFrame:
+    """A property for each trailer as it is written, whatever it amounts to."""
+    trailers = read("roles").filter(
+        among("relation", [Role.CO_AUTHOR, Role.REVIEWER, Role.CREDITED])
+    )
+    term = node_ids(BASE + "role", pl.col("role")).str.replace("role/", "role#", literal=True)
+    return trailers.select(s="commit", p=term, node="person")
+
+
+def _distinct_roles(read: Read) -> pl.DataFrame:
+    """Someone who is named by both Acked-by and Reviewed-by is one reviewer."""
+    return read("roles").select("commit", "person", "relation").unique(maintain_order=True)
+
+
 def _pairs(read: Read) -> pl.DataFrame:
     """Each two partners once, whichever of them has the other among its strongest."""
     one, other = pl.min_horizontal("file", "partner"), pl.max_horizontal("file", "partner")
@@ -121,4 +129,8 @@ def _flag_events(read: Read) -> pl.DataFrame:
     )
 
 
-_VIEWS: dict[str, Callable[[Read], pl.DataFrame]] = {"pairs": _pairs, "flag_events": _flag_events}
+_VIEWS: dict[str, Callable[[Read], pl.DataFrame]] = {
+    "distinct_roles": _distinct_roles,
+    "pairs": _pairs,
+    "flag_events": _flag_events,
+}

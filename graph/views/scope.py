@@ -7,7 +7,7 @@ import polars as pl
 from polars import col
 
 from ..errors import CommitkgError
-from ..schema import REVIEWS
+from ..model import Role
 from ..snapshot import Snapshot, per_snapshot
 from ..table import among, node_ids
 
@@ -160,13 +160,8 @@ def involvement(snapshot: Snapshot) -> pl.DataFrame:
     def ties(table: str, node: str, relation: pl.Expr, commit: str = "commit") -> pl.DataFrame:
         return snapshot.table(table).select(commit=commit, node=node, relation=relation)
 
-    role = (
-        pl.when(col("role").is_in(["author", "recorded-author", "committer"]))
-        .then("role")
-        .when(col("role").is_in(REVIEWS))
-        .then(pl.lit("reviewer"))
-        .otherwise(pl.lit("credits"))
-    )
+    credited = among("relation", [Role.CO_AUTHOR, Role.CREDITED, Role.MENTIONED])
+    role = pl.when(credited).then(pl.lit("credits")).otherwise("relation")
     mentions = snapshot.table("mentions", "commit", "target", "kind")
     parts = [
         ties("events", "symbol", col("action").str.replace("-(from|to)$", "")),

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from importlib.resources import files
 
+from ....graph.model import Role
 from .mailmap import Proper
 
-__all__ = ["FIRST_NAMES", "PLAIN", "Identity", "words_of"]
+__all__ = ["FIRST_NAMES", "PLAIN", "TRAILER_ROLES", "Identity", "words_of"]
 
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f'’]")
@@ -40,6 +41,7 @@ _GENERIC = _squashed(_DATA["generic"])
 _TITLES, _MACHINE_WORDS = frozenset(_DATA["titles"]), frozenset(_DATA["machine_words"])
 _BOT = re.compile(rf"\b({'|'.join(_DATA['bot_words'])})\b")
 FIRST_NAMES = frozenset(_DATA["first_names"].split())
+TRAILER_ROLES = {key: Role(role) for role, keys in _DATA["trailers"].items() for key in keys}
 PLAIN = _GENERIC | _squashed(_DATA["plain_mailboxes"])
 
 

@@ -2,11 +2,13 @@
 
 import polars as pl
 
+from ....graph.model import Role
 from ....graph.schema import Tables
 from ...config import Config
 from ...sources.git.source import GitSource
 from ..commits.history import History
 from ..facts import Facts
+from .identities import TRAILER_ROLES
 from .persons import link_people
 
 __all__ = ["link_roles"]
@@ -42,7 +44,7 @@ def link_roles(history: History, facts: Facts, mentions: pl.DataFrame, config: C
     )
     seen = linked["appearances"].drop_nulls("person")
     roles = seen.drop_nulls("commit").select("commit", "person", "role", "seq")
-    roles = _with_real_authors(roles)
+    roles = _with_real_authors(roles).with_columns(relation=_relation())
     return {
         "people": linked["people"],
         "aliases": linked["aliases"],
@@ -54,6 +56,15 @@ def link_roles(history: History, facts: Facts, mentions: pl.DataFrame, config: C
         .unique(maintain_order=True),
         "mentions": seen.drop_nulls("start").with_columns(target="person"),
     }
+
+
+def _relation() -> pl.Expr:
+    """What a role, as it is written, amounts to."""
+    own = (Role.AUTHOR, Role.RECORDED_AUTHOR, Role.COMMITTER, Role.MENTIONED)
+    relations = {role.value: role for role in own} | TRAILER_ROLES
+    return pl.col("role").replace_strict(
+        {written: role.value for written, role in relations.items()}, default=pl.lit(Role.CREDITED)
+    )
 
 
 def _with_real_authors(roles: pl.DataFrame) -> pl.DataFrame:

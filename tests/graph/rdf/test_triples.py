@@ -20,7 +20,7 @@ def turtle(name):
 def test_the_vocabulary_documents_exactly_what_is_mapped():
     rules = MAPPING["rule"]
     mapped = {term for rule in rules for part in ("links", "values") for term in rule.get(part, ())}
-    mapped |= {*MAPPING["classes"].values(), *MAPPING["roles"].values(), "Entity"}
+    mapped |= {*MAPPING["classes"].values(), "Entity"}
     mapped |= {rule["class"] for rule in rules if "class" in rule}
     vocabulary = turtle("vocabulary.ttl")
     documented = set(vocabulary.subjects(RDFS.comment)) - set(
