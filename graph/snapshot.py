@@ -105,7 +105,7 @@ class Snapshot:
                 raise DamagedSnapshotError(
                     self.graph, f"the {table.NAME} table cannot be read"
                 ) from error
-            self.cache[table, columns] = frame if columns else table(frame)
+            self.cache[table, columns] = frame
         return self.cache[table, columns]
 
     @property

@@ -1,9 +1,9 @@
 """Typed tables: data frames whose class declares their columns."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import ItemsView, Iterable, Mapping, Sequence
 from enum import EnumType
-from typing import Any, ClassVar, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 from urllib.parse import quote
 
 import polars as pl
@@ -20,8 +20,15 @@ Columns = dict[str, pl.DataType | type[pl.DataType]]
 BASE_NAME = pl.col("path").str.split("/").list.last()
 
 
-class Table(pl.DataFrame):
-    """A data frame with exactly the columns that its class, and that class's bases, declare.
+# Polars refuses to join two subclasses of DataFrame, so only the type checker sees them as such.
+if TYPE_CHECKING:
+    _Frame = pl.DataFrame
+else:
+    _Frame = object
+
+
+class Table(_Frame):
+    """The type of a data frame with exactly the columns that the class and its bases declare.
 
     A subclass lists them in `DECLARED`, each with a Polars type or an enum, whose values are stored
     as text. It is stored under `name`, which by default is the class's name in snake case.
@@ -41,15 +48,15 @@ class Table(pl.DataFrame):
     @classmethod
     def of(cls, frame: pl.DataFrame) -> Self:
         """The frame's columns that this table declares. One that it lacks is null."""
-        return cls(conform(frame, cls.COLUMNS))
+        return cast(Self, conform(frame, cls.COLUMNS))
 
     @classmethod
     def of_rows(cls, rows: Iterable[Sequence[Any]]) -> Self:
-        return cls(list(rows), schema=cls.COLUMNS, orient="row")
+        return cast(Self, pl.DataFrame(list(rows), schema=cls.COLUMNS, orient="row"))
 
     @classmethod
     def empty(cls) -> Self:
-        return cls(schema=cls.COLUMNS)
+        return cast(Self, empty(cls.COLUMNS))
 
 
 T = TypeVar("T", bound=Table)
@@ -58,8 +65,8 @@ T = TypeVar("T", bound=Table)
 class TableSet:
     """Some tables, each found by its class."""
 
-    def __init__(self, *tables: Table) -> None:
-        self._tables = {type(table): table for table in tables}
+    def __init__(self, frames: Mapping[type[Table], pl.DataFrame]) -> None:
+        self._tables = {table: table.of(frame) for table, frame in frames.items()}
 
     def __getitem__(self, table: type[T]) -> T:
         return cast(T, self._tables[table])
@@ -67,8 +74,8 @@ class TableSet:
     def __contains__(self, table: type[Table]) -> bool:
         return table in self._tables
 
-    def __iter__(self) -> Iterator[Table]:
-        return iter(self._tables.values())
+    def items(self) -> ItemsView[type[Table], Table]:
+        return self._tables.items()
 
 
 def empty(columns: Columns) -> pl.DataFrame:

@@ -12,8 +12,8 @@ from ..plan import TextPlan
 from ..sources.git.patches import count_lines
 from ..sources.git.repository import is_repository
 from ..sources.source import Source
-from ..sources.texts import Text, read_text
 from ..sources.texts.source import TextSource
+from ..texts import Text, read_text
 from .sources import free_name, start_state, state_folder, write_durably
 from .state import read_state, write_state
 

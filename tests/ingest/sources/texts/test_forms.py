@@ -5,7 +5,7 @@ import json
 import pytest
 
 from commitkg.graph.errors import CommitkgError
-from commitkg.ingest.sources.texts import read_text
+from commitkg.ingest.texts import read_text
 
 ONE, TWO, THREE = (f"Change-Id: I{digits * 10}" for digits in ("1a1a", "2b2b", "3c3c"))
 MARCH_1 = 1709251200

@@ -3,7 +3,7 @@
 import pytest
 
 from commitkg.graph.errors import CommitkgError
-from commitkg.ingest.sources.texts import read_text
+from commitkg.ingest.texts import read_text
 from histories import BEN, START, Repo, prose
 
 QUOTING = f"""Explain what a log looks like
