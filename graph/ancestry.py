@@ -1,42 +1,65 @@
 """Which commits reach which. Commits are known by `seq`, which puts parents before children."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import polars as pl
 
-__all__ = ["Ancestry", "reach"]
+from .schema import Parents
 
-
-def reach(parents: pl.DataFrame, count: int, tips: Iterable[int]) -> pl.Series:
-    """For each of `count` commits, the index of the first of `tips` that reaches it, or null."""
-    tips = list(tips)
-    never = len(tips)
-    first = [never] * count
-    for index, tip in enumerate(tips):
-        first[tip] = min(first[tip], index)
-    for child, parent in reversed(_edges(parents)):
-        if first[child] < first[parent]:
-            first[parent] = first[child]
-    return pl.Series(first, dtype=pl.Int32).replace(never, None)
+__all__ = ["Ancestry"]
 
 
 class Ancestry:
-    """Answers in constant time whether one of some `marked` commits is an ancestor of another."""
+    """The commit graph. A set of commits in its answers is an integer, with one bit for each."""
 
-    def __init__(self, parents: pl.DataFrame, count: int, marked: Iterable[int]) -> None:
-        self._bit = {seq: bit for bit, seq in enumerate(sorted(set(marked)))}
-        self._seen = seen = [0] * count
-        for seq, bit in self._bit.items():
-            seen[seq] = 1 << bit
-        for child, parent in _edges(parents) if self._bit else ():
-            # A commit that adds no mark shares its parent's integer, which bounds the memory.
-            seen[child] = seen[child] | seen[parent] if seen[child] else seen[parent]
+    def __init__(self, parents: Parents, size: int) -> None:
+        edges = parents.select("seq", "parent_seq").drop_nulls().sort("seq", maintain_order=True)
+        self.size = size
+        self._children: list[int] = edges["seq"].to_list()
+        self._parents: list[int] = edges["parent_seq"].to_list()
 
-    def reaches(self, commit: int, marked: int) -> bool:
-        """Whether `marked` is `commit` or one of its ancestors."""
-        return bool(self._seen[commit] >> self._bit[marked] & 1)
+    def reached_by(self, tips: Iterable[int]) -> list[int]:
+        """For each commit, the tips that reach it. Bit n stands for the nth of `tips`."""
+        return self._spread(tips, reversed(self._children), reversed(self._parents))
 
+    def test_for(self, ancestors: Iterable[int]) -> Callable[[int, int], bool]:
+        """A quick test of whether a commit is, or descends from, one of these `ancestors`."""
+        bits = {seq: bit for bit, seq in enumerate(sorted(set(ancestors)))}
+        sets = self._spread(bits, self._parents, self._children) if bits else []
+        return lambda commit, ancestor: bool(sets[commit] >> bits[ancestor] & 1)
 
-def _edges(parents: pl.DataFrame) -> list[tuple[int, int]]:
-    known = parents.select("seq", "parent_seq").drop_nulls().sort("seq")
-    return list(zip(known["seq"].to_list(), known["parent_seq"].to_list(), strict=True))
+    def reaches(self, commits: pl.Series, ancestors: pl.Series) -> pl.Series:
+        """For each pair, whether the commit is the ancestor or descends from it."""
+        test = self.test_for(ancestors)
+        return pl.Series(list(map(test, commits, ancestors)), dtype=pl.Boolean)
+
+    def merged_by(self, tips: Sequence[int], merges: Iterable[int]) -> pl.Series:
+        """For each commit, the innermost of these `merges` that brought it to a branch, or null.
+
+        Earlier `tips` have the first say on which side of a merge is the branch.
+        """
+        parents: list[list[int]] = [[] for _ in range(self.size)]
+        for child, parent in zip(self._children, self._parents, strict=True):
+            parents[child].append(parent)
+        wanted = set(merges)
+        brought_by: dict[int, int | None] = {}
+        stack: list[tuple[int, int | None]] = [(tip, None) for tip in reversed(tips)]
+        while stack:  # first parents are finished first, so a side branch stops where it forked
+            seq, merge = stack.pop()
+            if seq not in brought_by:
+                brought_by[seq] = merge
+                stack += [(side, seq if seq in wanted else merge) for side in parents[seq][1:]]
+                stack += [(first, merge) for first in parents[seq][:1]]
+        return pl.Series([brought_by.get(seq) for seq in range(self.size)], dtype=pl.Int32)
+
+    def _spread(
+        self, starts: Iterable[int], tails: Iterable[int], heads: Iterable[int]
+    ) -> list[int]:
+        """Give each of `starts` a bit, and pass the bits along the edges from tail to head."""
+        sets = [0] * self.size
+        for bit, seq in enumerate(starts):
+            sets[seq] |= 1 << bit
+        for tail, head in zip(tails, heads, strict=True):
+            # A commit that adds no bit shares its neighbour's integer, which bounds the memory.
+            sets[head] = sets[head] | sets[tail] if sets[head] else sets[tail]
+        return sets

@@ -6,6 +6,7 @@ from polars import col
 from ..ancestry import Ancestry
 from ..errors import CommitkgError
 from ..report import Report, Section
+from ..schema import Parents
 from ..snapshot import Snapshot
 from ..table import among
 from .analyses import tickets_of
@@ -120,12 +121,8 @@ def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     pairs = pairs.filter(col("held") != col("held_right"))
     # A commit that builds on another with its Change-Id goes further than it, and is no port.
     shared = pairs.filter(col("seq_right") < col("seq"), held_right=_BOTH)["seq", "seq_right"]
-    ancestry = Ancestry(
-        snapshot.table("parents"), commit_table(snapshot).height, shared["seq_right"]
-    )
-    later = shared.filter(
-        pl.Series([ancestry.reaches(*pair) for pair in shared.rows()], dtype=pl.Boolean)
-    )
+    ancestry = Ancestry(snapshot.table(Parents), commit_table(snapshot).height)
+    later = shared.filter(ancestry.reaches(shared["seq"], shared["seq_right"]))
     pairs = pairs.join(later, on=later.columns, how="anti").sort("seq_right")
     key = pl.when(col("change_key") == "change-id").then("change_key_right").otherwise("change_key")
     return pairs.unique("id", keep="last").select("id", twin="id_right", key=key)

@@ -20,12 +20,12 @@ def link_changes(
     sets = _sets(commits, mentions)
     doubtful = sets.filter(~pl.col("key").is_in(_NAMING_KEYS))["seq"].explode().drop_nulls()
     marked = set(doubtful.to_list())
-    ancestry = Ancestry(parents, commits.height, marked)
+    reaches = Ancestry(parents, commits.height).test_for(marked)
     groups, keys = Groups(), {}
 
     def in_one_line(one: int, other: int) -> bool:
         ones, others = (marked.intersection(groups.members(seq)) for seq in (one, other))
-        return any(ancestry.reaches(max(a, b), min(a, b)) for a in ones for b in others)
+        return any(reaches(max(a, b), min(a, b)) for a in ones for b in others)
 
     for key, members in sets.iter_rows():
         for place, seq in enumerate(members[1:], 1):

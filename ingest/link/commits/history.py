@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ....graph.ancestry import reach
+from ....graph.ancestry import Ancestry
 from ...schema import Records
 from ...sources.git.source import GitSource
 from ...sources.source import Source
@@ -40,7 +40,8 @@ def link_history(
     refs = refs.rename({"source": "repository"}).join(
         commits.select("sha", "seq", commit="id"), on="sha", maintain_order="left"
     )
-    main = reach(parents, commits.height, refs.filter("main")["seq"]).is_not_null()
+    reached = Ancestry(parents, commits.height).reached_by(refs.filter("main")["seq"])
+    main = pl.Series(list(map(bool, reached)), dtype=pl.Boolean)
     commits = commits.with_columns(main=main)
     in_text = records.filter("text")
     if in_text.height:

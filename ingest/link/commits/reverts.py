@@ -65,7 +65,7 @@ class _Judge:
         self.commits = commits.select(
             "id", "seq", "repository", "committed", "main", "files", "added", "deleted"
         )
-        self.parents = parents
+        self.ancestry = Ancestry(parents, commits.height)
         self.touches = edits.select("commit", "file")
 
     def weigh(self, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -74,10 +74,7 @@ class _Judge:
         pairs = pairs.join(self.commits, left_on="commit", right_on="id")
         pairs = pairs.join(self.commits, left_on="target", right_on="id", suffix="_target")
         pairs = pairs.filter(pl.col("repository") == pl.col("repository_target"))
-        ancestry = Ancestry(self.parents, self.commits.height, pairs["seq_target"])
-        reached = [
-            ancestry.reaches(*pair) for pair in pairs.select("seq", "seq_target").iter_rows()
-        ]
+        reached = self.ancestry.reaches(pairs["seq"], pairs["seq_target"])
         shared = (
             pairs.select("commit", "target").unique()
             .join(self.touches, on="commit")
@@ -85,7 +82,7 @@ class _Judge:
             .group_by("commit", "target").len("shared")
         )  # fmt: skip
         return (
-            pairs.with_columns(ancestor=pl.Series(reached, dtype=pl.Boolean))
+            pairs.with_columns(ancestor=reached)
             .join(shared, on=["commit", "target"], how="left")
             .with_columns(
                 pl.col("shared").fill_null(0),

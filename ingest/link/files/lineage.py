@@ -163,9 +163,9 @@ def _returns(history: History, rows: pl.DataFrame, likeness: Likeness) -> pl.Dat
         "earlier", left="seq", in_text=pl.col("main").is_null()
     )
     suspects = pairs.join(left, on="earlier").filter(pl.col("left") <= pl.col("seq"))
-    ancestry = Ancestry(history.parents, history.commits.height, suspects["left"])
+    reaches = Ancestry(history.parents, history.commits.height).test_for(suspects["left"])
     gone = [
-        text or ancestry.reaches(seq, left)
+        text or reaches(seq, left)
         for seq, left, text in suspects.select("seq", "left", "in_text").iter_rows()
     ]
     pairs = pairs.join(

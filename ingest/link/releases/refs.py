@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from ....graph.ancestry import reach
+from ....graph.ancestry import Ancestry
 from ....graph.table import node_ids
 from ..commits.history import History
 
@@ -46,7 +46,10 @@ def link_releases(
     ships = (pl.col("kind") == "release") & (~marker | marker.all().over("repository", "kind"))
     refs = refs.with_columns(ships=ships)
     releases = refs.filter("ships").sort("prerelease", maintain_order=True)
-    first = reach(history.parents, commits.height, releases["seq"])
+    held = Ancestry(history.parents, commits.height).reached_by(releases["seq"])
+    first = pl.Series([(tips & -tips).bit_length() - 1 for tips in held], dtype=pl.Int32).replace(
+        -1, None
+    )
     commits = commits.with_columns(release=releases["id"].gather(first), first=first)
     changes = commits.group_by(id="change", maintain_order=True).agg(
         pl.col("title").drop_nulls().first().alias("subject"),

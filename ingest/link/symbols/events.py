@@ -1,7 +1,7 @@
 """What each commit's diff does to each flag and API, given what its ancestors defined."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby, product
 from typing import NamedTuple
 
@@ -64,13 +64,13 @@ def code_events(
         )
         .sort("repository", "symbol", "seq")
     )
-    ancestry = Ancestry(parents, commits.height, net["seq"])
+    reaches = Ancestry(parents, commits.height).test_for(net["seq"])
     histories = groupby(map(_Edit._make, net.select(_Edit._fields).rows()), lambda edit: edit[:2])
-    events = [event for _, history in histories for event in _replay(list(history), ancestry)]
+    events = [event for _, history in histories for event in _replay(list(history), reaches)]
     return pl.DataFrame(events, schema=_EVENTS, orient="row")
 
 
-def _replay(history: list[_Edit], ancestry: Ancestry) -> Iterator[tuple]:
+def _replay(history: list[_Edit], reaches: Callable[[int, int], bool]) -> Iterator[tuple]:
     """Count one symbol's definitions before each edit, among the edit's own ancestors."""
     main = [edit for edit in history if edit.main and edit.gained]
     today = history[0].today
@@ -82,9 +82,7 @@ def _replay(history: list[_Edit], ancestry: Ancestry) -> Iterator[tuple]:
         for earlier in history[:index]:
             # A port that was merged back counts once. A re-land under the same key counts again.
             twin = counted.get(earlier.change)
-            if ancestry.reaches(edit.seq, earlier.seq) and (
-                twin is None or ancestry.reaches(earlier.seq, twin)
-            ):
+            if reaches(edit.seq, earlier.seq) and (twin is None or reaches(earlier.seq, twin)):
                 before = max(0, before + earlier.gained)
                 counted[earlier.change] = earlier.seq
                 value = values.get(earlier.seq, value)
