@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from ..paths import is_build, is_test
 from ..report import Fact, Report, Section
 from ..snapshot import Snapshot
 from ..table import among
@@ -17,7 +18,6 @@ from ..views.scope import count, named
 from . import risks
 from .features import CANDIDATES, Question, candidates
 from .history import history_of
-from .names import KINDS
 from .people import people_of
 from .ranker import THRESHOLD, rank, shipped
 from .reasons import Hit, explain
@@ -142,7 +142,7 @@ def _notes(start: pl.DataFrame, elsewhere: pl.DataFrame) -> list[str]:
 
 def _tests(start: pl.DataFrame, hits: list[Hit]) -> pl.DataFrame:
     own = start.select(file="path", file_id="id", reason=pl.lit("part of the change"))
-    test, build = (col("file").str.contains(KINDS[kind]) for kind in ("test", "build"))
+    test, build = is_test(col("file")), is_build(col("file"))
     return pl.concat([own, _table(hits).select(own.columns)]).filter(test & ~build)
 
 

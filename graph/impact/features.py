@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from .history import Past, strongest
-from .names import KINDS, describe, words
+from .names import FILE_SORTS, describe, words
 from .signals import Signals, by_author, by_commits, habits, overlaps
 from .wording import Wording, prose
 
@@ -81,7 +81,7 @@ def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Ca
         "asked_commits": np.count_nonzero(overlap),
         "asked_size": np.sum(past.history.size[: past.now] * overlap) / (overlap.sum() + 1e-9),
         "asked_folders": asked["folder"].n_unique(),
-        **{f"asked_{kind}": asked[kind].mean() for kind in KINDS},
+        **{f"asked_{kind}": asked[kind].mean() for kind in FILE_SORTS},
         "best_overlap": overlap.max(initial=0),
         **{f"best_{n}": features[n].max(initial=0) for n in ("pair_own_max", "neighbours")},
         "message_words": len(body),
@@ -130,7 +130,7 @@ def _shared_keys(
     """Each candidate's kind, and what else its path has in common with the question."""
     of = {name: values[past.path[files]] for name, values in past.history.names.of.items()}
     same = {name: values[:, None] == asked[name].to_numpy() for name, values in of.items()}
-    features = {kind: of[kind] for kind in KINDS}
+    features = {kind: of[kind] for kind in FILE_SORTS}
     features |= {f"like_{name}": same[name].mean(axis=1) for name in same}
     for kind in ("test", "header"):
         features[f"twin_of_{kind}"] = (same["twin"] & asked[kind].to_numpy()).any(axis=1)

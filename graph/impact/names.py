@@ -6,16 +6,12 @@ import numpy as np
 import polars as pl
 from polars import col
 
-__all__ = ["KINDS", "Names", "describe", "key", "words"]
+from ..paths import is_build, is_document, is_header, is_test, without_test_affix
 
-KINDS = {
-    "test": r"(?i:(^|[/_.-])(unit|self)?(tests?|specs?|testing|testsuite|testdata)([/_.\d-]|$))"
-    r"|[a-z\d](Tests?|IT|Spec)\.\w+$|(^|/)Test[A-Z]|^t/",
-    "document": r"(?i)(^|/)(docs?|documentation|man)/|\.(md|rst|adoc|html|\d)$",
-    "header": r"\.(h|hh|hpp|hxx|d\.ts|pyi|proto|idl|def|map)$",
-    "build": r"(?i)(^|/)(makefile|cmakelists|build|meson|configure)[^/]*$|\.(cmake|toml|lock|mod)$",
-}
-_TEST_AFFIX = r"^(tests?[_-]|Test)|([_.-](unit)?(tests?|spec)|Tests?|IT|Spec)$"
+__all__ = ["FILE_SORTS", "Names", "describe", "key", "words"]
+
+# The sorts of file that the ranker tells apart.
+FILE_SORTS = {"test": is_test, "document": is_document, "header": is_header, "build": is_build}
 # A word keeps its inner dots and hyphens, so that a ticket or a file's name stays whole.
 _WORD = r"#?[0-9A-Za-z_\x{80}-\x{10FFFF}]+(?:[.-][0-9A-Za-z_]+)*"
 _HUMP = "[A-Z]?[a-z]+|[A-Z]+|[0-9]+"
@@ -35,7 +31,7 @@ _PARTS = (
 _KEYS = {
     "name": key(_name),
     "stem": key(_stem),
-    "twin": key(_stem.str.replace(r"(.)\..*", "$1").str.replace(_TEST_AFFIX, "")),
+    "twin": key(without_test_affix(_stem.str.replace(r"(.)\..*", "$1"))),
     "start": key(_stem.str.head(4)),
     "long_start": key(_stem.str.head(9)),
     "end": key(_stem.str.tail(6)),
@@ -43,7 +39,7 @@ _KEYS = {
     "folder": key(_folder),
     "parent": key(_folder.str.replace("/?[^/]*$", "")),
     "top": key(_folder.str.replace("/.*", "")),
-    **{kind: _path.str.contains(pattern) for kind, pattern in KINDS.items()},
+    **{sort: is_sort(_path) for sort, is_sort in FILE_SORTS.items()},
 }
 
 
@@ -60,7 +56,7 @@ def words(texts: Sequence[str] | pl.Series) -> tuple[np.ndarray, np.ndarray]:
 
 
 def describe(paths: Sequence[str] | pl.Series) -> pl.DataFrame:
-    """For each path, its stem and folder, keys that related paths share, and its `KINDS`."""
+    """For each path, its stem and folder, keys that related paths share, and its `FILE_SORTS`."""
     return (
         pl.LazyFrame({"path": paths}, {"path": pl.String})
         .with_columns(name=_path.str.replace(".*/", ""), folder=_path.str.replace("/?[^/]*$", ""))
@@ -94,7 +90,7 @@ class _Words:
 
 
 class Names:
-    """Every path that a repository has had. Each key and kind of `describe` is an array in `of`."""
+    """Every path that a repository has had. Each key and sort of `describe` is an array in `of`."""
 
     def __init__(self, paths: pl.Series) -> None:
         table = describe(paths)

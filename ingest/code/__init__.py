@@ -7,4 +7,4 @@ from .tip import scan_tip, scannable
 __all__ = ["VERSION", "git_options", "scan_patches", "scan_tip", "scannable"]
 
 # Raise it whenever scanning changes, so that stored commits are read again.
-VERSION = 6
+VERSION = 7

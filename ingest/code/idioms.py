@@ -11,12 +11,13 @@ from typing import Any
 
 import polars as pl
 
+from ...graph import paths
 from ...graph.table import Columns, empty
 from ..schema import FOUND
 
 __all__ = [
-    "by_language", "cued", "find_idioms", "git_options", "ignored", "language_of",
-    "languages",
+    "by_language", "find_idioms", "git_options", "ignored", "language_of",
+    "languages", "may_hold_idiom",
 ]  # fmt: skip
 
 _FOLDER = resources.files("commitkg.data") / "idioms"
@@ -64,26 +65,33 @@ def language_of(path: pl.Expr) -> pl.Expr:
         pl.when(path.str.contains(language["files"])).then(pl.lit(name))
         for name, language in languages().items()
     )
-    return pl.when(~_is_path(path, "foreign")).then(pl.coalesce(tests))
+    unread = (
+        paths.is_foreign(path)
+        | paths.is_generated(path)
+        | paths.is_document(path)
+        | paths.is_test_data(path)
+        | _is_path(path, "templates")
+    )
+    return pl.when(~unread).then(pl.coalesce(tests))
 
 
 def by_language(frame: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
-    """The rows of each language, with whether each one's `path` is `auxiliary`."""
+    """The rows of each language. `product` says whether a row's file may define flags and APIs."""
     path = pl.col("path")
-    paths = frame.select(path.unique()).with_columns(
-        language=language_of(path), auxiliary=_is_path(path, "auxiliary")
+    distinct = frame.select(path.unique()).with_columns(
+        language=language_of(path), product=paths.is_product(path)
     )
-    known = frame.join(paths.drop_nulls(), on="path")
+    known = frame.join(distinct.drop_nulls(), on="path")
     for (language,), rows in known.partition_by("language", as_dict=True).items():
         yield language, rows
 
 
-def cued(language: str) -> pl.Expr:
+def may_hold_idiom(language: str) -> pl.Expr:
     """A quick test that any `text` at a `path` passes if it holds one of the language's idioms."""
     cues = defaultdict(list)
     for idiom in _idioms(language):
         cues[idiom.files].append(f"(?:{idiom.cue})")
-    return pl.any_horizontal(_cued(files, "|".join(group)) for files, group in cues.items())
+    return pl.any_horizontal(_has_cue(files, "|".join(group)) for files, group in cues.items())
 
 
 def find_idioms(texts: pl.DataFrame, language: str, *, keep: Columns) -> pl.DataFrame:
@@ -93,7 +101,7 @@ def find_idioms(texts: pl.DataFrame, language: str, *, keep: Columns) -> pl.Data
     comment = rf"(?m)^[[:blank:]]*(?:{languages()[language]['comment']}).*|\r"
     texts = texts.with_columns(pl.col("text").str.replace_all(comment, ""))
     idioms = _idioms(language)
-    passed = texts.select(_cued(i.files, i.cue).alias(str(n)) for n, i in enumerate(idioms))
+    passed = texts.select(_has_cue(i.files, i.cue).alias(str(n)) for n, i in enumerate(idioms))
     queries = [
         _matches(texts.filter(rows).lazy(), idiom, keep)
         for idiom, rows in zip(idioms, passed, strict=True)
@@ -111,7 +119,7 @@ def find_idioms(texts: pl.DataFrame, language: str, *, keep: Columns) -> pl.Data
     return found.with_columns(default.str.strip_chars().str.replace_all(r"\n[ \t]*", " "))
 
 
-def _cued(files: str, cue: str) -> pl.Expr:
+def _has_cue(files: str, cue: str) -> pl.Expr:
     text = pl.when(pl.col("path").str.contains(files)).then("text") if files else pl.col("text")
     return text.str.contains(cue).fill_null(False)
 

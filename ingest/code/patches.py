@@ -4,7 +4,7 @@ import polars as pl
 
 from ...graph.table import Columns
 from ..schema import FOUND, Definitions, EditedFunctions
-from .idioms import by_language, cued, find_idioms, ignored, languages
+from .idioms import by_language, find_idioms, ignored, languages, may_hold_idiom
 
 __all__ = ["scan_patches"]
 
@@ -21,7 +21,7 @@ def scan_patches(patches: pl.DataFrame) -> dict[str, pl.DataFrame]:
     definitions: list[pl.DataFrame] = [Definitions.empty()]
     functions: list[pl.DataFrame] = [EditedFunctions.empty()]
     for language, rows in by_language(patches.rename({"patch": "text"})):
-        sides = _sides(rows.filter(~pl.col("auxiliary")), language)
+        sides = _sides(rows.filter("product"), language)
         if (found := find_idioms(sides, language, keep=_PLACE)).height:
             definitions.append(_net(found, sides))
         if pattern := languages()[language].get("function"):
@@ -36,11 +36,11 @@ def _sides(patches: pl.DataFrame, language: str) -> pl.DataFrame:
     """The text of each promising hunk after the change (`count` 1) and before it (-1)."""
     text = pl.col("text")
     hunks = (
-        patches.filter(cued(language))
+        patches.filter(may_hold_idiom(language))
         .with_columns(text.str.split("\n@@"))
         .with_columns(hunk=pl.int_ranges(text.list.len(), dtype=pl.Int32))
         .explode("text", "hunk")
-        .filter(cued(language))
+        .filter(may_hold_idiom(language))
         .with_columns(text.str.replace(_LONE_ARGUMENT, "\n $1$2"))
     )
     # A context line is on both sides, so what it defines cancels out.

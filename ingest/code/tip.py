@@ -4,7 +4,7 @@ import polars as pl
 
 from ...graph.table import empty
 from ..schema import FOUND, Tip
-from .idioms import by_language, cued, find_idioms, language_of, languages
+from .idioms import by_language, find_idioms, language_of, languages, may_hold_idiom
 
 __all__ = ["scan_tip", "scannable"]
 
@@ -20,8 +20,11 @@ def scannable(path: pl.Expr) -> pl.Expr:
 def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
     """The Tip rows of one repository's files, given as `path` and `text`."""
     keep = {"path": Tip.COLUMNS["path"]}
-    own = {language: rows.filter(~pl.col("auxiliary")) for language, rows in by_language(files)}
-    found = (find_idioms(rows.filter(cued(name)), name, keep=keep) for name, rows in own.items())
+    own = {language: rows.filter("product") for language, rows in by_language(files)}
+    found = (
+        find_idioms(rows.filter(may_hold_idiom(name)), name, keep=keep)
+        for name, rows in own.items()
+    )
     defined = pl.concat([empty(keep | FOUND), *found])
     relations = {
         "defines": defined,
