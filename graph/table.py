@@ -10,7 +10,7 @@ import polars as pl
 
 __all__ = [
     "BASE_NAME", "Columns", "Id", "Table", "TableSet", "Time", "among", "conform", "empty",
-    "node_ids",
+    "from_seconds", "node_ids",
 ]  # fmt: skip
 
 Id = pl.String  # a node's IRI less `urn:commitkg:`, such as `commit/<sha>` or `flag/USE_CACHE`
@@ -74,6 +74,9 @@ class TableSet:
     def __contains__(self, table: type[Table]) -> bool:
         return table in self._tables
 
+    def __or__(self, other: "TableSet") -> "TableSet":
+        return TableSet(self._tables | other._tables)
+
     def items(self) -> ItemsView[type[Table], Table]:
         return self._tables.items()
 
@@ -96,6 +99,11 @@ def among(column: str, values: Iterable[object]) -> pl.Expr:
         # Polars would give the members of an enum a type of their own.
         values = pl.Series([str(value) if isinstance(value, str) else value for value in values])
     return pl.col(column).is_in(values.implode()) if len(values) else pl.repeat(False, pl.len())
+
+
+def from_seconds(column: str) -> pl.Expr:
+    """A column of seconds since the epoch, as times."""
+    return (pl.col(column) * 1000).cast(Time)
 
 
 def node_ids(prefix: str | pl.Expr, name: pl.Expr) -> pl.Expr:

@@ -90,7 +90,8 @@ def build(
                 graph, sources, opened, facts, config, scheduler=scheduler, progress=progress
             )
             progress("Linking", 0, 1)
-            tables = link(_load(graph, sources, records, facts), config)
+            linked = link(_load(graph, sources, records, facts), config)
+            tables = {table.NAME: rows for table, rows in linked.items()}
             progress("Linking", 1, 1)
             break
         except DamagedFactsError:

@@ -13,7 +13,7 @@ from .analyses import tickets_of
 from .presence import Presence, trusted_events, version
 from .scope import commit_table, count, label, named, repository_id
 from .search import resolve
-from .sections import facts, filled, tally, touched_files, with_tickets
+from .sections import facts, filled, tally, touched_files
 
 __all__ = ["compare", "previous_release"]
 
@@ -146,9 +146,7 @@ def _cancelled(snapshot: Snapshot, missing: pl.DataFrame) -> pl.DataFrame:
 
 
 def _by_ticket(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    rows = with_tickets(snapshot, commits).sort(
-        col("ticket").is_null(), col("seq").min().over("ticket"), "seq"
-    )
+    rows = commits.sort(col("ticket").is_null(), col("seq").min().over("ticket"), "seq")
     rows = rows.select(
         "ticket", commit="id", date="committed", kind="kind", author="author", subject="subject"
     )

@@ -10,7 +10,7 @@ from ..snapshot import Snapshot
 from ..table import among
 from .analyses import authors, bus_factor
 from .presence import STATES, first_release, in_refs, refs
-from .scope import commit_table, count, involvement, label, named, noisy, ranked, ticket_ties
+from .scope import commit_table, count, involvement, label, named, ranked
 
 __all__ = [
     "author_list",
@@ -33,7 +33,6 @@ __all__ = [
     "total",
     "touched_files",
     "with_ports",
-    "with_tickets",
 ]
 
 
@@ -90,13 +89,6 @@ def on_main(commits: pl.DataFrame) -> pl.DataFrame:
 
 def with_ports(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     return commit_table(snapshot).filter(among("change", commits["change"]))
-
-
-def with_tickets(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    """Add each commit's first `ticket` that is no catch-all."""
-    ties = ticket_ties(snapshot).filter(~among("ticket", noisy(snapshot)))
-    first = ties.group_by(id="commit").agg(col("ticket").first())
-    return commits.join(first, on="id", how="left", maintain_order="left")
 
 
 def fates(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:

@@ -1,95 +1,112 @@
-"""The list of every node, with its label and weight."""
+"""The list of every node, with its label and its counts."""
+
+from collections.abc import Sequence
 
 import polars as pl
+from polars import col
 
-from ...graph.schema import TABLES, Tables
-from ...graph.table import conform
+from ...graph.model import Kind
+from ...graph.schema import (
+    Absent,
+    Changes,
+    Commits,
+    Events,
+    Files,
+    Links,
+    Mentions,
+    Nodes,
+    Origins,
+    Parents,
+    People,
+    Refs,
+    Roles,
+    Sources,
+    Symbols,
+    Tallies,
+    Tickets,
+    Touches,
+    Work,
+)
+from ...graph.table import TableSet, among
 from ..sources.source import Source
+from .stages import GroupedCommits
 
 __all__ = ["link_nodes"]
 
 
-def link_nodes(tables: Tables, sources: list[Source]) -> Tables:
-    """The `nodes`, `sources` and `absent` tables."""
-    held = dict(tables["origins"].group_by("source").len().iter_rows())
-    rows = [(s.id, s.name, s.format, s.url, held.get(s.id, 0), s.notes) for s in sources]
-    listed = pl.DataFrame(rows, schema=TABLES["sources"].COLUMNS, orient="row")
-    kind = pl.col("id").str.extract(r"^([^/]+)")
-    subject = pl.col("subject").replace("", None).str.head(120)
-    nodes = pl.concat(
-        [
-            listed.select("id", kind=kind, label="name"),
-            tables["commits"].select("id", kind=kind, label="label"),
-            tables["changes"].select("id", kind=kind, label=pl.coalesce(subject, "label")),
-            tables["files"].select("id", kind=kind, label="path"),
-            *(
-                tables[name].select("id", kind=kind, label="name")
-                for name in ("refs", "people", "tickets", "symbols")
-            ),
-        ]
+def link_nodes(tables: TableSet, commits: GroupedCommits, sources: Sequence[Source]) -> TableSet:
+    """Nodes, Sources, Absent and Tallies, from all the other `tables`."""
+    held = dict(tables[Origins].group_by("source").len().iter_rows())
+    listed = Sources.of_rows(
+        (s.id, s.name, s.format, s.url, held.get(s.id, 0), s.notes) for s in sources
     )
-    named = (
-        tables["mentions"]
-        .select(id="target", kind="kind", label="name")
-        .join(nodes, on="id", how="anti")
-    )
-    nodes = pl.concat([nodes, named.group_by("id").min().sort("id")])
-
-    involved = pl.concat(
-        [
-            tables["touches"].select("commit", id="file"),
-            tables["roles"].select("commit", id="person"),
-            tables["mentions"].select("commit", id="target"),
-            tables["events"].select("commit", id="symbol"),
-            tables["origins"].select("commit", id="source"),
-            tables["commits"].select(commit="id", id="change"),
-            tables["commits"].select(commit="id", id="release"),
-        ]
-    )
-    weights = _count_distinct(involved, "commit").rename({"len": "weight"})
-    nodes = nodes.join(weights, on="id", how="left", maintain_order="left")
-    nodes = nodes.with_columns(
-        pl.col("weight").fill_null((pl.col("kind") == "commit").cast(pl.UInt32))
+    nodes = _labels(tables, commits, listed)
+    nodes = nodes.join(_weights(tables), on="id", how="left", maintain_order="left")
+    own_weight = (col("kind") == Kind.COMMIT).cast(pl.UInt32)
+    return TableSet(
+        {
+            Nodes: nodes.with_columns(col("weight").fill_null(own_weight)),
+            Sources: listed,
+            Absent: _absent(tables),
+            Tallies: _tallies(tables),
+        }
     )
 
-    referred = pl.concat(
-        [
-            tables["links"]["target"],
-            tables["parents"].filter(pl.col("parent_seq").is_null())["parent"],
-        ]
-    )
-    absent = (
-        referred.unique()
-        .sort()
-        .to_frame("id")
-        .join(tables["commits"], on="id", how="anti", maintain_order="left")
-    )
-    return {
-        "nodes": nodes,
-        "sources": listed,
-        "absent": absent.with_columns(label=pl.col("id").str.slice(len("commit/"), 10)),
-        "tallies": conform(_tallies(tables), TABLES["tallies"].COLUMNS),
-    }
+
+def _labels(tables: TableSet, commits: GroupedCommits, sources: Sources) -> pl.DataFrame:
+    """A change with no subject is labelled like its first commit."""
+    firsts = commits.select("label", id="change").unique("id", keep="first")
+    changes = tables[Changes].join(firsts, on="id", maintain_order="left")
+    subject = col("subject").replace("", None).str.head(120)
+    labelled = [
+        sources.select("id", label="name"),
+        commits.select("id", "label"),
+        changes.select("id", label=pl.coalesce(subject, "label")),
+        tables[Files].select("id", label="path"),
+        *(tables[table].select("id", label="name") for table in (Refs, People, Tickets, Symbols)),
+    ]
+    nodes = pl.concat(labelled).select("id", kind=col("id").str.extract(r"^([^/]+)"), label="label")
+    only_named = tables[Mentions].select(id="target", kind="kind", label="name")
+    only_named = only_named.join(nodes, on="id", how="anti").group_by("id").min().sort("id")
+    return pl.concat([nodes, only_named])
 
 
-def _tallies(tables: Tables) -> pl.DataFrame:
-    ranked = tables["commits"].filter("ranked").select("change", "author", commit="id")
-    named = tables["mentions"].filter(pl.col("kind").is_in(["ticket", "flag", "api"]))
-    involved = pl.concat(
-        [
-            tables["touches"].select("commit", id="file"),
-            named.select("commit", id="target"),
-            tables["events"].select("commit", id="symbol"),
-            ranked.select("commit", id="author").drop_nulls(),
-        ]
-    )
-    changes = _count_distinct(
-        involved.join(ranked.select("commit", "change"), on="commit"), "change"
-    )
-    return changes.rename({"len": "changes"}).sort("id")
+def _weights(tables: TableSet) -> pl.DataFrame:
+    involved = [
+        tables[Touches].select("commit", id="file"),
+        tables[Roles].select("commit", id="person"),
+        tables[Mentions].select("commit", id="target"),
+        tables[Work].select("commit", id="ticket"),
+        tables[Events].select("commit", id="symbol"),
+        tables[Origins].select("commit", id="source"),
+        tables[Commits].select(commit="id", id="change"),
+        tables[Commits].select(commit="id", id="release"),
+    ]
+    return _count_distinct(pl.concat(involved), "commit", "weight")
 
 
-def _count_distinct(rows: pl.DataFrame, column: str) -> pl.DataFrame:
+def _absent(tables: TableSet) -> pl.DataFrame:
+    lost_parents = tables[Parents].filter(col("parent_seq").is_null())["parent"]
+    referred = pl.concat([tables[Links]["target"], lost_parents]).unique().sort().to_frame("id")
+    absent = referred.join(tables[Commits], on="id", how="anti", maintain_order="left")
+    return absent.with_columns(label=col("id").str.slice(len("commit/"), 10))
+
+
+def _tallies(tables: TableSet) -> pl.DataFrame:
+    ranked = tables[Commits].filter("ranked").select("change", "author", commit="id")
+    symbols = tables[Mentions].filter(among("kind", [Kind.FLAG, Kind.API]))
+    involved = [
+        tables[Touches].select("commit", id="file"),
+        tables[Work].select("commit", id="ticket"),
+        symbols.select("commit", id="target"),
+        tables[Events].select("commit", id="symbol"),
+        ranked.select("commit", id="author").drop_nulls(),
+    ]
+    changes = pl.concat(involved).join(ranked.select("commit", "change"), on="commit")
+    return _count_distinct(changes, "change", "changes").sort("id")
+
+
+def _count_distinct(rows: pl.DataFrame, column: str, name: str) -> pl.DataFrame:
     """For each `id`, how many values the column has. Hashes compare faster than pairs of texts."""
-    pair = pl.col("id").hash(1) ^ pl.col(column).hash(2)
-    return rows.filter(pair.is_first_distinct()).group_by("id").len()
+    pair = col("id").hash(1) ^ col(column).hash(2)
+    return rows.filter(pair.is_first_distinct()).group_by("id").len(name)

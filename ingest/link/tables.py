@@ -4,13 +4,32 @@ from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
-from ...graph.schema import TABLES, Tables
-from ...graph.table import Time, conform, node_ids
+from ...graph.ancestry import Ancestry
+from ...graph.model import Evidence
+from ...graph.schema import (
+    TABLES,
+    Changes,
+    Commits,
+    Files,
+    Links,
+    Mentions,
+    Messages,
+    Origins,
+    Parents,
+    Partners,
+    Refs,
+    Tables,
+    Tickets,
+    Work,
+)
+from ...graph.table import TableSet, among, from_seconds, node_ids
 from ..config import Config
-from .commits.changes import link_changes, mark_ranked
+from ..model import OWN_IDENTITY, EntityKind
+from .commits.changes import link_changes
 from .commits.describe import describe_commits
 from .commits.history import link_history
-from .commits.noise import catch_all_tickets, mark_noise
+from .commits.noise import mark_noise
+from .commits.ranking import mark_ranked
 from .commits.reverts import link_reverts
 from .facts import Facts
 from .files.edits import link_edits
@@ -19,74 +38,92 @@ from .files.partners import link_partners
 from .files.paths import depot_ties, resolve_files
 from .nodes import link_nodes
 from .people.roles import link_roles
-from .releases.refs import link_releases
+from .releases.refs import link_refs
+from .releases.shipping import link_shipping
+from .stages import CommitEntities, OrderedCommits
 from .symbols.tables import link_symbols
-from .tickets.names import resolve_tickets, ticket_table
+from .tickets.names import link_tickets, resolve_tickets
+from .tickets.work import first_tickets, link_work
 
 __all__ = ["link"]
 
 # Kinds of mention that are linked in a step of their own. Any other becomes a node by its name.
-_LINKED = ["ticket", "file", "flag", "api", "person", "commit", "subject", "change-id", "depot"]
+_LINKED = [
+    EntityKind.TICKET, EntityKind.FILE, EntityKind.FLAG, EntityKind.API, EntityKind.PERSON,
+    EntityKind.COMMIT, EntityKind.SUBJECT, EntityKind.CHANGE_ID, EntityKind.DEPOT,
+]  # fmt: skip
 
 
-def link(facts: Facts, config: Config) -> Tables:
+def link(facts: Facts, config: Config) -> TableSet:
     """Every table of a snapshot."""
     ties = depot_ties(facts.records, facts.edits, facts.mentions)
     history = link_history(facts.sources, facts.records, facts.refs, ties)
-    parents, known = (
-        history.parents,
-        history.commits.select("key", "seq", "repository", commit="id"),
+    parents = history.parents
+    ancestry = Ancestry(parents, history.commits.height)
+    known = history.commits.select("key", "seq", "repository", commit="id")
+    entities = CommitEntities.of(
+        _in_order(facts.mentions.join(known, on="key", maintain_order="left"))
     )
-    mentions = _in_order(facts.mentions.join(known, on="key", maintain_order="left").drop("key"))
-
     facts = facts.without("mentions")
 
     with ThreadPoolExecutor(1) as aside:
-        roles = aside.submit(link_roles, history, facts, mentions, config)
-        lineage, edits = link_edits(history, facts, mentions)
+        roles = aside.submit(link_roles, history, facts, entities, config)
+        lineage, edits = link_edits(history, facts, entities)
         people, touches = roles.result(), edits["touches"]
         facts = facts.without("edits", "functions", "definitions")
 
-        commits = describe_commits(history.commits, facts, mentions, touches, people["roles"])
-        commits = link_changes(mark_noise(commits, touches), parents, mentions)
-        refs, changes, commits = link_releases(history, mark_ranked(commits, touches))
-        dated = commits.with_columns(date=_time("authored"), committed=_time("committed"))
-
-        code = aside.submit(_link_code, facts, dated, parents, lineage, edits, mentions)
-        on_tickets = resolve_tickets(mentions.filter(kind="ticket"), facts.sources)
-        catch_all = catch_all_tickets(on_tickets, commits)
-        tickets = ticket_table(on_tickets, catch_all, facts.sources, config)
-        telling = on_tickets.join(
-            tickets.filter("catch_all"), left_on="target", right_on="id", how="anti"
+        described = describe_commits(
+            OrderedCommits.of(history.commits),
+            facts.kinds,
+            facts.keys,
+            entities,
+            touches,
+            people["roles"],
         )
-        links = link_reverts(commits, parents, mentions, touches, telling)
-        on_files = resolve_files(mentions.filter(kind="file"), lineage)
+        commits = link_changes(mark_noise(described, touches), entities, ancestry)
+        commits = mark_ranked(commits, touches, people["people"])
+        dated = commits.with_columns(
+            date=from_seconds("authored"), committed=from_seconds("committed")
+        )
+        code = aside.submit(_link_code, facts, dated, parents, lineage, edits, entities)
+
+        on_tickets = resolve_tickets(entities, facts.sources)
+        tickets = link_tickets(on_tickets, commits, facts.sources, config)
+        telling = on_tickets.filter(~among("target", tickets.filter("catch_all")["id"]))
+        links = link_reverts(commits, parents, entities, touches, telling)
+        refs = link_refs(history.refs, commits)
+        first_releases, changes = link_shipping(commits, links, refs, ancestry)
+        work = link_work(on_tickets, commits, refs, ancestry)
+
+        on_files = resolve_files(entities.filter(kind=EntityKind.FILE), lineage)
         files = _with_named_files(lineage.files, on_files)
         partners = link_partners(commits, touches, files)
         symbols = code.result()
 
-    linked = [on_tickets, on_files, symbols["mentions"], people["mentions"], _others(mentions)]
-    linked = pl.concat(conform(rows, TABLES["mentions"].COLUMNS) for rows in linked)
-    linked = linked.join(known.select("commit", "seq"), on="commit", maintain_order="left")
+    named = [on_tickets, on_files, symbols["mentions"], people["mentions"], _others(entities)]
+    mentions = pl.concat(map(Mentions.of, named))
+    mentions = mentions.join(known.select("commit", "seq"), on="commit", maintain_order="left")
     tables = {
-        **people,
-        **edits,
-        **symbols,
-        "commits": dated,
-        "messages": commits.select("message", commit="id"),
-        "origins": history.origins.unique(["commit", "source"], maintain_order=True),
-        "parents": parents,
-        "changes": changes,
-        "links": links,
-        "refs": refs.with_columns(date=_time("date")),
-        "files": files,
-        "partners": partners,
-        "tickets": tickets,
-        "work": pl.DataFrame(),
-        "mentions": _in_order(linked).with_columns(pl.col("evidence").fill_null("text")),
+        Commits: dated.with_columns(
+            first_releases["release"], ticket=first_tickets(commits, work, tickets)
+        ),
+        Messages: commits.select("message", commit="id"),
+        Origins: history.origins.unique(["commit", "source"], maintain_order=True),
+        Parents: parents,
+        Changes: changes,
+        Links: links,
+        Refs: refs,
+        Files: files,
+        Partners: partners,
+        Tickets: tickets,
+        Work: work,
+        Mentions: _in_order(mentions).with_columns(pl.col("evidence").fill_null(Evidence.TEXT)),
     }
-    tables |= link_nodes(tables, facts.sources)
-    return {name: table.of(tables[name]) for name, table in TABLES.items()}
+    tables = TableSet(
+        {TABLES[name]: rows for name, rows in (people | edits | symbols).items() if name in TABLES}
+        | tables
+    )
+    return tables | link_nodes(tables, commits, facts.sources)
 
 
 def _in_order(mentions: pl.DataFrame) -> pl.DataFrame:
@@ -94,10 +131,6 @@ def _in_order(mentions: pl.DataFrame) -> pl.DataFrame:
     return mentions.sort(
         pl.col("seq").cast(pl.Int64) * 2**32 + pl.col("start"), maintain_order=True
     )
-
-
-def _time(seconds: str) -> pl.Expr:
-    return (pl.col(seconds) * 1000).cast(Time)
 
 
 def _link_code(
@@ -112,7 +145,7 @@ def _link_code(
     tip = facts.tip.rename({"source": "repository"})
     named = mentions.filter(pl.col("kind").is_in(["flag", "api"]))
     return link_symbols(
-        commits=conform(commits, TABLES["commits"].COLUMNS),
+        commits=Commits.of(commits),
         parents=parents,
         functions=edits["functions"],
         definitions=edits["definitions"],
@@ -130,5 +163,7 @@ def _with_named_files(files: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFra
 def _others(mentions: pl.DataFrame) -> pl.DataFrame:
     """Reviews, tests, hardware and the like. A commit's own changelist is no mention."""
     kind = pl.col("kind")
-    others = mentions.filter("sure", ~kind.is_in(_LINKED), pl.col("action").ne_missing("is"))
+    others = mentions.filter(
+        "sure", ~among("kind", _LINKED), pl.col("action").ne_missing(OWN_IDENTITY)
+    )
     return others.with_columns(target=node_ids(node_ids("", kind).str.slice(1), pl.col("name")))

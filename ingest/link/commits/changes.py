@@ -3,24 +3,28 @@
 import polars as pl
 
 from ....graph.ancestry import Ancestry
+from ....graph.model import ChangeKey, CommitKind, Relation
+from ....graph.table import among
+from ...model import EntityKind
 from ..groups import Groups
+from ..stages import CommitEntities, DescribedCommits, GroupedCommits
 from .history import resolve_shas
 
-__all__ = ["link_changes", "mark_ranked"]
+__all__ = ["link_changes"]
 
 # These name the change outright. The other keys also fit work that is done again, so they never
 # join a commit to its own ancestor.
-_NAMING_KEYS = {"change-id", "changelist"}
+_NAMING_KEYS = {ChangeKey.CHANGE_ID, ChangeKey.CHANGELIST}
 
 
 def link_changes(
-    commits: pl.DataFrame, parents: pl.DataFrame, mentions: pl.DataFrame
-) -> pl.DataFrame:
-    """Add `change` and `change_key` to the commits."""
+    commits: DescribedCommits, mentions: CommitEntities, ancestry: Ancestry
+) -> GroupedCommits:
+    """Fill in `change` and `change_key`."""
     sets = _sets(commits, mentions)
-    doubtful = sets.filter(~pl.col("key").is_in(_NAMING_KEYS))["seq"].explode().drop_nulls()
+    doubtful = sets.filter(~among("key", _NAMING_KEYS))["seq"].explode().drop_nulls()
     marked = set(doubtful.to_list())
-    reaches = Ancestry(parents, commits.height).test_for(marked)
+    reaches = ancestry.test_for(marked)
     groups, keys = Groups(), {}
 
     def in_one_line(one: int, other: int) -> bool:
@@ -39,48 +43,27 @@ def link_changes(
                     break
     seq = pl.col("seq")
     first = pl.col("id").gather(seq.replace(groups.leaders()))
-    return commits.with_columns(
-        change=first.str.replace("commit/", "change/", literal=True),
-        change_key=seq.replace_strict(keys, default=None, return_dtype=pl.String),
-    )
+    change = first.str.replace("commit/", "change/", literal=True)
+    key = seq.replace_strict(keys, default=None, return_dtype=pl.String)
+    return GroupedCommits.of(commits.with_columns(change=change, change_key=key))
 
 
-def mark_ranked(commits: pl.DataFrame, touches: pl.DataFrame) -> pl.DataFrame:
-    """Add `ranked`, which picks for each change its first commit, the main line's if it has one.
-
-    Where the main line holds a change in parts that share no file, each part is ranked.
-    """
-    fit = commits.filter(~pl.col("merge"), pl.col("noise").is_null())
-    fit = fit.select("change", "main", commit="id").sort(
-        ~pl.col("main").fill_null(False), maintain_order=True
-    )
-    shared = fit.filter(pl.col("main"), pl.col("change").is_duplicated())
-    parts = (
-        shared.join(touches.select("commit", "file"), on="commit", maintain_order="left")
-        .with_columns(new=pl.struct("change", "file").is_first_distinct())
-        .group_by("commit")
-        .agg(pl.col("new").all())
-        .filter("new")
-    )
-    ranked = pl.concat(
-        [fit.filter(pl.col("change").is_first_distinct())["commit"], parts["commit"]]
-    )
-    return commits.with_columns(ranked=pl.col("id").is_in(ranked.implode()))
-
-
-def _sets(commits: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
+def _sets(commits: DescribedCommits, mentions: CommitEntities) -> pl.DataFrame:
     """`key` and a list `seq` for each set of commits that agree on a key, the surest keys first."""
-    undoes = (pl.col("kind") == "revert").fill_null(
-        False
-    )  # a revert may keep its target's trailers
-    picks = mentions.filter(kind="commit", action="cherry-picks").select("commit", "name")
+    # A revert may keep its target's trailers.
+    undoes = pl.col("kind").eq_missing(CommitKind.REVERT)
+    picks = mentions.filter(kind=EntityKind.COMMIT, action=Relation.CHERRY_PICKS).select(
+        "commit", "name"
+    )
     picks = resolve_shas(picks, commits).with_columns(value=pl.coalesce("target", "name"))
     picks = pl.concat(
         [picks.select("value", id="commit"), picks.select("value", id="value")]
     ).unique()
     picks = picks.join(commits.select("id", "seq"), on="id")
 
-    def agreeing(rows: pl.DataFrame, key: str, value: str, *scope: str | pl.Expr) -> pl.DataFrame:
+    def agreeing(
+        rows: pl.DataFrame, key: ChangeKey, value: str, *scope: str | pl.Expr
+    ) -> pl.DataFrame:
         rows = rows.drop_nulls(value).select("seq", value=pl.struct(value, *scope).hash())
         sets = (
             rows.filter(pl.col("value").is_duplicated()).group_by("value").agg(pl.col("seq").sort())
@@ -92,23 +75,25 @@ def _sets(commits: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
     subject = pl.col("subject")
     ticket = subject.str.extract(r"\b[A-Z]{2,}-\d+|#\d+", 0)
     words = subject.str.replace(r"[\s.]*(\s*\(#\d+\))*$", "")
-    retold = single.filter(pl.col("change_id").is_null(), pl.col("main").is_not_null())
-    retold = retold.with_columns(told=ticket + pl.when(words.str.len_chars() >= 30).then(words))
-    retold = retold.filter(pl.col("main").sum().over("told", "repository") <= 1)
+    remade = single.filter(pl.col("change_id").is_null(), pl.col("main").is_not_null())
+    remade = remade.with_columns(
+        title_key=ticket + pl.when(words.str.len_chars() >= 30).then(words)
+    )
+    remade = remade.filter(pl.col("main").sum().over("title_key", "repository") <= 1)
     return pl.concat(
         [
-            agreeing(commits, "change-id", "change_id", undoes),
-            agreeing(picks, "cherry-pick", "value"),
-            agreeing(commits, "changelist", "changelist", "repository"),
+            agreeing(commits, ChangeKey.CHANGE_ID, "change_id", undoes),
+            agreeing(picks, ChangeKey.CHERRY_PICK, "value"),
+            agreeing(commits, ChangeKey.CHANGELIST, "changelist", "repository"),
             agreeing(
                 single.drop_nulls("subject"),
-                "author, date and subject",
+                ChangeKey.AUTHORSHIP,
                 "authored",
                 "author",
                 "subject",
                 "repository",
             ),
-            agreeing(single, "patch", "patch", "repository"),
-            agreeing(retold, "ticket and subject", "told", "repository"),
+            agreeing(single, ChangeKey.PATCH, "patch", "repository"),
+            agreeing(remade, ChangeKey.SUBJECT, "title_key", "repository"),
         ]
     )

@@ -2,43 +2,49 @@
 
 import polars as pl
 
-from ..facts import Facts
+from ....graph.model import Role
+from ....graph.schema import Roles, Touches
+from ...model import OWN_IDENTITY, EntityKind
+from ...schema import Diffs, MessageKinds
+from ..stages import CommitEntities, DescribedCommits, OrderedCommits
 
 __all__ = ["describe_commits"]
 
 
 def describe_commits(
-    commits: pl.DataFrame,
-    facts: Facts,
-    mentions: pl.DataFrame,
-    touches: pl.DataFrame,
-    roles: pl.DataFrame,
-) -> pl.DataFrame:
+    ordered: OrderedCommits,
+    kinds: MessageKinds,
+    diffs: Diffs,
+    mentions: CommitEntities,
+    touches: Touches,
+    roles: Roles,
+) -> DescribedCommits:
     """The commits, with what their messages, diffs and people say of them."""
 
     def total(column: str) -> pl.Expr:
         return pl.when(pl.col(column).count() > 0).then(pl.col(column).sum())
 
-    def own(kind: str, name: str) -> pl.DataFrame:
+    def own(kind: EntityKind, name: str) -> pl.DataFrame:
         return (
-            mentions.filter(kind=kind, action="is")
+            mentions.filter(kind=kind, action=OWN_IDENTITY)
             .group_by("seq")
             .agg(pl.col("name").last().alias(name))
         )
 
-    for rows in (
-        touches.group_by("seq").agg(total("added"), total("deleted"), files=pl.len()),
-        own("change-id", "change_id"),
-        own("changelist", "named_changelist"),
-        roles.filter(role="author").select("seq", author="person"),
-        roles.filter(role="committer").select("seq", committer="person"),
+    commits: pl.DataFrame = ordered
+    for key, rows in (
+        ("seq", touches.group_by("seq").agg(total("added"), total("deleted"), files=pl.len())),
+        ("seq", own(EntityKind.CHANGE_ID, "change_id")),
+        ("seq", own(EntityKind.CHANGELIST, "named_changelist")),
+        ("id", roles.filter(role=Role.AUTHOR).select(id="commit", author="person")),
+        ("id", roles.filter(role=Role.COMMITTER).select(id="commit", committer="person")),
+        ("key", kinds),
+        ("key", diffs),
     ):
-        commits = commits.join(rows, on="seq", how="left", maintain_order="left")
-    for rows in (facts.kinds, facts.keys):
-        commits = commits.join(rows, on="key", how="left", maintain_order="left")
+        commits = commits.join(rows, on=key, how="left", maintain_order="left")
     commits = commits.with_columns(title=_title())
     words = pl.col("title").str.head(60)
-    return commits.with_columns(
+    commits = commits.with_columns(
         label=pl.coalesce(
             pl.col("sha").str.head(10), "change_id", "changelist", words, pl.col("key").str.head(10)
         ),
@@ -49,6 +55,7 @@ def describe_commits(
             "author_name", "<" + pl.col("author_email") + ">", separator=" ", ignore_nulls=True
         ).replace("", None),
     )
+    return DescribedCommits.of(commits)
 
 
 def _title() -> pl.Expr:

@@ -1,14 +1,18 @@
-"""Which release first holds each commit and each change."""
+"""Tags and branches: which are releases, and their order."""
 
 import re
+from bisect import bisect_left, insort
+from collections import defaultdict
 
 import polars as pl
+from polars import col
 
-from ....graph.ancestry import Ancestry
-from ....graph.table import node_ids
-from ..commits.history import History
+from ....graph.model import Kind
+from ....graph.schema import Refs
+from ....graph.table import from_seconds, node_ids
+from ..stages import OrderedCommits
 
-__all__ = ["link_releases"]
+__all__ = ["link_refs"]
 
 # A tag that only marks a place, and one that is that or a trial.
 _MARKER = r"(?i)^\D*$|(^|[^a-z])(test|before|backup|wip)([^a-z]|$)"
@@ -17,47 +21,49 @@ _PRERELEASE = (
     r"|candidate)([^a-z]|$)|\d(a|b|[.-]m)\d+$|\d\.x$"
 )
 
+Version = tuple[str, list[int]]  # a name's prefix and its numbers
 
-def link_releases(
-    history: History, commits: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """The `refs` and `changes` tables, and the commits with their `release`.
 
-    A release is as old as its commit. A pre-release counts only for what no release holds.
-    """
-    scope = pl.col("kind") + "/" + pl.col("repository").str.replace("^repository/", "")
-    versions = sorted(set(history.refs["name"]), key=_version)
+def link_refs(tips: pl.DataFrame, commits: OrderedCommits) -> Refs:
+    """`tips` are the refs with their `repository`, `commit` and `seq`. Each is as old as that."""
+    name, is_tag = col("name"), col("kind") == Kind.RELEASE
+    scope = col("kind") + "/" + col("repository").str.strip_prefix("repository/")
+    in_order = sorted(set(tips["name"]), key=lambda name: (_version(name), name))
     # `1.2-0` was a candidate if `1.2` followed it.
-    name = pl.col("name")
     final = name.str.replace(r"(\.\d+)-\d+$", "$1")
-    superseded = pl.col("date").filter(name == final).max().over(
-        "repository", "kind", final
-    ) >= pl.col("date")
-    trial = name.str.contains(_PRERELEASE) | ((name != final) & superseded).fill_null(False)
+    final_date = col("date").filter(name == final).max().over("repository", "kind", final)
+    candidate = ((name != final) & (final_date >= col("date"))).fill_null(False)
+    marker = name.str.contains(_MARKER)
     refs = (
-        history.refs.join(commits.select("seq", date="committed"), on="seq")
+        tips.join(commits.select("seq", date=from_seconds("committed")), on="seq")
         .with_columns(
             id=node_ids(scope, name),
-            prerelease=(pl.col("kind") == "release") & trial,
+            prerelease=is_tag & (name.str.contains(_PRERELEASE) | candidate),
+            ships=is_tag & (~marker | marker.all().over("repository", "kind")),
+            version=name.cast(pl.Enum(in_order)).to_physical(),
         )
-        .sort("date", name.cast(pl.Enum(versions)), "seq", "id")
+        .sort("date", "version", "seq", "id")
     )
-    marker = name.str.contains(_MARKER)
-    ships = (pl.col("kind") == "release") & (~marker | marker.all().over("repository", "kind"))
-    refs = refs.with_columns(ships=ships)
-    releases = refs.filter("ships").sort("prerelease", maintain_order=True)
-    held = Ancestry(history.parents, commits.height).reached_by(releases["seq"])
-    first = pl.Series([(tips & -tips).bit_length() - 1 for tips in held], dtype=pl.Int32).replace(
-        -1, None
-    )
-    commits = commits.with_columns(release=releases["id"].gather(first), first=first)
-    changes = commits.group_by(id="change", maintain_order=True).agg(
-        pl.col("title").drop_nulls().first().alias("subject"),
-        pl.col("first").min(),
-        pl.col("label").first(),
-    )
-    return refs, changes.with_columns(release=releases["id"].gather(changes["first"])), commits
+    return Refs.of(refs.with_columns(previous=_previous(refs)))
 
 
-def _version(name: str) -> list[str]:
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+def _version(name: str) -> Version:
+    return re.split(r"\d", name)[0], [int(n) for n in re.findall(r"\d{1,20}", name)]
+
+
+def _previous(refs: pl.DataFrame) -> pl.Series:
+    """The highest lower version of those released before each ref, or else the latest release."""
+    released: dict[tuple[str, str], list[tuple[Version, str]]] = defaultdict(list)
+    latest: dict[str, str] = {}
+    previous = {}
+    tags_first = refs.sort(col("kind") != Kind.RELEASE, maintain_order=True)
+    columns = ("id", "repository", "kind", "name", "prerelease")
+    for id, repository, kind, name, prerelease in tags_first.select(columns).rows():
+        version = _version(name)
+        series = released[repository, version[0]]
+        lower = bisect_left(series, (version, ""))
+        previous[id] = series[lower - 1][1] if lower else latest.get(repository)
+        if kind == Kind.RELEASE and not prerelease:
+            insort(series, (version, id))
+            latest[repository] = id
+    return pl.Series([previous[id] for id in refs["id"]], dtype=pl.String)

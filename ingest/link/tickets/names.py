@@ -1,19 +1,34 @@
 """Tickets: which mentions are one, and where its page is."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
-from ....graph.table import node_ids
+from ....graph.model import Noise
+from ....graph.schema import Tickets
+from ....graph.table import Id, among, node_ids
 from ...config import Config
+from ...model import EntityKind
 from ...sources.source import Source
+from ..stages import CommitEntities, GroupedCommits
 
-__all__ = ["resolve_tickets", "ticket_table"]
+__all__ = ["TicketMentions", "link_tickets", "resolve_tickets"]
+
+YEAR = 365 * 86400
 
 _NUMBER = pl.col("name").str.extract(r"(\d+)$")
 _TRACKER = pl.col("name").str.extract(r"^(.*?)-?[\d-]+$")
 
 
-def resolve_tickets(mentions: pl.DataFrame, sources: list[Source]) -> pl.DataFrame:
-    """Add `target`. `#12` is its own repository's; `owner/repo#12` may be that of one here."""
+class TicketMentions(CommitEntities):
+    """Mentions with their ticket, its name, and the repository that numbers it, if one does."""
+
+    DECLARED = {"target": Id, "label": pl.String, "home": Id}
+
+
+def resolve_tickets(entities: CommitEntities, sources: Sequence[Source]) -> TicketMentions:
+    """`#12` is its own repository's; `owner/repo#12` may be that of one here."""
+    mentions = entities.filter(kind=EntityKind.TICKET)
     here = {s.url.split("/", 3)[3].lower(): s.id for s in sources if s.url}
     name = pl.col("name")
     # A URL may give the number of another project's issue.
@@ -43,18 +58,19 @@ def resolve_tickets(mentions: pl.DataFrame, sources: list[Source]) -> pl.DataFra
         + "/"
         + short.str.strip_prefix("#")
     )
-    return mentions.with_columns(
+    mentions = mentions.with_columns(
         target=pl.coalesce(local, node_ids("ticket", name)),
         label=pl.when(pl.col("home").is_not_null()).then(short).otherwise(name),
     )
+    return TicketMentions.of(mentions)
 
 
-def ticket_table(
-    mentions: pl.DataFrame, catch_all: pl.Series, sources: list[Source], config: Config
-) -> pl.DataFrame:
+def link_tickets(
+    named: TicketMentions, commits: GroupedCommits, sources: Sequence[Source], config: Config
+) -> Tickets:
     """A ticket's URL is the configured one, its forge's, or the one that messages usually give."""
     forges = {s.id: s.url + "/issues/{number}" for s in sources if s.url}
-    mentions = mentions.with_columns(name="label").with_columns(
+    mentions = named.with_columns(name="label").with_columns(
         tracker=pl.coalesce("home", pl.lit("")) + _TRACKER
     )
     url = pl.col("value")
@@ -88,10 +104,26 @@ def ticket_table(
     filled = template.str.replace("{number}", _NUMBER.fill_null(""), literal=True).str.replace(
         "{id}", pl.col("name"), literal=True
     )
-    return tickets.select(
-        "id",
-        "name",
-        url=pl.coalesce(filled, url),
-        catch_all=pl.col("id").is_in(catch_all.implode())
-        | pl.col("name").is_in(list(config.catch_all)),
-    ).sort("id")
+    catch_all = among("id", _catch_alls(named, commits)) | among("name", config.catch_all)
+    return Tickets.of(
+        tickets.with_columns(url=pl.coalesce(filled, url), catch_all=catch_all).sort("id")
+    )
+
+
+def _catch_alls(named: TicketMentions, commits: GroupedCommits) -> pl.Series:
+    """Tickets that unrelated work is filed under for years, or that are mostly on version bumps.
+
+    Only a message's first ticket counts, so a long project whose parts have tickets is none.
+    """
+    mentions = named.sort("seq", "start").unique("seq", keep="first")
+    facts = commits.select("change", "author", "noise", "committed", commit="id")
+    changes = (
+        mentions.select("commit", "target")
+        .join(facts, on="commit")
+        .sort("commit")
+        .unique(["target", "change"], keep="first")
+    )
+    span = pl.col("committed").max() - pl.col("committed").min()
+    lasting = (span >= YEAR) & (pl.len() >= 30) & (pl.len() * pl.col("author").n_unique() >= 150)
+    bumping = (pl.len() >= 5) & (pl.col("noise").eq_missing(Noise.VERSION_BUMP).mean() >= 0.5)
+    return changes.group_by("target").agg(wide=lasting | bumping).filter("wide")["target"]
