@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from commitkg.ingest.language.components import make_doc, tokens_of
 from commitkg.ingest.language.names import (
     candidates,
     context_features,
@@ -23,7 +24,7 @@ from commitkg.ingest.language.names import (
     topics,
 )
 from commitkg.ingest.language.pipeline import build_pipeline
-from commitkg.ingest.language.reading import SEPARATOR, shape_of
+from commitkg.ingest.language.tokens import SEPARATOR, shape_of
 from commitkg.ingest.sources.git.command import Git
 
 RULES = Path(__file__).parent.parent / "data" / "rules"
@@ -110,13 +111,13 @@ def truth(model: str, name: str, code: dict[str, Counter[str]]) -> bool | None:
 def read_examples(messages: list[str], code: dict[str, Counter[str]]) -> dict[str, list[Example]]:
     nlp = build_pipeline()
     with nlp.select_pipes(enable=["commitkg_references", "commitkg_people"]):
-        reading = nlp(SEPARATOR.join(messages))._.reading
-    found, about = candidates(reading), topics(reading)
+        tokens = tokens_of(nlp(make_doc(SEPARATOR.join(messages))))
+    found, about = candidates(tokens), topics(tokens)
     repeats = Counter(name for _, name in found)
     examples = defaultdict(list)
     for (message, name), places in found.items():
-        shape = reading.shapes[places[0]]
-        features = name_features(name, shape) | context_features(reading, places, about[message])
+        shape = tokens.shapes[places[0]]
+        features = name_features(name, shape) | context_features(tokens, places, about[message])
         for model in models_for(shape):
             if (answer := truth(model, name, code)) is not None:
                 examples[model].append((features, answer, repeats[name] ** -0.6))

@@ -16,13 +16,13 @@ VERSION = 9  # Raise it when extraction changes, so that stored messages are rea
 
 
 def extract(text: str, *, config: Config | None = None) -> list[Entity]:
-    """The entities that a message, or any longer text, surely names, in the text's order."""
-    from .pipeline import read_messages
+    """What a message or any longer text names, in order. Doubtful names are left out."""
+    from .pipeline import find_entities
     from .references import name_other_projects
 
-    [entities] = read_messages([text], config or Config())
+    [entities] = find_entities([text], config or Config())
     name_other_projects(text, entities)
-    return [entity for entity in entities if entity.sure]
+    return [Entity(**entity.as_dict()) for entity in entities if entity.sure]
 
 
 def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFrame]:
@@ -30,14 +30,14 @@ def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFr
     import polars as pl
 
     from ..schema import Entities
-    from .kinds import change_kinds
-    from .pipeline import read_messages
+    from .commit_kinds import commit_kinds
+    from .pipeline import find_entities
 
-    found = read_messages(messages["message"].fill_null("").to_list(), config)
+    found = find_entities(messages["message"].fill_null("").to_list(), config)
     rows = (
         (key, e.kind, e.name, e.start, e.end, e.role or e.action, e.value, e.sure)
         for key, entities in zip(messages["key"].to_list(), found, strict=True)
         for e in entities
     )
     mentions = pl.DataFrame(list(rows), schema=Entities.COLUMNS, orient="row")
-    return {"mentions": mentions, "kinds": change_kinds(messages, mentions)}
+    return {"mentions": mentions, "kinds": commit_kinds(messages, mentions)}

@@ -1,6 +1,8 @@
 """What extraction finds."""
 
 from dataclasses import dataclass
+from enum import Enum
+from typing import Any
 
 __all__ = ["Entity"]
 
@@ -9,9 +11,10 @@ __all__ = ["Entity"]
 class Entity:
     """A thing that a text names, at `text[start:end]`.
 
-    `action` is what the text says happens to it. `value` is a flag's default, a ticket's URL or a
-    person's address. `role` is a person's part, such as `reviewed-by`. An entity that is not `sure`
-    counts only if a repository confirms it, and `extract` leaves it out.
+    `kind` is an `EntityKind`, or one of the user's own. `action` is what the text says happens to
+    it. `value` is a flag's default, a ticket's URL or a person's address. `role` is a person's
+    part, such as `reviewed-by`. An entity that is not `sure` counts only if a repository confirms
+    it, and `extract` leaves it out.
     """
 
     kind: str
@@ -22,3 +25,8 @@ class Entity:
     value: str | None = None
     role: str | None = None
     sure: bool = True
+
+    def as_dict(self) -> dict[str, Any]:
+        """The fields, with plain strings in place of enums, so that any serialiser takes them."""
+        values = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return {name: v.value if isinstance(v, Enum) else v for name, v in values.items()}

@@ -9,9 +9,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
 
+from ..model import EntityKind
 from .entity import Entity
-from .reading import BREAK, Reading
-from .rules import pattern, read_rules, rules, vocabulary, word_set
+from .rules import from_vendors, pattern, read_rules, rules, vocabulary, word_set
+from .tokens import BREAK, Tokens
 
 __all__ = ["candidates", "context_features", "find_names", "models_for", "name_features", "topics"]
 
@@ -27,13 +28,16 @@ _DOUBTFUL = -6.0  # below this score, a name is not even offered to the reposito
 
 
 def name_features(name: str, shape: str) -> set[str]:
-    """What a name is made of."""
+    """The features of a name's own spelling."""
     common, verbs = vocabulary("common"), word_set("names", "verbs")
     own = _QUALIFIER.sub("", name) if shape in ("<scoped>", "<member>") else name
     parts = " ".join(_PARTS.findall(own)).lower().split(" ")
     first, last, lower = parts[0], parts[-1], own.lower()
     style = "upper" if own.isupper() else "capital" if own[0].isupper() else "lower"
-    style += "_" * ("_" in own) + "." * (own != name and name[0].isupper())
+    if "_" in own:
+        style += "_"
+    if own != name and name[0].isupper():
+        style += "."
     # For each part: a verb, another everyday word, or neither.
     classes = "".join(["v" if p in verbs else "w" if p in common else "x" for p in parts])
     verb = min(classes.index("v"), 2) if "v" in classes else "none"
@@ -70,17 +74,17 @@ def name_features(name: str, shape: str) -> set[str]:
     return features
 
 
-def _surroundings(reading: Reading, place: int) -> list[str]:
-    """What stands around one token."""
-    words, shapes, start = reading.words, reading.shapes, reading.starts[place]
-    end = start + len(reading.forms[place])
+def _surroundings(tokens: Tokens, place: int) -> list[str]:
+    """The features of the text around one token."""
+    words, shapes, start = tokens.words, tokens.shapes, tokens.starts[place]
+    end = start + len(tokens.forms[place])
     left, right = place - 1, place + 1
-    features = [f"touched:{reading.text[start - 1 : start].strip()}".rstrip("\0")]
-    features.append(_bracket(reading.text[end : end + 4]))
+    features = [f"touched:{tokens.text[start - 1 : start].strip()}".rstrip("\0")]
+    features.append(_bracket(tokens.text[end : end + 4]))
     features.append(shapes[place] + features[-1])
-    if words[right] == "(" and pattern(rules("names")["arguments"]).match(reading.text, end):
+    if words[right] == "(" and pattern(rules("names")["arguments"]).match(tokens.text, end):
         features.append(f"{shapes[place]}call:code")
-    if words[left] == BREAK or "\n" in reading.text[reading.starts[left] : start]:
+    if words[left] == BREAK or "\n" in tokens.text[tokens.starts[left] : start]:
         features.append(f"{shapes[place]}opens:{words[right] if words[right] in ':(' else ''}")
     while words[left] in _QUOTES and words[right] in _QUOTES and right < place + 3:
         left, right = left - 1, right + 1
@@ -105,13 +109,13 @@ def _bracket(following: str) -> str:
     return "touches:" + following[:1].strip()
 
 
-def candidates(reading: Reading) -> dict[tuple[int, str], list[int]]:
+def candidates(tokens: Tokens) -> dict[tuple[int, str], list[int]]:
     """The places of each name that could be a flag or function, by message and name."""
-    words, shapes, forms, starts = reading.words, reading.shapes, reading.forms, reading.starts
+    words, shapes, forms, starts = tokens.words, tokens.shapes, tokens.forms, tokens.starts
     plain, variables = rules("names")["plain"], word_set("names", "variables")
-    places = set(reading.find({*rules("names")["shapes"], *word_set("names", "functions")}))
-    places.update(p for p in reading.find(map(str.lower, variables)) if forms[p] in variables)
-    for cue in reading.find(word_set("names", "cues")):
+    places = set(tokens.find({*rules("names")["shapes"], *word_set("names", "functions")}))
+    places.update(p for p in tokens.find(map(str.lower, variables)) if forms[p] in variables)
+    for cue in tokens.find(word_set("names", "cues")):
         for step in (-1, 1):
             quoted = words[cue + step] in _QUOTES
             place = cue + step * (1 + quoted)
@@ -122,31 +126,27 @@ def candidates(reading: Reading) -> dict[tuple[int, str], list[int]]:
                 places.add(place)
         if words[cue - 1] == "is" and shapes[cue - 2] == "<caps>":
             places.add(cue - 2)
-    for mark in reading.find("($="):
+    for mark in tokens.find("($="):
         first = mark if words[mark] == "$" else mark - 1
         if starts[first] + len(forms[first]) == starts[first + 1]:
             places.add(mark + 1 if first == mark else first)
     places.update(
-        p for p in reading.find(["<kebab>"]) if words[p - 1] in _QUOTES or words[p].count("-") > 1
+        p for p in tokens.find(["<kebab>"]) if words[p - 1] in _QUOTES or words[p].count("-") > 1
     )
 
     found = defaultdict(list)
     known, never = {*plain, *rules("names")["shapes"]}, word_set("names", "never")
     for place in sorted(places):
-        if (
-            shapes[place] in known
-            and not reading.taken[starts[place]]
-            and forms[place] not in never
-        ):
-            found[reading.message_at(starts[place]), forms[place]].append(place)
+        if shapes[place] in known and not tokens.taken[starts[place]] and forms[place] not in never:
+            found[tokens.message_at(starts[place]), forms[place]].append(place)
     return found
 
 
-def topics(reading: Reading) -> dict[int, set[str]]:
+def topics(tokens: Tokens) -> dict[int, set[str]]:
     """For each message, the words anywhere in it that tell what it is about."""
     found = defaultdict(set)
-    for place in reading.find(word_set("names", "topics")):
-        found[reading.message_at(reading.starts[place])].add(f"topic:{reading.words[place]}")
+    for place in tokens.find(word_set("names", "topics")):
+        found[tokens.message_at(tokens.starts[place])].add(f"topic:{tokens.words[place]}")
     return found
 
 
@@ -155,9 +155,9 @@ def models_for(shape: str) -> list[str]:
     return rules("names")["shapes"].get(shape) or rules("names")["plain"][shape]
 
 
-def context_features(reading: Reading, places: list[int], topic: set[str]) -> set[str]:
-    """All that one message says around one name."""
-    return topic.union(*[_surroundings(reading, place) for place in places[:_MOST_CONTEXTS]])
+def context_features(tokens: Tokens, places: list[int], topic: set[str]) -> set[str]:
+    """The features of the text around a name, wherever one message has it."""
+    return topic.union(*[_surroundings(tokens, place) for place in places[:_MOST_CONTEXTS]])
 
 
 @cache
@@ -167,10 +167,11 @@ def _weights() -> dict[str, dict[str, float]]:
     for line in read_rules("weights.txt").splitlines():
         model, feature, weight = line.split(" ")
         weights[model][feature] = float(weight)
+    families = " ".join(from_vendors("functions"))
     for model, groups in rules("names")["weights"].items():
         for weight, slots, values in groups:
             for slot in slots.split() or [""]:
-                for value in values.split():
+                for value in values.replace("{vendor_functions}", families).split():
                     feature = f"{slot}:{value}" if slot else value
                     weights[model][feature] = weights[model].get(feature, 0) + weight
     return weights
@@ -186,15 +187,15 @@ def _own_scores(name: str, shape: str) -> list[tuple[str, float]]:
     return [(model, _weigh(model, features)) for model in models_for(shape)]
 
 
-def find_names(reading: Reading) -> None:
+def find_names(tokens: Tokens) -> None:
     """Decide once for each name in a message, from all of its occurrences."""
-    found, about = candidates(reading), topics(reading)
+    found, about = candidates(tokens), topics(tokens)
     scores: dict[int, dict[str, float]] = {}
     for (message, name), places in found.items():
-        context = context_features(reading, places, about[message])
+        context = context_features(tokens, places, about[message])
         own = {
             model: round(score + _weigh(model, context), 3)
-            for model, score in _own_scores(name, reading.shapes[places[0]])
+            for model, score in _own_scores(name, tokens.shapes[places[0]])
         }
         scores.update(dict.fromkeys(places, own))
     certain = {
@@ -209,30 +210,32 @@ def find_names(reading: Reading) -> None:
             for model, score in scores[places[0]].items()
         }
         # Names that are listed together are mostly of one kind.
-        for peer in _listed_with(reading, places, scores):
+        for peer in _listed_with(tokens, places, scores):
             for model in final:
                 final[model] += _PEER * max(-1.5, min(scores[peer][model], 4)) / len(places)
         model = max(final, key=final.__getitem__)
-        kind, score = "api" if model == "function" else "flag", round(final[model], 3)
-        if score > 0 or (score > _DOUBTFUL and reading.shapes[places[0]] not in _PLAIN_WORDS):
-            for start in (reading.starts[place] for place in places):
-                reading.entities.append(
-                    Entity(kind, name, start, start + len(name), sure=score > 0)
-                )
+        kind = EntityKind.API if model == "function" else EntityKind.FLAG
+        score = round(final[model], 3)
+        if score > 0 or (score > _DOUBTFUL and tokens.shapes[places[0]] not in _PLAIN_WORDS):
+            for start in (tokens.starts[place] for place in places):
+                tokens.entities.append(Entity(kind, name, start, start + len(name), sure=score > 0))
 
 
 def _family(message: int, name: str, model: str) -> tuple[int, str, str]:
-    """A certain name vouches for its family: a message's macros, or its names of one prefix."""
+    """The key of the names that score higher when one of them is certain.
+
+    A family is all the macros of a message, or its other names that start with the same letters.
+    """
     return message, model, "" if model == "macro" else name[:3]
 
 
-def _listed_with(reading: Reading, places: list[int], scored: Container[int]) -> Iterator[int]:
-    """The places of like names that only `and`, a comma or such parts from these."""
+def _listed_with(tokens: Tokens, places: list[int], scored: Container[int]) -> Iterator[int]:
+    """The places of the names of the same shape that stand next to these in a list."""
     joiners = word_set("names", "joiners")
     for place in places:
         for step in (-1, 1):
             peer = place + step
-            while reading.words[peer] in joiners and abs(peer - place) < _NEAR:
+            while tokens.words[peer] in joiners and abs(peer - place) < _NEAR:
                 peer += step
-            if peer in scored and reading.shapes[peer] == reading.shapes[place]:
+            if peer in scored and tokens.shapes[peer] == tokens.shapes[place]:
                 yield peer

@@ -3,24 +3,26 @@
 import re
 from functools import lru_cache
 
+from ...graph.model import Role
+from ..model import EntityKind
 from .entity import Entity
-from .reading import Reading
 from .rules import pattern, rules, vocabulary, word_set
+from .tokens import Tokens
 
 __all__ = ["find_people"]
 
 _LONGEST_NAME = 5  # words
 
 
-def find_people(reading: Reading) -> None:
+def find_people(tokens: Tokens) -> None:
     """Trailers first, then names that prose credits, then @handles."""
-    _find_trailers(reading)
-    _find_credits(reading)
-    for place in reading.find(["@"]):
-        start = reading.starts[place]
-        handle = pattern(rules("people")["handle"]).match(reading.text, start)
-        if handle and not reading.taken[start] and _is_handle(handle[1]):
-            reading.add(Entity("person", handle[1], *handle.span(1), role="mentioned"))
+    _find_trailers(tokens)
+    _find_credits(tokens)
+    for place in tokens.find(["@"]):
+        start = tokens.starts[place]
+        handle = pattern(rules("people")["handle"]).match(tokens.text, start)
+        if handle and not tokens.taken[start] and _is_handle(handle[1]):
+            tokens.add(Entity(EntityKind.PERSON, handle[1], *handle.span(1), role=Role.MENTIONED))
 
 
 def _is_handle(word: str) -> bool:
@@ -31,17 +33,17 @@ def _is_handle(word: str) -> bool:
     )
 
 
-def _find_trailers(reading: Reading) -> None:
-    for trailer in pattern(rules("people")["trailer"]).finditer("\n" + reading.text):
+def _find_trailers(tokens: Tokens) -> None:
+    for trailer in pattern(rules("people")["trailer"]).finditer("\n" + tokens.text):
         key, offset = trailer["key"].lower().replace(" ", "-"), trailer.start("people") - 1
         certain = bool(pattern(rules("people")["role"]).fullmatch(key))
         if not certain and ("@" not in trailer["people"] or key in word_set("people", "not-roles")):
             continue
-        role = "mentioned" if reading.quoted[offset] else key
+        role = Role.MENTIONED if tokens.quoted[offset] else key
         for name, start, end, address in _people_in(trailer["people"]):
             if certain or (address and f"<{address}" in trailer["people"]):
                 span = offset + start, offset + end
-                reading.add(Entity("person", name, *span, value=address, role=role))
+                tokens.add(Entity(EntityKind.PERSON, name, *span, value=address, role=role))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -67,29 +69,29 @@ def _reads_as_name(name: str) -> bool:
     return len(common) < len(words) and not any(word.islower() for word in common)
 
 
-def _find_credits(reading: Reading) -> None:
+def _find_credits(tokens: Tokens) -> None:
     """Runs of capitalised words that start with a given name, or stand where a person would."""
-    words, starts, given = reading.words, reading.starts, vocabulary("given")
+    words, starts, given = tokens.words, tokens.starts, vocabulary("given")
     common, people = vocabulary("common"), rules("people")
     before, after = word_set("people", "before"), word_set("people", "after")
     particles = word_set("people", "particles")
     credited = -1  # where the last name ended
-    for place in reading.find(["<title>"]):
+    for place in tokens.find(["<title>"]):
         word, start = words[place], starts[place]
         everyday = word in common and word not in given and words[place - 2] != "reviewed"
-        if everyday or reading.taken[start]:
+        if everyday or tokens.taken[start]:
             continue
-        match = pattern(people["name"]).match(reading.text, start)
+        match = pattern(people["name"]).match(tokens.text, start)
         if not match:
             continue
         parts = match[0].lower().split()
         while len(parts) > 2 and parts[-1] in common and parts[-2] not in particles:
             parts.pop()
         end = start + [*re.finditer(r"\S+", match[0])][len(parts) - 1].end()
-        lead = reading.text[max(0, start - 40) : start]
+        lead = tokens.text[max(0, start - 40) : start]
         credit = words[place - 1] in before and pattern(people["credit"]).search(lead.lower())
-        listed = credited >= 0 and pattern(people["and"]).fullmatch(reading.text, credited, start)
-        follower = pattern(r"\s*('s|[a-z]+|<)").match(reading.text, end)
+        listed = credited >= 0 and pattern(people["and"]).fullmatch(tokens.text, credited, start)
+        follower = pattern(r"\s*('s|[a-z]+|<)").match(tokens.text, end)
         acts = bool(follower) and follower[1] in after
         plain = any(part in common for part in parts[1:])
         if len(parts) == 1:
@@ -98,10 +100,10 @@ def _find_credits(reading: Reading) -> None:
             found = credit or listed or (acts if plain or word in common else True)
         else:
             found = (credit or listed or acts) and not plain
-        name = " ".join(reading.text[start:end].split())
+        name = " ".join(tokens.text[start:end].split())
         if found and not pattern(people["nobody"]).search(name):
             verb = credit and credit["verb"]
-            role = reading.entities[-1].role if listed else f"{verb}-by" if verb else "mentioned"
-            role = "mentioned" if reading.quoted[start] else role
-            reading.add(Entity("person", name, start, end, role=role))
+            role = tokens.entities[-1].role if listed else f"{verb}-by" if verb else Role.MENTIONED
+            role = Role.MENTIONED if tokens.quoted[start] else role
+            tokens.add(Entity(EntityKind.PERSON, name, start, end, role=role))
             credited = end

@@ -2,18 +2,20 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from ..config import Config
+from ...graph.model import Relation, Role
+from ..model import OWN_IDENTITY, EntityKind
 from .entity import Entity
-from .reading import SEPARATOR, Reading
-from .rules import pattern, rules
+from .rules import included, pattern, rules
+from .tokens import SEPARATOR, Tokens
 
 __all__ = ["find_references", "find_users_entities", "name_other_projects"]
 
 _PROJECT = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:issues|pull|merge_requests)/\d+$"
-_OWN = r"\#[1-9][0-9]{0,7}$"
+_BARE_NUMBER = r"\#[1-9][0-9]{0,7}$"
 _LOOK_BACK = 48  # characters that a rule's `after` and `unless` see
 
 
@@ -38,29 +40,29 @@ class _Rule:
 @cache
 def _rules_at() -> dict[str, list[_Rule]]:
     index = defaultdict(list)
-    for rule in rules("references")["rule"]:
+    for rule in [*rules("references")["rule"], *included("rule")]:
         for trigger in rule["at"].split():
             index[trigger].append(_Rule(**rule))
     return dict(index)
 
 
-def find_references(reading: Reading) -> None:
+def find_references(tokens: Tokens) -> None:
     """Try each rule at the words and shapes that it names."""
-    index, text = _rules_at(), reading.text
-    for place in reading.find(index):
-        start = reading.starts[place]
-        for rule in index.get(reading.words[place], []) + index.get(reading.shapes[place], []):
-            if reading.taken[start]:
+    index, text = _rules_at(), tokens.text
+    for place in tokens.find(index):
+        start = tokens.starts[place]
+        for rule in index.get(tokens.words[place], []) + index.get(tokens.shapes[place], []):
+            if tokens.taken[start]:
                 break
             match = pattern(rule.match).match(text, start)
-            if match and _fits(rule, text, start):
+            if match and _context_allows(rule, text, start):
                 while match:
-                    _record(reading, rule, match)
+                    _record(tokens, rule, match)
                     match = rule.more and pattern(rule.more).match(text, match.end())
-    _keep_last_identity(reading)
+    _keep_last_change_id(tokens)
 
 
-def _fits(rule: _Rule, text: str, start: int) -> bool:
+def _context_allows(rule: _Rule, text: str, start: int) -> bool:
     if not (rule.first or rule.after or rule.unless):
         return True
     before = text[max(0, start - _LOOK_BACK) : start].rpartition(SEPARATOR)[2]
@@ -71,46 +73,48 @@ def _fits(rule: _Rule, text: str, start: int) -> bool:
     )
 
 
-def _record(reading: Reading, rule: _Rule, match: re.Match[str]) -> None:
+def _record(tokens: Tokens, rule: _Rule, match: re.Match[str]) -> None:
     groups = match.groupdict("")
     start, end = match.span("name" if "name" in groups else 0)
     if rule.kind is None:
-        reading.take(start, end)
+        tokens.take(start, end)
         return
-    if reading.taken[start] and rule.kind != "subject":
+    if tokens.taken[start] and rule.kind != EntityKind.SUBJECT:
         return
     name = " ".join(rule.name.format(match[0], **groups).split())
     entity = Entity(rule.kind, name.upper() if rule.upper else name, start, end, sure=rule.sure)
     entity.value = groups.get("value") or None
-    if not reading.quoted[start]:
+    if not tokens.quoted[start]:
         entity.action, entity.role = rule.action, rule.role
     elif rule.role:
-        entity.role = "mentioned"
+        entity.role = Role.MENTIONED
     elif rule.action:
         return
-    if rule.kind == "ticket" and _is_fixed(reading.text, match.start()):
-        entity.action = "fixes"
-    if rule.kind == "subject":  # it names things of its own, so its text stays free
-        reading.entities.append(entity)
+    if rule.kind == EntityKind.TICKET and _is_fixed(tokens.text, match.start()):
+        entity.action = Relation.FIXES
+    if rule.kind == EntityKind.SUBJECT:  # later rules may find names inside it
+        tokens.entities.append(entity)
     else:
-        reading.add(entity)
+        tokens.add(entity)
 
 
 def _is_fixed(text: str, start: int) -> bool:
     return _follows(text, start, "fixes") and not _follows(text, start, "not-quite")
 
 
-def _keep_last_identity(reading: Reading) -> None:
+def _keep_last_change_id(tokens: Tokens) -> None:
     """A commit has one Change-Id: as in Gerrit, the last."""
-    ids = [e for e in reading.entities if e.kind == "change-id" and e.action == "is"]
-    last = {reading.message_at(entity.start): entity for entity in ids}
+    ids = [
+        e for e in tokens.entities if e.kind == EntityKind.CHANGE_ID and e.action == OWN_IDENTITY
+    ]
+    last = {tokens.message_at(entity.start): entity for entity in ids}
     for entity in ids:
-        if entity is not last[reading.message_at(entity.start)]:
+        if entity is not last[tokens.message_at(entity.start)]:
             entity.sure, entity.action = False, None
 
 
 def name_other_projects(text: str, entities: list[Entity]) -> None:
-    """With no repository to ask, guess which issues' URLs lead to another project, and name it."""
+    """Rename `#7` to `owner/repo#7` where its URL seems to lead to another project."""
     links = [
         (entity, link[1])
         for entity in entities
@@ -118,7 +122,9 @@ def name_other_projects(text: str, entities: list[Entity]) -> None:
     ]
     own = {project for entity, project in links if _follows(text, entity.start, "own-link")}
     several = len({project for _, project in links}) > 1
-    numbers = (int(e.name[1:]) for e in entities if not e.value and pattern(_OWN).match(e.name))
+    numbers = (
+        int(e.name[1:]) for e in entities if not e.value and pattern(_BARE_NUMBER).match(e.name)
+    )
     newest = max(numbers, default=0)
     for entity, project in links:
         # A project's issues are numbered in turn, so its own lie a little below the newest.
@@ -136,17 +142,21 @@ def _ends_with(line: str, rule: str) -> bool:
     return bool(pattern(rules("references")[rule]).search(line.lower()))
 
 
-def find_users_entities(reading: Reading, config: Config) -> None:
+def find_users_entities(
+    tokens: Tokens, trackers: Mapping[str, str], kinds: Mapping[str, str]
+) -> None:
     """The user's trackers and kinds. They come first, so they overrule the built-in rules."""
-    searches = [("ticket", f"{key}-", source) for key, source in config.trackers.items()]
-    searches += [(kind, "", source) for kind, source in config.kinds.items()]
+    searches: list[tuple[str, str, str]] = []  # the kind, the name's prefix and the pattern
+    searches += [(EntityKind.TICKET, f"{key}-", source) for key, source in trackers.items()]
+    searches += [(kind, "", source) for kind, source in kinds.items()]
     for kind, prefix, source in searches:
         search = re.compile(source)
-        messages = reading.text.split(SEPARATOR)
-        for offset, message in zip(reading.message_starts, messages, strict=False):
+        messages = tokens.text.split(SEPARATOR)
+        for offset, message in zip(tokens.message_starts, messages, strict=False):
             for match in search.finditer(message):
                 name = next(filter(None, match.groups()), match[0])
                 start, end = offset + match.start(), offset + match.end()
-                if name and not reading.taken[start]:
-                    fixed = kind == "ticket" and _is_fixed(reading.text, start)
-                    reading.add(Entity(kind, prefix + name, start, end, "fixes" if fixed else None))
+                if name and not tokens.taken[start]:
+                    fixed = kind == EntityKind.TICKET and _is_fixed(tokens.text, start)
+                    action = Relation.FIXES if fixed else None
+                    tokens.add(Entity(kind, prefix + name, start, end, action))

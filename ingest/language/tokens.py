@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from .entity import Entity
 from .rules import pattern, rules
 
-__all__ = ["BREAK", "MARGIN", "SEPARATOR", "Reading", "shape_of"]
+__all__ = ["BREAK", "MARGIN", "SEPARATOR", "Tokens", "shape_of"]
 
 SEPARATOR = "\n\0\n"  # between the messages of one Doc; no rule matches across it
 BREAK = "<break>"  # the word for that, and for the end of a paragraph
@@ -36,12 +36,13 @@ def shape_of(form: str) -> str:
     return f"<{match.lastgroup}>" if match else "<other>"
 
 
-class Reading:
+class Tokens:
     """The words of a Doc less its spaces, and the entities found among them so far.
 
-    `forms`, `words` (in lower case), `shapes` and `starts` run in parallel, between two margins of
-    breaks. `taken` marks the characters that an earlier component has explained, and `quoted`
-    those of log text that a message quotes, which speaks of other commits.
+    `forms` (as written), `words` (in lower case), `shapes` and `starts` are parallel lists, and a
+    `place` is an index into them. Each has MARGIN breaks at both ends, so a rule can look around
+    without checking bounds. `taken` marks the characters that belong to an entity or that a rule
+    has excluded. `quoted` marks those of a log that the message quotes, about other commits.
     """
 
     def __init__(self, doc: Doc, text: str) -> None:
@@ -64,12 +65,12 @@ class Reading:
         visible = (np.array(shapes, dtype=object) != "<space>")[lexemes]
         self._lexemes = np.pad(lexemes[visible], MARGIN, constant_values=len(orths))
         self.starts: Sequence[int] = np.pad(tokens[visible, 1], MARGIN).data
-        self.forms = self._spread(forms)
-        self.words = self._spread(words)
-        self.shapes = self._spread(shapes)
+        self.forms = self._for_each_token(forms)
+        self.words = self._for_each_token(words)
+        self.shapes = self._for_each_token(shapes)
         self._labels = words + shapes
 
-    def _spread(self, per_lexeme: list[str]) -> list[str]:
+    def _for_each_token(self, per_lexeme: list[str]) -> list[str]:
         return np.array(per_lexeme, dtype=object)[self._lexemes].tolist()
 
     def find(self, wanted: Iterable[str]) -> list[int]:
