@@ -79,7 +79,7 @@ def main() -> None:
         import rdflib
 
         memory = rdflib.Graph() + kg.to_rdflib()
-    for name, question in saved.questions().items():
+    for name, question in saved.saved_queries().items():
         params = {p.name: values.get(p.name, f"{BASE}absent") for p in question.parameters}
         fresh, start = KnowledgeGraph.open(options.graph), clock()
         rows = len(list(fresh.query(name, params)))  # starts a worker, whose caches are empty

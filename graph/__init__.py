@@ -1,6 +1,43 @@
-"""The stored graph, and every question that can be asked of it."""
+"""The stored graph: `KnowledgeGraph`, and the values and errors that its methods take and give."""
 
-from .errors import CommitkgError
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .current import follow
+from .errors import CommitkgError, DamagedSnapshotError, NoGraphError
 from .knowledge import KnowledgeGraph
+from .model import Kind
+from .report import Fact, Report, Section, Subject
+from .snapshot import DEFAULT_GRAPH
 
-__all__ = ["CommitkgError", "KnowledgeGraph"]
+if TYPE_CHECKING:
+    from .impact import Change, Impact
+    from .sparql import MEMORY, TIMEOUT, Iri, LimitError, QueryError, Result
+    from .sparql.guard import MAX_LENGTH, READ_ONLY
+    from .sparql.saved import SavedQuery
+    from .views.network import Exploration, Positions, View
+    from .views.search import UnknownNameError
+else:
+    # These modules load Polars or Oxigraph, so each is imported when one of its names is asked for.
+    _MODULES = {
+        ".impact": ["Change", "Impact"],
+        ".sparql": ["MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result"],
+        ".sparql.guard": ["MAX_LENGTH", "READ_ONLY"],
+        ".sparql.saved": ["SavedQuery"],
+        ".views.network": ["Exploration", "Positions", "View"],
+        ".views.search": ["UnknownNameError"],
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(module, __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+__all__ = [
+    "DEFAULT_GRAPH", "MAX_LENGTH", "MEMORY", "READ_ONLY", "TIMEOUT", "Change", "CommitkgError",
+    "DamagedSnapshotError", "Exploration", "Fact", "Impact", "Iri", "Kind", "KnowledgeGraph",
+    "LimitError", "NoGraphError", "Positions", "QueryError", "Report", "Result", "SavedQuery",
+    "Section", "Subject", "UnknownNameError", "View", "follow",
+]  # fmt: skip

@@ -1,21 +1,21 @@
-"""Keeping up with a graph, for a server that runs while ingests replace its snapshot."""
+"""Keeping up with a graph, for a server that runs while ingests change it."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from .snapshot import Snapshot
+from .knowledge import KnowledgeGraph
 
 __all__ = ["follow"]
 
 
-def follow(graph: Path) -> Callable[[], Snapshot]:
-    """A function that gives the newest snapshot, opening each only once. Threads may share it."""
-    held: Snapshot | None = None
+def follow(graph: str | Path) -> Callable[[], KnowledgeGraph]:
+    """A function that gives the newest state, opening each only once. Threads may share it."""
+    held: KnowledgeGraph | None = None
 
-    def current() -> Snapshot:
+    def current() -> KnowledgeGraph:
         nonlocal held
         if held is None or not held.is_current():
-            held = Snapshot(graph)
+            held = KnowledgeGraph.open(graph)
         return held
 
     return current

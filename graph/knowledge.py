@@ -1,26 +1,31 @@
-"""The graph as a Python object. Each method imports its module when first called."""
+"""The graph as a Python object, which is all that the command line, dashboard and MCP server call.
+
+Most methods are in `facade`, by subject. Those here may need `commitkg.ingest`: this is the one
+module of `graph` that may import it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from .errors import CommitkgError
+from .facade.history import HistoryMethods
+from .facade.listings import ListingMethods
+from .facade.network import NetworkMethods
+from .facade.queries import QueryMethods
+from .facade.rankings import RankingMethods
 from .snapshot import DEFAULT_GRAPH, Snapshot
 
 if TYPE_CHECKING:
-    import networkx as nx
-    import polars as pl
-    import rdflib
-
     from .impact import Change, Impact
-    from .report import Report
-    from .sparql import Result
+    from .impact.backtest import Backtest
 
 __all__ = ["KnowledgeGraph"]
 
 
-class KnowledgeGraph:
+class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethods, ListingMethods):
     """A stored graph as it was when opened. Open it again to see a later ingest."""
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -30,59 +35,53 @@ class KnowledgeGraph:
     def open(cls, graph: str | Path = DEFAULT_GRAPH) -> KnowledgeGraph:
         return cls(Snapshot(graph))
 
-    def query(
-        self, query: str, params: Mapping[str, object] | None = None, **limits: Any
-    ) -> Result:
-        """Run SPARQL text or a saved query."""
-        from . import sparql
+    @property
+    def version(self) -> Path:
+        """Where the state that this object reads is kept. Each change makes another."""
+        return self.snapshot.path
 
-        return sparql.query(self.snapshot, query, params=params, **limits)
+    def is_current(self) -> bool:
+        """False once a later ingest has changed the graph."""
+        return self.snapshot.is_current()
 
     def impact(
         self,
-        files: Sequence[str] | Change,
+        files: Sequence[str] | Change = (),
         message: str | None = None,
         author: str | None = None,
         limit: int = 100,
         repository: str | None = None,
+        *,
+        diff: str | None = None,
     ) -> Impact:
-        """What else a change to these files, flags, APIs or tickets affects."""
+        """What else a change affects: one to these files, flags, APIs or tickets, or a `diff`'s."""
         from .impact import impact
 
+        if diff is not None:
+            files = _change_in(diff, files)
         return impact(
             self.snapshot, files, message=message, author=author, limit=limit, repository=repository
         )
 
-    def show(self, name: str) -> Report:
-        """The story of one ticket, file, flag, API, person or commit."""
-        from .views.stories import show
+    def backtest(
+        self,
+        *,
+        commits: int = 500,
+        seed: int = 0,
+        repository: str | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+    ) -> Backtest:
+        """How often `impact` would have been right about the latest commits."""
+        from .impact.backtest import backtest
 
-        return show(self.snapshot, name)
+        return backtest(
+            self.snapshot, commits=commits, seed=seed, repository=repository, progress=progress
+        )
 
-    def search(self, text: str, *, kinds: Sequence[str] = (), limit: int = 50) -> pl.DataFrame:
-        """Entities and messages that fit a text, best first."""
-        from .views.search import search
 
-        return search(self.snapshot, text, kinds=kinds, limit=limit)
+def _change_in(diff: str, files: Sequence[str] | Change) -> Change:
+    from ..ingest.change import from_patch
 
-    def compare(self, old: str, new: str, *, repository: str | None = None) -> Report:
-        """The changes that `new` has and `old` lacks."""
-        from .views.releases import compare
-
-        return compare(self.snapshot, old, new, repository=repository)
-
-    def table(self, name: str) -> pl.DataFrame:
-        """One of the tables that `commitkg.graph.schema` describes."""
-        return self.snapshot.table(name)
-
-    def to_rdflib(self) -> rdflib.Graph:
-        """The graph behind rdflib's interface, read-only."""
-        from .rdf.export import to_rdflib
-
-        return to_rdflib(self.snapshot)
-
-    def to_networkx(self) -> nx.MultiDiGraph:
-        """The same graph, with literals as attributes of its nodes."""
-        from .rdf.export import to_networkx
-
-        return to_networkx(self.snapshot)
+    if files:
+        raise CommitkgError("Give either files or a diff, not both.")
+    return from_patch(diff)

@@ -1,7 +1,19 @@
 """From sources to a stored graph. Importing this loads neither spaCy nor Polars."""
 
 from .language import Entity, extract
-from .run import Summary, ingest, list_sources, remove_sources
+from .run import Progress, Summary, ingest, list_sources, remove_sources
+from .sources.texts.decoding import MAX_BYTES, decode
 from .sources.texts.source import Pasted
 
-__all__ = ["Entity", "Pasted", "Summary", "extract", "ingest", "list_sources", "remove_sources"]
+__all__ = [
+    "MAX_BYTES",
+    "Entity",
+    "Pasted",
+    "Progress",
+    "Summary",
+    "decode",
+    "extract",
+    "ingest",
+    "list_sources",
+    "remove_sources",
+]

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from ..graph.errors import CommitkgError, DamagedSnapshotError
+from ..graph import CommitkgError, DamagedSnapshotError
 from .render import plain
 
 __all__ = ["application", "main"]
@@ -45,7 +45,7 @@ def main() -> None:
     app = application(command)
     piped = None
     if command in {"query", "impact"} and "-" in sys.argv:
-        from ..ingest.sources.texts import MAX_BYTES
+        from ..ingest import MAX_BYTES
 
         piped = sys.stdin.buffer.read(MAX_BYTES + 1)
 

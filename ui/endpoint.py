@@ -11,11 +11,16 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from ..graph import sparql
-from ..graph.current import follow
-from ..graph.errors import CommitkgError, DamagedSnapshotError, NoGraphError
-from ..graph.snapshot import Snapshot
-from ..graph.sparql.guard import MAX_LENGTH, READ_ONLY
+from ..graph import (
+    MAX_LENGTH,
+    READ_ONLY,
+    CommitkgError,
+    DamagedSnapshotError,
+    KnowledgeGraph,
+    LimitError,
+    NoGraphError,
+    follow,
+)
 
 __all__ = ["routes"]
 
@@ -40,7 +45,7 @@ def routes(graph: Path) -> list[Route]:
             return await run_in_threadpool(lambda: _answer(current(), fields, accept))
         except HTTPException as error:
             status, message = error.status_code, error.detail
-        except (NoGraphError, DamagedSnapshotError, sparql.LimitError) as error:
+        except (NoGraphError, DamagedSnapshotError, LimitError) as error:
             status, message = 503, error
         except CommitkgError as error:
             status, message = 400, error
@@ -71,13 +76,13 @@ async def _fields(request: Request) -> MultiDict:
     raise HTTPException(415, "Send application/sparql-query or application/x-www-form-urlencoded.")
 
 
-def _answer(snapshot: Snapshot, fields: MultiDict, accept: str) -> Response:
+def _answer(kg: KnowledgeGraph, fields: MultiDict, accept: str) -> Response:
     if "update" in fields:
         raise HTTPException(400, READ_ONLY)
     if len(fields.getlist("query")) != 1:
         raise HTTPException(400, "Give exactly one query, as in /sparql?query=ASK%7B%7D.")
     params = {name[1:]: value for name, value in fields.items() if name.startswith("$")}
-    result = sparql.query(snapshot, fields["query"], params=params)
+    result = kg.query(fields["query"], params)
     offers = {name: _quality(name, media, accept) for name, media in result.formats.items()}
     best = max(offers, key=offers.__getitem__)
     if not offers[best][0]:

@@ -1,8 +1,9 @@
-"""The MCP server: search, stories, impact, releases and SPARQL, as tools for an assistant."""
+"""The MCP server: the methods of `KnowledgeGraph`, as tools for an assistant."""
 
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -11,16 +12,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from ..graph.current import follow
-from ..graph.errors import CommitkgError
-from ..graph.impact import impact as find_impact
-from ..graph.rdf import vocabulary
-from ..graph.report import Report, Section
-from ..graph.sparql import query as run_query
-from ..graph.sparql import saved
-from ..graph.views.releases import compare as compare_refs
-from ..graph.views.search import search as find
-from ..graph.views.stories import show as tell
+from ..graph import CommitkgError, KnowledgeGraph, Report, Section, follow
 from .render import as_json
 
 __all__ = ["server"]
@@ -51,30 +43,83 @@ def server(graph: Path) -> MCPServer:
     @tool
     def search(text: str, kinds: list[str] | None = None, limit: int = 20) -> dict[str, Any]:
         """Find things by name or message text. Kinds: commit, ticket, file, person, flag, api."""
-        return {"matches": find(current(), text, kinds=kinds or (), limit=limit).to_dicts()}
+        return {"matches": current().search(text, kinds=kinds or (), limit=limit).to_dicts()}
 
     @tool
-    def show(name: str, limit: int = 30) -> dict[str, Any]:
-        """The story of one ticket, file, flag, API, person or commit, by name or id."""
-        return _brief(tell(current(), name), limit)
+    def show(name: str, kinds: list[str] | None = None, limit: int = 30) -> dict[str, Any]:
+        """The story of one ticket, file, folder, flag, API, person, commit or release."""
+        return _brief(current().show(name, kinds=kinds or ()), limit)
 
     @tool
-    def impact(files: list[str], message: str = "", limit: int = 20) -> dict[str, Any]:
-        """What else a change to these files affects, with evidence. `message` is its draft."""
-        found = find_impact(current(), files, message=message or None, limit=limit)
+    def compare(
+        old: str, new: str, repository: str | None = None, limit: int = 50
+    ) -> dict[str, Any]:
+        """The changes in the tag or branch `new` that `old` lacks, with tickets, flags and APIs."""
+        return _brief(current().compare(old, new, repository=repository), limit)
+
+    @tool
+    def connect(a: str, b: str) -> dict[str, Any]:
+        """How two things, such as a ticket and a file, are connected."""
+        return as_json(current().connect(a, b))
+
+    @tool
+    def impact(
+        files: list[str] | None = None,
+        diff: str | None = None,
+        message: str | None = None,
+        author: str | None = None,
+        repository: str | None = None,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """What else a change affects, with evidence. Give its `files`, or a unified `diff`'s text.
+
+        `message` is its draft commit message, and `author` a name or address.
+        """
+        found = current().impact(files or (), message, author, limit, repository, diff=diff or None)
         return _brief(found.report(rows=limit), limit)
 
     @tool
-    def compare(old: str, new: str, limit: int = 50) -> dict[str, Any]:
-        """The changes in the tag or branch `new` that `old` lacks, with tickets, flags and APIs."""
-        return _brief(compare_refs(current(), old, new), limit)
+    def hotspots(
+        folder: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        repository: str | None = None,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """Files, by how often they were changed and fixed lately."""
+        report = current().hotspots(folder, since=since, until=until, repository=repository)
+        return _brief(report, limit)
+
+    @tool
+    def owners(
+        folder: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        repository: str | None = None,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """Who wrote each folder and file, and its bus factor."""
+        report = current().owners(folder, since=since, until=until, repository=repository)
+        return _brief(report, limit)
+
+    @tool
+    def clusters(
+        folder: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        repository: str | None = None,
+        limit: int = 8,
+    ) -> dict[str, Any]:
+        """The groups of files that change together."""
+        report = current().clusters(folder, since=since, until=until, repository=repository)
+        return _brief(report, limit)
 
     @tool
     def sparql(
         query: str, params: dict[str, Any] | None = None, limit: int = 200
     ) -> dict[str, Any]:
         """Run read-only SPARQL, or a saved query by name. `schema` lists terms and names."""
-        result = run_query(current(), query, params=params, limit=limit)
+        result = current().query(query, params, limit=limit)
         rows = json.loads(json.dumps(result.rows, default=lambda moment: moment.isoformat()))
         return {"columns": result.columns, "rows": rows, "cut": result.cut}
 
@@ -83,9 +128,9 @@ def server(graph: Path) -> MCPServer:
         """The graph's classes and properties, and the saved queries. Prefixes are predeclared."""
         queries = [
             {"name": q.name, "title": q.title, "params": [vars(p) for p in q.parameters]}
-            for q in saved.questions().values()
+            for q in KnowledgeGraph.saved_queries().values()
         ]
-        return {"terms": [vars(term) for term in vocabulary.terms()], "queries": queries}
+        return {"terms": [vars(term) for term in KnowledgeGraph.vocabulary()], "queries": queries}
 
     return app
 
@@ -97,6 +142,6 @@ def _brief(report: Report, limit: int) -> dict[str, Any]:
         if section.rows.height <= limit:
             return section
         note = f"{section.note} Cut to {limit} of {section.rows.height} rows; raise `limit`."
-        return Section(section.title, section.rows.head(limit), note.strip())
+        return replace(section, rows=section.rows.head(limit), note=note.strip())
 
     return as_json(replace(report, sections=[cut(section) for section in report.sections]))

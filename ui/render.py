@@ -12,12 +12,12 @@ from itertools import zip_longest
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
-from ..graph.report import Report, Section
+from ..graph import Report, Section
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-__all__ = ["Format", "as_json", "as_markdown", "cell", "emit", "escape_markdown", "plain"]
+__all__ = ["Format", "as_json", "as_markdown", "cell", "count", "emit", "escape_markdown", "plain"]
 
 _ESCAPES = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]"  # colours and cursor moves
@@ -44,6 +44,11 @@ class Format(StrEnum):
 def plain(text: str) -> str:
     """`text` without terminal escapes and control characters. Tabs and line feeds stay."""
     return _ESCAPES.sub("", text)
+
+
+def count(number: int, noun: str) -> str:
+    """Such as `1 row` or `1,200 rows`."""
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def escape_markdown(text: str) -> str:

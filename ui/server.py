@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit import config
 
-from ..graph.errors import CommitkgError
+from ..graph import CommitkgError
 from .dashboard.site import Site
 from .endpoint import routes
 

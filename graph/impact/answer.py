@@ -32,7 +32,7 @@ PEOPLE = 5
 _TITLES = {
     "start": "Starts from", "tests": "Tests to run", "symbols": "Flags and APIs",
     "functions": "Functions", "tickets": "Related tickets", "trouble": "Reverts and fixes",
-    "people": "People to ask",
+    "people": "People to ask", "files": "Files",
 }  # fmt: skip
 
 
@@ -51,13 +51,15 @@ class Impact:
 
     def report(self, *, rows: int | None = 10) -> Report:
         """The answer for a reader, with at most `rows` in each table and no empty table."""
-        tables = {_TITLES[name]: table for name, table in self.tables().items()}
-        tables[_TITLES["start"]] = tables[_TITLES["start"]].drop_nulls("why")
+        tables = {"files": _table(self.files), **self.tables()}
+        tables["start"] = tables["start"].drop_nulls("why")
         sections = []
-        for title, table in {"Files": _table(self.files), **tables}.items():
+        for key, table in tables.items():
             shown = table.head(rows) if rows else table
             more = table.height - shown.height
-            sections.append(Section(title, shown, f"And {more:,} more." if more else ""))
+            sections.append(
+                Section(_TITLES[key], shown, f"And {more:,} more." if more else "", key)
+            )
         facts = [Fact("Verdict", self.verdict), *(Fact("Note", note) for note in self.notes)]
         return Report(self.title, facts, [section for section in sections if section.rows.height])
 

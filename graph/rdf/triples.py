@@ -12,7 +12,7 @@ from ..model import Role
 from ..snapshot import BASE, NS
 from ..table import BASE_NAME, among, node_ids
 
-__all__ = ["MAPPING", "Read", "ntriples", "statements"]
+__all__ = ["MAPPING", "Read", "edges", "ntriples", "statements"]
 
 Read = Callable[[str], pl.DataFrame]  # gives a table by its name
 
@@ -35,18 +35,35 @@ def statements(read: Read) -> Iterator[pl.DataFrame]:
     )
     yield _trailers(read)
     for rule in MAPPING["rule"]:
-        rows = _VIEWS[rule["table"]](read) if rule["table"] in _VIEWS else read(rule["table"])
-        rows = rows.filter(pl.sql_expr(rule["where"])) if "where" in rule else rows
-        subject = rule.get("subject", "id")
-        if "class" in rule:
-            yield rows.select(s=subject, p=pl.lit(_TYPE), iri=pl.lit(NS + rule["class"]))
-        for place, terms in (("node", rule.get("links", {})), ("value", rule.get("values", {}))):
-            for term, column in terms.items():
-                predicate = _LABEL if term == "rdfs:label" else NS + term
-                frame = rows.select(s=subject, p=pl.lit(predicate), **{place: column})
-                yield (
-                    frame.explode(place) if frame[place].dtype == pl.List else frame
-                ).drop_nulls()
+        yield from _by_rule(read, rule)
+
+
+def edges(read: Read) -> pl.DataFrame:
+    """The `source`, `target` and `relation` of each triple that links to a node.
+
+    The relation is the property's name without its prefix. The links of what a rule's `class`
+    makes, such as a ck:CoChange, are left out: it only describes another edge.
+    """
+    frames = []
+    for rule in MAPPING["rule"]:
+        if "links" in rule and "class" not in rule:
+            frames += [frame for frame in _by_rule(read, rule) if "node" in frame.columns]
+    frames.append(_trailers(read))
+    relation = pl.col("p").str.strip_prefix(NS).str.strip_prefix(BASE + "role#")
+    return pl.concat(frame.select(source="s", target="node", relation=relation) for frame in frames)
+
+
+def _by_rule(read: Read, rule: dict[str, Any]) -> Iterator[pl.DataFrame]:
+    rows = _VIEWS[rule["table"]](read) if rule["table"] in _VIEWS else read(rule["table"])
+    rows = rows.filter(pl.sql_expr(rule["where"])) if "where" in rule else rows
+    subject = rule.get("subject", "id")
+    if "class" in rule:
+        yield rows.select(s=subject, p=pl.lit(_TYPE), iri=pl.lit(NS + rule["class"]))
+    for place, terms in (("node", rule.get("links", {})), ("value", rule.get("values", {}))):
+        for term, column in terms.items():
+            predicate = _LABEL if term == "rdfs:label" else NS + term
+            frame = rows.select(s=subject, p=pl.lit(predicate), **{place: column})
+            yield (frame.explode(place) if frame[place].dtype == pl.List else frame).drop_nulls()
 
 
 def ntriples(frame: pl.DataFrame) -> bytes:

@@ -25,8 +25,8 @@ _NAME = re.compile(r"\s*[\w-]+\s*")
 
 def prepare(snapshot: Snapshot, query: str, *, params: Mapping[str, object] | None = None) -> str:
     """The text that `query` runs: a saved query's or the given one, with its parameters filled."""
-    question = saved.questions().get(query.strip()) if _NAME.fullmatch(query) else None
-    absent = dict.fromkeys(parameter.name for parameter in question.parameters) if question else {}
+    named = saved.saved_queries().get(query.strip()) if _NAME.fullmatch(query) else None
+    absent = dict.fromkeys(parameter.name for parameter in named.parameters) if named else {}
     return guard.clean(fill(snapshot, _text(query), {**absent, **(params or {})}))
 
 
@@ -71,4 +71,4 @@ def query(
 
 
 def _text(query: str) -> str:
-    return saved.question(query.strip()).text if _NAME.fullmatch(query) else guard.clean(query)
+    return saved.saved_query(query.strip()).text if _NAME.fullmatch(query) else guard.clean(query)

@@ -1,4 +1,4 @@
-"""The saved questions in data/queries.
+"""The saved queries in data/queries.
 
 A file opens with comments: its title, a description, and a line for each parameter, such as
 `# @param flag flag = USE_CACHE | The flag to follow`, which gives its name, kind and example.
@@ -12,7 +12,7 @@ from pathlib import Path
 from ... import data
 from ..errors import CommitkgError
 
-__all__ = ["Parameter", "Question", "question", "questions", "read_parameters"]
+__all__ = ["Parameter", "SavedQuery", "read_parameters", "saved_queries", "saved_query"]
 
 _PARAMETER = re.compile(r"^# @param (\w+) (\w+) = (.*?) \| (.*)$", re.M)
 
@@ -33,8 +33,8 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Question:
-    """A saved query. Its text is plain SPARQL 1.1, with the examples filled in."""
+class SavedQuery:
+    """A query that ships with commitkg. Its text is plain SPARQL 1.1, examples filled in."""
 
     name: str
     title: str
@@ -49,23 +49,23 @@ def read_parameters(text: str) -> tuple[Parameter, ...]:
 
 
 @cache
-def questions() -> dict[str, Question]:
-    """Every saved question, by name."""
+def saved_queries() -> dict[str, SavedQuery]:
+    """Every saved query, by name."""
     found = {}
     for path in sorted(Path(data.__file__).with_name("queries").glob("*.rq")):
         text = path.read_text(encoding="utf-8")
         title, *description = re.findall(r"^# (?!@)(.*)", text.partition("PREFIX")[0], re.M)
         parameters = read_parameters(text)
-        found[path.stem] = Question(path.stem, title, " ".join(description), text, parameters)
+        found[path.stem] = SavedQuery(path.stem, title, " ".join(description), text, parameters)
     return found
 
 
-def question(name: str) -> Question:
-    """The saved question of that name."""
-    if name not in questions():
+def saved_query(name: str) -> SavedQuery:
+    """The saved query of that name."""
+    if name not in saved_queries():
         from difflib import get_close_matches
 
-        near = get_close_matches(name, questions())
+        near = get_close_matches(name, saved_queries())
         hint = f"Did you mean {' or '.join(near)}? " if near else ""
         raise CommitkgError(f"No saved query is named {name}. {hint}`commitkg queries` lists them.")
-    return questions()[name]
+    return saved_queries()[name]

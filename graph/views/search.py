@@ -8,14 +8,15 @@ from polars import col
 from rapidfuzz import fuzz, process
 
 from ..errors import CommitkgError
+from ..report import Subject
 from ..snapshot import Snapshot, per_snapshot
 from ..table import among
 from .scope import Scope, commit_table, count, folder_table
 
-__all__ = ["UnknownNameError", "folder_path", "resolve", "search"]
+__all__ = ["UnknownNameError", "folder_path", "resolve", "search", "subject_of"]
 
 LONGEST = 1000
-_LIKELIEST = ("hearsay", "gone", -col("weight"), "id")
+_LIKELIEST = ("text_only", "gone", -col("weight"), "id")
 _SHA = re.compile(r"[0-9a-f]{4,64}")
 
 
@@ -64,14 +65,14 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
         return exact.item(0, "id")
     equal = names.filter(key=key)
     ending = names.filter(col("key").str.ends_with(f"/{key}"), among("kind", ["file", "folder"]))
-    hearsay = col("hearsay")
+    text_only = col("text_only")
     for hits in (
-        equal.filter("own", ~hearsay, name=name.strip()),
-        equal.filter("own", ~hearsay),
-        equal.filter(~hearsay),
+        equal.filter("own", ~text_only, name=name.strip()),
+        equal.filter("own", ~text_only),
+        equal.filter(~text_only),
         _commits_called(snapshot, key, kinds),
-        ending.filter("own", ~hearsay),
-        ending.filter(~hearsay),
+        ending.filter("own", ~text_only),
+        ending.filter(~text_only),
         equal,
         ending,
     ):
@@ -94,6 +95,15 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
     raise UnknownNameError(f"The graph has no {what} {name!r}. {advice}", near)
 
 
+def subject_of(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Subject:
+    """What the story that `name` has is about. If that is no node, it is a function."""
+    try:
+        id = resolve(snapshot, name, kinds=kinds)
+    except UnknownNameError:
+        return Subject(None, "function", name)
+    return Subject(*_nodes(snapshot).filter(id=id).select("id", "kind", "label").row(0))
+
+
 def folder_path(snapshot: Snapshot, name: str) -> str:
     """The whole path of a folder that is named by its end, as `resolve` allows."""
     path, folders = Scope(folder=name).prefix.rstrip("/"), folder_table(snapshot)
@@ -113,7 +123,7 @@ def _key(text: str) -> str:
 
 @per_snapshot
 def _nodes(snapshot: Snapshot) -> pl.DataFrame:
-    """Nodes and folders. The code no longer has what is `gone`, and only text names `hearsay`."""
+    """Nodes and folders. `gone` ones have left the code; only messages name `text_only` ones."""
     folders = folder_table(snapshot).select("id", kind=pl.lit("folder"), label="path")
     code = [snapshot.table(name) for name in ("files", "symbols")]
     code = pl.concat(code, how="diagonal").select("id", "exists", "default")
@@ -121,7 +131,7 @@ def _nodes(snapshot: Snapshot) -> pl.DataFrame:
     return nodes.join(code, on="id", how="left").with_columns(
         col("weight").fill_null(0),
         gone=col("exists").eq_missing(False),
-        hearsay=among("kind", ["file", "filename", "flag", "api"]) & col("exists").is_null(),
+        text_only=among("kind", ["file", "filename", "flag", "api"]) & col("exists").is_null(),
     )
 
 

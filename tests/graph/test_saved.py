@@ -7,7 +7,7 @@ from commitkg.graph import CommitkgError, sparql
 from commitkg.graph.rdf import vocabulary
 from commitkg.graph.sparql import saved
 
-QUESTIONS = saved.questions()
+QUESTIONS = saved.saved_queries()
 
 
 @pytest.fixture(scope="module")

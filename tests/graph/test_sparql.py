@@ -18,7 +18,7 @@ from rdflib.plugins.sparql import prepareQuery
 
 from commitkg.graph import CommitkgError, sparql
 from commitkg.graph.errors import DamagedSnapshotError
-from commitkg.graph.rdf import export
+from commitkg.graph.export import formats
 from commitkg.graph.snapshot import Snapshot
 from servers import recorder, wait_until
 
@@ -149,7 +149,7 @@ def test_other_mistakes_get_one_message(ask, text, words):
 )
 def test_updates_are_refused(ask, sample, remote, text):
     url, seen = remote
-    graph = export.to_rdflib(sample.snapshot)
+    graph = formats.to_rdflib(sample.snapshot)
     for run in (ask, graph.query, graph.update, graph.store.update):
         with pytest.raises(sparql.QueryError, match="read-only"):
             run(text.replace("URL", url))
@@ -174,7 +174,7 @@ def test_updates_are_refused(ask, sample, remote, text):
 )
 def test_service_reaches_no_server(ask, sample, remote, text):
     url, seen = remote
-    for run in (ask, export.to_rdflib(sample.snapshot).query):
+    for run in (ask, formats.to_rdflib(sample.snapshot).query):
         with pytest.raises(sparql.QueryError):
             list(run(text.replace("URL", url + "/")))
     assert not seen
@@ -186,7 +186,7 @@ def test_service_reaches_no_server(ask, sample, remote, text):
 def test_rdflibs_own_engine_refuses_service_too(ask, sample, remote, pattern):
     url, seen = remote
     text = f"SELECT * {{ {pattern.replace('URL', url)} }}"
-    graph = export.to_rdflib(sample.snapshot)
+    graph = formats.to_rdflib(sample.snapshot)
     for run in (
         lambda: ask(text),
         lambda: graph.query(prepareQuery(text)),
@@ -202,7 +202,7 @@ def test_the_word_service_is_fine_where_it_is_no_keyword(ask, sample):
     text = """PREFIX service: <urn:service:>  # SERVICE <urn:x> { ?s ?p ?o }
         SELECT ?service ?SERVICE { BIND("SERVICE <urn:x> { }" AS ?service)
         BIND(service:service AS ?SERVICE) }"""
-    for run in (ask, export.to_rdflib(sample.snapshot).query):
+    for run in (ask, formats.to_rdflib(sample.snapshot).query):
         assert [tuple(map(str, row)) for row in run(text)] == [
             ("SERVICE <urn:x> { }", "urn:service:service")
         ]

@@ -136,12 +136,12 @@ def test_a_pasted_diff_gets_its_impact_and_a_link(sample):
 
 def test_every_saved_question_runs_with_its_form_empty(sample):
     page = Page(sample)
-    for name in saved.questions():
+    for name in saved.saved_queries():
         assert not page.visit(page="query", question=name).failed, name
 
 
 def test_an_entity_opens_its_question_filled_in(sample):
-    title = saved.question("file-owners").title
+    title = saved.saved_query("file-owners").title
     page = Page(sample, page="show", name="src/shader/cache.c").follow(title)
     assert page.app.text_input[0].value == "src/shader/cache.c"
     assert "Omar Haddad" in page.links
@@ -247,7 +247,7 @@ def test_a_shared_server_takes_no_source(sample, tmp_path):
 def test_a_new_ingest_shows_and_the_old_snapshot_is_let_go(repo, build):
     repo.commit("LAN-1 - Start", {"a.c": "1"})
     page = Page(build(repo))
-    old = page.site.snapshot().path
+    old = page.site.current().version
     gc.disable()
     try:
         for ticket in "LAN-2", "LAN-3":

@@ -3,11 +3,18 @@ import sys
 
 from mcp import Client, StdioServerParameters
 
+DIFF = "--- a/src/render/graph.c\n+++ b/src/render/graph.c\n@@ -1 +1 @@\n-a\n+b\n"
 CALLS = {
     "search": ("search", {"text": "pool_size"}),
     "show": ("show", {"name": "src/render/graph.c", "limit": 2}),
     "impact": ("impact", {"files": ["src/render/graph.c"]}),
     "compare": ("compare", {"old": "v2.0.0", "new": "v2.0.1"}),
+    "diff": ("impact", {"diff": DIFF, "author": "Nobody At All", "repository": "lantern"}),
+    "connect": ("connect", {"a": "LAN-142", "b": "upload.c"}),
+    "hotspots": ("hotspots", {"folder": "render", "since": "2024-01-01"}),
+    "owners": ("owners", {"folder": "src", "until": "2024-01-01"}),
+    "clusters": ("clusters", {}),
+    "kind": ("show", {"name": "graph.c", "kinds": ["person"]}),
     "schema": ("schema", {}),
     "sparql": ("sparql", {"query": "SELECT ?date { ?c ck:date ?date } ORDER BY ?date", "limit": 3}),
     "saved": ("sparql", {"query": "flag-status", "params": {"flag": "LANTERN_POOL_SIZE"}}),
@@ -27,12 +34,19 @@ def test_the_official_client_uses_every_tool_over_stdio(sample):
     tools, answers = asyncio.run(converse())
     assert {tool.name for tool in tools} == {name for name, _ in CALLS.values()}
     assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
-    assert {key for key, answer in answers.items() if answer.is_error} == {"update", "unknown"}
+    errors = {key for key, answer in answers.items() if answer.is_error}
+    assert errors == {"update", "unknown", "kind"}
     for key, words in {
         "search": "flag/LANTERN_POOL_SIZE",
         "show": "Cut to 2 of",
         "impact": "src/render/graph.h",
         "compare": "LAN-178",
+        "diff": "nobody called Nobody At All",
+        "connect": "touches",
+        "hotspots": "src/render/graph.c",
+        "owners": "Omar Haddad",
+        "clusters": "src/memory/pool.h",
+        "kind": "no person",
         "schema": "ck:touches",
         "saved": "256",
         "update": "read-only",

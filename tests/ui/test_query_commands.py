@@ -59,12 +59,12 @@ def test_a_cut_and_an_assumed_parameter_are_reported(run):
 
 def test_queries_lists_and_prints(run):
     names = [line.split()[0] for line in run("queries").stdout.splitlines()[1:]]
-    assert names == list(saved.questions())
-    assert run("queries", names[0]).stdout == saved.question(names[0]).text
+    assert names == list(saved.saved_queries())
+    assert run("queries", names[0]).stdout == saved.saved_query(names[0]).text
 
 
 def test_a_query_loads_no_heavy_library(sample, tmp_path):
-    (tmp_path / "q.rq").write_text(saved.question("file-history").text)
+    (tmp_path / "q.rq").write_text(saved.saved_query("file-history").text)
     script = (
         "import sys; from commitkg.ui.cli import application; "
         "application(sys.argv[1])(standalone_mode=False); "

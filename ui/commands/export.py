@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ...graph.errors import CommitkgError
-from ...graph.snapshot import Snapshot
+from ...graph import CommitkgError, KnowledgeGraph
 from .options import GRAPH, Graph
 
 __all__ = ["export", "mcp", "publish"]
@@ -22,19 +21,13 @@ def export(
     graph: Graph = GRAPH,
 ) -> None:
     """Write the whole graph as Turtle, N-Triples, JSON-LD, GraphML or GEXF."""
-    from ...graph.rdf import export
-
-    snapshot = Snapshot(graph)
-    if file is None or str(file) == "-":
-        if sys.stdout.isatty():
-            raise CommitkgError("An export is not for a terminal. Name a file, or redirect it.")
-        export.export(snapshot, sys.stdout.buffer, format or "turtle")
-        return
-    by_suffix = {suffix: name for name, suffix in export.FORMATS.items()}
-    chosen = format or by_suffix.get(file.suffix.lower())
-    if chosen is None:
-        raise CommitkgError(f"{file} does not end in {', '.join(by_suffix)}. Give its --format.")
-    export.export(snapshot, file, chosen)
+    kg = KnowledgeGraph.open(graph)
+    if file is not None and str(file) != "-":
+        kg.export(file, format)
+    elif sys.stdout.isatty():
+        raise CommitkgError("An export is not for a terminal. Name a file, or redirect it.")
+    else:
+        kg.export(sys.stdout.buffer, format)
 
 
 def publish(
@@ -42,15 +35,13 @@ def publish(
     graph: Graph = GRAPH,
 ) -> None:
     """Load the graph into a SPARQL server, replacing its earlier copy there."""
-    from ...graph.rdf.publish import publish
-
-    done = publish(Snapshot(graph), url)
+    done = KnowledgeGraph.open(graph).publish(url)
     where = f"the graph <{done.graph}>" if done.graph else "the default graph"
     print(f"Published {done.triples:,} triples as {where} of {done.url}")
 
 
 def mcp(graph: Graph = GRAPH) -> None:
-    """Serve search, show, impact, compare and SPARQL to an assistant, by MCP over stdio."""
+    """Serve the graph's answers and SPARQL to an assistant, by MCP over stdio."""
     if find_spec("mcp") is None:
         raise CommitkgError("The MCP server needs an extra. Run `pip install 'commitkg[mcp]'`.")
     from ..mcp import server

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ...graph.errors import CommitkgError
+from ...graph import CommitkgError, Report, Section
 
 __all__ = ["extract"]
 
@@ -27,13 +27,12 @@ def extract(
     format: Annotated[Format, typer.Option(help="JSON lists every mention.")] = Format.table,
 ) -> None:
     """List the tickets, files, people, flags and APIs that a text names."""
-    from ...graph.report import Report, Section
-    from ...ingest import language
+    from ...ingest import extract as find_entities
     from ...ingest.config import CONFIG_NAME, load_config
     from ..render import emit
 
     config = load_config([Path(CONFIG_NAME)])
-    entities = language.extract(_read(file), config=config)
+    entities = find_entities(_read(file), config=config)
     rows = [{column: getattr(entity, column) for column in _COLUMNS} for entity in entities]
     if format == Format.json:
         print(json.dumps(rows, indent=2))
@@ -47,7 +46,7 @@ def extract(
 
 
 def _read(file: Path | None) -> str:
-    from ...ingest.sources.texts import MAX_BYTES, decode
+    from ...ingest import MAX_BYTES, decode
 
     if file is None or str(file) == "-":
         if sys.stdin.isatty():

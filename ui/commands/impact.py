@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...graph.errors import CommitkgError
-from ...graph.snapshot import Snapshot
+from ...graph import CommitkgError, KnowledgeGraph
 from ..render import Format, emit, plain
 from .ingest import showing_progress
-from .options import GRAPH, Graph
-from .show import Output, Repository
+from .options import GRAPH, Graph, Output, Repository
 
 if TYPE_CHECKING:
-    from ...graph.impact import Change
+    from ...graph import Change
 
 __all__ = ["backtest", "impact"]
 
@@ -52,15 +50,12 @@ def impact(
 
     With no files and no --diff, the change is the working tree's.
     """
-    from ...graph.impact import impact as find
-
-    snapshot, change = Snapshot(graph), _change(files, diff)
+    kg, change = KnowledgeGraph.open(graph), _change(files, diff)
     if not change.files:  # no mistake: a hook or a gate meets empty changes
         verdict = "No file has changed. Name some files, or a range with --diff."
         print(json.dumps({"verdict": verdict, "files": []}) if format == Format.json else verdict)
         return
-    options = {"message": message, "author": author, "repository": repository}
-    result = find(snapshot, change, limit=max(limit, 100), **options)
+    result = kg.impact(change, message, author, limit=max(limit, 100), repository=repository)
     if format == Format.json:
         print(json.dumps(result.to_dict(), indent=2))
     else:
@@ -82,20 +77,16 @@ def backtest(
     graph: Graph = GRAPH,
 ) -> None:
     """Replay the history, and measure `impact` beside ROSE, TARMAQ and pairwise confidence."""
-    from ...graph.impact.backtest import backtest as replay
-
-    snapshot = Snapshot(graph)
+    kg = KnowledgeGraph.open(graph)
     with showing_progress() as progress:
-        result = replay(
-            snapshot, commits=commits, seed=seed, repository=repository, progress=progress
-        )
+        result = kg.backtest(commits=commits, seed=seed, repository=repository, progress=progress)
     emit(result.report(text=format != Format.json), format)
 
 
 def _change(files: list[str] | None, diff: str | None) -> "Change":
-    from ...graph.impact import Change
+    from ...graph import Change
+    from ...ingest import MAX_BYTES, decode
     from ...ingest.change import from_names, from_patch, from_range, from_working_tree
-    from ...ingest.sources.texts import MAX_BYTES, decode
 
     if diff is None:
         return from_names(Path.cwd(), files) if files else from_working_tree(Path.cwd())

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...graph.errors import DamagedSnapshotError
-from ..render import Format, emit, plain
+from ...graph import DamagedSnapshotError, Report, Section
+from ..render import Format, count, emit, plain
 from .options import GRAPH, Graph
 
 if TYPE_CHECKING:
-    from ...ingest import Summary
-    from ...ingest.run import Progress
+    from ...ingest import Progress, Summary
 
 __all__ = ["ingest", "repair", "run_ingest", "showing_progress", "sources"]
 
@@ -68,8 +67,6 @@ def sources(
         return
     import polars as pl
 
-    from ...graph.report import Report, Section
-
     rows = [
         (s.name, s.format, s.commits, s.location and _text(s.location), " ".join(s.notes))
         for s in list_sources(graph)
@@ -107,7 +104,7 @@ def _report(summary: "Summary", graph: Path) -> None:
     for note in summary.notes:
         print(plain(note), file=sys.stderr)
     dropped = f", {summary.dropped:,} dropped" if summary.dropped else ""
-    commits = f"{summary.commits:,} commit{'s' * (summary.commits != 1)}"
+    commits = count(summary.commits, "commit")
     print(plain(f"{commits} in {graph} ({summary.new:,} new{dropped})."))
 
 

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ...graph.errors import CommitkgError
-from ...graph.snapshot import Snapshot
+from ...graph import CommitkgError, KnowledgeGraph
 from ..render import plain
 from .options import GRAPH, Graph
 
 if TYPE_CHECKING:
-    from ...graph.sparql import Result
+    from ...graph import Result
 
 __all__ = ["queries", "query"]
 
@@ -33,24 +32,22 @@ def query(
     graph: Graph = GRAPH,
 ) -> None:
     """Run a SPARQL query, or one of the saved ones."""
-    from ...graph import sparql
-    from ...graph.sparql import saved
+    from ...graph import MEMORY, TIMEOUT
 
-    snapshot = Snapshot(graph)
+    kg = KnowledgeGraph.open(graph)
     text, params = _read(query), dict(map(_parameter, param or ()))
-    result = sparql.query(
-        snapshot,
+    result = kg.query(
         text,
         params=params,
         limit=limit or None,
-        timeout=timeout or sparql.TIMEOUT,
-        memory=memory << 20 if memory else sparql.MEMORY,
+        timeout=timeout or TIMEOUT,
+        memory=memory << 20 if memory else MEMORY,
     )
     output = _table(result) if format == "table" else result.serialize(format)
     sys.stdout.buffer.write((output if output.endswith("\n") else output + "\n").encode())
     sys.stdout.flush()
-    question = saved.questions().get(text)
-    for parameter in question.parameters if question else ():
+    saved = kg.saved_queries().get(text)
+    for parameter in saved.parameters if saved else ():
         if parameter.name not in params:
             print(plain(f"Used --param {parameter.name}={parameter.example}"), file=sys.stderr)
     if result.cut:
@@ -62,14 +59,12 @@ def queries(
     graph: Graph = GRAPH,
 ) -> None:
     """List the saved queries, or print one."""
-    from ...graph.sparql import saved
-
     if name:
-        print(saved.question(name).text, end="")
+        print(KnowledgeGraph.saved_query(name).text, end="")
         return
     rows = [
-        [question.name, " ".join(p.name for p in question.parameters), question.title]
-        for question in saved.questions().values()
+        [saved.name, " ".join(p.name for p in saved.parameters), saved.title]
+        for saved in KnowledgeGraph.saved_queries().values()
     ]
     print(_aligned([["name", "parameters", "question"], *rows]))
 
@@ -77,7 +72,7 @@ def queries(
 def _read(query: str) -> str:
     if query != "-" and not re.fullmatch(r"[^{}\n]*\.(?:rq|sparql)", query, re.I):
         return query
-    from ...ingest.sources.texts import decode
+    from ...ingest import decode
 
     try:
         return decode(sys.stdin.buffer.read() if query == "-" else Path(query).read_bytes(), query)
@@ -87,7 +82,7 @@ def _read(query: str) -> str:
 
 def _parameter(pair: str) -> tuple[str, object]:
     """A name and its value: a number, a date, an <IRI>, or text, which quotes can insist on."""
-    from ...graph.sparql import Iri
+    from ...graph import Iri
 
     name, equals, value = pair.partition("=")
     if not equals:

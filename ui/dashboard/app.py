@@ -7,15 +7,14 @@ from urllib.parse import quote
 import streamlit as st
 from markupsafe import Markup
 
-from ...graph.errors import CommitkgError
-from ...graph.snapshot import Snapshot
+from ...graph import CommitkgError, KnowledgeGraph
 from . import entity, explore, impact, overview, releases, search, sources, workbench
 from .markup import KINDS, join, mistake, tag, url
 from .site import Site
 
 __all__ = ["draw"]
 
-_PAGES: dict[str, Callable[[Snapshot], None]] = {
+_PAGES: dict[str, Callable[[KnowledgeGraph], None]] = {
     "": overview.draw,
     "search": search.draw,
     "show": entity.draw,
@@ -60,7 +59,7 @@ def draw(site: Site) -> None:
     with places[page]:
         try:
             if page in _PAGES and st.session_state.version is not None:
-                _PAGES[page](site.snapshot())
+                _PAGES[page](site.current())
             else:
                 sources.draw(site)
         except CommitkgError as error:

@@ -3,15 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
+import polars as pl
 import streamlit as st
 from markupsafe import Markup
 
-from ...graph.errors import CommitkgError
-from ...graph.report import Report
-from ...graph.snapshot import Snapshot
-from ...graph.sparql import saved
-from ...graph.views import analyses, stories
-from ...graph.views.search import resolve
+from ...graph import CommitkgError, Kind, KnowledgeGraph, Report, Subject
 from ..render import cell
 from . import charts
 from .markup import badge, button, facts, heading, highlight, link, note, outside, tag, url
@@ -24,49 +20,60 @@ _LONGEST_MESSAGE = 20_000
 _EVENTS = 8
 
 
-def draw(snapshot: Snapshot) -> None:
-    id = ask(resolve, snapshot, st.query_params.get("name", ""))
-    kind = id.partition("/")[0]
-    report = ask(stories.show, snapshot, id)
-    word, _, name = report.title.partition(" ")
-    typed = _typed(snapshot, id, name)
-    heading(name, badge(kind, word), _actions(typed, kind, name, report))
-    tables = {part.title: part for part in report.sections}
+def draw(kg: KnowledgeGraph) -> None:
+    report = ask(kg.show, st.query_params.get("name", ""))
+    subject = report.subject
+    assert subject
+    typed = _typed(kg, subject)
+    heading(subject.name, badge(subject.kind), _actions(kg, subject, typed) + _forge(report))
+    history = report.tables().get("history")
+    rest = report.sections
     with st.container(horizontal=True):
         card("Summary").html(facts(report))
-        if kind == "commit":
-            _message(snapshot, id)
-        elif "History" in tables:
-            history = tables["History"].rows
-            with card("Timeline", "" if len(history) <= _EVENTS else f"The last {_EVENTS} events."):
-                events = map(_event, history.tail(_EVENTS).rows(named=True))
-                st.html(tag("ol", *events, css="timeline"))
+        if subject.id and subject.kind == Kind.COMMIT:
+            _message(kg, subject.id)
+        elif history is not None:
+            _timeline(history)
             if len(history) <= _EVENTS:
-                del tables["History"]
-        elif len(counts := ask(analyses.activity, snapshot, node=id)):
+                rest = [part for part in rest if part.key != "history"]
+        elif subject.id and len(counts := ask(kg.activity, name=subject.id)):
             with card("Activity"):
                 charts.activity(counts, height=180)
-    sections(tables.values(), rows=8)
-    _questions(typed, kind)
+    sections(rest, rows=8)
+    _saved_queries(kg, typed, subject.kind)
 
 
-def _typed(snapshot: Snapshot, id: str, name: str) -> str:
+def _typed(kg: KnowledgeGraph, subject: Subject) -> str:
     """What to fill a form with: the name, unless it could mean something else."""
     with suppress(CommitkgError):
-        if ask(resolve, snapshot, name) == id:
-            return name
-    return id
+        if ask(kg.resolve, subject.name) == subject.id:
+            return subject.name
+    return subject.id or subject.name
 
 
-def _actions(id: str, kind: str, name: str, report: Report) -> list[Markup]:
-    actions = [button("Explore", url("explore", start=id))] if kind != "folder" else []
-    if kind in ("file", "folder", "flag", "api", "ticket"):
-        actions.append(button("Impact", url("impact", file=id)))
-    if kind in ("release", "branch"):
-        repository = next((fact.value for fact in report.facts if fact.name == "Repository"), None)
-        actions.append(button("Compare", url("releases", repository=repository, new=name)))
-    site = "Tracker" if kind == "ticket" else "Forge"
-    return actions + [outside(site, fact.url, "button") for fact in report.facts if fact.url][:1]
+def _actions(kg: KnowledgeGraph, subject: Subject, typed: str) -> list[Markup]:
+    actions = []
+    if subject.id and subject.kind != Kind.FOLDER:
+        actions.append(button("Explore", url("explore", start=typed)))
+    if subject.kind in (Kind.FILE, Kind.FOLDER, Kind.FLAG, Kind.API, Kind.TICKET):
+        actions.append(button("Impact", url("impact", file=typed)))
+    if subject.kind in (Kind.RELEASE, Kind.BRANCH):
+        ref = ask(kg.refs).row(by_predicate=pl.col("id") == subject.id, named=True)
+        address = url("releases", repository=ref["repository"], new=ref["name"])
+        actions.append(button("Compare", address))
+    return actions
+
+
+def _forge(report: Report) -> list[Markup]:
+    """A button to the subject's page on its tracker or forge, if it has one."""
+    site = "Tracker" if report.subject and report.subject.kind == Kind.TICKET else "Forge"
+    return [outside(site, fact.url, "button") for fact in report.facts if fact.url][:1]
+
+
+def _timeline(history: pl.DataFrame) -> None:
+    with card("Timeline", f"The last {_EVENTS} events." if len(history) > _EVENTS else ""):
+        events = map(_event, history.tail(_EVENTS).rows(named=True))
+        st.html(tag("ol", *events, css="timeline"))
 
 
 def _event(row: dict[str, Any]) -> Markup:
@@ -86,8 +93,8 @@ def _event(row: dict[str, Any]) -> Markup:
     )
 
 
-def _message(snapshot: Snapshot, id: str) -> None:
-    message = ask(stories.message, snapshot, id)
+def _message(kg: KnowledgeGraph, id: str) -> None:
+    message = ask(kg.message, id)
     with card("Message"):
         st.html(highlight(message.text[:_LONGEST_MESSAGE], message.spans))
         if len(message.text) > _LONGEST_MESSAGE:
@@ -95,11 +102,11 @@ def _message(snapshot: Snapshot, id: str) -> None:
             st.download_button("Whole message", message.text, "message.txt", on_click="ignore")
 
 
-def _questions(id: str, kind: str) -> None:
+def _saved_queries(kg: KnowledgeGraph, id: str, kind: str) -> None:
     links = [
-        button(question.title, url("query", question=question.name, **{f"_{parameter.name}": id}))
-        for question in saved.questions().values()
-        for parameter in question.parameters[:1]
+        button(query.title, url("query", question=query.name, **{f"_{parameter.name}": id}))
+        for query in kg.saved_queries().values()
+        for parameter in query.parameters[:1]
         if parameter.kind == kind
     ]
     if links:

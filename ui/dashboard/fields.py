@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ...graph.snapshot import Snapshot
+from ...graph import KnowledgeGraph
+from .site import ask
 
 __all__ = ["choice", "choices", "kinds", "period", "repository", "row", "text"]
 
@@ -53,26 +54,24 @@ def choices(label: str, name: str, options: Sequence[str], **look: Any) -> tuple
     return tuple(st.multiselect(label, options, **look))
 
 
-def repository(snapshot: Snapshot, *, required: bool = False) -> str | None:
+def repository(kg: KnowledgeGraph, *, required: bool = False) -> str | None:
     """Offered only where there is a choice."""
-    nodes = snapshot.table("nodes", "kind", "label")
-    names = sorted(nodes.filter(kind="repository")["label"])
+    names = kg.repositories()
     if len(names) < 2:
         return None
     return choice("Repository", "repository", names, names[0] if required else None, width=200)
 
 
-def period(snapshot: Snapshot) -> tuple[date | None, date | None]:
+def period(kg: KnowledgeGraph) -> tuple[date | None, date | None]:
     """The first and last day. "Last" counts back from the newest commit."""
-    days = snapshot.table("commits", "committed")["committed"].drop_nulls().dt.date().sort()
-    if days.is_empty():
+    days = ask(kg.days)
+    if not days:
         return None, None
     periods = {name: (days[-1] - timedelta(count), None) for name, count in _DAYS.items()}
-    years = days.dt.year().unique().sort(descending=True)
+    years = sorted({day.year for day in days}, reverse=True)
     periods |= {str(year): (date(year, 1, 1), date(year, 12, 31)) for year in years}
     return periods.get(choice("Period", "period", list(periods), width=160), (None, None))
 
 
-def kinds(snapshot: Snapshot) -> tuple[str, ...]:
-    known = sorted(snapshot.table("nodes", "kind")["kind"].unique())
-    return choices("Kinds", "kind", known, width=200)
+def kinds(kg: KnowledgeGraph) -> tuple[str, ...]:
+    return choices("Kinds", "kind", ask(kg.kinds), width=200)

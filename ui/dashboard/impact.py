@@ -2,32 +2,29 @@
 
 from typing import Any
 
-import polars as pl
 import streamlit as st
 
-from ...graph.impact import Impact, impact
-from ...graph.snapshot import Snapshot
-from ...graph.views import analyses
-from ...graph.views.scope import Scope
+from ...graph import Impact, KnowledgeGraph
 from ...ingest.change import from_patch
 from . import fields
 from .markup import button, facts, heading, here, note, url
 from .picture import sketch
-from .site import ask
+from .site import ask, busiest_files
 from .tables import card, sections
 
 __all__ = ["draw"]
 
-_PICTURED = {"Flags and APIs": "at risk", "Related tickets": "related", "People to ask": "ask"}
+# The sections whose first rows are in the picture, and the name of their edges.
+_PICTURED = {"symbols": "at risk", "tickets": "related", "people": "ask"}
 
 
-def draw(snapshot: Snapshot) -> None:
+def draw(kg: KnowledgeGraph) -> None:
     heading("Impact", "What else is likely to change, what is at risk and who should review.")
-    known = snapshot.table("files").filter(pl.col("exists").fill_null(True))["path"]
     with fields.row():
-        repository = fields.repository(snapshot)
+        repository = fields.repository(kg)
+        known = ask(kg.files, repository=repository)
         files = fields.choices(
-            "Files that you change", "file", sorted(known.unique()), accept_new_options=True,
+            "Files that you change", "file", known, accept_new_options=True,
             filter_mode="contains", placeholder="Files, or a folder, flag, API or ticket",
         )  # fmt: skip
         message = fields.text("Commit message", "message", placeholder="Optional", width=280)
@@ -37,14 +34,14 @@ def draw(snapshot: Snapshot) -> None:
         st.button("Analyse")
     options: dict[str, Any] = {"message": message, "author": author, "repository": repository}
     if files:
-        _answer(ask(impact, snapshot, files, **options))
+        _answer(ask(kg.impact, files, **options))
     elif diff.strip():
         change = from_patch(diff)
         note(button("Link to these files", url("impact", file=change.files, **options)))
-        _answer(impact(snapshot, change, **options))
-    elif busiest := ask(analyses.hotspots, snapshot, Scope(repository))["file"].head(6).to_list():
+        _answer(kg.impact(change, **options))
+    elif busiest := busiest_files(kg, 6, repository):
         with card("Try a busy file"):
-            note(*(button(path, here(file=path)) for path in busiest), css="actions")
+            note(*(button(path, here(file=path)) for path, _ in busiest), css="actions")
 
 
 def _forget_files() -> None:
@@ -60,7 +57,7 @@ def _answer(result: Impact) -> None:
     nodes = [(hit.id, "file", hit.path, 0) for hit in hits]
     edges = [("change", h.id, f"{h.probability:.0%}", 1 + 100 * h.probability) for h in hits]
     for part in report.sections:
-        if relation := _PICTURED.get(part.title):
+        if relation := _PICTURED.get(part.key):
             for label, id, *_ in part.rows.drop_nulls(part.rows.columns[1]).head(2).rows():
                 nodes.append((id, id.partition("/")[0], label, 0))
                 edges.append(("change", id, relation, 1.0))

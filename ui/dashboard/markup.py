@@ -9,9 +9,7 @@ import polars as pl
 import streamlit as st
 from markupsafe import Markup
 
-from ...graph.errors import CommitkgError
-from ...graph.report import Fact, Report
-from ...graph.views.search import UnknownNameError
+from ...graph import CommitkgError, Fact, Kind, Report, UnknownNameError
 from ..render import plain
 
 __all__ = [
@@ -85,8 +83,8 @@ def button(text: str, address: str) -> Markup:
     return tag("a", text, href=address, css="button")
 
 
-def badge(kind: str, text: str = "") -> Markup:
-    return tag("span", text or kind, css=f"badge {style_of(kind)}")
+def badge(kind: str) -> Markup:
+    return tag("span", "API" if kind == Kind.API else kind, css=f"badge {style_of(kind)}")
 
 
 def heading(title: str, lead: object = "", actions: Iterable[Markup] = ()) -> None:

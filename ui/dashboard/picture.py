@@ -8,16 +8,15 @@ from zlib import crc32
 import polars as pl
 from streamlit_cytoscape import Event, streamlit_cytoscape
 
-from ...graph.views.network import View, layout
+from ...graph import KnowledgeGraph, Positions, View
+from ..render import count
 from .markup import KINDS, badge, note, style_of
 
-__all__ = ["Positions", "picture", "sketch"]
-
-Positions = Mapping[str, tuple[float, float]]
+__all__ = ["picture", "sketch"]
 
 _LONGEST_LABEL = 26
 _LABELLED_EDGES = 20
-_MUTUAL = {"shares-commits", "changes-with"}
+_MUTUAL = {"changesWith"}
 _TEXT = {"font-family": "Helvetica, Arial, sans-serif", "min-zoomed-font-size": 5}
 _NODE = _TEXT | {
     "label": "data(name)", "width": "data(size)", "height": "data(size)", "border-width": 0,
@@ -27,6 +26,7 @@ _EDGE = _TEXT | {
     "width": "data(width)", "line-color": "#8792a8", "line-opacity": 0.5, "color": "#8792a8",
     "font-size": 11, "text-background-opacity": 0, "text-margin-y": -8, "events": "no",
     "target-arrow-shape": "data(arrow)", "target-arrow-color": "#8792a8", "arrow-scale": 0.9,
+    "line-style": "data(line)",
 }  # fmt: skip
 _RING = {"outline-width": 2, "outline-offset": 6, "outline-color": "#5b7cfa", "text-margin-y": 13}
 # dashboard.js turns these into URLs.
@@ -47,9 +47,11 @@ def sketch(nodes: Iterable[tuple], edges: Iterable[tuple]) -> None:
     """A picture of (id, kind, label, weight) and (source, target, relation, weight) rows."""
     view = View(
         pl.DataFrame(list(nodes), ["id", "kind", "label", "weight"], orient="row"),
-        pl.DataFrame(list(edges), ["source", "target", "relation", "weight"], orient="row"),
+        pl.DataFrame(
+            list(edges), ["source", "target", "relation", "weight"], orient="row"
+        ).with_columns(derived=False),
     )
-    picture(view, layout(view), height=460)
+    picture(view, KnowledgeGraph.layout(view), height=460)
 
 
 def picture(view: View, positions: Positions, *, height: int, selected: str = "") -> None:
@@ -70,11 +72,12 @@ def picture(view: View, positions: Positions, *, height: int, selected: str = ""
         {
             "data": {"id": f"{source} {target}", "source": source, "target": target}
             | {"from": numbers[source], "to": numbers[target]}
-            | {"name": f"{weight} shared" if relation == "shares-commits" else relation}
-            | {"arrow": "none" if relation in _MUTUAL else "triangle"}
+            | {"name": count(weight, "shared commit") if derived else relation}
+            | {"arrow": "none" if derived or relation in _MUTUAL else "triangle"}
+            | {"line": "dashed" if derived else "solid"}
             | {"width": 1.2 + 3 * ((weight - 1) / strongest) ** 0.5}
         }
-        for source, target, relation, weight in view.edges.iter_rows()
+        for source, target, relation, weight, derived in view.edges.iter_rows()
     ]
     chosen = numbers.get(selected, -1)
     named = "edge" if len(edges) <= _LABELLED_EDGES else f"edge[from={chosen}], edge[to={chosen}]"

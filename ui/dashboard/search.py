@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from ...graph.snapshot import Snapshot
-from ...graph.views.search import search
+from ...graph import KnowledgeGraph
 from . import fields
 from .markup import badge, heading, link, note, tag
 from .site import ask
@@ -13,15 +12,15 @@ __all__ = ["draw"]
 _LIMIT = 60
 
 
-def draw(snapshot: Snapshot) -> None:
+def draw(kg: KnowledgeGraph) -> None:
     text = st.query_params.get("q", "").strip()
     with fields.row():
         heading(f"Results for “{text}”" if text else "Search")
-        kinds = fields.kinds(snapshot)
+        kinds = fields.kinds(kg)
     if not text:
         note("Type a name, a path, a sha or words of a message in the box above.")
         return
-    found = ask(search, snapshot, text, kinds=kinds, limit=_LIMIT)
+    found = ask(kg.search, text, kinds=kinds, limit=_LIMIT)
     rows = [
         tag("li", badge(kind), link(label, id), tag("span", detail or "", css="note"))
         for id, kind, label, detail in found.iter_rows()

@@ -5,10 +5,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import polars as pl
 import streamlit as st
 
-from ...graph.errors import CommitkgError, NoGraphError
-from ...graph.report import Section
-from ...ingest import Pasted, Summary, extract, ingest
-from ...ingest.sources.texts import decode
+from ...graph import CommitkgError, NoGraphError, Section
+from ...ingest import Pasted, Summary, decode, extract, ingest
 from ..render import escape_markdown
 from .markup import KINDS, badge, button, heading, highlight, note, tag, url
 from .site import Site
@@ -23,7 +21,7 @@ _RUNS = ThreadPoolExecutor(1)
 
 def draw(site: Site) -> None:
     try:
-        snapshot = site.snapshot()
+        kg = site.current()
     except NoGraphError:
         heading("There is no graph yet", "Give it some history: a repository, a saved log or text.")
     else:
@@ -31,7 +29,7 @@ def draw(site: Site) -> None:
         with st.container():
             if last := st.session_state.get("ingested"):
                 _outcome(*last)
-        rows = snapshot.table("sources").select(
+        rows = kg.sources().select(
             source="name", source_id="id", format="format", commits="commits", url="url",
             notes=pl.col("notes").list.join(" "),
         )  # fmt: skip
@@ -78,10 +76,14 @@ def _ingest(site: Site, sources: list[str | Pasted]) -> Summary:
 def _outcome(summary: Summary, text: str) -> None:
     with card("Last ingest", f"Commits in the graph: {summary.commits:,}. New: {summary.new:,}."):
         if text:
-            found = [(e.start, e.end, e.kind, e.name * (e.kind in KINDS)) for e in extract(text)]
+            found = [
+                (e.start, e.end, str(e.kind), e.name if e.kind in KINDS else "")
+                for e in extract(text)
+            ]
             spans = pl.DataFrame(sorted(found), ["start", "end", "kind", "target"], orient="row")
             note(*map(badge, spans["kind"].unique().sort()), css="legend")
             st.html(highlight(text, spans))
-        cut = [f"Only the first {_PREVIEW:,} characters are shown."] * (len(text) == _PREVIEW)
-        note(*(tag("p", line) for line in [*cut, *summary.notes]))
+        if len(text) == _PREVIEW:
+            note(f"Only the first {_PREVIEW:,} characters are shown.")
+        note(*(tag("p", line) for line in summary.notes))
         note(button("Go to the overview", url()), css="actions")

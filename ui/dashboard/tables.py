@@ -10,7 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
-from ...graph.report import Section
+from ...graph import Section
 from ..render import cell
 from . import fields
 from .markup import here, join, link, outside, tag

@@ -1,4 +1,4 @@
-"""The SPARQL workbench: saved questions, an editor, results and the schema."""
+"""The SPARQL workbench: saved queries, an editor, results and the schema."""
 
 import re
 from functools import partial
@@ -8,14 +8,17 @@ import polars as pl
 import streamlit as st
 from code_editor import code_editor
 
-from ...graph import sparql
-from ...graph.errors import CommitkgError
-from ...graph.rdf import vocabulary
-from ...graph.report import Section
-from ...graph.snapshot import Snapshot
-from ...graph.sparql import saved
-from ...graph.views.scope import count
-from ..render import escape_markdown
+from ...graph import (
+    MEMORY,
+    TIMEOUT,
+    CommitkgError,
+    Iri,
+    KnowledgeGraph,
+    Result,
+    SavedQuery,
+    Section,
+)
+from ..render import count, escape_markdown
 from . import charts, fields
 from .markup import KINDS, button, heading, here, mistake, note, style_of, tag, url
 from .picture import sketch
@@ -33,11 +36,11 @@ _RUN = {
 _EXTENSIONS = {"turtle": "ttl", "ntriples": "nt"}
 
 
-def draw(snapshot: Snapshot) -> None:
+def draw(kg: KnowledgeGraph) -> None:
     schema = "schema" in st.query_params
     heading(
         "SPARQL",
-        f"Read-only. A query is ended at {sparql.TIMEOUT:g} s or {sparql.MEMORY / 2**30:g} GiB. "
+        f"Read-only. A query is ended at {TIMEOUT:g} s or {MEMORY / 2**30:g} GiB. "
         "Programs can ask at /sparql.",
         [button("Hide the schema" if schema else "Show the schema", here(schema=int(not schema)))],
     )
@@ -48,44 +51,49 @@ def draw(snapshot: Snapshot) -> None:
     text = st.query_params.get("text", "")
     name = None if text else st.query_params.get("question", "hotspots")
     side, main = st.columns([1, 3])
-    with side, card("Saved questions"):
+    with side, card("Saved queries"):
         links = [
-            tag("a", q.title, href=url("query", question=q.name), css="current" * (q.name == name))
-            for q in saved.questions().values()
+            tag("a", q.title, href=url("query", question=q.name), css=_current(q.name == name))
+            for q in kg.saved_queries().values()
         ]
         st.html(tag("nav", *links, css="questions"))
     with main:
         try:
             with st.container(key="card-editor", gap="xsmall"):
                 with st.container(gap="xsmall"):
-                    text = _fill(snapshot, saved.question(name)) if name else text
+                    text = _fill(kg, kg.saved_query(name)) if name else text
                 _editor(text)
-            _results(snapshot, ask(sparql.query, snapshot, text, limit=_ROWS))
+            _results(kg, ask(kg.query, text, limit=_ROWS))
         except CommitkgError as error:
             mistake(error)
 
 
-def _fill(snapshot: Snapshot, question: saved.Question) -> str:
-    """The question's form, and its query. An empty field takes the busiest node of its kind."""
-    st.html(tag("h2", question.title) + tag("p", question.description, css="note"))
-    nodes, values = snapshot.table("nodes"), {}
+def _current(chosen: bool) -> str:
+    """The style of a link in a list of choices."""
+    return "current" if chosen else ""
+
+
+def _fill(kg: KnowledgeGraph, saved: SavedQuery) -> str:
+    """A saved query's form, and its text. An empty field takes the busiest node of its kind."""
+    st.html(tag("h2", saved.title) + tag("p", saved.description, css="note"))
+    values = {}
     with fields.row():
-        for parameter in question.parameters:
-            busiest = nodes.filter(kind=parameter.kind).top_k(1, by=["weight", "id"])
-            if busiest.is_empty() and parameter.kind in KINDS:
-                raise CommitkgError(f"The graph has no {parameter.kind}. Choose another question.")
-            id, label = busiest["id", "label"].row(0) if len(busiest) else [parameter.example] * 2
+        for parameter in saved.parameters:
+            busiest = kg.busiest(parameter.kind)
+            if busiest is None and parameter.kind in KINDS:
+                raise CommitkgError(f"The graph has no {parameter.kind}. Choose another query.")
+            id, label = busiest or (parameter.example, parameter.example)
             title = escape_markdown(parameter.description)
             typed = fields.text(title, f"_{parameter.name}", placeholder=label)
             values[parameter.name] = typed or id
-    text = sparql.prepare(snapshot, question.name, params=values)
+    text = kg.prepare(saved.name, values)
     return re.sub(r"\A(#.*\n)+", "", text).strip()
 
 
 def _editor(text: str) -> None:
     completions = [
         {"caption": term.name, "value": term.name, "meta": term.kind, "docText": term.comment}
-        for term in vocabulary.terms()
+        for term in KnowledgeGraph.vocabulary()
     ]
     code_editor(  # its default theme would ask for a web font
         text, lang="sparql", height=[12, 22], key="editor", allow_reset=True,  # pyright: ignore
@@ -95,16 +103,14 @@ def _editor(text: str) -> None:
     )  # fmt: skip
 
 
-def _results(snapshot: Snapshot, result: sparql.Result) -> None:
-    rows = result.labelled(snapshot)
+def _results(kg: KnowledgeGraph, result: Result) -> None:
+    rows = kg.labelled(result)
     for name in result.columns:  # a variable such as ?change_id may hold plain values, not nodes
-        if name.endswith("_id") and not all(isinstance(r[name], sparql.Iri | None) for r in result):
+        if name.endswith("_id") and not all(isinstance(r[name], Iri | None) for r in result):
             rows = rows.rename({name: name.replace("_", " ")})
     with st.container(horizontal=True, vertical_alignment="center"):
         shape = st.query_params.get("show", "table")
-        tabs = [
-            tag("a", s, href=here(show=s), css=f"stay {'current' * (s == shape)}") for s in _SHAPES
-        ]
+        tabs = [tag("a", s, href=here(show=s), css=f"stay {_current(s == shape)}") for s in _SHAPES]
         note(*tabs, css="tabs")
         for name, media in result.formats.items():
             file = f"results.{_EXTENSIONS.get(name, name)}"
@@ -125,7 +131,8 @@ def _chart(rows: pl.DataFrame) -> None:
     label, *others = rows.columns
     if numbers := [name for name in others if rows[name].dtype.is_numeric()]:
         charts.bars(rows.head(_BARS), label, numbers)
-        note(f"The first {_BARS} rows are drawn." * (len(rows) > _BARS))
+        if len(rows) > _BARS:
+            note(f"The first {_BARS} rows are drawn.")
     else:
         note("A chart needs a column of names, then a column of numbers.")
 
@@ -143,12 +150,13 @@ def _graph(rows: pl.DataFrame) -> None:
         note("A graph needs two columns of nodes, such as files, people or tickets.")
         return
     sketch(nodes.values(), edges.values())
-    note(f"The first {_PICTURED} rows are drawn." * (len(rows) > _PICTURED))
+    if len(rows) > _PICTURED:
+        note(f"The first {_PICTURED} rows are drawn.")
 
 
 def _schema() -> str:
     """The vocabulary in Graphviz's language: a box for each class, an arrow for each link."""
-    terms = vocabulary.terms()
+    terms = KnowledgeGraph.vocabulary()
     boxes: dict[str, list[str]] = {term.name: [] for term in terms if term.kind == "class"}
     arrows: dict[tuple[str, str], list[str]] = {}
     for term in terms:

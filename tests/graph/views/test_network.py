@@ -3,10 +3,13 @@ from datetime import date
 from itertools import combinations
 
 import networkx as nx
+import polars as pl
 import pytest
 
-from commitkg.graph import CommitkgError
+from commitkg.graph import CommitkgError, KnowledgeGraph
+from commitkg.graph.rdf.triples import MAPPING
 from commitkg.graph.views import network
+from commitkg.graph.views.network.edges import all_edges
 from histories import BEN, Repo, prose
 
 
@@ -38,7 +41,8 @@ def test_a_path_goes_around_a_hub(repo, build):
 
 
 def test_paths_are_as_cheap_as_those_of_networkx(sample):
-    ids, tails, heads, cost = network._arrays(sample.snapshot)
+    arrays = network.paths._network(sample.snapshot)
+    ids, tails, heads, cost = arrays.ids, arrays.tails, arrays.heads, arrays.cost
     graph = nx.DiGraph(zip(tails.tolist(), heads.tolist(), strict=True))
     for a, b in combinations(sorted(graph)[::70], 2):
         path = network.connect(sample.snapshot, ids[a], ids[b]).nodes["id"]
@@ -62,3 +66,41 @@ def test_an_expansion_moves_nothing_and_covers_no_label(sample):
     assert before.items() < after.items() and set(after) == set(both.nodes["id"])
     for positions in (after, network.layout(both)):
         assert min(math.dist(a, b) for a, b in combinations(positions.values(), 2)) > 60
+
+
+def test_the_edges_are_the_triples_between_nodes_under_the_same_names(sample):
+    nodes = set(sample.table("nodes")["id"])
+    triples = {edge for edge in sample.to_networkx().edges(keys=True) if {*edge[:2]} <= nodes}
+    edges = all_edges(sample.snapshot)["source", "target", "relation"].rows()
+    assert len(edges) > 1000 and sorted(edges) == sorted(triples)
+
+
+def test_what_a_picture_draws_is_a_triple_or_is_marked_as_derived(sample):
+    starts = sample.table("nodes").sort("weight", "id").unique("kind", keep="last")["id"]
+    views = [sample.neighbours(id, limit=40) for id in starts]
+    views.append(sample.explore(["LAN-142"], to="Omar Haddad").view)
+    edges = pl.concat(view.edges for view in views)
+    assert set(edges.filter("derived")["relation"]) == {"shares-commits"}
+    stated = edges.filter(derived=False)["source", "target", "relation"].rows()
+    assert len(stated) > 50 and set(stated) <= set(sample.to_networkx().edges(keys=True))
+
+
+def test_a_property_added_to_the_mapping_is_an_edge(sample, monkeypatch):
+    rule = {"table": "moves", "subject": "commit", "links": {"moves": "file"}}
+    monkeypatch.setitem(MAPPING, "rule", [*MAPPING["rule"], rule])
+    kg = KnowledgeGraph.open(sample.snapshot.graph)
+    commit, file = kg.table("moves")["commit", "file"].row(0)
+    assert "moves" in kg.relations()
+    assert kg.neighbours(file, relations=["moves"]).nodes["id"].to_list() == [file, commit]
+
+
+def test_a_relation_that_does_not_exist_is_no_empty_answer(sample):
+    with pytest.raises(CommitkgError, match="No edge is named 'changes-with'.*changesWith"):
+        sample.neighbours("graph.c", relations=["changes-with"])
+
+
+def test_neither_a_parent_nor_a_repository_connects_two_things(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    repo.commit("Go on", {"b.c": prose("b")}, author=BEN)
+    with pytest.raises(CommitkgError, match="No commit connects"):
+        build(repo).connect("a.c", "b.c")

@@ -10,7 +10,7 @@ import pytest
 import requests
 
 from commitkg.graph import CommitkgError, sparql
-from commitkg.graph.rdf.publish import publish
+from commitkg.graph.export.publish import publish
 from commitkg.graph.sparql import saved
 from histories import Repo
 from servers import free_port, recorder, wait_until
@@ -48,7 +48,7 @@ def count(url, graph=None):
 def test_the_saved_queries_run_on_the_server(sample, oxigraph):
     done = publish(sample.snapshot, f"{oxigraph}/store?default")
     assert (done.graph, done.triples) == (None, count(oxigraph))
-    for name, question in saved.questions().items():
+    for name, question in saved.saved_queries().items():
         ours = json.loads(sparql.query(sample.snapshot, name).serialize("json"))
         assert rows(oxigraph, question.text) == ours["results"]["bindings"], name
 

@@ -14,15 +14,15 @@ from typing import IO, TYPE_CHECKING, Any
 import pyoxigraph as ox
 
 from ..errors import CommitkgError
+from ..rdf.vocabulary import PREFIXES, terms
 from ..snapshot import BASE, NS, Snapshot
 from ..sparql.results import RDF_FORMATS, Iri, to_python, xml_text
-from .vocabulary import PREFIXES, terms
 
 if TYPE_CHECKING:
     import networkx as nx
     import rdflib
 
-__all__ = ["FORMATS", "export", "to_networkx", "to_rdflib", "write_network"]
+__all__ = ["FORMATS", "export", "format_of", "to_networkx", "to_rdflib", "write_network"]
 
 # Each format's usual suffix.
 FORMATS = {
@@ -66,6 +66,17 @@ def to_networkx(snapshot: Snapshot) -> nx.MultiDiGraph:
     graph.add_nodes_from(sorted(nodes.items()))
     graph.add_edges_from(sorted(edges, key=lambda edge: edge[:3]))
     return graph
+
+
+def format_of(target: str | Path | IO[bytes]) -> str:
+    """The format that a path's suffix stands for, or turtle for a stream."""
+    if not isinstance(target, str | Path):
+        return "turtle"
+    for name, suffix in FORMATS.items():
+        if Path(target).suffix.lower() == suffix:
+            return name
+    suffixes = ", ".join(FORMATS.values())
+    raise CommitkgError(f"{target} does not end in {suffixes}. Give its --format.")
 
 
 def export(snapshot: Snapshot, target: str | Path | IO[bytes], format: str = "turtle") -> None:

@@ -10,7 +10,7 @@ from requests.auth import HTTPDigestAuth
 
 from ..errors import CommitkgError
 from ..snapshot import BASE, Snapshot
-from .export import export
+from .formats import export
 
 __all__ = ["Published", "publish"]
 

@@ -7,7 +7,7 @@ from rdflib import RDFS, Graph, Literal, URIRef
 from rdflib.namespace import RDF
 
 from commitkg.graph import CommitkgError
-from commitkg.graph.rdf import export
+from commitkg.graph.export import formats
 from commitkg.graph.snapshot import BASE
 
 MESSAGE = 'Fix "a" <b> & \\ \x1b[31m\x0c é😀\n\nAdd the flag USE_CACHE for ABC-1.'
@@ -23,12 +23,12 @@ def awkward(repo, build):
 
 def exported(snapshot, format):
     stream = io.BytesIO()
-    export.export(snapshot, stream, format)
+    formats.export(snapshot, stream, format)
     return io.BytesIO(stream.getvalue())
 
 
 def test_the_rdflib_graph_is_an_ordinary_one(sample):
-    graph = export.to_rdflib(sample.snapshot)
+    graph = formats.to_rdflib(sample.snapshot)
     flag, name = URIRef(BASE + "flag/LANTERN_POOL_SIZE"), Literal("LANTERN_POOL_SIZE")
     assert len(graph) == len(set(graph)) == len(sample.snapshot.store)
     assert graph.value(flag, RDFS.label) == name
@@ -39,7 +39,7 @@ def test_the_rdflib_graph_is_an_ordinary_one(sample):
 
 
 def test_the_rdflib_graph_cannot_change_but_its_copy_can(sample):
-    graph = export.to_rdflib(sample.snapshot)
+    graph = formats.to_rdflib(sample.snapshot)
     triple = (URIRef("urn:a"), RDFS.label, Literal("a"))
     for change in (graph.add, graph.remove, graph.set, lambda t: graph.addN([(*t, graph)])):
         with pytest.raises(CommitkgError, match="read-only"):
@@ -48,7 +48,7 @@ def test_the_rdflib_graph_cannot_change_but_its_copy_can(sample):
 
 
 def test_networkx_holds_the_same_graph(sample):
-    graph, triples = export.to_networkx(sample.snapshot), export.to_rdflib(sample.snapshot)
+    graph, triples = formats.to_networkx(sample.snapshot), formats.to_rdflib(sample.snapshot)
     nodes = sample.snapshot.table("nodes", "id", "kind", "label")
     assert all(
         (graph.nodes[id]["kind"], graph.nodes[id]["label"]) == (kind, label)
@@ -65,7 +65,7 @@ def test_networkx_holds_the_same_graph(sample):
 
 
 def test_rdf_exports_read_back_equal(awkward):
-    triples = set(export.to_rdflib(awkward))
+    triples = set(formats.to_rdflib(awkward))
     assert any("\x1b" in value for _, _, value in triples)
     for ours, theirs in [("turtle", "turtle"), ("ntriples", "nt"), ("jsonld", "json-ld")]:
         assert set(Graph().parse(exported(awkward, ours), format=theirs)) == triples
@@ -73,7 +73,7 @@ def test_rdf_exports_read_back_equal(awkward):
 
 @pytest.mark.parametrize(("format", "read"), [("graphml", nx.read_graphml), ("gexf", nx.read_gexf)])
 def test_xml_exports_read_back_equal_but_for_control_characters(awkward, format, read):
-    graph, back = export.to_networkx(awkward), read(exported(awkward, format))
+    graph, back = formats.to_networkx(awkward), read(exported(awkward, format))
     assert Counter(back.edges(data="relation")) == Counter(graph.edges(data="relation"))
     assert {n: set(about) for n, about in back.nodes(data=True)} == {
         n: set(about) for n, about in graph.nodes(data=True)
@@ -92,5 +92,5 @@ def test_a_failed_export_keeps_the_old_file(sample, tmp_path, monkeypatch):
     monkeypatch.setattr(nx, "write_gexf", fail)
     (tmp_path / "g.gexf").write_text("old")
     with pytest.raises(CommitkgError, match="No space left"):
-        export.write_network(nx.Graph(), tmp_path / "g.gexf", "gexf")
+        formats.write_network(nx.Graph(), tmp_path / "g.gexf", "gexf")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

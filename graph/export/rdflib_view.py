@@ -11,9 +11,9 @@ from rdflib.plugins.sparql import prepareQuery
 from rdflib.plugins.sparql.algebra import traverse
 from rdflib.plugins.sparql.processor import SPARQLProcessor
 
+from ..rdf.vocabulary import PREFIXES
 from ..snapshot import Snapshot
 from ..sparql import QueryError, guard
-from .vocabulary import PREFIXES
 
 __all__ = ["ReadOnlyGraph"]
 

@@ -1,0 +1,85 @@
+"""What the graph holds: the values that other methods take, and that a form offers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    import polars as pl
+
+    from ..snapshot import Snapshot
+
+__all__ = ["ListingMethods"]
+
+
+class ListingMethods:
+    snapshot: Snapshot
+
+    def table(self, name: str) -> pl.DataFrame:
+        """One of the tables that `commitkg.graph.schema` describes."""
+        return self.snapshot.table(name)
+
+    def sources(self) -> pl.DataFrame:
+        """Each repository and text: its `id`, `name`, `format`, `url`, `commits` and `notes`."""
+        return self.snapshot.table("sources")
+
+    def repositories(self) -> list[str]:
+        """The names of the repositories."""
+        from ..views.listings import repositories
+
+        return repositories(self.snapshot)
+
+    def refs(self, *, repository: str | None = None) -> pl.DataFrame:
+        """The `id`, `name`, `kind` and `repository` of each tag and branch, newest first."""
+        from ..views.listings import refs
+
+        return refs(self.snapshot, repository)
+
+    def refs_to_compare(
+        self, new: str | None = None, *, repository: str | None = None
+    ) -> tuple[str, str] | None:
+        """The release before `new`, and `new`, which by default is the latest release.
+
+        None if there are fewer than two tags and branches.
+        """
+        from ..views.listings import refs_to_compare
+
+        return refs_to_compare(self.snapshot, new, repository)
+
+    def folders(self, *, repository: str | None = None) -> list[str]:
+        """The paths of the folders that hold a file."""
+        from ..views.scope import Scope, folders
+
+        return folders(self.snapshot, Scope(repository))
+
+    def files(self, *, repository: str | None = None) -> list[str]:
+        """The paths of the files, other than those known to be deleted."""
+        from ..views.listings import files
+
+        return files(self.snapshot, repository)
+
+    def kinds(self) -> list[str]:
+        """The kinds of node that the graph has."""
+        from ..views.listings import kinds
+
+        return kinds(self.snapshot)
+
+    def relations(self) -> list[str]:
+        """The names of the edges that `neighbours` can follow."""
+        from ..views.network import relation_names
+
+        return relation_names(self.snapshot)
+
+    def days(self) -> list[date]:
+        """The days, in UTC, on which something was committed, in order."""
+        from ..views.listings import days
+
+        return days(self.snapshot)
+
+    def busiest(self, kind: str) -> tuple[str, str] | None:
+        """The id and label of the node of this kind that most commits involve, if there is one."""
+        from ..views.listings import busiest
+
+        return busiest(self.snapshot, kind)

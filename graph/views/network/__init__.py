@@ -1,0 +1,13 @@
+"""Pieces of the graph small enough to draw: a node's neighbours, and a path between two nodes."""
+
+from .edges import relation_names
+from .exploration import Exploration, explore
+from .nearby import cluster_view, neighbours
+from .paths import as_report, connect
+from .positions import Positions, layout
+from .view import View, merge
+
+__all__ = [
+    "Exploration", "Positions", "View", "as_report", "cluster_view", "connect", "explore", "layout",
+    "merge", "neighbours", "relation_names",
+]  # fmt: skip

@@ -1,0 +1,78 @@
+"""A picture that grows as a person expands its nodes."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from ...errors import CommitkgError
+from ...snapshot import Snapshot, per_snapshot
+from .nearby import cluster_view, neighbours
+from .paths import connect
+from .positions import Positions, layout
+from .view import View, merge, node_called
+
+__all__ = ["Exploration", "explore"]
+
+_FIRST = 14  # neighbours of the start
+_FURTHER = 6  # about how many an expansion adds
+_MOST = 150
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """The first node is the start. `left_out` counts each expanded node's other neighbours."""
+
+    view: View
+    positions: Positions
+    left_out: dict[str, int]
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it has too many nodes to grow further."""
+        return len(self.positions) >= _MOST
+
+
+def explore(
+    snapshot: Snapshot,
+    names: Sequence[str],
+    *,
+    to: str | None = None,
+    expanded: Sequence[str] = (),
+    **filters: Hashable,
+) -> Exploration:
+    """The picture after each expansion in turn. `filters` are those of `neighbours`."""
+    if not names:
+        raise CommitkgError("There is nothing to explore. Give a name to start from.")
+    ids = [node_called(snapshot, name) for name in names[:_MOST]]
+    around = partial(_recent_neighbours(snapshot), **filters)
+    left_out = {}
+    if to:
+        view = connect(snapshot, ids[0], to)
+    elif len(ids) > 1:
+        view = cluster_view(snapshot, ids)
+    else:
+        view = around(ids[0], limit=_FIRST)
+        left_out[ids[0]] = view.left_out
+    positions = layout(view)
+    for node in expanded:
+        if node in positions and len(positions) < _MOST:
+            more = _further(around, node, positions)
+            view, left_out[node] = merge([view, more]), more.left_out
+            positions = layout(view, positions)
+    return Exploration(view, positions, left_out)
+
+
+def _further(around: Callable[..., View], node: str, shown: Positions) -> View:
+    """As many of a node's neighbours as it takes for some to be new."""
+    size = _FURTHER
+    while True:
+        more = around(node, limit=size)
+        if not more.left_out or len({*more.nodes["id"]} - {*shown}) > _FURTHER // 2:
+            return more
+        size += _FURTHER
+
+
+@per_snapshot
+def _recent_neighbours(snapshot: Snapshot) -> Callable[..., View]:
+    """`neighbours`, remembered: each expansion repeats all those before it."""
+    return lru_cache(128)(partial(neighbours, snapshot))

@@ -1,0 +1,68 @@
+"""Where to draw the nodes of a view."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import count
+
+import numpy as np
+from polars import col
+
+from .view import View
+
+__all__ = ["Positions", "layout"]
+
+Point = tuple[float, float]
+Positions = Mapping[str, Point]
+
+_LABEL_WIDTH, _LABEL_HEIGHT = 150, 64  # pixels
+_LARGEST_SPRING = 300
+
+
+def layout(view: View, known: Positions | None = None) -> dict[str, Point]:
+    """Positions in pixels, with room for labels. Known ones stay; new ones fan out beside them."""
+    import networkx as nx
+
+    graph = nx.Graph()
+    graph.add_nodes_from(view.nodes["id"])
+    graph.add_edges_from(view.edges["source", "target"].rows())
+    placed = {id: point for id, point in (known or {}).items() if id in graph}
+    if not placed and 1 < len(graph) <= _LARGEST_SPRING and not _is_star(view):
+        start = nx.circular_layout(graph)
+        spring = nx.spring_layout(graph, pos=start, seed=0, scale=90 * math.sqrt(len(graph)))
+        for id, (x, y) in spring.items():
+            placed[id] = _free_spot((1.4 * x, y), placed)
+    while waiting := [id for id in graph if id not in placed]:
+        children = defaultdict(list)
+        for id in waiting:
+            children[next((other for other in graph[id] if other in placed), None)].append(id)
+        if list(children) == [None]:
+            placed[waiting[0]] = _free_spot((0, 0), placed)
+        for parent, ids in children.items():
+            if parent is not None:
+                _fan_out(ids, placed[parent], placed)
+    return placed
+
+
+def _is_star(view: View) -> bool:
+    centre = view.nodes.item(0, "id")
+    return view.edges.filter(col("source") != centre, col("target") != centre).is_empty()
+
+
+def _fan_out(ids: list[str], parent: Point, placed: dict[str, Point]) -> None:
+    """Place nodes on an arc that faces away from the others, or on a ring if there are none."""
+    away = np.array(parent) - np.mean(list(placed.values()), axis=0)
+    sweep = min(math.pi, 0.5 * len(ids)) if away.any() else 2 * math.pi
+    radius = min(max(170, 96 * len(ids) / sweep), 60 * math.sqrt(len(ids)) + 120)
+    for index, id in enumerate(ids):
+        angle = math.atan2(away[1], away[0]) + sweep * ((index + 0.5) / len(ids) - 0.5)
+        wish = parent[0] + 1.7 * radius * math.cos(angle), parent[1] + radius * math.sin(angle)
+        placed[id] = _free_spot(wish, placed)
+
+
+def _free_spot(wish: Point, placed: Positions) -> Point:
+    """The first point on a spiral around `wish` where a label would cover no other."""
+    taken = np.array(list(placed.values())).reshape(-1, 2)
+    spiral = (complex(*wish) + 22 * math.sqrt(n) * np.exp(2.4j * n) for n in count())
+    points = ((round(point.real), round(point.imag)) for point in spiral)
+    return next(p for p in points if (abs(taken - p) >= (_LABEL_WIDTH, _LABEL_HEIGHT)).any(1).all())

@@ -1,0 +1,65 @@
+"""The rankings of `analyses`, worded as reports."""
+
+import polars as pl
+from polars import col
+
+from ..report import Report, Section
+from ..snapshot import Snapshot
+from . import analyses
+from .scope import Scope
+
+__all__ = ["clusters", "hotspots", "overview", "owners"]
+
+_SCORE = "A change adds 1 to the score and a fix 2, halved for each year of its age."
+_BUS_FACTOR = "The bus factor is the fewest people who made more than half of the changes."
+_COUNTED = "Ports, merges, bots and bulk changes are not counted."
+_NAMED_FILES = 5
+
+
+def hotspots(snapshot: Snapshot, scope: Scope) -> Report:
+    rows = analyses.hotspots(snapshot, scope).drop("lines")
+    if rows["repository"].n_unique() < 2:
+        rows = rows.drop("repository")
+    return Report("Hotspots", [], [Section("Files", rows, _SCORE)])
+
+
+def owners(snapshot: Snapshot, scope: Scope) -> Report:
+    sections = [
+        Section("People", analyses.top_people(snapshot, scope)),
+        Section("Folders", analyses.ownership(snapshot, scope)),
+        Section("Files", analyses.ownership(snapshot, scope, by="file"), _BUS_FACTOR),
+    ]
+    return Report("Owners", [], sections)
+
+
+def clusters(snapshot: Snapshot, scope: Scope) -> Report:
+    rows = analyses.clusters(snapshot, scope)
+    sections = [
+        Section(f"{number}. {name}", files.drop("cluster", "name"), key=f"cluster_{number}")
+        for (number, name), files in rows.group_by("cluster", "name", maintain_order=True)
+    ]
+    return Report("Clusters", [], sections or [Section("Files", rows)])
+
+
+def overview(snapshot: Snapshot, scope: Scope) -> Report:
+    """Every section is there, even if it has no rows."""
+    sections = [
+        Section("Ownership", analyses.ownership(snapshot, scope), _BUS_FACTOR),
+        Section("People", analyses.top_people(snapshot, scope), _COUNTED),
+        Section("Recent flag changes", analyses.flag_changes(snapshot, scope), key="flags"),
+        Section("Clusters", _cluster_summaries(snapshot, scope), "Files that change together."),
+        Section("Busiest tickets", analyses.top_tickets(snapshot, scope), key="tickets"),
+    ]
+    return Report("Overview", [], sections)
+
+
+def _cluster_summaries(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
+    """A row for each cluster. Its `name_id` lists the ids of its files, busiest first."""
+    groups = analyses.clusters(snapshot, scope).group_by("cluster", maintain_order=True)
+    return groups.agg(
+        pl.first("name"),
+        name_id=col("file_id"),
+        files=pl.len(),
+        busiest=col("file").str.split("/").list.last().head(_NAMED_FILES),
+        busiest_id=col("file_id").head(_NAMED_FILES),
+    ).drop("cluster")
