@@ -1,6 +1,6 @@
 # make run     set up, then open the dashboard on a made-up history (or on SOURCE=path-or-URL)
 # make test    set up, then run the tests
-# make check   ruff and pyright
+# make check   ruff, import-linter and pyright
 # make wheel   build the wheel and try it outside the checkout
 
 PYTHON ?= python3
@@ -23,6 +23,7 @@ test: .venv/.dev
 check: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/pyright --pythonpath $(BIN)/python ingest graph ui data
 
 wheel: .venv/.dev

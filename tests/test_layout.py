@@ -1,5 +1,6 @@
-"""Every package is shipped. import-linter holds the layers: see pyproject.toml."""
+"""What import-linter, which holds the layers by pyproject.toml, cannot check."""
 
+import ast
 import tomllib
 from pathlib import Path
 
@@ -14,3 +15,14 @@ def test_every_package_is_listed():
         for path in (ROOT / top).rglob("__init__.py")
     ]
     assert set(listed) == {".".join(["commitkg", *path.relative_to(ROOT).parts]) for path in found}
+
+
+def test_ui_reaches_neither_the_snapshot_nor_a_table():
+    found = [
+        f"{path.name}:{node.lineno}"
+        for path in (ROOT / "ui").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Attribute) and node.attr in ("snapshot", "table")
+        if ast.unparse(node) != "Format.table"
+    ]
+    assert found == []

@@ -34,17 +34,20 @@ def show(
 
 
 def search(
-    words: Annotated[list[str], typer.Argument(help="Parts of a name, or words of a message.")],
+    text: Annotated[
+        list[str],
+        typer.Argument(metavar="WORDS...", help="Parts of a name, or words of a message."),
+    ],
     kinds: Kinds = None,
     limit: Limit = 20,
     format: Output = Format.table,
     graph: Graph = GRAPH,
 ) -> None:
     """Find names and commit messages, forgiving case and typos."""
-    text = " ".join(words)
-    hits = KnowledgeGraph.open(graph).search(text, kinds=kinds or (), limit=None)
+    words = " ".join(text)
+    hits = KnowledgeGraph.open(graph).search(words, kinds=kinds or (), limit=None)
     rows = hits.select("kind", name="label", name_id="id", detail="detail")
-    emit(Report(f"Search for {text}", [], [Section("Matches", rows)]), format, limit=limit)
+    emit(Report(f"Search for {words}", [], [Section("Matches", rows)]), format, limit=limit)
 
 
 def compare(
