@@ -5,7 +5,8 @@ Only git's plumbing is run: `git diff` and `git status` rewrite the index.
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +17,14 @@ from ..graph.errors import CommitkgError
 from ..graph.impact import Change
 from .code import git_options, scan_patches
 from .sources.git.command import Git, GitError
+from .sources.git.missing import is_partial
 from .sources.git.patches import split_patches
 
 __all__ = ["from_names", "from_patch", "from_range", "from_working_tree"]
 
 _DIFF = ["-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]
+# git's ways of saying that a name, a common ancestor or a work tree does not exist.
+_NOT_FOUND = re.compile("Needed a single revision|status 1$|not a git repo|must be run in a work")
 
 
 def from_patch(text: str) -> Change:
@@ -63,18 +67,18 @@ def from_range(folder: Path, revisions: str) -> Change:
         re.sub(r"^(.*)\^!$", r"\1^..\1", revisions).replace("...", "..").partition("..")
     )
     try:
-        old, new = (
-            git.text("rev-parse", "--verify", "--end-of-options", f"{name or 'HEAD'}^{{commit}}")
-            for name in (old, new)
-        )
+        old, new = _commit(git, old or "HEAD"), _commit(git, new or "HEAD")
         base = git.text("merge-base", old, new)
-    except GitError:
+    except GitError as error:
+        if not _NOT_FOUND.search(error.said):
+            raise
         raise CommitkgError(
             f"{revisions!r} is no range of commits in {folder}. Run this in the repository, with "
             "its history fetched, and a range such as main..HEAD."
         ) from None
     if dots:
-        change = _described(git.text(*git_options(), "diff-tree", *_DIFF, base, new))
+        with _needing_contents(git, f"{base[:12]} {new[:12]}"), git.isolated() as objects:
+            change = _described(objects.text(*git_options(), "diff-tree", *_DIFF, base, new))
     else:
         change = _uncommitted(_root(folder), base)
     log = git.text("rev-list", "--no-merges", "--format=%x00%an <%ae>%x00%B%x00", f"{old}..{new}")
@@ -88,17 +92,43 @@ def from_range(folder: Path, revisions: str) -> Change:
     )
 
 
+def _commit(git: Git, name: str) -> str:
+    if name.startswith("-"):  # git would take it for an option
+        raise GitError(git.path, "Needed a single revision")
+    return git.text("rev-parse", "--verify", f"{name}^{{commit}}")
+
+
 def _root(folder: Path) -> Git:
     try:
-        return Git(Path(Git(folder).text("rev-parse", "--show-toplevel")).resolve())
-    except GitError:
+        top = Git(folder).text("rev-parse", "--show-toplevel")
+    except GitError as error:
+        if not _NOT_FOUND.search(error.said):
+            raise
+        top = ""
+    if not top:
         raise CommitkgError(
             f"{folder} is not in a git working tree. Name the files, or run this in the repository."
+        )
+    return Git(Path(top).resolve())
+
+
+@contextmanager
+def _needing_contents(git: Git, arguments: str) -> Iterator[None]:
+    """Explain a diff that fails in a partial clone. `git diff` takes `arguments` for the same."""
+    try:
+        yield
+    except GitError as error:
+        if not (error.lacks_object and is_partial(git.config())):
+            raise
+        raise CommitkgError(
+            f"{git.path} is a partial clone that lacks the files of this change, and commitkg "
+            f"downloads nothing. Run `git diff {arguments}`, which fetches them, and try again."
         ) from None
 
 
 def _uncommitted(git: Git, base: str) -> Change:
-    change = _described(git.text(*git_options(), "diff-index", *_DIFF, base, "--"))
+    with _needing_contents(git, base[:12]):
+        change = _described(git.text(*git_options(), "diff-index", *_DIFF, base, "--"))
     new = git.text("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
     files = tuple(dict.fromkeys([*change.files, *new]))
     author = git.text("config", "--default=", "user.email") or None

@@ -2,14 +2,22 @@
 
 import gc
 import importlib
+import os
+import signal
+import sys
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import resource_tracker
+from typing import Any
 
 import loky
+import psutil
 
 from ..graph.errors import CommitkgError
 
@@ -50,7 +58,7 @@ def executors(scheduler: str | None, *, git_is_busy: bool) -> Iterator[Executors
             "Run again: what was read is kept."
         ) from error
     except BaseException:
-        _processes(0)[0].shutdown(kill_workers=True)  # pyright: ignore[reportCallIssue]
+        loky.get_reusable_executor(reuse=True).shutdown(kill_workers=True)  # pyright: ignore
         raise
     finally:
         threads.shutdown(cancel_futures=True)
@@ -71,7 +79,52 @@ def _processes(messages: int, *, git_is_busy: bool = False) -> tuple[Executor, i
     cores = loky.cpu_count()
     free = min(cores // 2 if git_is_busy else cores, messages // MESSAGES_A_FREE_CORE)
     workers = max(free, min(cores, messages // MESSAGES_A_BUSY_CORE), 1)
-    return loky.get_reusable_executor(workers, timeout=IDLE_SECONDS, env=_ONE_THREAD), workers
+    return _Workers(workers), workers
+
+
+class _Workers(Executor):
+    """Processes that leave Ctrl+C to their parent, and end when it does."""
+
+    def __init__(self, count: int) -> None:
+        with _interrupts_blocked():
+            self._pool = loky.get_reusable_executor(
+                count,
+                timeout=IDLE_SECONDS,
+                env=_ONE_THREAD,
+                initializer=_start_worker,
+                initargs=(os.getpid(),),
+            )
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        with _interrupts_blocked():  # loky starts processes as they are needed
+            return self._pool.submit(function, *args, **kwargs)
+
+
+@contextmanager
+def _interrupts_blocked() -> Iterator[None]:
+    """A process inherits the block, which covers it before any code of its own can."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it lifts the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+
+
+def _end_with(pid: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
+    os._exit(1)
 
 
 @contextmanager

@@ -3,20 +3,31 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from ....graph.errors import CommitkgError
+from .reaper import watching
+from .urls import redact
 
-__all__ = ["Git", "GitError", "lines", "without_credentials"]
+__all__ = ["Git", "GitError", "lines"]
+
+OLDEST_GIT = (2, 24)
+OLDEST_GIT_FOR_URLS = (2, 29)
 
 MAX_FILE_MIB = 16  # git treats a larger file as binary, so it has no diff
 
 BLOCK_BYTES = 32 << 20
+# A wide pipe keeps git busy. One git runs on each core, and Linux allows a user 64 MiB in all.
+PIPE_BYTES = min(1 << 20, (16 << 20) // (os.cpu_count() or 1))
 
 _SETTINGS = {
+    "attr.tree": "",
     "core.attributesFile": os.devnull,
     "core.bigFileThreshold": f"{MAX_FILE_MIB}m",
     "core.fsmonitor": "false",
@@ -42,6 +53,9 @@ _ENVIRONMENT = {
 }
 # The caller's GIT_ variables that stay: credentials, transport and configuration.
 _KEPT = re.compile(r"GIT_(SSH|SSL|ASKPASS|CONFIG|PROXY|HTTP|EXEC_PATH|TERMINAL|ALLOW|CEILING)")
+_LACKS_OBJECT = re.compile(
+    "unable to read|could not (read|fetch|parse)|bad (tree )?object|corrupt|which is missing", re.I
+)
 
 
 class GitError(CommitkgError):
@@ -51,19 +65,25 @@ class GitError(CommitkgError):
         super().__init__(folder, said)
         self.folder, self.said = folder, said
 
+    @property
+    def lacks_object(self) -> bool:
+        """Whether the cause is an object that is missing or unreadable."""
+        return bool(_LACKS_OBJECT.search(self.said))
+
     def __str__(self) -> str:
-        return (
-            f"git failed in {self.folder} ({self.said}). "
-            "Put that right and run again; `git fsck` there looks for damage."
-        )
+        failure = f"git failed in {self.folder}: {redact(self.said)[-2000:]}"
+        if self.lacks_object:
+            return f"{failure}. Fetch or restore what is missing; `git fsck` there lists it."
+        return failure
 
 
 @dataclass(frozen=True)
 class Git:
-    """git, run in `path`. With `objects_only`, it sees no work tree, index or attributes."""
+    """git, run in `path`. With `objects_only`, that is a git directory, used with no work tree."""
 
     path: Path
     objects_only: bool = False
+    stand_in: Path | None = None  # an empty git directory, through which `path`'s objects are read
 
     def run(self, *args: str, stdin: bytes = b"", online: bool = False) -> bytes:
         return b"".join(self.stream(*args, stdin=stdin, online=online))
@@ -71,34 +91,67 @@ class Git:
     def text(self, *args: str, stdin: bytes = b"") -> str:
         return self.run(*args, stdin=stdin).decode(errors="backslashreplace").removesuffix("\n")
 
+    def locate(self, *args: str) -> Path:
+        """The path that a command prints."""
+        return self.path / os.fsdecode(self.run(*args).removesuffix(b"\n"))
+
+    def config(self) -> dict[str, str]:
+        entries = (entry.partition("\n") for entry in self.text("config", "-z", "-l").split("\0"))
+        return {key: value for key, _, value in entries}
+
+    @contextmanager
+    def isolated(self) -> Iterator["Git"]:
+        """A git that sees only the objects: no settings, attributes, refs or remotes.
+
+        No option turns off `info/attributes`, or all the settings that change a diff.
+        """
+        objects = self.locate("rev-parse", "--git-path", "objects").absolute()
+        config = "[core]\nbare = true\n"
+        if hashing := self.config().get("extensions.objectformat"):
+            config += f"repositoryFormatVersion = 1\n[extensions]\nobjectFormat = {hashing}\n"
+        with tempfile.TemporaryDirectory(prefix="commitkg-") as name:
+            folder = Path(name)
+            (folder / "refs").mkdir()
+            (folder / "HEAD").write_bytes(b"ref: refs/heads/none\n")
+            (folder / "config").write_bytes(config.encode())
+            yield Git(objects, stand_in=folder)
+
     def stream(self, *args: str, stdin: bytes = b"", online: bool = False) -> Iterator[bytes]:
         """The output in large blocks. Only an `online` command may reach a remote."""
+        _check_version(online)
+        settings = [word for item in _SETTINGS.items() for word in ("-c", "=".join(item))]
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
+            given.write(stdin)
+            given.seek(0)
+            process = subprocess.Popen(
+                ["git", "-C", str(self.path), *settings, *args],
+                stdin=given, stdout=subprocess.PIPE, stderr=errors, env=self._environment(online),
+            )  # fmt: skip
+            with process, watching(process.pid):
+                assert process.stdout
+                _widen(process.stdout.fileno())
+                while block := process.stdout.read(BLOCK_BYTES):
+                    yield block
+                process.wait()
+            if process.returncode:
+                errors.seek(0)
+                said = " ".join(errors.read().decode(errors="replace").split())
+                raise GitError(self.path, said or f"it ended with status {process.returncode}")
+
+    def _environment(self, online: bool) -> dict[str, str]:
         env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or _KEPT.match(k)}
         env |= _ENVIRONMENT
         if not online:
             env["GIT_ALLOW_PROTOCOL"] = "none"  # for a git that predates GIT_NO_LAZY_FETCH
         if self.objects_only:
             env |= {"GIT_DIR": str(self.path), "GIT_INDEX_FILE": str(self.path / "no-index")}
-        settings = [word for item in _SETTINGS.items() for word in ("-c", "=".join(item))]
-        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
-            given.write(stdin)
-            given.seek(0)
-            try:
-                process = subprocess.Popen(
-                    ["git", "-C", str(self.path), *settings, *args],
-                    stdin=given, stdout=subprocess.PIPE, stderr=errors, env=env, pipesize=1 << 20,
-                )  # fmt: skip
-            except FileNotFoundError:
-                raise CommitkgError("git is not on the PATH. Install it and run again.") from None
-            with process:
-                assert process.stdout
-                while block := process.stdout.read(BLOCK_BYTES):
-                    yield block
-            if process.returncode:
-                errors.seek(0)
-                said = without_credentials(" ".join(errors.read().decode(errors="replace").split()))
-                cause = said[-600:] or f"it ended with status {process.returncode}"
-                raise GitError(self.path, cause)
+            if not online:
+                env["GIT_WORK_TREE"] = str(self.path)  # overrules core.worktree
+        if self.stand_in:
+            env = {k: v for k, v in env.items() if not k.startswith("GIT_CONFIG")}
+            env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+            env |= {"GIT_DIR": str(self.stand_in), "GIT_OBJECT_DIRECTORY": str(self.path)}
+        return env
 
 
 def lines(items: Iterable[str]) -> bytes:
@@ -106,13 +159,31 @@ def lines(items: Iterable[str]) -> bytes:
     return "".join(f"{item}\n" for item in items).encode(errors="surrogateescape")
 
 
-def without_credentials(text: str) -> str:
-    """The text, with each URL's query and secret user part removed. An ssh login name stays."""
+def _check_version(online: bool) -> None:
+    oldest = OLDEST_GIT_FOR_URLS if online else OLDEST_GIT
+    found = _version(os.environ.get("PATH"))
+    if found and found < oldest:
+        task = "Fetching a URL" if online else "commitkg"
+        raise CommitkgError(
+            f"{task} needs git {oldest[0]}.{oldest[1]} or later, and the git on the PATH is "
+            f"{found[0]}.{found[1]}. Install a newer one and run again."
+        )
 
-    def clean(url: re.Match[str]) -> str:
-        scheme, user, rest = url.groups("")
-        login = user.rstrip("@").partition(":")[0]
-        return scheme + (f"{login}@" if login and "ssh" in scheme else "") + rest
 
-    url = r"(?i)(\b(?!file:)[a-z+]{3,12}://)(\S*@|[^/@\n]*@)?([^\s?']*)(?:\?[^\s']*)?"
-    return re.sub(url, clean, re.sub(r"^[\w.-]+:[^/\\]*@", "", text))  # one with no scheme
+@cache
+def _version(search_path: str | None) -> tuple[int, int] | None:
+    """Asked once for each PATH. None for a git that does not say: its own errors tell more."""
+    try:
+        done = subprocess.run(["git", "--version"], stdin=subprocess.DEVNULL, capture_output=True)
+    except FileNotFoundError:
+        raise CommitkgError("git is not on the PATH. Install it and run again.") from None
+    found = re.match(rb"git version (\d+)\.(\d+)", done.stdout)
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def _widen(pipe: int) -> None:
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # the user's allowance is spent, and the usual width will do
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)

@@ -1,15 +1,17 @@
 """Parsing what `git diff-tree --raw -p` prints for many commits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from hashlib import sha1
 
 import polars as pl
 
-from ....graph.schema import Tables
+from ....graph.model import Status
+from ....graph.table import Table, TableSet, among
 from ...code import scan_patches
+from ...schema import Definitions, Diffs, EditedFunctions, Edits
 from .patches import SEPARATOR, count_lines, to_strings, unquoted
 
-__all__ = ["HEADER", "combine", "parse_blocks"]
+__all__ = ["HEADER", "parse_diffs"]
 
 # A commit's header is made to look like one more file's, so that one split finds both.
 HEADER = f"{SEPARATOR[1:]}%x01%H"
@@ -17,8 +19,43 @@ HEADER = f"{SEPARATOR[1:]}%x01%H"
 _NUMERIC_LINES = 12  # a larger edit is no version bump
 
 
-def parse_blocks(output: Iterator[bytes]) -> Iterator[Tables]:
-    """Tables for each block of the output, none of which cuts a file's diff in two."""
+class _FileDiffs(Table):
+    """What the hunks of each file amount to."""
+
+    DECLARED = {
+        "key": pl.String,
+        "path": pl.String,
+        "added": pl.Int32,
+        "deleted": pl.Int32,
+        "numeric": pl.Boolean,  # only numbers changed
+        "digest": pl.String,
+    }
+
+
+def parse_diffs(output: Iterator[bytes], keys: pl.DataFrame) -> TableSet:
+    """The tables of the commits in `keys`, with line counts on the edits and a digest of each."""
+    found = list(_parse_blocks(output))
+    files = _joined(_FileDiffs, found)
+    counts = files.group_by("key", "path").agg(pl.col("added", "deleted").sum())
+    edits = _joined(Edits, found).drop("added", "deleted")
+    commits = files.group_by("key").agg(
+        pl.col("numeric").all(), patch=(pl.col("path") + pl.col("digest")).str.join("")
+    )
+    commits = commits.with_columns(patch=_digest(commits["patch"]))
+    return TableSet(
+        Diffs.of(keys.join(commits, on="key", how="left")),
+        Edits.of(edits.join(counts, on=["key", "path"], how="left", maintain_order="left")),
+        Definitions.of(_joined(Definitions, found)),
+        EditedFunctions.of(_joined(EditedFunctions, found)),
+    )
+
+
+def _joined(table: type[Table], found: Iterable[Table]) -> pl.DataFrame:
+    return pl.concat([table.empty(), *(rows for rows in found if isinstance(rows, table))])
+
+
+def _parse_blocks(output: Iterator[bytes]) -> Iterator[Table]:
+    """The tables of each block of the output, none of which cuts a file's diff in two."""
     rest, separator = b"\n", SEPARATOR.encode()
     key, listed = None, pl.DataFrame()
     block = next(output, None)
@@ -37,22 +74,12 @@ def parse_blocks(output: Iterator[bytes]) -> Iterator[Tables]:
         patches = sections.drop_nulls("patch").join(
             listed, on=["key", "line"], maintain_order="left"
         )
-        yield {"edits": edits.drop("line")} | (_scan(patches) if patches.height else {})
-
-
-def combine(blocks: Sequence[Tables], keys: pl.DataFrame) -> Tables:
-    """The blocks as one, with line counts on the edits and digests on the commits' `keys`."""
-    names = {name for block in blocks for name in block}
-    tables = {name: pl.concat(block[name] for block in blocks if name in block) for name in names}
-    if (files := tables.pop("files", None)) is None:
-        return tables | {"keys": keys}
-    counts = files.group_by("key", "path").agg(pl.col("added", "deleted").sum())
-    edits = tables["edits"].join(counts, on=["key", "path"], how="left", maintain_order="left")
-    commits = files.group_by("key").agg(
-        pl.col("numeric").all(), patch=(pl.col("path") + pl.col("digest")).str.join("")
-    )
-    commits = commits.with_columns(patch=_digest(commits["patch"]))
-    return tables | {"edits": edits, "keys": keys.join(commits, on="key", how="left")}
+        yield Edits.of(edits)
+        if patches.height:
+            yield _summarise(patches)
+            scanned = scan_patches(patches.select("key", "path", "patch"))
+            yield Definitions.of(scanned["definitions"])
+            yield EditedFunctions.of(scanned["functions"])
 
 
 def _sections(chunks: list[bytes], key: str | None) -> pl.DataFrame:
@@ -91,9 +118,9 @@ def _parse_raw(headers: pl.DataFrame) -> pl.DataFrame:
             "key",
             "status",
             path=unquoted(paths.last()),
-            old_path=unquoted(pl.when(status == "R").then(paths.get(n + 1))),
-            old_blob=pl.when(status != "A").then(words.get(parents + 1 + n)),
-            blob=pl.when(status != "D").then(words.get(-2)),
+            old_path=unquoted(pl.when(status == Status.RENAMED).then(paths.get(n + 1))),
+            old_blob=pl.when(status != Status.ADDED).then(words.get(parents + 1 + n)),
+            blob=pl.when(status != Status.DELETED).then(words.get(-2)),
             line=("a/" + paths.get(1) + " b/" + paths.last()).str.replace_all(
                 '"', "", literal=True
             ),
@@ -101,12 +128,11 @@ def _parse_raw(headers: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _scan(patches: pl.DataFrame) -> Tables:
-    """Definitions, functions, and for each file its counts, digest and whether it is `numeric`."""
+def _summarise(patches: pl.DataFrame) -> _FileDiffs:
     patch, added = pl.col("patch"), pl.col("added")
     files = count_lines(patches)
     # A file that comes or goes whole is known by its blob.
-    whole = pl.when(pl.col("status").is_in(["A", "D"])).then(
+    whole = pl.when(among("status", [Status.ADDED, Status.DELETED])).then(
         pl.concat_str("status", "old_blob", "blob", ignore_nulls=True)
     )
     # Polars searches the text under a null too, so the others are emptied.
@@ -126,10 +152,10 @@ def _scan(patches: pl.DataFrame) -> Tables:
         numeric=balanced & (new == old),
         digest=pl.coalesce(whole, changed),
     )
-    files = files.with_columns(digest=_digest(files["digest"]))
-    return {"files": files} | scan_patches(patches.select("key", "path", "patch"))
+    return _FileDiffs.of(files.with_columns(digest=_digest(files["digest"])))
 
 
 def _digest(texts: pl.Series) -> pl.Series:
     """Polars' own hashes may change with its version, and facts outlive that."""
-    return pl.Series([sha1(text).hexdigest()[:20] for text in texts.cast(pl.Binary).to_list()])
+    digests = [sha1(text).hexdigest()[:20] for text in texts.cast(pl.Binary).to_list()]
+    return pl.Series(digests, dtype=pl.String)

@@ -1,21 +1,21 @@
 """Reading what commits change: their files and, from the diff, lines, functions and definitions."""
 
-import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 import polars as pl
 
-from ....graph.schema import Tables
-from ....graph.table import conform, empty
+from ....graph.model import Status
+from ....graph.table import TableSet, among
 from ...code import VERSION, git_options
 from ...schema import Definitions, Diffs, EditedFunctions, Edits
 from .command import Git, GitError, lines
-from .diff_output import HEADER, combine, parse_blocks
+from .diff_output import HEADER, parse_diffs
+from .missing import lacking_blobs
 
 __all__ = ["DIFF_TABLES", "Depth", "read_diffs"]
 
-DIFF_TABLES = {table.NAME: table.COLUMNS for table in (Diffs, Edits, Definitions, EditedFunctions)}
+DIFF_TABLES = (Diffs, Edits, Definitions, EditedFunctions)
 
 
 class Depth(IntEnum):
@@ -36,60 +36,65 @@ _COMMAND = [
     "diff-tree", "--stdin", "--always", "--root", "-r", "--raw", "--no-abbrev",
     "--ignore-submodules=none", f"--format={HEADER}",
 ]  # fmt: skip
-_MISSING_OBJECT = re.compile(
-    "unable to read|could not (read|fetch)|bad (tree )?object|corrupt", re.I
-)
 
 
-def read_diffs(git: Git, commits: Sequence[str], merges: Sequence[str], depth: Depth) -> Tables:
+def read_diffs(git: Git, commits: Sequence[str], merges: Sequence[str], depth: Depth) -> TableSet:
     """The tables of DIFF_TABLES. A commit with a missing object is read as far as it can be."""
-    parts = [*_read(git, commits, depth), *_read_merges(git, merges, depth)]
-    return {
-        name: pl.concat([empty(columns), *(conform(p[name], columns) for p in parts if name in p)])
-        for name, columns in DIFF_TABLES.items()
-    }
+    with git.isolated() as objects:
+        parts = [*_read(objects, commits, depth), *_read_merges(objects, merges, depth)]
+    return TableSet(
+        *(
+            table.of(pl.concat([table.empty(), *(part[table] for part in parts if table in part)]))
+            for table in DIFF_TABLES
+        )
+    )
 
 
-def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[Tables]:
+def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[TableSet]:
     """Renames are dear to find in merges, so look only in those that seem to add a file."""
     combined = ["-c", "--combined-all-paths"]
     for part in _read(git, merges, depth, [*combined, "--no-renames"]):
-        edits = part.get("edits", Edits.empty())
-        adding = edits.filter((pl.col("status") == "A").all().over("key", "path"))["key"].unique()
-        yield {
-            name: rows.filter(~pl.col("key").is_in(adding.implode())) for name, rows in part.items()
-        }
+        added = (pl.col("status") == Status.ADDED).all().over("key", "path")
+        adding = part[Edits].filter(added)["key"].unique()
+        yield TableSet(*(table.of(table.filter(~among("key", adding))) for table in part))
         renames = _OPTIONS[min(max(depth, Depth.NAMES), Depth.RENAMES)]
         yield from _read(git, adding.sort().to_list(), depth, [*combined, *renames])
 
 
 def _read(
     git: Git, shas: Sequence[str], depth: Depth, options: list[str] | None = None
-) -> Iterator[Tables]:
-    """Read commits in one run of git or, around each one that it fails on, in several."""
+) -> Iterator[TableSet]:
+    """Read commits in one run of git or, around those that it fails on, in several."""
+    if not shas:
+        return
     if not depth:
-        yield {"keys": pl.DataFrame({"key": shas, "depth": 0})} if shas else {}
+        yield TableSet(Diffs.of(pl.DataFrame({"key": shas, "depth": 0})), Edits.empty())
         return
     start, size = 0, len(shas)
     while batch := shas[start : start + size]:
-        blocks: list[Tables] = []
+        command = [*git_options(), *_COMMAND, *(options or _OPTIONS[depth])]
+        keys = pl.DataFrame({"key": batch, "depth": int(depth), "version": VERSION})
         try:
-            output = git.stream(
-                *git_options(), *_COMMAND, *(options or _OPTIONS[depth]), stdin=lines(batch)
-            )
-            blocks.extend(parse_blocks(output))
+            yield parse_diffs(git.stream(*command, stdin=lines(batch)), keys)
         except GitError as error:
-            if not _MISSING_OBJECT.search(str(error)):
+            if not error.lacks_object:
                 raise
-            if len(batch) > 1:
+            if depth == Depth.LINES and not options and (lacking := _lacking(git, batch)):
+                yield from _read(git, [sha for sha in batch if sha not in lacking], depth)
+                yield from _read(git, [sha for sha in batch if sha in lacking], Depth.NAMES)
+            elif len(batch) > 1:
                 size = len(batch) // 2
                 continue
-            lesser = options and [option for option in options if not option.startswith("-M")]
-            yield from _read(
-                git, batch, Depth.NAMES if depth > Depth.NAMES else Depth.NOTHING, lesser
-            )
-        else:
-            yield combine(
-                blocks, pl.DataFrame({"key": batch, "depth": int(depth), "version": VERSION})
-            )
+            else:
+                lesser = options and [option for option in options if not option.startswith("-M")]
+                shallower = Depth.NAMES if depth > Depth.NAMES else Depth.NOTHING
+                yield from _read(git, batch, shallower, lesser)
         start, size = start + len(batch), size * 2
+
+
+def _lacking(git: Git, shas: Sequence[str]) -> set[str]:
+    """The commits that lack a blob, which is quicker to ask than to find by halving."""
+    try:
+        return lacking_blobs(git, shas)
+    except GitError:  # a tree is missing too
+        return set()

@@ -7,7 +7,7 @@ import polars as pl
 
 from ....graph.errors import CommitkgError
 from ...code import scan_tip, scannable
-from ...schema import Likeness, Records, Tree
+from ...schema import Likeness, Records, Tip, Tree
 from .command import MAX_FILE_MIB, Git, GitError, lines
 from .patches import to_strings, unquoted
 
@@ -23,7 +23,7 @@ _FIELDS = {
 }  # fmt: skip
 
 
-def read_commits(git: Git, shas: Sequence[str]) -> pl.DataFrame:
+def read_commits(git: Git, shas: Sequence[str]) -> Records:
     """The headers and messages of some commits."""
     layout = "".join(f"%x00{code}" for code in _FIELDS.values()) + "%x00"
     # Without the list of shallow commits, git shows their true parents.
@@ -64,10 +64,10 @@ def _read_headers(git: Git, shas: pl.Series) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def read_tree(git: Git, tree: str) -> pl.DataFrame:
+def read_tree(git: Git, tree: str) -> Tree:
     """The files that a commit or tree holds, less the folders whose object is missing."""
     with suppress(GitError):
-        return _list_tree(git, "-r", tree)
+        return Tree.of(_list_tree(git, "-r", tree))
     try:
         entries, folders = _list_tree(git, tree), _list_tree(git, "-d", tree)
     except GitError:
@@ -76,7 +76,7 @@ def read_tree(git: Git, tree: str) -> pl.DataFrame:
         read_tree(git, folder).with_columns(path=pl.lit(f"{path}/") + pl.col("path"))
         for path, folder in folders.iter_rows()
     ]
-    return pl.concat([entries.join(folders, on="path", how="anti"), *parts]).sort("path")
+    return Tree.of(pl.concat([entries.join(folders, on="path", how="anti"), *parts]).sort("path"))
 
 
 def _list_tree(git: Git, *args: str) -> pl.DataFrame:
@@ -87,18 +87,18 @@ def _list_tree(git: Git, *args: str) -> pl.DataFrame:
     )
 
 
-def read_tip(git: Git, tree: pl.DataFrame) -> pl.DataFrame:
+def read_tip(git: Git, tree: Tree) -> Tip:
     """Which of these files define and read each flag and API."""
     files = tree.filter(scannable(pl.col("path")))
     texts = to_strings("text", [blob or b"" for blob in _blobs(git, files["blob"].to_list())])
-    return scan_tip(files.select("path", texts))
+    return Tip.of(scan_tip(files.select("path", texts)))
 
 
-def read_likeness(git: Git, pairs: Sequence[str]) -> pl.DataFrame:
+def read_likeness(git: Git, pairs: Sequence[str]) -> Likeness:
     """For each key `blob blob`, the share of lines in common; null if one cannot be read."""
     blobs = _blobs(git, [blob for pair in pairs for blob in pair.split()])
     shares = [_likeness(one, other) for one, other in zip(blobs, blobs, strict=True)]
-    return pl.DataFrame({"key": pairs, "likeness": shares}, schema=Likeness.COLUMNS)
+    return Likeness.of_rows(zip(pairs, shares, strict=True))
 
 
 def _likeness(one: bytes | None, other: bytes | None) -> float | None:

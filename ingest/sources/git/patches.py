@@ -5,6 +5,8 @@ import re
 
 import polars as pl
 
+from ....graph.model import Status
+
 __all__ = ["SEPARATOR", "count_lines", "split_patches", "to_strings", "unquote", "unquoted"]
 
 SEPARATOR = "\ndiff --git "
@@ -43,10 +45,11 @@ def _parse_sections(sections: pl.DataFrame) -> pl.DataFrame:
     path = pl.coalesce(field(r"\n\+\+\+ ([^\t\n]+)"), field(r"\n--- ([^\t\n]+)"), unquoted(second))
     prefixed = (names == "") | (first != second)
     status = (
-        pl.when(head.str.contains("\nrename from ", literal=True)).then(pl.lit("R"))
-        .when(head.str.contains(r"\nnew file |\ncopy from |\n--- /dev/null")).then(pl.lit("A"))
-        .when(head.str.contains(r"\ndeleted file |\n\+\+\+ /dev/null")).then(pl.lit("D"))
-        .otherwise(pl.lit("M"))
+        pl.when(head.str.contains("\nrename from ", literal=True)).then(pl.lit(Status.RENAMED))
+        .when(head.str.contains(r"\nnew file |\ncopy from |\n--- /dev/null"))
+        .then(pl.lit(Status.ADDED))
+        .when(head.str.contains(r"\ndeleted file |\n\+\+\+ /dev/null")).then(pl.lit(Status.DELETED))
+        .otherwise(pl.lit(Status.MODIFIED))
     )  # fmt: skip
     return (
         sections.with_columns(section=parts)

@@ -11,7 +11,7 @@ from commitkg.graph import CommitkgError, KnowledgeGraph
 from commitkg.ingest import ingest, list_sources
 from commitkg.ingest.sources.git import command, objects
 from commitkg.ingest.sources.git.patches import split_patches
-from commitkg.ingest.sources.git.repository import forge_url
+from commitkg.ingest.sources.git.urls import forge_url, without_credentials
 from graphs import histories, pairs, shas, triples, values
 from histories import BEN, Repo, prose
 
@@ -301,7 +301,7 @@ def test_ingest_leaves_the_repository_alone(repo, build):
     ],
 )
 def test_mistyped_urls_keep_their_secrets_and_paths_their_names(given, shown):
-    assert command.without_credentials(given) == shown
+    assert without_credentials(given) == shown
 
 
 def test_headers_that_git_leaves_blank(repo, build):
