@@ -56,7 +56,7 @@ def layers(graph: Path, config: Config) -> Layers:
     extractor = f"mentions-{language.VERSION}-{config.extraction_stamp()}"
     return Layers(
         Layer(facts / "commits", {"commits": Records.COLUMNS}),
-        Layer(facts / "diffs", DIFF_TABLES),
+        Layer(facts / "diffs", {table.NAME: table.COLUMNS for table in DIFF_TABLES}),
         Layer(facts / extractor, {"kinds": MessageKinds.COLUMNS, "mentions": Entities.COLUMNS}),
         Layer(facts / "likeness", {"likeness": Likeness.COLUMNS}),
     )
@@ -134,7 +134,11 @@ def _headers(git: Git, shas: list[str]) -> Tables:
     return {"commits": read_commits(git, shas)}
 
 
-def _tip(git: Git, tree: pl.DataFrame) -> Tables:
+def _diffs(git: Git, commits: list[str], merges: list[str], depth: Depth) -> Tables:
+    return {table.NAME: rows for table, rows in read_diffs(git, commits, merges, depth).items()}
+
+
+def _tip(git: Git, tree: Tree) -> Tables:
     return {"tip": read_tip(git, tree)}
 
 
@@ -203,9 +207,7 @@ def _diff_jobs(
             commits, merges = (
                 batch.filter(merge=merge)["key"].to_list() for merge in (False, True)
             )
-            future = pools.reading.submit(
-                read_diffs, source.git, commits, merges, Depth(source.depth)
-            )
+            future = pools.reading.submit(_diffs, source.git, commits, merges, Depth(source.depth))
             yield _Job("Reading changes", batch.height, future, facts.diffs.append)
 
 

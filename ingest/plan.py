@@ -8,16 +8,14 @@ from hashlib import sha1
 from pathlib import Path
 
 from ..graph.errors import CommitkgError
-from .sources.git.command import without_credentials
 from .sources.git.repository import (
     Repository,
-    forge_url,
     is_repository,
-    is_url,
     mirror,
     open_repository,
 )
 from .sources.git.source import GitSource
+from .sources.git.urls import forge_url, is_url, redact, without_credentials
 from .sources.source import Source
 from .sources.texts import MAX_BYTES
 from .sources.texts.source import Pasted
@@ -97,7 +95,7 @@ def _expand(item: Given) -> Iterator[str | TextPlan]:
         yield name
     elif not name or not (path := Path(os.path.expanduser(name))).exists():
         raise CommitkgError(
-            f"There is no file or folder {without_credentials(name)!r}. "
+            f"There is no file or folder {redact(name, name)!r}. "
             "Name a repository, its URL, a text file or a folder of them."
         )
     elif not path.is_dir():

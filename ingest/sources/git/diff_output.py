@@ -11,7 +11,7 @@ from ...code import scan_patches
 from ...schema import Definitions, Diffs, EditedFunctions, Edits
 from .patches import SEPARATOR, count_lines, to_strings, unquoted
 
-__all__ = ["HEADER", "parse_diffs"]
+__all__ = ["HEADER", "joined", "parse_diffs"]
 
 # A commit's header is made to look like one more file's, so that one split finds both.
 HEADER = f"{SEPARATOR[1:]}%x01%H"
@@ -35,26 +35,29 @@ class _FileDiffs(Table):
 def parse_diffs(output: Iterator[bytes], keys: pl.DataFrame) -> TableSet:
     """The tables of the commits in `keys`, with line counts on the edits and a digest of each."""
     found = list(_parse_blocks(output))
-    files = _joined(_FileDiffs, found)
+    files = joined(_FileDiffs, found)
     counts = files.group_by("key", "path").agg(pl.col("added", "deleted").sum())
-    edits = _joined(Edits, found).drop("added", "deleted")
+    edits = joined(Edits, found).drop("added", "deleted")
     commits = files.group_by("key").agg(
         pl.col("numeric").all(), patch=(pl.col("path") + pl.col("digest")).str.join("")
     )
     commits = commits.with_columns(patch=_digest(commits["patch"]))
     return TableSet(
-        Diffs.of(keys.join(commits, on="key", how="left")),
-        Edits.of(edits.join(counts, on=["key", "path"], how="left", maintain_order="left")),
-        Definitions.of(_joined(Definitions, found)),
-        EditedFunctions.of(_joined(EditedFunctions, found)),
+        {
+            Diffs: keys.join(commits, on="key", how="left"),
+            Edits: edits.join(counts, on=["key", "path"], how="left", maintain_order="left"),
+            Definitions: joined(Definitions, found),
+            EditedFunctions: joined(EditedFunctions, found),
+        }
     )
 
 
-def _joined(table: type[Table], found: Iterable[Table]) -> pl.DataFrame:
-    return pl.concat([table.empty(), *(rows for rows in found if isinstance(rows, table))])
+def joined(table: type[Table], parts: Iterable[TableSet]) -> pl.DataFrame:
+    """One table's rows from all the parts that have it."""
+    return pl.concat([table.empty(), *(part[table] for part in parts if table in part)])
 
 
-def _parse_blocks(output: Iterator[bytes]) -> Iterator[Table]:
+def _parse_blocks(output: Iterator[bytes]) -> Iterator[TableSet]:
     """The tables of each block of the output, none of which cuts a file's diff in two."""
     rest, separator = b"\n", SEPARATOR.encode()
     key, listed = None, pl.DataFrame()
@@ -74,12 +77,16 @@ def _parse_blocks(output: Iterator[bytes]) -> Iterator[Table]:
         patches = sections.drop_nulls("patch").join(
             listed, on=["key", "line"], maintain_order="left"
         )
-        yield Edits.of(edits)
+        yield TableSet({Edits: edits})
         if patches.height:
-            yield _summarise(patches)
             scanned = scan_patches(patches.select("key", "path", "patch"))
-            yield Definitions.of(scanned["definitions"])
-            yield EditedFunctions.of(scanned["functions"])
+            yield TableSet(
+                {
+                    _FileDiffs: _summarise(patches),
+                    Definitions: scanned[Definitions.NAME],
+                    EditedFunctions: scanned[EditedFunctions.NAME],
+                }
+            )
 
 
 def _sections(chunks: list[bytes], key: str | None) -> pl.DataFrame:

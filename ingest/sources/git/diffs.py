@@ -10,7 +10,7 @@ from ....graph.table import TableSet, among
 from ...code import VERSION, git_options
 from ...schema import Definitions, Diffs, EditedFunctions, Edits
 from .command import Git, GitError, lines
-from .diff_output import HEADER, parse_diffs
+from .diff_output import HEADER, joined, parse_diffs
 from .missing import lacking_blobs
 
 __all__ = ["DIFF_TABLES", "Depth", "read_diffs"]
@@ -42,12 +42,7 @@ def read_diffs(git: Git, commits: Sequence[str], merges: Sequence[str], depth: D
     """The tables of DIFF_TABLES. A commit with a missing object is read as far as it can be."""
     with git.isolated() as objects:
         parts = [*_read(objects, commits, depth), *_read_merges(objects, merges, depth)]
-    return TableSet(
-        *(
-            table.of(pl.concat([table.empty(), *(part[table] for part in parts if table in part)]))
-            for table in DIFF_TABLES
-        )
-    )
+    return TableSet({table: joined(table, parts) for table in DIFF_TABLES})
 
 
 def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[TableSet]:
@@ -56,7 +51,7 @@ def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[Tabl
     for part in _read(git, merges, depth, [*combined, "--no-renames"]):
         added = (pl.col("status") == Status.ADDED).all().over("key", "path")
         adding = part[Edits].filter(added)["key"].unique()
-        yield TableSet(*(table.of(table.filter(~among("key", adding))) for table in part))
+        yield TableSet({table: rows.filter(~among("key", adding)) for table, rows in part.items()})
         renames = _OPTIONS[min(max(depth, Depth.NAMES), Depth.RENAMES)]
         yield from _read(git, adding.sort().to_list(), depth, [*combined, *renames])
 
@@ -68,7 +63,7 @@ def _read(
     if not shas:
         return
     if not depth:
-        yield TableSet(Diffs.of(pl.DataFrame({"key": shas, "depth": 0})), Edits.empty())
+        yield TableSet({Diffs: pl.DataFrame({"key": shas, "depth": 0}), Edits: Edits.empty()})
         return
     start, size = 0, len(shas)
     while batch := shas[start : start + size]:
