@@ -257,3 +257,11 @@ def test_a_new_ingest_shows_and_the_old_snapshot_is_let_go(repo, build):
     finally:
         gc.enable()
     assert not old.exists()
+
+
+def test_a_function_that_is_no_node_has_a_page(repo, build):
+    for size in 1, 2:
+        repo.commit("Trim", {"a.c": f"static int trim_wick(void)\n{{\n    return {size};\n}}\n"})
+    page = Page(build(repo), page="show", name="trim_wick")
+    assert not page.failed and "function" in page.text and "a.c" in page.links
+    assert page.links["Explore"] == "/?page=explore"  # only the bar's

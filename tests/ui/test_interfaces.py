@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import commitkg.graph
-from commitkg.graph import KnowledgeGraph, Subject
+from commitkg.graph import CommitkgError, KnowledgeGraph, Subject
 from commitkg.ui.cli import application
 from commitkg.ui.mcp import server
 from commitkg.ui.render import as_json
@@ -90,3 +90,13 @@ def test_sections_have_the_keys_that_programs_look_for(sample):
 def test_every_public_name_can_be_imported():
     assert all(hasattr(commitkg.graph, name) for name in commitkg.graph.__all__)
     assert not hasattr(commitkg.graph, "nothing")
+
+
+def test_impact_takes_files_or_a_diff(sample):
+    name = "src/render/graph.c"
+    diff = f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a\n+b\n"
+    assert sample.impact(diff=diff).files == sample.impact([name]).files != []
+    with pytest.raises(CommitkgError, match="not both"):
+        sample.impact([name], diff=diff)
+    with pytest.raises(CommitkgError):
+        sample.impact()

@@ -58,7 +58,7 @@ def _actions(kg: KnowledgeGraph, subject: Subject, typed: str) -> list[Markup]:
     if subject.kind in (Kind.FILE, Kind.FOLDER, Kind.FLAG, Kind.API, Kind.TICKET):
         actions.append(button("Impact", url("impact", file=typed)))
     if subject.kind in (Kind.RELEASE, Kind.BRANCH):
-        ref = ask(kg.refs).row(by_predicate=pl.col("id") == subject.id, named=True)
+        ref = ask(kg.refs).filter(id=subject.id).row(0, named=True)
         address = url("releases", repository=ref["repository"], new=ref["name"])
         actions.append(button("Compare", address))
     return actions

@@ -9,7 +9,6 @@ import polars as pl
 from streamlit_cytoscape import Event, streamlit_cytoscape
 
 from ...graph import KnowledgeGraph, Positions, View
-from ..render import count
 from .markup import KINDS, badge, note, style_of
 
 __all__ = ["picture", "sketch"]
@@ -72,7 +71,7 @@ def picture(view: View, positions: Positions, *, height: int, selected: str = ""
         {
             "data": {"id": f"{source} {target}", "source": source, "target": target}
             | {"from": numbers[source], "to": numbers[target]}
-            | {"name": count(weight, "shared commit") if derived else relation}
+            | {"name": f"{weight} shared" if derived else relation}
             | {"arrow": "none" if derived or relation in _MUTUAL else "triangle"}
             | {"line": "dashed" if derived else "solid"}
             | {"width": 1.2 + 3 * ((weight - 1) / strongest) ** 0.5}

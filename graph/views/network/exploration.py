@@ -41,6 +41,7 @@ def explore(
     **filters: Hashable,
 ) -> Exploration:
     """The picture after each expansion in turn. `filters` are those of `neighbours`."""
+    names = [names] if isinstance(names, str) else names
     if not names:
         raise CommitkgError("There is nothing to explore. Give a name to start from.")
     ids = [node_called(snapshot, name) for name in names[:_MOST]]
