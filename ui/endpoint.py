@@ -1,13 +1,17 @@
 """/sparql: the query operation of the SPARQL 1.1 Protocol."""
 
+import asyncio
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
+from threading import Event
 from urllib.parse import parse_qsl
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MultiDict
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
@@ -42,7 +46,10 @@ def routes(graph: Path) -> list[Route]:
         try:
             fields = await _fields(request)
             accept = request.headers.get("accept") or "*/*"
-            return await run_in_threadpool(lambda: _answer(current(), fields, accept))
+            async with _hang_up(request) as gone:
+                return await run_in_threadpool(lambda: _answer(current(), fields, accept, gone))
+        except ClientDisconnect:
+            status, message = 400, "The request was cut short."
         except HTTPException as error:
             status, message = error.status_code, error.detail
         except (NoGraphError, DamagedSnapshotError, LimitError) as error:
@@ -54,6 +61,24 @@ def routes(graph: Path) -> list[Route]:
         return PlainTextResponse(f"{message}\n", status, _HEADERS)
 
     return [Route("/sparql", endpoint, methods=["GET", "POST"])]
+
+
+@asynccontextmanager
+async def _hang_up(request: Request) -> AsyncIterator[Event]:
+    """An event that is set once nobody waits for the answer."""
+    gone = Event()
+
+    async def listen() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        gone.set()
+
+    listening = asyncio.create_task(listen())
+    try:
+        yield gone
+    finally:
+        listening.cancel()
+        gone.set()
 
 
 async def _fields(request: Request) -> MultiDict:
@@ -76,19 +101,19 @@ async def _fields(request: Request) -> MultiDict:
     raise HTTPException(415, "Send application/sparql-query or application/x-www-form-urlencoded.")
 
 
-def _answer(kg: KnowledgeGraph, fields: MultiDict, accept: str) -> Response:
+def _answer(kg: KnowledgeGraph, fields: MultiDict, accept: str, gone: Event) -> Response:
     if "update" in fields:
         raise HTTPException(400, READ_ONLY)
     if len(fields.getlist("query")) != 1:
         raise HTTPException(400, "Give exactly one query, as in /sparql?query=ASK%7B%7D.")
     params = {name[1:]: value for name, value in fields.items() if name.startswith("$")}
-    result = kg.query(fields["query"], params)
+    result = kg.query(fields["query"], params, cancel=gone)
     offers = {name: _quality(name, media, accept) for name, media in result.formats.items()}
     best = max(offers, key=offers.__getitem__)
     if not offers[best][0]:
         raise HTTPException(406, f"Accept one of {', '.join(result.formats.values())}.")
     media_type = f"{result.formats[best]}; charset=utf-8"
-    return Response(result.serialize(best), headers=_HEADERS, media_type=media_type)
+    return Response(result.serialize(best, exact=True), headers=_HEADERS, media_type=media_type)
 
 
 def _quality(format: str, media_type: str, accept: str) -> tuple[float, int]:

@@ -6,7 +6,6 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
-from importlib.resources import files
 from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,11 +17,11 @@ from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-from streamlit import config
 
 from ..graph import CommitkgError
 from .dashboard.site import Site
 from .endpoint import routes
+from .streamlit_settings import apply_settings, check_settings
 
 __all__ = ["Guard", "listen", "serve"]
 
@@ -44,7 +43,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(graph: Path, listener: socket.socket, *, host: str, browser: bool = False) -> None:
     """Answer on `listener` until interrupted."""
-    _configure()
+    apply_settings()
     bound, port = listener.getsockname()[:2]
     address = ip_address(bound)
     site = Site(graph.absolute(), local=address.is_loopback)
@@ -58,6 +57,7 @@ def serve(graph: Path, listener: socket.socket, *, host: str, browser: bool = Fa
     app = st.App(page, routes=routes(site.graph), middleware=[guard], on_script_error=_apologise)
     name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
     url = f"http://{name}:{port}"
+    check_settings()  # in case making the app read them again
     site.warm()
     print(f"Dashboard: {url}\nSPARQL:    {url}/sparql\nCtrl+C stops it.", file=sys.stderr)
     if not site.local:
@@ -73,15 +73,6 @@ def serve(graph: Path, listener: socket.socket, *, host: str, browser: bool = Fa
 def _apologise(_: Exception) -> bool:
     st.error("This page failed through a fault in commitkg. The server's terminal has the details.")
     return True
-
-
-def _configure() -> None:
-    """Make Streamlit read the package's settings, and none of the user's."""
-    for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
-        del os.environ[name]
-    settings = {"config.toml": [str(files("commitkg.data") / "dashboard.toml")]}
-    config.get_config_files = lambda file_name: settings.get(file_name, [])
-    config.get_config_options(force_reparse=True)
 
 
 class Guard:

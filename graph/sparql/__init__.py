@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from threading import Event
 
 from ..errors import DamagedSnapshotError
 from ..rdf.vocabulary import PREFIXES
@@ -38,14 +39,17 @@ def query(
     limit: int | None = None,
     timeout: float = TIMEOUT,
     memory: int = MEMORY,
+    cancel: Event | None = None,
 ) -> Result:
     """Run SPARQL text or a saved query, keeping at most `limit` rows.
 
-    The query is ended after `timeout` seconds, or once its process holds `memory` bytes.
+    The query is ended after `timeout` seconds, once its process holds `memory` bytes, or when
+    another thread sets `cancel`.
     """
+    limits = pool.Limits(timeout, memory, cancel or Event())
 
     def run(path: str | None, text: str, rows: float) -> Result:
-        reply = pool.run(snapshot, (path, text, PREFIXES, rows), timeout=timeout, memory=memory)
+        reply = pool.run(snapshot, (path, text, PREFIXES, rows), limits)
         if isinstance(reply, OSError):
             raise DamagedSnapshotError(snapshot.graph, reply)
         if isinstance(reply, Exception):

@@ -2,7 +2,7 @@
 
 from ..errors import CommitkgError
 
-__all__ = ["LimitError", "QueryError"]
+__all__ = ["CancelledError", "LimitError", "QueryError"]
 
 
 class QueryError(CommitkgError):
@@ -15,3 +15,10 @@ class QueryError(CommitkgError):
 
 class LimitError(QueryError):
     """A query was ended at its time or memory limit."""
+
+
+class CancelledError(LimitError):
+    """A query was ended because its caller no longer wants the answer."""
+
+    def __init__(self, message: str = "The query was cancelled.") -> None:
+        super().__init__(message)

@@ -145,7 +145,7 @@ class Result:
         return self.rows[index]
 
     def __repr__(self) -> str:
-        size = f"{len(self)} rows{', cut' * self.cut}: {' '.join(self.columns)}"
+        size = f"{len(self)} rows{', cut' if self.cut else ''}: {' '.join(self.columns)}"
         return f"<Result {bool(self) if self.form == 'ask' else size}>"
 
     def to_polars(self) -> pl.DataFrame:
@@ -194,10 +194,15 @@ class Result:
         formats = (RDF_FORMATS if self.form == "graph" else {}) | _TABLE_FORMATS
         return {name: known.media_type.partition(";")[0] for name, known in formats.items()}
 
-    def serialize(self, format: str = "json") -> str:
-        """The result in a W3C format, holding no terminal escape and no spreadsheet formula."""
+    def serialize(self, format: str = "json", *, exact: bool = False) -> str:
+        """The result in a W3C format, holding no terminal escape and no spreadsheet formula.
+
+        With `exact`, CSV and TSV are for a program, and hold each value as it is.
+        """
         if format not in self.formats:
             raise QueryError(f"This result has no {format} form. Use {', '.join(self.formats)}.")
+        if exact and format in ("csv", "tsv"):
+            return self._solutions().serialize(format=_TABLE_FORMATS[format]).decode()
         if format == "csv":
             return _CONTROL.sub("\ufffd", self._csv())
         if format in RDF_FORMATS:

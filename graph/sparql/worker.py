@@ -1,7 +1,7 @@
 """The process that runs queries, since Oxigraph can be stopped only by ending its process.
 
 It is run as a script and imports nothing of commitkg, so that it starts quickly. Requests and
-replies are pickles on standard input and output.
+replies are pickles on standard input and output, and the first that it writes is its process id.
 """
 
 import io
@@ -95,6 +95,8 @@ def _serve(requests: queue.SimpleQueue) -> None:
 
 
 def _main() -> None:
+    pickle.dump(os.getpid(), sys.stdout.buffer)
+    sys.stdout.buffer.flush()
     requests = queue.SimpleQueue()
     threading.stack_size(64 << 20)  # Oxigraph parses and plans by recursion
     threading.Thread(target=_serve, args=[requests]).start()

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from rdflib import Graph, Literal
 from rdflib.plugins.sparql import prepareQuery
 
-from commitkg.graph import CommitkgError, sparql
+from commitkg.graph import CommitkgError, KnowledgeGraph, sparql
 from commitkg.graph.errors import DamagedSnapshotError
 from commitkg.graph.export import formats
 from commitkg.graph.snapshot import Snapshot
@@ -223,6 +223,16 @@ def test_a_runaway_is_ended_while_others_are_served(ask):
 def test_a_query_is_ended_at_its_memory_limit(ask):
     with pytest.raises(sparql.LimitError, match="limit of 100 MiB"):
         ask("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }", memory=100 << 20)
+
+
+def test_the_memory_limit_watches_the_worker_and_not_its_launcher(sample, tmp_path, monkeypatch):
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit\n')
+    launcher.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    kg = KnowledgeGraph.open(sample.snapshot.graph)  # has no warm worker
+    with pytest.raises(sparql.LimitError, match="limit of 100 MiB"):
+        kg.query("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }", memory=100 << 20)
 
 
 def test_a_store_with_garbled_bytes_is_reported_as_damaged(repo, build):

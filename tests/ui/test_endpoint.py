@@ -1,18 +1,24 @@
+import csv
+import io
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlencode, urlsplit
 
+import psutil
 import pytest
 import requests
 import uvicorn
 from rdflib import RDFS, Graph, Literal, URIRef
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
+from rdflib.query import Result
 from SPARQLWrapper import GET, JSON, POST, POSTDIRECTLY, URLENCODED, SPARQLWrapper
 from starlette.applications import Starlette
 
+from commitkg.graph.sparql import pool
 from commitkg.ui.endpoint import routes
-from servers import recorder
+from servers import recorder, wait_until
 
 FLAG, NAME = URIRef("urn:commitkg:flag/LANTERN_POOL_SIZE"), "LANTERN_POOL_SIZE"
 SELECT = f'SELECT ?name ?odd {{ <{FLAG}> rdfs:label ?name BIND("é+&%" AS ?odd) }}'
@@ -84,6 +90,52 @@ def test_content_negotiation(url, text, accept, expected):
     answer = requests.get(url, {"query": text}, headers={"Accept": accept})
     assert answer.headers["Content-Type"] == f"{expected}; charset=utf-8"
     assert NAME in answer.text
+
+
+@pytest.mark.parametrize("value", ["--verbose", "=1+1", " @x", 'a\x1b,"b"\r\n'])
+def test_csv_and_tsv_give_exact_values(url, value):
+    def get(media_type):
+        fields = {"query": "SELECT ?a {}", "$a": value}
+        return requests.get(url, fields, headers={"Accept": media_type}).content
+
+    assert list(csv.reader(io.StringIO(get("text/csv").decode(), newline=""))) == [["a"], [value]]
+    [row] = Result.parse(io.BytesIO(get("text/tab-separated-values")), format="tsv")
+    assert row[0] == Literal(value)
+
+
+def test_a_client_that_hangs_up_frees_its_slot_and_worker(sample, monkeypatch):
+    def run(*args):
+        entered.append(args)
+        try:
+            return real(*args)
+        except Exception as error:
+            failures.append(str(error))
+            raise
+
+    def send(stack):
+        address = urlsplit(url)
+        client = stack.enter_context(socket.create_connection((address.hostname, address.port)))
+        client.sendall(f"GET /sparql?{runaway} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+
+    def workers():
+        return set(psutil.Process().children()) - before
+
+    runaway = urlencode({"query": "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"})
+    entered, failures, real, before = [], [], pool.run, set(psutil.Process().children())
+    monkeypatch.setattr(pool, "run", run)
+    monkeypatch.setattr(pool, "_slots", threading.BoundedSemaphore(1))
+    with serving(sample.snapshot.graph) as url:
+        with ExitStack() as running:
+            send(running)
+            wait_until(workers)
+            with ExitStack() as waiting:
+                send(waiting)
+                wait_until(lambda: len(entered) == 2)
+            wait_until(lambda: failures)
+            assert len(workers()) == 1
+        wait_until(lambda: len(failures) == 2)
+        assert (failures, workers()) == (["The query was cancelled."] * 2, set())
+        assert requests.get(url, {"query": "ASK {}"}).json()["boolean"]
 
 
 def test_a_saved_query_takes_parameters(url):

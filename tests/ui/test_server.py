@@ -2,6 +2,7 @@ import asyncio
 import json
 import os
 import subprocess
+import sys
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
@@ -17,6 +18,12 @@ CARELESS = """
 address = "192.0.2.1"
 baseUrlPath = "elsewhere"
 enableCORS = false
+enableXsrfProtection = false
+scriptHealthCheckEnabled = true
+[browser]
+gatherUsageStats = true
+[theme]
+base = "no-such-theme.toml"
 """
 
 
@@ -30,8 +37,10 @@ def server(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     (home / ".streamlit").mkdir()
     (home / ".streamlit/config.toml").write_text(CARELESS)
+    (home / ".streamlit/secrets.toml").write_text("not toml, so reading it would fail")
     (home / "log.txt").write_text(f"LAN-7 - Mend the pool\n\nChange-Id: I{'1' * 40}\n")
     env = os.environ | {"HOME": str(home), "STREAMLIT_SERVER_BASE_URL_PATH": "elsewhere"}
+    env["STREAMLIT_SERVER_ENABLE_CORS"] = "false"
     with serving(home / "graph", "log.txt", cwd=home, env=env) as url:
         yield url
 
@@ -52,6 +61,17 @@ def test_the_users_streamlit_settings_are_not_read(server):
     health = get(f"{server}/_stcore/health")
     assert health.read() == b"ok"
     assert health.headers["Access-Control-Allow-Origin"] != "*"
+
+
+def test_it_does_not_serve_if_its_settings_are_not_in_force(tmp_path):
+    early = f"import streamlit; streamlit.get_option('server.port'); {COMMAND[2]}"
+    command = [sys.executable, "-c", early, *COMMAND[3:], "--port", "0"]
+    env = os.environ | {"HOME": str(tmp_path)}
+    done = subprocess.run(
+        command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=120
+    )
+    assert done.returncode == 1
+    assert "browser.gatherUsageStats" in done.stderr and "Dashboard:" not in done.stderr
 
 
 def test_the_browser_is_told_to_load_nothing_from_outside(server):
