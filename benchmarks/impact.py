@@ -16,7 +16,7 @@ from commitkg.graph.impact import THRESHOLD, impact
 from commitkg.graph.impact.backtest import FILES, FULL, STRUCK, backtest
 from commitkg.graph.impact.baselines import BASELINES
 from commitkg.graph.impact.cases import cases
-from commitkg.graph.impact.history import History
+from commitkg.graph.impact.history import Timeline
 from commitkg.graph.snapshot import Snapshot
 
 
@@ -49,7 +49,7 @@ def speed(graphs: list[Path], *, cpu: bool) -> None:
     for graph in graphs:
         snapshot = Snapshot(graph)
         asked = [
-            c.question for c in cases(History(snapshot, snapshot.table("sources")["id"][0]), 50)
+            c.question for c in cases(Timeline(snapshot, snapshot.table("sources")["id"][0]), 50)
         ]
         snapshot, answers, commands = Snapshot(graph), [], []
         for question in asked:

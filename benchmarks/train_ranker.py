@@ -13,7 +13,7 @@ import numpy as np
 
 from commitkg.graph.impact.cases import Case, cases
 from commitkg.graph.impact.features import CANDIDATES, Question, candidates
-from commitkg.graph.impact.history import History
+from commitkg.graph.impact.history import Timeline
 from commitkg.graph.impact.ranker import LAYERS, activations, inputs, scaled
 from commitkg.graph.snapshot import Snapshot
 
@@ -56,7 +56,7 @@ def questions(replayed: list[Case], seed: int) -> Iterator[tuple[Case, Question,
 
 def examples(graph: Path, commits: int, seed: int) -> tuple[list[str], list[Example]]:
     snapshot = Snapshot(graph)
-    history = History(snapshot, snapshot.table("sources")["id"][0])
+    history = Timeline(snapshot, snapshot.table("sources")["id"][0])
     replayed = cases(history, commits, seed=seed, fewest=1)
     replayed += cases(history, YOUNG, seed=seed, fewest=1, stop=min(YOUNG, replayed[0].past.now))
     names, rows = [], []

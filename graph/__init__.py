@@ -11,7 +11,7 @@ from .report import Fact, Report, Section, Subject
 from .snapshot import DEFAULT_GRAPH
 
 if TYPE_CHECKING:
-    from .impact import Change, Impact
+    from .impact import Impact, ProposedChange
     from .sparql import MEMORY, TIMEOUT, Iri, LimitError, QueryError, Result
     from .sparql.guard import MAX_LENGTH, READ_ONLY
     from .sparql.saved import SavedQuery
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 else:
     # These modules load Polars or Oxigraph, so each is imported when one of its names is asked for.
     _MODULES = {
-        ".impact": ["Change", "Impact"],
+        ".impact": ["ProposedChange", "Impact"],
         ".sparql": ["MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result"],
         ".sparql.guard": ["MAX_LENGTH", "READ_ONLY"],
         ".sparql.saved": ["SavedQuery"],
@@ -36,8 +36,8 @@ else:
 
 
 __all__ = [
-    "DEFAULT_GRAPH", "MAX_LENGTH", "MEMORY", "READ_ONLY", "TIMEOUT", "Change", "CommitkgError",
-    "DamagedSnapshotError", "Exploration", "Fact", "Impact", "Iri", "Kind", "KnowledgeGraph",
-    "LimitError", "NoGraphError", "Positions", "QueryError", "Report", "Result", "SavedQuery",
-    "Section", "Subject", "UnknownNameError", "View", "follow",
+    "CommitkgError", "DEFAULT_GRAPH", "DamagedSnapshotError", "Exploration", "Fact", "Impact",
+    "Iri", "Kind", "KnowledgeGraph", "LimitError", "MAX_LENGTH", "MEMORY", "NoGraphError",
+    "Positions", "ProposedChange", "QueryError", "READ_ONLY", "Report", "Result", "SavedQuery",
+    "Section", "Subject", "TIMEOUT", "UnknownNameError", "View", "follow",
 ]  # fmt: skip

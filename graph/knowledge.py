@@ -19,7 +19,7 @@ from .facade.rankings import RankingMethods
 from .snapshot import DEFAULT_GRAPH, Snapshot
 
 if TYPE_CHECKING:
-    from .impact import Change, Impact
+    from .impact import Impact, ProposedChange
     from .impact.backtest import Backtest
 
 __all__ = ["KnowledgeGraph"]
@@ -46,7 +46,7 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
 
     def impact(
         self,
-        files: Sequence[str] | Change = (),
+        files: Sequence[str] | ProposedChange = (),
         message: str | None = None,
         author: str | None = None,
         limit: int = 100,
@@ -79,7 +79,7 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
         )
 
 
-def _change_in(diff: str, files: Sequence[str] | Change) -> Change:
+def _change_in(diff: str, files: Sequence[str] | ProposedChange) -> ProposedChange:
     from ..ingest.change import from_patch
 
     if files:

@@ -14,7 +14,7 @@ import polars as pl
 from polars import col
 
 from ..graph.errors import CommitkgError
-from ..graph.impact import Change
+from ..graph.impact import ProposedChange
 from .code import git_options, scan_patches
 from .sources.git.command import Git, GitError
 from .sources.git.missing import is_partial
@@ -27,7 +27,7 @@ _DIFF = ["-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodul
 _NOT_FOUND = re.compile("Needed a single revision|status 1$|not a git repo|must be run in a work")
 
 
-def from_patch(text: str) -> Change:
+def from_patch(text: str) -> ProposedChange:
     """The change in a unified diff."""
     change = _described(text.replace("\r\n", "\n"))
     if not change.files:
@@ -35,12 +35,12 @@ def from_patch(text: str) -> Change:
     return change
 
 
-def from_names(folder: Path, names: Sequence[str]) -> Change:
+def from_names(folder: Path, names: Sequence[str]) -> ProposedChange:
     """What a person types in `folder`, which need not be in a repository."""
     try:
         root = _root(folder).path
     except CommitkgError:
-        return Change(tuple(names))
+        return ProposedChange(tuple(names))
     files, exact = [], []
     for name in names:
         path = Path(os.path.realpath((folder / name).parent), Path(name).name)
@@ -48,10 +48,10 @@ def from_names(folder: Path, names: Sequence[str]) -> Change:
         inside = on_disk or Path(name).is_absolute() and path.is_relative_to(root)
         files.append(path.relative_to(root).as_posix() if inside else name)
         exact += files[-1:] if on_disk else []
-    return Change(tuple(files), folder.resolve().relative_to(root).as_posix(), tuple(exact))
+    return ProposedChange(tuple(files), folder.resolve().relative_to(root).as_posix(), tuple(exact))
 
 
-def from_working_tree(folder: Path) -> Change:
+def from_working_tree(folder: Path) -> ProposedChange:
     """All that differs from HEAD, staged or not, with the new files that git does not ignore."""
     git = _root(folder)
     # Before the first commit there is no HEAD, and the empty tree stands in for it.
@@ -59,7 +59,7 @@ def from_working_tree(folder: Path) -> Change:
     return _uncommitted(git, head or git.text("hash-object", "-t", "tree", "--stdin"))
 
 
-def from_range(folder: Path, revisions: str) -> Change:
+def from_range(folder: Path, revisions: str) -> ProposedChange:
     """What B adds since it left A, for `A..B` or `A...B`. `C^!` is one commit, and `A` alone is
     all since A, the working tree included. The message and author are those of the commits."""
     git = Git(folder)
@@ -126,7 +126,7 @@ def _needing_contents(git: Git, arguments: str) -> Iterator[None]:
         ) from None
 
 
-def _uncommitted(git: Git, base: str) -> Change:
+def _uncommitted(git: Git, base: str) -> ProposedChange:
     with _needing_contents(git, base[:12]):
         change = _described(git.text(*git_options(), "diff-index", *_DIFF, base, "--"))
     new = git.text("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
@@ -135,7 +135,7 @@ def _uncommitted(git: Git, base: str) -> Change:
     return replace(change, files=files, exact=files, author=author)
 
 
-def _described(diff: str) -> Change:
+def _described(diff: str) -> ProposedChange:
     # The history knows a renamed file by its old path.
     patches = split_patches(diff).with_columns(path=pl.coalesce("old_path", "path"))
     # Scanning expects no context, so a context line that may open a function becomes a header.
@@ -146,7 +146,7 @@ def _described(diff: str) -> Change:
         lines.str.extract_all(r"--\w[\w-]*|\w+(?:\.\w+)+|\w+").explode().unique()
     )
     files = tuple(patches["path"].unique(maintain_order=True))
-    return Change(
+    return ProposedChange(
         files,
         exact=files,
         functions=tuple(found["functions"].select("path", "name").rows()),

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
     from ..report import Report
     from ..snapshot import Snapshot
+    from ..views.comparison import Comparison
     from ..views.stories import Message
+    from ..views.symbols import SymbolLife
+    from ..views.tickets import TicketWork
 
 __all__ = ["HistoryMethods"]
 
@@ -52,3 +55,21 @@ class HistoryMethods:
         from ..views.releases import compare
 
         return compare(self.snapshot, old, new, repository=repository)
+
+    def comparison(self, old: str, new: str, *, repository: str | None = None) -> Comparison:
+        """What `compare` puts into words, as a value for programs."""
+        from ..views.comparison import comparison
+
+        return comparison(self.snapshot, old, new, repository=repository)
+
+    def ticket_work(self, name: str) -> TicketWork:
+        """A ticket's commits, what became of each change, and what was reverted."""
+        from ..views.tickets import ticket_work
+
+        return ticket_work(self.snapshot, name)
+
+    def symbol_life(self, name: str) -> SymbolLife:
+        """Where a flag or API stands, what happened to it, and the releases that have it."""
+        from ..views.symbols import symbol_life
+
+        return symbol_life(self.snapshot, name)

@@ -3,6 +3,6 @@
 from .answer import Impact, impact
 from .ranker import THRESHOLD
 from .reasons import Hit
-from .start import Change
+from .start import ProposedChange
 
-__all__ = ["THRESHOLD", "Change", "Hit", "Impact", "impact"]
+__all__ = ["THRESHOLD", "ProposedChange", "Hit", "Impact", "impact"]

@@ -12,9 +12,10 @@ from polars import col
 
 from ..paths import is_build, is_test
 from ..report import Fact, Report, Section
+from ..schema import Aliases, People
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.scope import count, named
+from ..views.wording import count, named
 from . import risks
 from .features import CANDIDATES, Question, candidates
 from .history import history_of
@@ -22,7 +23,7 @@ from .people import people_of
 from .ranker import THRESHOLD, rank, shipped
 from .reasons import Hit, explain
 from .signals import overlaps
-from .start import Change, starting_files
+from .start import ProposedChange, starting_files
 
 __all__ = ["Impact", "impact"]
 
@@ -72,7 +73,7 @@ class Impact:
 
 def impact(
     snapshot: Snapshot,
-    files: Sequence[str] | Change,
+    files: Sequence[str] | ProposedChange,
     *,
     message: str | None = None,
     author: str | None = None,
@@ -80,8 +81,8 @@ def impact(
     repository: str | None = None,
 ) -> Impact:
     """What else a change affects. `files` may also name folders, flags, APIs and tickets."""
-    if not isinstance(files, Change):
-        files = Change((files,) if isinstance(files, str) else tuple(map(str, files)))
+    if not isinstance(files, ProposedChange):
+        files = ProposedChange((files,) if isinstance(files, str) else tuple(map(str, files)))
     change = replace(files, message=message or files.message, author=author or files.author)
     start = starting_files(snapshot, change, repository)
     history = history_of(snapshot, start["repository"][0])
@@ -150,7 +151,7 @@ def _tests(start: pl.DataFrame, hits: list[Hit]) -> pl.DataFrame:
 
 def _people_called(snapshot: Snapshot, who: str | None) -> list[str]:
     """The people with this id, name, address or handle. In `Name <address>` the address leads."""
-    aliases, people = snapshot.table("aliases"), snapshot.table("people")
+    aliases, people = snapshot.table(Aliases), snapshot.table(People)
     for part in reversed(re.findall("[^<>]+", (who or "").encode(errors="replace").decode())):
         name = part.strip().removeprefix("@").lower()
         found = people.filter((col("id") == part) | (col("name").str.to_lowercase() == name))["id"]

@@ -8,14 +8,17 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from ..cochange import FOCUSED
 from ..errors import CommitkgError
 from ..report import Fact, Report, Section
+from ..schema import Files, Sources, Touches
 from ..snapshot import Snapshot
-from ..views.scope import label, repository_id
+from ..views.scope import repository_id
+from ..views.wording import label
 from .baselines import BASELINES
 from .cases import Case, average_precision, cases
 from .features import Question, candidates
-from .history import FOCUSED, Past, history_of, strongest
+from .history import Past, history_of, strongest
 from .people import people_of
 from .ranker import THRESHOLD, rank, shipped
 
@@ -137,12 +140,10 @@ def backtest(
 
 
 def _only_source(snapshot: Snapshot) -> str:
-    touched = snapshot.table("files").join(
-        snapshot.table("touches"), left_on="id", right_on="file", how="semi"
+    touched = snapshot.table(Files).join(
+        snapshot.table(Touches), left_on="id", right_on="file", how="semi"
     )
-    sources = snapshot.table("sources").join(
-        touched, left_on="id", right_on="repository", how="semi"
-    )
+    sources = snapshot.table(Sources).join(touched, left_on="id", right_on="repository", how="semi")
     if sources.height != 1:
         raise CommitkgError(
             f"A backtest needs one source that lists files, and the graph has {sources.height}. "

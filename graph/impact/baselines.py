@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .history import FOCUSED, Past, strongest
+from ..cochange import FOCUSED
+from .history import Past, strongest
 
 __all__ = ["BASELINES", "pairwise", "rose", "tarmaq"]
 

@@ -7,8 +7,10 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
+from ..cochange import FOCUSED
+from ..schema import Messages
 from .features import Question
-from .history import FOCUSED, History, Past
+from .history import Past, Timeline
 
 __all__ = ["Case", "average_precision", "cases"]
 
@@ -40,11 +42,11 @@ class Case:
 
 
 def cases(
-    history: History, count: int, *, seed: int = 0, fewest: int = 2, stop: int | None = None
+    history: Timeline, count: int, *, seed: int = 0, fewest: int = 2, stop: int | None = None
 ) -> list[Case]:
     """The last `count` commits of at most `FOCUSED` files, `fewest` of which already existed."""
     messages = history.commits.select(commit="id").join(
-        history.snapshot.table("messages"), "commit", "left", maintain_order="left"
+        history.snapshot.table(Messages), "commit", "left", maintain_order="left"
     )
     found, size = [], history.size[:stop]
     for now in np.flatnonzero((size >= fewest) & (size <= FOCUSED))[::-1].tolist():

@@ -11,13 +11,13 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from ..schema import Commits, Files, Touches
 from ..snapshot import Snapshot
 from ..table import among
 from .names import Names
 
-__all__ = ["FOCUSED", "History", "Index", "Past", "Rules", "history_of", "newness", "strongest"]
+__all__ = ["Timeline", "Index", "Past", "Rules", "history_of", "newness", "strongest"]
 
-FOCUSED = 30  # a commit of more files is left out of the counts that are shown, and of backtests
 BULK = 100  # a commit of more files is no evidence at all
 ALL = 2**24 - 1
 
@@ -39,13 +39,13 @@ class Index:
         return which, self._pairs[np.arange(len(which)) + (high - counts.cumsum())[which]] & ALL
 
 
-class History:
+class Timeline:
     """Which commit touched which file. Row n of `commits` or `files` describes number n."""
 
     def __init__(self, snapshot: Snapshot, repository: str | None) -> None:
-        files = snapshot.table("files").filter(col("repository").eq_missing(repository))
-        commits = snapshot.table("commits").filter(col("main").ne_missing(False))
-        touches = snapshot.table("touches", "seq", "file", "path", "status")
+        files = snapshot.table(Files).filter(col("repository").eq_missing(repository))
+        commits = snapshot.table(Commits).filter(col("main").ne_missing(False))
+        touches = snapshot.table(Touches, "seq", "file", "path", "status")
         touches = touches.filter(among("seq", commits["seq"]), among("file", files["id"]))
         touches = touches.sort("seq", "path")
         self.snapshot = snapshot
@@ -67,6 +67,7 @@ class History:
         self.file, self.path = file[:count], path[:count]
         self._kept = touches["status"].ne_missing("D").to_numpy()
 
+        self.focused = self.commits["focused"].to_numpy()
         self.size = np.bincount(self.commit, minlength=len(self))
         change = self.commits["change"].hash().to_numpy()[self.commit] + self.file.astype(np.uint64)
         evidence = pl.Series(change).is_first_distinct().to_numpy()
@@ -93,7 +94,7 @@ class History:
 class Past:
     """All that an answer may see: the commits before `now`, and each file's path and life."""
 
-    history: History
+    history: Timeline
     now: int
     path: np.ndarray
     live: np.ndarray
@@ -149,11 +150,11 @@ class Rules:
         return self.support(weights) / (np.bincount(self._which, weights)[self.antecedent] + prior)
 
 
-def history_of(snapshot: Snapshot, repository: str | None) -> History:
+def history_of(snapshot: Snapshot, repository: str | None) -> Timeline:
     """A repository's history, built once for each open snapshot."""
-    if (History, repository) not in snapshot.cache:
-        snapshot.cache[History, repository] = History(snapshot, repository)
-    return snapshot.cache[History, repository]
+    if (Timeline, repository) not in snapshot.cache:
+        snapshot.cache[Timeline, repository] = Timeline(snapshot, repository)
+    return snapshot.cache[Timeline, repository]
 
 
 def newness(which: np.ndarray, rate: float) -> np.ndarray:

@@ -5,23 +5,25 @@ import polars as pl
 from polars import col
 
 from ..model import Role
+from ..schema import Commits, People, Roles, Touches
 from ..table import among
+from ..views.analyses import authors, reviewers
 from .features import Question
-from .history import FOCUSED, History, Index, Past, strongest
+from .history import Index, Past, Timeline, strongest
 from .names import describe
 from .reasons import last_year
 from .signals import overlaps
 
-__all__ = ["People", "people_of"]
+__all__ = ["Experts", "people_of"]
 
 
-class People:
+class Experts:
     """The people, never bots, who wrote or reviewed each commit. Number n is `ids[n]`."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: Timeline) -> None:
         commits = history.commits.select(commit="id", person="author").with_row_index("number")
-        humans = history.snapshot.table("people").filter(~col("bot"))
-        reviews = history.snapshot.table("roles").filter(relation=Role.REVIEWER)
+        humans = history.snapshot.table(People).filter(~col("bot"))
+        reviews = history.snapshot.table(Roles).filter(relation=Role.REVIEWER)
         reviews = reviews.join(commits.drop("person"), "commit").unique(["commit", "person"])
         parts = pl.concat([commits, reviews], how="diagonal").filter(among("person", humans["id"]))
         parts = parts.sort("number", "relation", "person")
@@ -55,22 +57,31 @@ class People:
         return strongest(knowledge * share(year, past.decay(year, 100)) ** 0.25)
 
     def table(self, past: Past, question: Question) -> pl.DataFrame:
-        """The suggestions, each with their commits to these files and reviews of such commits."""
-        people, commits = self.suggest(past, question), np.unique(past.commits(question.files)[1])
-        commits = commits[past.history.size[commits] <= FOCUSED]
-        recent = commits[last_year(past)[0][commits]]
-        return pl.DataFrame(
+        """The suggestions, each with their changes to these files and reviews of such changes."""
+        history, people = past.history, self.suggest(past, question)
+        commits = np.unique(past.commits(question.files)[1])
+        recent = commits[history.focused[commits] & last_year(past)[0][commits]]
+        rows = pl.DataFrame(
             {
                 "person": self.ids.gather(people),
                 "commits_last_year": self.tally(self.authors, recent)[people],
-                "commits": self.tally(self.authors, commits)[people],
-                "reviews": self.tally(self.reviewers, commits)[people],
             }
         )
+        snapshot, files = history.snapshot, history.files["id"].gather(question.files)
+        touches = snapshot.table(Touches, "seq", "file").filter(among("file", files))
+        if past.now < len(history):
+            touches = touches.filter(col("seq") < history.seq[past.now])
+        theirs = snapshot.table(Commits).filter(among("seq", touches["seq"]))
+        for counts in (
+            authors(snapshot, theirs).select(person="person_id", commits="changes"),
+            reviewers(snapshot, theirs).select(person="person_id", reviews="reviews"),
+        ):
+            rows = rows.join(counts, on="person", how="left", maintain_order="left")
+        return rows.with_columns(col("commits", "reviews").fill_null(0).cast(pl.Int64))
 
 
-def people_of(history: History) -> People:
+def people_of(history: Timeline) -> Experts:
     cache = history.snapshot.cache
-    if (People, history) not in cache:
-        cache[People, history] = People(history)
-    return cache[People, history]
+    if (Experts, history) not in cache:
+        cache[Experts, history] = Experts(history)
+    return cache[Experts, history]

@@ -5,9 +5,12 @@ from itertools import islice
 from posixpath import basename
 
 import numpy as np
+import polars as pl
+from polars import col
 
+from ..cochange import co_changes
 from .features import Candidates, Question
-from .history import FOCUSED, Past, Rules, strongest
+from .history import Past, strongest
 
 __all__ = ["Hit", "explain", "last_year"]
 
@@ -93,21 +96,28 @@ def _partners(
 ) -> dict[int, tuple[str, np.ndarray]]:
     """For each file that changed with an asked one, its best count and the commits counted over."""
     which, commits = past.commits(asked)
-    rules, names = Rules(past, which, commits), past.paths(asked)
+    names = dict(zip(asked.tolist(), past.paths(asked), strict=True))
     recent, since = last_year(past)
-    focused = past.history.size[commits] <= FOCUSED
+    focused = past.history.focused[commits]
     lately = focused & recent[commits]
     lately &= np.bincount(which, lately)[which] >= ENOUGH
+    theirs, their_commits = past.commits(files)
+    others = pl.DataFrame({"seq": their_commits, "file": files[theirs]})
+    unfocused = ", counting bots, bumps and bulk edits"
     partners = {}
-    for counted, period, least in ((lately, since, 2), (focused, "", 1), (commits >= 0, "", 1)):
-        support, totals = rules.support(counted), np.bincount(which, counted)
-        wanted = np.isin(rules.file, files) & (support >= least)
-        ranked = strongest(rules.confidence(counted, 2) * wanted)
-        for rule in ranked[np.unique(rules.file[ranked], return_index=True)[1]]:
-            if (file := rules.file[rule]) not in partners:
-                n = rules.antecedent[rule]
-                sentence = (
-                    f"in {support[rule]:.0f} of {totals[n]:.0f} commits to {basename(names[n])}"
-                )
-                partners[file] = sentence + period, commits[counted & (which == n)]
+    for counted, period, least in (
+        (lately, since, 2),
+        (focused, "", 1),
+        (commits >= 0, unfocused, 1),
+    ):
+        touches = pl.DataFrame({"seq": commits[counted], "file": asked[which[counted]]})
+        pairs = co_changes(touches, others).filter(col("together") >= least)
+        pairs = pairs.join(touches.group_by("file").len("total"), on="file")
+        best = pairs.sort(-(col("together") / (col("total") + 2)), "file").unique(
+            "partner", keep="first"
+        )
+        for file, partner, together, total in best["file", "partner", "together", "total"].rows():
+            name = basename(names[file])
+            sentence = f"in {together} of {total} commits to {name}{period}"
+            partners.setdefault(partner, (sentence, commits[counted & (asked[which] == file)]))
     return partners

@@ -6,11 +6,14 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from ..cochange import FOCUSED
+from ..model import CommitKind, Kind, Relation
+from ..schema import Functions, Links, Symbols, Tickets, Usages, Work
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.scope import named
-from .history import FOCUSED, Past
-from .start import Change
+from ..views.wording import named
+from .history import Past
+from .start import ProposedChange
 
 __all__ = ["functions", "nearby", "symbols", "tickets", "trouble"]
 
@@ -22,10 +25,10 @@ def nearby(past: Past, overlap: np.ndarray, likeness: np.ndarray) -> pl.DataFram
     return past.history.commits[commits].with_columns(weight=weights).filter(col("noise").is_null())
 
 
-def symbols(snapshot: Snapshot, start: pl.DataFrame, change: Change) -> pl.DataFrame:
+def symbols(snapshot: Snapshot, start: pl.DataFrame, change: ProposedChange) -> pl.DataFrame:
     """The flags and APIs of a diff or a message, and then those that the files define or use."""
-    known = snapshot.table("symbols")
-    usages = snapshot.table("usages").join(start.select("path", file="id"), "file")
+    known = snapshot.table(Symbols)
+    usages = snapshot.table(Usages).join(start.select("path", file="id"), "file")
     usages = usages.sort("relation", "path").group_by(id="symbol", maintain_order=True).first()
     defined = pl.DataFrame(change.definitions, {"kind": pl.String, "name": pl.String}, orient="row")
     rows = known.join(usages, "id", "left").join(
@@ -41,21 +44,21 @@ def symbols(snapshot: Snapshot, start: pl.DataFrame, change: Change) -> pl.DataF
     )  # fmt: skip
     rows = rows.with_columns(why=why, edited=edited.fill_null(False), said=said).drop_nulls("why")
     first = [col("redefined").is_null(), ~col("edited"), ~col("said")]
-    rows = rows.sort(*first, col("kind") != "flag", "relation", "name")
+    rows = rows.sort(*first, col("kind") != Kind.FLAG, "relation", "name")
     return rows.select("name", col("id").alias("name_id"), "kind", "default", "why")
 
 
 def functions(
-    snapshot: Snapshot, start: pl.DataFrame, change: Change, near: pl.DataFrame
+    snapshot: Snapshot, start: pl.DataFrame, change: ProposedChange, near: pl.DataFrame
 ) -> pl.DataFrame:
     """The functions that a diff edits, with how often they were changed and fixed before."""
     edited = pl.DataFrame(
         change.functions, {"name": pl.String, "function": pl.String}, orient="row"
     )
     edited = edited.join(start, "name").select("function", file="path", file_id="id")
-    earlier = snapshot.table("functions").join(near, left_on="commit", right_on="id")
+    earlier = snapshot.table(Functions).join(near, left_on="commit", right_on="id")
     counts = earlier.group_by(function="name", file_id="file").agg(
-        changes=pl.len(), fixes=among("kind", ["fix", "revert"]).sum()
+        changes=pl.len(), fixes=among("kind", [CommitKind.FIX, CommitKind.REVERT]).sum()
     )
     rows = edited.join(counts, ["function", "file_id"], "left").with_columns(
         col("changes", "fixes").fill_null(0)
@@ -65,12 +68,14 @@ def functions(
 
 def tickets(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
     """The tickets of nearby commits, but no catch-all."""
-    real = snapshot.table("tickets").filter(~col("catch_all"))["id"]
-    mentions = snapshot.table("mentions", "commit", "target").filter(among("commit", near["id"]))
-    rows = near.join(
-        mentions.filter(among("target", real)).unique(), left_on="id", right_on="commit"
+    real = snapshot.table(Tickets).filter(~col("catch_all"))["id"]
+    work = snapshot.table(Work).filter(among("commit", near["id"]), among("ticket", real))
+    rows = (
+        near.drop("ticket")
+        .join(work, left_on="id", right_on="commit")
+        .sort("seq")
+        .group_by("ticket")
     )
-    rows = rows.sort("seq").group_by(ticket="target")
     rows = rows.agg(
         col("weight").sum(),
         commits=pl.len(),
@@ -82,11 +87,11 @@ def tickets(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
 
 def trouble(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
     """Nearby reverts and fixes. A revert is rarer, and counts for more."""
-    undone = snapshot.table("links").filter(relation="reverts").group_by(id="commit")
+    undone = snapshot.table(Links).filter(relation=Relation.REVERTS).group_by(id="commit")
     rows = near.join(undone.agg(reverts=col("target").min()), "id", "left")
-    revert = col("reverts").is_not_null() | col("kind").eq_missing("revert")
-    rows = rows.filter(revert | (col("kind") == "fix"))
+    revert = col("reverts").is_not_null() | col("kind").eq_missing(CommitKind.REVERT)
+    rows = rows.filter(revert | (col("kind") == CommitKind.FIX))
     rows = rows.sort(col("weight") * pl.when(revert).then(5).otherwise(1), "seq", descending=True)
-    kind = pl.when(revert).then(pl.lit("revert")).otherwise("kind")
+    kind = pl.when(revert).then(pl.lit(CommitKind.REVERT)).otherwise("kind")
     rows = rows.select(date="committed", commit="id", kind=kind, reverts="reverts", subject="title")
     return named(snapshot, rows, "commit", "reverts")

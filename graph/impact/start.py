@@ -8,19 +8,22 @@ from polars import col
 from rapidfuzz.distance import OSA
 
 from ..errors import CommitkgError
+from ..model import Kind
+from ..schema import Files, Nodes, Paths, Sources, Touches, Usages
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.scope import folder_table, label, repository_id
+from ..views.scope import commits_involving, folder_table, repository_id
 from ..views.search import UnknownNameError, resolve
+from ..views.wording import label
 
-__all__ = ["Change", "starting_files"]
+__all__ = ["ProposedChange", "starting_files"]
 
 BUSIEST = 30  # how many of its files stand for a folder, flag, API or ticket
 _START = dict.fromkeys(["name", "path", "id", "repository", "why"], pl.String)
 
 
 @dataclass(frozen=True)
-class Change:
+class ProposedChange:
     """A plain description of a change. Only `files` is needed."""
 
     files: tuple[str, ...]
@@ -34,12 +37,14 @@ class Change:
     words: frozenset[str] = frozenset()  # the identifiers on its changed lines
 
 
-def starting_files(snapshot: Snapshot, change: Change, repository: str | None) -> pl.DataFrame:
+def starting_files(
+    snapshot: Snapshot, change: ProposedChange, repository: str | None
+) -> pl.DataFrame:
     """For each `name`, its files' `path`, `id` (null if new), `repository` and `why` they count.
 
     The rows of the one repository that the question is about come first.
     """
-    files = snapshot.table("files")
+    files = snapshot.table(Files)
     if repository:
         files = files.filter(repository=repository_id(snapshot, repository))
     if files.is_empty():
@@ -60,7 +65,7 @@ def starting_files(snapshot: Snapshot, change: Change, repository: str | None) -
         {"name": pl.String, "as": pl.String},
         orient="row",
     ).with_row_index("choice")
-    former = snapshot.table("paths").select(id="file", **{"as": "path"}).join(files, "id")
+    former = snapshot.table(Paths).select(id="file", **{"as": "path"}).join(files, "id")
     known = pl.concat([files.with_columns(**{"as": "path"}), former], how="diagonal")
     found = paths.join(known, "as").with_columns(
         why=pl.when(~col("exists")).then(pl.lit("not on the main line today"))
@@ -85,7 +90,9 @@ def _other(snapshot: Snapshot, files: pl.DataFrame, name: str, folder: str) -> p
     if (inside := files.filter(col("path").str.starts_with(prefix))).height:
         return _busiest(snapshot, inside.with_columns(why=pl.lit(f"in {path}")))
     try:
-        node = resolve(snapshot, name, kinds=["file", "folder", "flag", "api", "ticket"])
+        node = resolve(
+            snapshot, name, kinds=[Kind.FILE, Kind.FOLDER, Kind.FLAG, Kind.API, Kind.TICKET]
+        )
     except UnknownNameError as error:
         return _new(files, name, path, error)
     what = label(snapshot, node)
@@ -94,16 +101,13 @@ def _other(snapshot: Snapshot, files: pl.DataFrame, name: str, folder: str) -> p
             snapshot, files.filter(repository=folders["repository"][0]), folders["path"][0], ""
         )
     ties = (
-        snapshot.table("usages")
+        snapshot.table(Usages)
         .filter(symbol=node)
         .select(id="file", why=col("relation") + f" {what}")
     )
     if ties.is_empty():
-        commits = snapshot.table("mentions").filter(target=node).select("commit")
-        commits = pl.concat(
-            [commits, snapshot.table("events").filter(symbol=node).select("commit")]
-        )
-        touches = snapshot.table("touches").filter(among("commit", commits["commit"]))
+        commits = commits_involving(snapshot, node)["id"]
+        touches = snapshot.table(Touches).filter(among("commit", commits))
         ties = touches.select(id="file", why=pl.lit(f"changed for {what}"))
     found = files.filter(id=node)
     if found.is_empty():
@@ -116,7 +120,7 @@ def _other(snapshot: Snapshot, files: pl.DataFrame, name: str, folder: str) -> p
 def _busiest(snapshot: Snapshot, files: pl.DataFrame) -> pl.DataFrame:
     """The live files that are listed most often, and then have the most commits."""
     files = files.filter(col("exists").ne_missing(False))
-    files = files.join(snapshot.table("nodes").select("id", "weight"), "id")
+    files = files.join(snapshot.table(Nodes).select("id", "weight"), "id")
     files = files.sort(
         col("why").str.starts_with("uses"), -pl.len().over("id").cast(int), -col("weight"), "id"
     )
@@ -130,9 +134,9 @@ def _new(files: pl.DataFrame, name: str, path: str, error: UnknownNameError) -> 
             top, _, rest = guess.partition("/")
             homes = files.filter(col("path").str.starts_with(f"{top}/"))
             if homes.height if rest else posixpath.splitext(top)[1]:
-                near = error.choices.filter(kind="file")["label"]
-                near = [other for other in near if OSA.distance(other, guess) <= 2][:1]
-                why = "".join(["new", *(f", unless you meant {other}" for other in near)])
+                near = error.choices.filter(kind=Kind.FILE)["label"]
+                near = [other for other in near if OSA.distance(other, guess) <= 2]
+                why = f"new, unless you meant {near[0]}" if near else "new"
                 return pl.DataFrame({"path": guess, "why": why})
     raise error
 
@@ -141,7 +145,7 @@ def _repository(snapshot: Snapshot, files: pl.DataFrame, start: pl.DataFrame) ->
     """The source that knows the most names. A text gives way to a repository."""
     if files["repository"].n_unique() == 1:
         return files["repository"][0]
-    touched = files.filter(among("id", snapshot.table("touches", "file")["file"].unique()))
+    touched = files.filter(among("id", snapshot.table(Touches, "file")["file"].unique()))
     known = start.drop_nulls("repository")
     choices = known if known.height else files.with_columns(name=pl.lit(""))
     scores = choices.group_by("repository").agg(
@@ -152,5 +156,5 @@ def _repository(snapshot: Snapshot, files: pl.DataFrame, start: pl.DataFrame) ->
     best = scores.filter(col("score") == col("score").max())["repository"]
     if len(best) == 1:
         return best[0]
-    names = snapshot.table("sources").filter(among("id", best))["name"]
+    names = snapshot.table(Sources).filter(among("id", best))["name"]
     raise CommitkgError(f"That fits several sources: {', '.join(names)}. Choose with --repository.")

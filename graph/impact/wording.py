@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from ..schema import Functions, Messages
 from ..table import among
-from .history import History, Index, Past, Rules, strongest
+from .history import Index, Past, Rules, Timeline, strongest
 from .names import key, words
 from .signals import Signals
 
@@ -27,10 +28,10 @@ def prose(messages: pl.Series) -> pl.Series:
 class _Indexes:
     """From `start` on, the commits that use a word, and their edits to a function of that name."""
 
-    def __init__(self, history: History, start: int) -> None:
+    def __init__(self, history: Timeline, start: int) -> None:
         self.start = start
         recent = history.commits.select(commit="id").with_row_index("number").slice(start)
-        messages = history.snapshot.table("messages").filter(among("commit", recent["commit"]))
+        messages = history.snapshot.table(Messages).filter(among("commit", recent["commit"]))
         texts = prose(recent.join(messages, "commit", "left", maintain_order="left")["message"])
         commits, keys = words(texts)
         self.bodies = Index(keys, commits + start)
@@ -40,7 +41,7 @@ class _Indexes:
         self.subjects = Index(self.subject_word, self.subject_commit)
 
         files = history.files.select(file="id").with_row_index("file_number")
-        edits = history.snapshot.table("functions").join(recent, "commit").join(files, "file")
+        edits = history.snapshot.table(Functions).join(recent, "commit").join(files, "file")
         edits = edits.select("number", "file_number", key(col("name").str.replace(".*[:.]", "")))
         self.edit_commit, self.edit_file, keys = (c.to_numpy() for c in edits.sort(pl.all()))
         self.edits = Index(keys, np.arange(len(keys)))

@@ -3,21 +3,14 @@
 import polars as pl
 from polars import col
 
+from ..cochange import co_changes
+from ..model import CommitKind, Kind, Role
+from ..schema import Files, Nodes, Roles, Symbols, Touches, Work
 from ..snapshot import Snapshot
 from ..table import among
-from .presence import trusted_events
-from .scope import (
-    EVERYTHING,
-    Scope,
-    commits_in,
-    files_in,
-    folder_id,
-    involvement,
-    named,
-    noisy,
-    ranked,
-    ticket_ties,
-)
+from .scope import EVERYTHING, Scope, commits_in, files_in, folder_id, involved, noisy
+from .symbols import trusted_events
+from .wording import named
 
 __all__ = [
     "activity",
@@ -28,25 +21,26 @@ __all__ = [
     "flag_changes",
     "hotspots",
     "ownership",
+    "reviewers",
     "tickets_of",
     "top_people",
     "top_tickets",
     "totals",
+    "touched_files",
 ]
 
 HALF_LIFE_DAYS = 365
 CLUSTERED_FILES = 600
-WIDEST_CHANGE = 30  # a change to more files says little about any two of them
 
 
 def totals(snapshot: Snapshot, scope: Scope = EVERYTHING) -> dict[str, int]:
     """How many commits the scope has, and how many other things they involve."""
     commits = commits_in(snapshot, scope)
-    involved = involvement(snapshot).filter(among("commit", commits["id"]))["node"].unique()
-    kinds = snapshot.table("nodes").filter(among("id", involved))["kind"]
+    nodes = involved(snapshot).filter(among("commit", commits["id"]))["node"].unique()
+    kinds = snapshot.table(Nodes).filter(among("id", nodes))["kind"]
     counts = {"commits": commits.height, "changes": commits["change"].n_unique()}
-    plurals = {"person": "people"}
-    for kind in ("person", "file", "ticket", "flag", "api", "release"):
+    plurals = {Kind.PERSON: "people"}
+    for kind in (Kind.PERSON, Kind.FILE, Kind.TICKET, Kind.FLAG, Kind.API, Kind.RELEASE):
         counts[plurals.get(kind, f"{kind}s")] = int((kinds == kind).sum())
     return counts
 
@@ -55,11 +49,11 @@ def activity(
     snapshot: Snapshot, scope: Scope = EVERYTHING, *, every: str = "1mo", node: str | None = None
 ) -> pl.DataFrame:
     """The `commits` of each `kind` in each `period`; with `node`, only those that involve it."""
-    commits = ranked(snapshot, commits_in(snapshot, scope)).drop_nulls("committed")
-    if node:
-        ties = involvement(snapshot).filter(node=node)
-        wrote = ties.filter(relation="author")
-        commits = commits.filter(among("id", (wrote if wrote.height else ties)["commit"]))
+    commits = commits_in(snapshot, scope).filter("ranked").drop_nulls("committed")
+    if node and node in commits["author"]:
+        commits = commits.filter(author=node)
+    elif node:
+        commits = commits.filter(among("id", involved(snapshot).filter(node=node)["commit"]))
     period = col("committed").dt.truncate(every).alias("period")
     periods = commits.group_by(period, col("kind").fill_null("other")).len("commits")
     return periods.sort("period", "kind")
@@ -69,7 +63,7 @@ def hotspots(
     snapshot: Snapshot, scope: Scope = EVERYTHING, *, limit: int | None = None
 ) -> pl.DataFrame:
     """Files by `score`: a change adds 1 and a fix 2, halved for each year of its age."""
-    fix = col("kind").eq_missing("fix")
+    fix = col("kind").eq_missing(CommitKind.FIX)
     age = (col("committed").max().over("repository") - col("committed")).dt.total_days()
     weight = (1 + fix) * 0.5 ** (age.fill_null(0) / HALF_LIFE_DAYS)
     files = (
@@ -102,39 +96,59 @@ def ownership(snapshot: Snapshot, scope: Scope = EVERYTHING, *, by: str = "folde
     if by == "folder":
         below = col("path").str.strip_prefix(scope.prefix).str.extract(r"^(/*[^/]+)/")
         work = work.with_columns(path=scope.prefix + below).drop_nulls("path")
-        work = work.unique(["repository", "path", "change"])
         work = work.with_columns(path_id=folder_id(col("path")))
-    shares = work.group_by("path", "path_id", "author").len().sort("len", "author")
-    owners = shares.group_by("path", "path_id").agg(
-        changes=col("len").sum(),
-        authors=pl.len(),
-        bus_factor=bus_factor(col("len")),
-        owner=col("author").last(),
-        share=col("len").last() / col("len").sum(),
+    owners = (
+        _by_author(work, "path", "path_id")
+        .group_by("path", "path_id")
+        .agg(
+            changes=col("changes").sum(),
+            authors=pl.len(),
+            bus_factor=bus_factor(col("changes")),
+            owner=col("person").first(),
+            share=col("changes").first() / col("changes").sum(),
+        )
     )
     return named(snapshot, owners.sort(["changes", "path_id"], descending=[True, False]), "owner")
 
 
 def authors(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    """Who wrote these commits, busiest first."""
-    people = commits.drop_nulls("author").group_by(person="author")
+    """Who wrote the ranked ones of these commits, busiest first."""
+    share = col("changes") / col("changes").sum()
+    people = _by_author(commits.filter("ranked"))
+    rows = people.select("person", "changes", share=share, first="first", last="last")
+    return named(snapshot, rows, "person")
+
+
+def _by_author(commits: pl.DataFrame, *groups: str) -> pl.DataFrame:
+    """Each `person`'s changes in each group, busiest first. The first of a group is its owner."""
+    people = commits.drop_nulls("author").group_by(*groups, person="author")
     people = people.agg(
         changes=col("change").n_unique(), first=col("committed").min(), last=col("committed").max()
-    ).sort(["changes", "person"], descending=[True, False])
-    share = col("changes") / col("changes").sum()
-    return named(
-        snapshot,
-        people.select("person", "changes", share=share, first="first", last="last"),
-        "person",
     )
+    return people.sort(["changes", "person"], descending=[True, False])
+
+
+def reviewers(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """Who reviewed these commits, by their number of changes. Bots are left out."""
+    roles = snapshot.table(Roles).filter(~among("person", noisy(snapshot)), relation=Role.REVIEWER)
+    reviews = roles.join(commits.select("change", commit="id"), on="commit").group_by("person")
+    rows = reviews.agg(reviews=col("change").n_unique())
+    return named(snapshot, rows.sort(["reviews", "person"], descending=[True, False]), "person")
+
+
+def touched_files(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """The files of these commits, each with how many of their changes touched it."""
+    touches = snapshot.table(Touches).join(commits.select("seq", "change"), on="seq")
+    files = touches.group_by("file").agg(changes=col("change").n_unique())
+    return named(snapshot, files.sort(["changes", "file"], descending=[True, False]), "file")
 
 
 def areas(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     """The folders whose files these commits change most."""
     touches = (
-        snapshot.table("touches").select("seq", id="file").join(commits["seq", "change"], on="seq")
+        snapshot.table(Touches).select("seq", id="file").join(commits["seq", "change"], on="seq")
     )
-    files = snapshot.table("files").filter(col("exists").ne_missing(False))
+    files = snapshot.table(Files).filter(col("exists").ne_missing(False))
     files = files.select("id", "repository", folder=col("path").str.extract(r"^(.*[^/])/"))
     work = touches.join(files.drop_nulls("folder"), on="id").group_by("repository", "folder")
     rows = work.agg(changes=col("change").n_unique())
@@ -143,13 +157,17 @@ def areas(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
 
 
 def top_people(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
-    return authors(snapshot, ranked(snapshot, commits_in(snapshot, scope)))
+    """The authors in the scope. A folder's are those of the files that it still has."""
+    commits = commits_in(snapshot, scope)
+    if scope.prefix:
+        commits = commits.filter(among("seq", _work(snapshot, scope)["seq"]))
+    return authors(snapshot, commits)
 
 
 def tickets_of(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     """The tickets of these commits, busiest first, each with its last subject."""
-    ties = ticket_ties(snapshot).filter(~among("ticket", noisy(snapshot)))
-    named_by = commits.join(ties, left_on="id", right_on="commit").sort("seq")
+    ties = snapshot.table(Work).filter(~among("ticket", noisy(snapshot)))
+    named_by = commits.drop("ticket").join(ties, left_on="id", right_on="commit").sort("seq")
     tickets = named_by.group_by("ticket").agg(
         changes=col("change").n_unique(), last=col("committed").max(), subject=col("subject").last()
     )
@@ -158,12 +176,12 @@ def tickets_of(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
 
 
 def top_tickets(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
-    return tickets_of(snapshot, ranked(snapshot, commits_in(snapshot, scope)))
+    return tickets_of(snapshot, commits_in(snapshot, scope).filter("ranked"))
 
 
 def flag_changes(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     """What happened to flags, newest first. A port does not repeat its original."""
-    flags = snapshot.table("symbols").filter(kind="flag")["id"]
+    flags = snapshot.table(Symbols).filter(kind=Kind.FLAG)["id"]
     events = trusted_events(snapshot).filter(among("symbol", flags))
     commits = commits_in(snapshot, scope).select("committed", "main", "subject", commit="id")
     events = events.join(commits, on="commit").sort("main", "seq", descending=[True, False])
@@ -186,23 +204,22 @@ def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     """
     import networkx as nx
 
-    work = _work(snapshot, scope).filter(pl.len().over("seq") <= WIDEST_CHANGE)
+    work = _work(snapshot, scope).filter("focused")
     files = work.group_by("file", "path").len("changes")
     files = files.sort(["changes", "file"], descending=[True, False]).head(CLUSTERED_FILES)
     files = files.with_row_index("number")
-    work = work.select("seq", "file").join(files, on="file").select("seq", "number", "changes")
+    pairs = co_changes(
+        work.select("seq", "file").join(files, on="file").select("seq", file="number")
+    )
+    sizes = [files["changes"].gather(pairs[end]).sqrt() for end in ("file", "partner")]
     pairs = (
-        work.join(work, on="seq")
-        .filter(col("number") != col("number_right"))
-        .group_by("number", "number_right", "changes", "changes_right")
-        .len()
-        .filter(col("len") >= 2)
-        .with_columns(cosine=col("len") / (col("changes").sqrt() * col("changes_right").sqrt()))
-        .sort(-col("cosine"), "number", "number_right")
-        .filter(col("cosine") >= 0.1, pl.int_range(pl.len()).over("number") < 5)
+        pairs.with_columns(cosine=col("together") / (sizes[0] * sizes[1]))
+        .filter(col("together") >= 2)
+        .sort(-col("cosine"), "file", "partner")
+        .filter(col("cosine") >= 0.1, pl.int_range(pl.len()).over("file") < 5)
     )
     graph = nx.Graph()
-    graph.add_weighted_edges_from(pairs["number", "number_right", "cosine"].rows())
+    graph.add_weighted_edges_from(pairs["file", "partner", "cosine"].rows())
     # A larger graph is cut finer, so that a cluster stays small enough to read.
     found = nx.community.louvain_communities(graph, resolution=max(1, len(graph) / 150), seed=0)
     groups = [files[sorted(group)] for group in found]
@@ -218,11 +235,11 @@ def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
 
 def _work(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
     """A row for each ranked change to a file in the scope that still exists."""
-    commits = ranked(snapshot, commits_in(snapshot, scope))
+    commits = commits_in(snapshot, scope).filter("ranked")
     files = files_in(snapshot, scope).filter(col("exists").ne_missing(False))
     return (
-        snapshot.table("touches")
+        snapshot.table(Touches)
         .select("seq", "file", "added", "deleted")
         .join(files.select("path", "repository", file="id"), on="file")
-        .join(commits.select("seq", "change", "author", "kind", "committed"), on="seq")
+        .join(commits.select("seq", "change", "author", "kind", "committed", "focused"), on="seq")
     )

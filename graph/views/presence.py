@@ -1,122 +1,87 @@
-"""Which releases and branches hold a change, once its ports and reverts are counted.
+"""Where a snapshot's changes are in effect, and what became of them."""
 
-A set of tips (the newest commits of releases and branches) is an integer, with one bit for each.
-"""
-
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import reduce
-from operator import or_
+from collections.abc import Iterable
 
 import polars as pl
 from polars import col
 
+from ..ancestry import Ancestry
+from ..model import Kind, State
+from ..presence import Presence, States
+from ..schema import Changes, Commits, Links, Parents, Refs
 from ..snapshot import Snapshot, per_snapshot
-from ..table import among
+from ..table import Id, among
+from .scope import commit_table
 
-__all__ = ["STATES", "Presence", "first_release", "in_refs", "refs", "trusted_events", "version"]
+__all__ = [
+    "BranchStates", "Outcomes", "ancestry", "branch_states", "numbered_refs", "outcomes",
+    "presence_at", "presence_in_refs", "with_ports",
+]  # fmt: skip
 
-STATES = ("present", "re-landed", "reverted", "re-land only", "absent")
+
+class Outcomes(Commits):
+    """One commit for each change, with what became of the change."""
+
+    DECLARED = {
+        "state": State,  # on the main line
+        "shipped": Id,  # the first release in which it is in effect
+        "shipped_as": Id,  # the commit that took it there, if that is another one
+    }
 
 
-class Presence:
-    """For the commit numbered `seq`, the tips that reach it and those where it is in effect."""
+class BranchStates(States):
+    """What became of a change on a branch. `commit` is the last of its commits there."""
 
-    def __init__(self, snapshot: Snapshot, tips: Sequence[int]) -> None:
-        self.held = held = [0] * snapshot.table("commits").height
-        for bit, tip in enumerate(tips):
-            held[tip] |= 1 << bit
-        for child, parent in zip(*_edges(snapshot), strict=True):
-            held[parent] = held[parent] | held[child] if held[parent] else held[child]
-        self.live = live = held.copy()
-        self._undone: dict[int, int] = defaultdict(int)
-        # Newest first, so that a revert which was itself reverted undoes nothing.
-        for target, revert in _linked(snapshot, "reverts"):
-            live[target] &= ~live[revert]
-            self._undone[target] |= held[revert]
-        self.relanded: dict[int, int] = defaultdict(int)
-        for target, reland in _linked(snapshot, "relands"):
-            self.relanded[target] |= live[reland] | self.relanded[reland]
-
-    def in_effect(self, seqs: Iterable[int]) -> int:
-        """The tips where any of these commits is in effect."""
-        return reduce(or_, (self.live[seq] for seq in seqs), 0)
-
-    def state(self, seqs: Sequence[int], bit: int) -> str:
-        """What became, at one tip, of the change that these commits make."""
-        undone, relanded = (
-            any(tips.get(seq, 0) >> bit & 1 for seq in seqs)
-            for tips in (self._undone, self.relanded)
-        )
-        if self.in_effect(seqs) >> bit & 1:
-            return "re-landed" if undone else "present"
-        if self.carrier(seqs, bit) is None:
-            return "re-land only" if relanded else "absent"
-        return "re-landed" if relanded else "reverted"
-
-    def carrier(self, seqs: Sequence[int], bit: int) -> int | None:
-        """The last of these commits that one tip reaches."""
-        return max((seq for seq in seqs if self.held[seq] >> bit & 1), default=None)
+    DECLARED = {"branch": Id, "commit": Id}
 
 
 @per_snapshot
-def _edges(snapshot: Snapshot) -> tuple[list[int], list[int]]:
-    edges = snapshot.table("parents", "seq", "parent_seq").drop_nulls().sort("seq").reverse()
-    return edges["seq"].to_list(), edges["parent_seq"].to_list()
+def ancestry(snapshot: Snapshot) -> Ancestry:
+    return Ancestry(snapshot.table(Parents), snapshot.table(Commits).height)
 
 
-def _linked(snapshot: Snapshot, relation: str) -> list[tuple[int, int]]:
-    """Pairs of a target and a later commit that acts on it, through the ports of both."""
-    commits = snapshot.table("commits").select("id", "seq", "change")
-    links = snapshot.table("links").filter(relation=relation)
-    involved = commits.filter(among("id", pl.concat([links["commit"], links["target"]])))
-    members = commits.filter(among("change", involved["change"]))
-    for end in ("target", "commit"):
-        ends = involved.join(members, on="change").select(col("id").alias(end), "seq_right")
-        links = links.join(ends.rename({"seq_right": f"{end}_seq"}), on=end)
-    pairs = links.select(target="target_seq", commit="commit_seq").unique()
-    if relation == "reverts":
-        # Where something was reverted twice over, to revert either revert brings it back.
-        twins = pairs.join(pairs, on="target").select(target="commit", twin="commit_right")
-        pairs = pl.concat(
-            [pairs, pairs.join(twins, on="target").select(target="twin", commit="commit")]
-        )
-    pairs = pairs.unique().filter(col("commit") > col("target"))
-    return pairs.sort("target", "commit", descending=True).rows()
+def presence_at(snapshot: Snapshot, tips: Iterable[int]) -> Presence:
+    return Presence(ancestry(snapshot), snapshot.table(Commits), snapshot.table(Links), tips)
 
 
 @per_snapshot
-def refs(snapshot: Snapshot) -> pl.DataFrame:
+def numbered_refs(snapshot: Snapshot) -> pl.DataFrame:
     """The refs with their `bit`: releases, oldest first, then pre-releases, then branches."""
-    order = [col("kind") != "release", ~col("ships"), col("prerelease").fill_null(False)]
-    known = snapshot.table("refs").drop_nulls("seq")
-    return known.sort(order, maintain_order=True).with_row_index("bit")
-
-
-def version(tag: str) -> tuple[str, list[int]]:
-    """A tag's prefix and its numbers."""
-    return re.split(r"\d", tag)[0], [int(n) for n in re.findall(r"\d{1,20}", tag)]
+    order = [col("kind") != Kind.RELEASE, ~col("ships"), col("prerelease")]
+    return snapshot.table(Refs).sort(order, maintain_order=True).with_row_index("bit")
 
 
 @per_snapshot
-def in_refs(snapshot: Snapshot) -> Presence:
-    """The presence of every commit in `refs`."""
-    return Presence(snapshot, refs(snapshot)["seq"].to_list())
+def presence_in_refs(snapshot: Snapshot) -> Presence:
+    """The presence of every commit in `numbered_refs`."""
+    return presence_at(snapshot, numbered_refs(snapshot)["seq"])
 
 
-def first_release(snapshot: Snapshot, tips: int) -> int | None:
-    """The bit of the first release among some of `refs`."""
-    bit = (tips & -tips).bit_length() - 1
-    return bit if tips and refs(snapshot).item(bit, "ships") else None
+def with_ports(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """Every commit of these commits' changes."""
+    return commit_table(snapshot).filter(among("change", commits["change"]))
 
 
-@per_snapshot
-def trusted_events(snapshot: Snapshot) -> pl.DataFrame:
-    """What happened to flags and APIs, in order. Where the code says, the text has no vote."""
-    in_code = col("evidence") != "text"
-    events = snapshot.table("events").filter(in_code | ~in_code.any().over("symbol"))
-    commits = snapshot.table("commits").select("seq", "change", commit="id")
-    alive = ~col("action").is_in(["removes", "renames-from"])
-    events = events.join(commits, on="commit").with_columns(alive=alive)
-    return events.sort("seq", "symbol", "alive", "action")
+def outcomes(snapshot: Snapshot, commits: pl.DataFrame) -> Outcomes:
+    """For each change of these commits, the first of them, the main line's if there is one."""
+    leads = commits.sort("main", "seq", descending=[True, False], nulls_last=True)
+    leads = leads.unique("change", keep="first").sort("seq")
+    changes = snapshot.table(Changes).select("state", "shipped_as", change="id", shipped="release")
+    rows = leads.join(changes, on="change", maintain_order="left")
+    by_another = pl.when(col("release").ne_missing(col("shipped"))).then("shipped_as")
+    return Outcomes.of(rows.with_columns(shipped_as=by_another))
+
+
+def branch_states(snapshot: Snapshot, commits: pl.DataFrame) -> BranchStates:
+    """The state of these commits' changes on each branch: the main line, then the newest first."""
+    members = with_ports(snapshot, commits)
+    branches = numbered_refs(snapshot).filter(
+        among("repository", members["repository"]), kind=Kind.BRANCH
+    )
+    branches = branches.sort("main", "date", "id", descending=True)
+    branches = branches.select(col("bit").cast(pl.Int32), branch="id")
+    states = presence_in_refs(snapshot).states(branches.join(members["seq", "change"], how="cross"))
+    rows = branches.join(states, on="bit", maintain_order="left_right")
+    return BranchStates.of(
+        rows.with_columns(commit=commit_table(snapshot)["id"].gather(rows["carrier"]))
+    )

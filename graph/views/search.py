@@ -9,9 +9,11 @@ from rapidfuzz import fuzz, process
 
 from ..errors import CommitkgError
 from ..report import Subject
+from ..schema import Aliases, Mentions, Messages, Nodes, Paths, Refs, Symbols, Tickets
 from ..snapshot import Snapshot, per_snapshot
 from ..table import among
-from .scope import Scope, commit_table, count, folder_table
+from .scope import Scope, commit_table, folder_table
+from .wording import count
 
 __all__ = ["UnknownNameError", "folder_path", "resolve", "search", "subject_of"]
 
@@ -127,7 +129,7 @@ def _nodes(snapshot: Snapshot) -> pl.DataFrame:
     folders = folder_table(snapshot).select("id", kind=pl.lit("folder"), label="path")
     code = [snapshot.table(name) for name in ("files", "symbols")]
     code = pl.concat(code, how="diagonal").select("id", "exists", "default")
-    nodes = pl.concat([snapshot.table("nodes"), folders], how="diagonal")
+    nodes = pl.concat([snapshot.table(Nodes), folders], how="diagonal")
     return nodes.join(code, on="id", how="left").with_columns(
         col("weight").fill_null(0),
         gone=col("exists").eq_missing(False),
@@ -139,13 +141,13 @@ def _nodes(snapshot: Snapshot) -> pl.DataFrame:
 def _all_names(snapshot: Snapshot) -> pl.DataFrame:
     """Each name of each node but commits. `own` marks its label."""
     nodes = _nodes(snapshot).filter(~among("kind", ["commit", "change"]))
-    refs, tickets = snapshot.table("refs"), snapshot.table("tickets")
-    mentions = snapshot.table("mentions", "target", "kind", "name")
+    refs, tickets = snapshot.table(Refs), snapshot.table(Tickets)
+    mentions = snapshot.table(Mentions, "target", "kind", "name")
     others = [
-        snapshot.table("paths").select(id="file", name="path"),
-        snapshot.table("aliases").select(id="person", name="alias"),
+        snapshot.table(Paths).select(id="file", name="path"),
+        snapshot.table(Aliases).select(id="person", name="alias"),
         mentions.filter(among("kind", ["flag", "api", "ticket"])).select(id="target", name="name"),
-        snapshot.table("symbols").select("id", col("name").str.strip_chars_start("-")),
+        snapshot.table(Symbols).select("id", col("name").str.strip_chars_start("-")),
         tickets.select("id", name="url"),
         tickets.select("id", name="#" + col("id").str.extract(r"/(\d+)$")),
         refs.select("id", col("name").str.strip_prefix("origin/")),
@@ -190,7 +192,7 @@ def _near(names: pl.DataFrame, key: str) -> pl.DataFrame:
 def _messages(snapshot: Snapshot, words: list[str]) -> pl.DataFrame:
     """The commits whose message has every word: those with them in the subject, newest first."""
     patterns = ["(?i)" + pl.escape_regex(word) for word in dict.fromkeys(words)]
-    messages = snapshot.table("messages")
+    messages = snapshot.table(Messages)
     for pattern in sorted(patterns, key=len, reverse=True):
         messages = messages.filter(col("message").str.contains(pattern))
     commits = commit_table(snapshot).filter(among("id", messages["commit"]))

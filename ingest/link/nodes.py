@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 from polars import col
 
+from ...graph.involvement import involvement
 from ...graph.model import Kind
 from ...graph.schema import (
     Absent,
@@ -19,7 +20,6 @@ from ...graph.schema import (
     Parents,
     People,
     Refs,
-    Roles,
     Sources,
     Symbols,
     Tallies,
@@ -41,7 +41,10 @@ def link_nodes(tables: TableSet, commits: GroupedCommits, sources: Sequence[Sour
         (s.id, s.name, s.format, s.url, held.get(s.id, 0), s.notes) for s in sources
     )
     nodes = _labels(tables, commits, listed)
-    nodes = nodes.join(_weights(tables), on="id", how="left", maintain_order="left")
+    weights = _count_distinct(
+        involvement(tables.__getitem__).rename({"node": "id"}), "commit", "weight"
+    )
+    nodes = nodes.join(weights, on="id", how="left", maintain_order="left")
     own_weight = (col("kind") == Kind.COMMIT).cast(pl.UInt32)
     return TableSet(
         {
@@ -69,20 +72,6 @@ def _labels(tables: TableSet, commits: GroupedCommits, sources: Sources) -> pl.D
     only_named = tables[Mentions].select(id="target", kind="kind", label="name")
     only_named = only_named.join(nodes, on="id", how="anti").group_by("id").min().sort("id")
     return pl.concat([nodes, only_named])
-
-
-def _weights(tables: TableSet) -> pl.DataFrame:
-    involved = [
-        tables[Touches].select("commit", id="file"),
-        tables[Roles].select("commit", id="person"),
-        tables[Mentions].select("commit", id="target"),
-        tables[Work].select("commit", id="ticket"),
-        tables[Events].select("commit", id="symbol"),
-        tables[Origins].select("commit", id="source"),
-        tables[Commits].select(commit="id", id="change"),
-        tables[Commits].select(commit="id", id="release"),
-    ]
-    return _count_distinct(pl.concat(involved), "commit", "weight")
 
 
 def _absent(tables: TableSet) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from .ingest import showing_progress
 from .options import GRAPH, Graph, Output, Repository
 
 if TYPE_CHECKING:
-    from ...graph import Change
+    from ...graph import ProposedChange
 
 __all__ = ["backtest", "impact"]
 
@@ -83,8 +83,8 @@ def backtest(
     emit(result.report(text=format != Format.json), format)
 
 
-def _change(files: list[str] | None, diff: str | None) -> "Change":
-    from ...graph import Change
+def _change(files: list[str] | None, diff: str | None) -> "ProposedChange":
+    from ...graph import ProposedChange
     from ...ingest import MAX_BYTES, decode
     from ...ingest.change import from_names, from_patch, from_range, from_working_tree
 
@@ -96,4 +96,4 @@ def _change(files: list[str] | None, diff: str | None) -> "Change":
         return from_range(Path.cwd(), diff)
     with sys.stdin.buffer if diff == "-" else open(diff, "rb") as stream:
         data = stream.read(MAX_BYTES + 1)
-    return from_patch(decode(data, "The patch", errors="replace")) if data else Change(())
+    return from_patch(decode(data, "The patch", errors="replace")) if data else ProposedChange(())

@@ -12,7 +12,7 @@ from ...rdf.vocabulary import terms
 from ...schema import Commits, Nodes
 from ...snapshot import Snapshot, per_snapshot
 from ...table import among
-from ..scope import Scope, commits_in, noisy, ranked
+from ..scope import Scope, commits_in, noisy
 from .edges import SHARES_COMMITS, STRUCTURE, all_edges, relation_names
 from .view import View, node_called, view_of
 
@@ -76,7 +76,7 @@ def _check_relations(snapshot: Snapshot, relations: Sequence[str]) -> None:
 def _shared(snapshot: Snapshot, id: str, own: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
     """An edge to each node that the commits of `id` involve too, weighed by their number."""
     ties = own.filter(~among("relation", STRUCTURE), target=id)
-    its_commits = ranked(snapshot, commits.filter(among("id", ties["source"])))
+    its_commits = commits.filter("ranked", among("id", ties["source"]))
     return (
         all_edges(snapshot)
         .filter(among("source", its_commits["id"]), ~among("relation", _NOT_SHARED))

@@ -13,7 +13,8 @@ from ...report import Fact, Report, Section
 from ...schema import Commits, Nodes
 from ...snapshot import Snapshot, per_snapshot
 from ...table import among
-from ..scope import commit_table, label, named, noisy
+from ..scope import commit_table, noisy
+from ..wording import label, named
 from .edges import CHANGES_WITH, STRUCTURE, all_edges
 from .view import View, node_called, view_of
 

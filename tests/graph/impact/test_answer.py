@@ -3,7 +3,7 @@ import json
 import pytest
 
 from commitkg.graph import CommitkgError
-from commitkg.graph.impact import THRESHOLD, Change
+from commitkg.graph.impact import THRESHOLD, ProposedChange
 from commitkg.ingest import Pasted
 from histories import Repo, prose
 from reports import rows
@@ -30,10 +30,11 @@ def test_the_constant_partner_comes_first_with_its_evidence(shop):
     first, chances = result.files[0], [hit.probability for hit in result.files]
     assert paths(result)[:2] == ["db/schema.sql", "tests/test_cart.c"]
     assert first.probability >= THRESHOLD and "db/schema.sql" in result.verdict
-    assert first.reason.startswith("in 14 of 15 commits to cart.c since ")
+    # The bot's six commits are not counted.
+    assert first.reason.startswith("in 8 of 9 commits to cart.c since ")
     commits = shop.snapshot.table("commits")
     assert commits.filter(id=first.commits[0])["subject"][0].startswith("Revert")
-    assert len(first.commits) == 14 and first.constant and not result.files[1].constant
+    assert len(first.commits) == 8
     assert chances == sorted(chances, reverse=True)
     assert not {"src/cart.c", "src/basket.c", "src/legacy.c"} & set(paths(result))
 
@@ -46,9 +47,9 @@ def test_the_constant_partner_comes_first_with_its_evidence(shop):
         ["cart.c"],
         "src/cart.c",
         ["src/cart.c", "src/basket.c"],
-        Change(("cart.c",), folder="src"),
-        Change(("../src/cart.c",), folder="docs"),
-        Change(("src/cart.c",), folder="docs"),
+        ProposedChange(("cart.c",), folder="src"),
+        ProposedChange(("../src/cart.c",), folder="docs"),
+        ProposedChange(("src/cart.c",), folder="docs"),
     ],
 )
 def test_other_ways_to_name_a_file(shop, change):
@@ -90,6 +91,14 @@ def test_tests_tickets_and_trouble(shop):
     assert rows(shop.impact(["src/log.c"]).report(), "Reverts", "kind") == ["fix"]
 
 
+def test_a_partner_in_nine_of_ten_commits_is_constant(repo, build):
+    for n in range(12):
+        names = ["cart.c", "schema.sql", *(["notes.md"] if n % 2 else [])]
+        repo.commit(f"Step {n}", {name: prose(name) + "edit\n" * n for name in names})
+    hits = build(repo).impact(["cart.c"]).files
+    assert {hit.path: hit.constant for hit in hits} == {"schema.sql": True, "notes.md": False}
+
+
 def test_people_are_active_and_neither_bots_nor_the_author(shop):
     def people(**options):
         report = shop.impact(["src/cart.c"], **options).report()
@@ -116,7 +125,7 @@ def test_a_flag_a_ticket_or_a_folder_stands_for_its_files(shop):
 
 
 def test_a_diff_adds_its_functions_and_definitions(shop):
-    change = Change(
+    change = ProposedChange(
         ("src/net.c",),
         functions=(("src/net.c", "port"),),
         definitions=(("flag", "SHOP_HOST"),),
@@ -132,10 +141,10 @@ def test_a_diff_adds_its_functions_and_definitions(shop):
 
 def test_a_change_is_no_evidence_about_itself(shop):
     commits = shop.snapshot.table("commits").filter(subject="SHOP-90: Round the total")
-    result = shop.impact(Change(("src/cart.c",), commits=tuple(commits["sha"])))
-    assert result.files[0].reason.startswith("in 12 of 13 ")
+    result = shop.impact(ProposedChange(("src/cart.c",), commits=tuple(commits["sha"])))
+    assert result.files[0].reason.startswith("in 6 of 7 ")
     first = shop.snapshot.table("commits")["sha"][0]
-    assert "too thin" in shop.impact(Change(("src/log.c",), commits=(first,))).verdict
+    assert "too thin" in shop.impact(ProposedChange(("src/log.c",), commits=(first,))).verdict
 
 
 def test_the_limit_and_the_json_form(shop):

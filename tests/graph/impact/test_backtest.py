@@ -9,13 +9,13 @@ from commitkg.graph.impact.backtest import FILES, answers, backtest
 from commitkg.graph.impact.baselines import pairwise, rose, tarmaq
 from commitkg.graph.impact.cases import average_precision, cases
 from commitkg.graph.impact.features import candidates
-from commitkg.graph.impact.history import History
+from commitkg.graph.impact.history import Timeline
 from commitkg.graph.impact.ranker import shipped
 from histories import ADA, BEN, prose
 
 
 def history(graph):
-    return History(graph.snapshot, graph.snapshot.table("sources")["id"][0])
+    return Timeline(graph.snapshot, graph.snapshot.table("sources")["id"][0])
 
 
 def test_later_commits_cannot_change_an_answer(repo, build):

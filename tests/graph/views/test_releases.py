@@ -1,8 +1,8 @@
 import pytest
 
 from commitkg.graph import CommitkgError
-from commitkg.graph.views.presence import Presence
-from commitkg.graph.views.releases import compare, previous_release
+from commitkg.graph.views.presence import presence_at
+from commitkg.graph.views.releases import compare
 from histories import Repo, prose
 from reports import fact, rows, short
 
@@ -101,10 +101,11 @@ def test_the_previous_release_goes_by_version_not_by_date(repo, build):
         repo.git("tag", tag)
     snapshot = build(repo).snapshot
     ids = dict(snapshot.table("refs")["name", "id"].rows())
-    assert previous_release(snapshot, ids["v1.11.0"]) == ids["v1.10.0"]
-    assert previous_release(snapshot, ids["v1.9.1"]) == ids["v1.9.0"]
-    assert previous_release(snapshot, ids["main"]) == ids["v1.11.0"]
-    assert previous_release(snapshot, ids["v1.9.0"]) is None
+    previous = dict(snapshot.table("refs")["id", "previous"].rows())
+    assert previous[ids["v1.11.0"]] == ids["v1.10.0"]
+    assert previous[ids["v1.9.1"]] == ids["v1.9.0"]
+    assert previous[ids["main"]] == ids["v1.11.0"]
+    assert previous[ids["v1.9.0"]] is None
 
 
 def test_refs_of_several_repositories_are_kept_apart(repo, build, tmp_path):
@@ -126,7 +127,7 @@ def test_presence_agrees_with_a_walk_over_parents(sample):
     snapshot = sample.snapshot
     tips = snapshot.table("refs")["seq"].to_list()
     edges = snapshot.table("parents").group_by("seq").agg("parent_seq")
-    parents, held = dict(edges.rows()), Presence(snapshot, tips).held
+    parents, held = dict(edges.rows()), presence_at(snapshot, tips).held
     for bit, tip in enumerate(tips):
         reached, todo = set(), {tip}
         while todo:

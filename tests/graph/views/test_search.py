@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from commitkg.graph import CommitkgError
-from commitkg.graph.views.scope import label
 from commitkg.graph.views.search import UnknownNameError, folder_path, resolve, search
+from commitkg.graph.views.wording import label
 from histories import prose
 
 

@@ -3,45 +3,39 @@
 import polars as pl
 from polars import col
 
-from ..report import Report, Section
-from ..snapshot import Snapshot
-from . import analyses
-from .scope import commit_table, count, named, ranked
-from .sections import (
-    commit_list,
-    facts,
-    filled,
-    involving,
-    on_main,
-    period,
-    row_of,
-    tally,
-    total,
-    touched_files,
-)
+from ...model import Noise, Role
+from ...report import Report, Section
+from ...schema import Aliases, Contributors, People, Roles
+from ...snapshot import Snapshot
+from ...table import among
+from .. import analyses
+from ..scope import commit_table, on_main, row_of
+from ..wording import count, facts, filled, named, period, tally
+from .sections import commit_list, total
 
 __all__ = ["person_story"]
 
 
 def person_story(snapshot: Snapshot, id: str, name: str) -> Report:
     commits = commit_table(snapshot).filter(author=id)
-    work, bumps = ranked(snapshot, commits), on_main(commits).filter(noise="version-bump").height
-    aliases = snapshot.table("aliases").filter(person=id).select("alias", "reason").sort("alias")
-    for_others = on_main(involving(snapshot, id, relation="recorded-author")).filter(
+    work, bumps = commits.filter("ranked"), on_main(commits).filter(noise=Noise.VERSION_BUMP).height
+    aliases = snapshot.table(Aliases).filter(person=id).select("alias", "reason").sort("alias")
+    for_others = on_main(_commits_as(snapshot, id, Role.RECORDED_AUTHOR)).filter(
         col("author") != id
     )
-    roles = snapshot.table("roles").filter(col("role") != "author", person=id)
+    roles = snapshot.table(Roles).filter(col("role") != Role.AUTHOR, person=id)
     roles = roles.group_by("role").agg(commits=col("commit").n_unique())
     recorded = on_main(commits).drop_nulls("recorded_author").group_by(identity="recorded_author")
     real = for_others.group_by(person="author").agg(
-        commits=col("noise").ne_missing("version-bump").sum(),
-        version_bumps=col("noise").eq_missing("version-bump").sum(),
+        commits=col("noise").ne_missing(Noise.VERSION_BUMP).sum(),
+        version_bumps=col("noise").eq_missing(Noise.VERSION_BUMP).sum(),
     )
-    reviews, credits = (involving(snapshot, id, relation=r) for r in ("reviewer", "credits"))
+    reviews = _commits_as(snapshot, id, Role.REVIEWER)
+    credits = _commits_as(snapshot, id, Role.CO_AUTHOR, Role.CREDITED, Role.MENTIONED)
     credits = credits.filter(col("author").ne_missing(id))
-    bumpers = named(snapshot, for_others.filter(noise="version-bump"), "author")
+    bumpers = named(snapshot, for_others.filter(noise=Noise.VERSION_BUMP), "author")
     lines = {
-        "Bot": row_of(snapshot, "people", id)["bot"] and "yes, so left out of rankings",
+        "Bot": row_of(snapshot, People, id)["bot"] and "yes, so left out of rankings",
         "Recorded for": real.height
         and f"{count(for_others.height, 'commit')} that {count(real.height, 'other')} really wrote",
         "Bumps by": tally(bumpers["author"]),
@@ -53,10 +47,10 @@ def person_story(snapshot: Snapshot, id: str, name: str) -> Report:
         "Reviewed": reviews.height and count(reviews.height, "commit"),
         "Otherwise named in": credits.height and count(credits.height, "commit"),
         "Listed by": ", ".join(
-            named(snapshot, snapshot.table("contributors").filter(person=id), "source")["source"]
+            named(snapshot, snapshot.table(Contributors).filter(person=id), "source")["source"]
         ),
     }
-    files = touched_files(snapshot, work)
+    files = analyses.touched_files(snapshot, work)
     return Report(
         f"Person {name}",
         facts(lines),
@@ -73,6 +67,11 @@ def person_story(snapshot: Snapshot, id: str, name: str) -> Report:
             commit_list(snapshot, credits, "Other commits that name them"),
         ),
     )
+
+
+def _commits_as(snapshot: Snapshot, person: str, *roles: Role) -> pl.DataFrame:
+    parts = snapshot.table(Roles).filter(among("relation", roles), person=person)
+    return commit_table(snapshot).filter(among("id", parts["commit"]))
 
 
 def _busiest(rows: pl.DataFrame) -> pl.DataFrame:

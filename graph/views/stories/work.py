@@ -5,27 +5,17 @@ from dataclasses import dataclass
 import polars as pl
 from polars import col
 
-from ..report import Report, Section
-from ..snapshot import Snapshot
-from ..table import among
-from .analyses import tickets_of
-from .scope import commit_table, count, label, named, ticket_ties
-from .sections import (
-    branches,
-    change_list,
-    dated,
-    facts,
-    fates,
-    filled,
-    link_list,
-    period,
-    pointer,
-    row_of,
-    symbol_list,
-    tally,
-    touched_files,
-    with_ports,
-)
+from ...model import Kind, Relation, Role
+from ...report import Report, Section
+from ...schema import Files, Links, Mentions, Messages, Parents, Roles, Sources, Touches
+from ...snapshot import Snapshot
+from ...table import among
+from ..analyses import tickets_of, touched_files
+from ..presence import outcomes, with_ports
+from ..scope import commit_table
+from ..tickets import Reversal, ticket_work
+from ..wording import count, dated, facts, filled, label, named, period, pointer, tally
+from .sections import branches, change_list, link_list, symbol_list
 
 __all__ = ["Message", "change_story", "commit_story", "message", "ticket_story"]
 
@@ -43,28 +33,23 @@ class Message:
 
 def message(snapshot: Snapshot, commit: str) -> Message:
     """A commit's whole message. Of two spans that overlap, the first or longer one stays."""
-    text = snapshot.table("messages").filter(commit=commit)["message"].first()
-    spans = snapshot.table("mentions").filter(commit=commit).drop_nulls(["start", "end"])
+    text = snapshot.table(Messages).filter(commit=commit)["message"].first()
+    spans = snapshot.table(Mentions).filter(commit=commit).drop_nulls(["start", "end"])
     spans = spans.sort("start", -col("end"), "target")
     spans = spans.filter(col("start") >= col("end").cum_max().shift(fill_value=0))
     return Message(str(text or ""), spans.select("start", "end", "kind", "name", "target"))
 
 
 def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
-    ticket = row_of(snapshot, "tickets", id)
-    own = commit_table(snapshot).filter(
-        among("id", ticket_ties(snapshot).filter(ticket=id)["commit"])
-    )
-    merges = own.filter(col("merge") & ~col("merge").all())
-    commits = with_ports(snapshot, own.filter(~among("id", merges["id"])))
-    changes = fates(snapshot, commits)
+    work = ticket_work(snapshot, id)
+    commits, changes, merged_by = work.commits, work.changes, work.merges["id"].last()
     names = named(snapshot, changes, "shipped", "author")
-    work = f"{count(changes.height, 'change')} in {count(commits.height, 'commit')}"
+    size = f"{count(changes.height, 'change')} in {count(commits.height, 'commit')}"
     lines = {
-        "Work": (work, None, ticket["url"]),
-        "Merged by": merges.height and (dated(snapshot, merges["id"][-1]), merges["id"][-1]),
-        "Catch-all": ticket["catch_all"] and "unrelated work names it, so rankings leave it out",
-        "Reverted": _reverted(snapshot, changes),
+        "Work": (size, None, work.url),
+        "Merged by": merged_by and (dated(snapshot, str(merged_by)), merged_by),
+        "Catch-all": work.catch_all and "unrelated work names it, so rankings leave it out",
+        "Reverted": _reverted(snapshot, work.reversals),
         "Main line": tally(changes["state"]),
         "First shipped": tally(names["shipped"]),
         "By": tally(names["author"]),
@@ -86,24 +71,22 @@ def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
     )
 
 
-def _reverted(snapshot: Snapshot, changes: pl.DataFrame, most: int = 5) -> str:
+def _reverted(snapshot: Snapshot, reversals: list[Reversal], most: int = 5) -> str:
     """A line for each of the last changes that were taken out: by what, and whether it is back."""
-    links = snapshot.table("links").sort("commit")
-    reverts, relands = (links.filter(relation=relation) for relation in ("reverts", "relands"))
-    lost = changes.filter(among("id", reverts["target"]), ~among("id", reverts["commit"]))
-    lines = [f"{lost.height - most:,} earlier, and"] * (lost.height > most)
-    for id in lost["id"].tail(most):
-        out, back = (
-            ", ".join(named(snapshot, rows.filter(target=id), "commit")["commit"].head(most))
-            for rows in (reverts, relands)
-        )
-        lines.append(f"{label(snapshot, id)}, by {out}" + f"; back in {back}" * bool(back))
+
+    def listed(commits: list[str]) -> str:
+        return ", ".join(label(snapshot, commit) for commit in commits[:most])
+
+    lines = [f"{len(reversals) - most:,} earlier, and"] if len(reversals) > most else []
+    for reversal in reversals[-most:]:
+        back = f"; back in {listed(reversal.relanded_by)}" if reversal.relanded_by else ""
+        lines.append(f"{label(snapshot, reversal.commit)}, by {listed(reversal.reverted_by)}{back}")
     return "\n".join(lines)
 
 
 def change_story(snapshot: Snapshot, id: str, name: str) -> Report:
     commits = commit_table(snapshot).filter(change=id)
-    lead = fates(snapshot, commits).row(0, named=True)
+    lead = outcomes(snapshot, commits).row(0, named=True)
     # Only the parts of a split changelist share a branch: other commits repeat the same work.
     parts = commits.filter(col("main").eq_missing(lead["main"]))
     files = _files(snapshot, parts)
@@ -112,23 +95,23 @@ def change_story(snapshot: Snapshot, id: str, name: str) -> Report:
         "Work": f"{count(commits.height, 'commit')} to {count(files['file'].n_unique(), 'file')}",
         "Author": pointer(snapshot, lead["author"]),
         "Period": period(commits),
-        **_fate(snapshot, lead),
+        **_outcome(snapshot, lead),
     }
     title = f"Changelist {lead['changelist']}" if lead["changelist"] else f"Change {name}"
     tickets = Section("Tickets", tickets_of(snapshot, commits).drop("changes"))
-    sections = [Section("Files", files), *_spread(snapshot, commits), tickets]
+    sections = [Section("Files", files), *_whereabouts(snapshot, commits), tickets]
     return Report(title, facts(lines), filled(*sections, symbol_list(snapshot, commits)))
 
 
 def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
     commit = commit_table(snapshot).filter(id=id)
-    row, members = fates(snapshot, commit).row(0, named=True), with_ports(snapshot, commit)
-    links = snapshot.table("links").filter(commit=id, relation="reverts")
+    row, members = outcomes(snapshot, commit).row(0, named=True), with_ports(snapshot, commit)
+    links = snapshot.table(Links).filter(commit=id, relation=Relation.REVERTS)
     undone = commit_table(snapshot).filter(among("id", links["target"])).head(_TARGETS_FOLLOWED)
-    forge = snapshot.table("sources").filter(col("id").eq_missing(row["repository"]))["url"].first()
-    parents = named(snapshot, snapshot.table("parents").filter(commit=id), "parent")
-    told, author = message(snapshot, id), pointer(snapshot, row["author"])
-    rest = len(told.text) - _LONGEST_MESSAGE
+    forge = snapshot.table(Sources).filter(col("id").eq_missing(row["repository"]))["url"].first()
+    parents = named(snapshot, snapshot.table(Parents).filter(commit=id), "parent")
+    whole, author = message(snapshot, id), pointer(snapshot, row["author"])
+    rest = len(whole.text) - _LONGEST_MESSAGE
     lines = {
         "Subject": row["subject"],
         "Sha": row["sha"] and (row["sha"], None, forge and f"{forge}/commit/{row['sha']}"),
@@ -138,14 +121,14 @@ def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
         and row["recorded_author"],
         "Committed": period(commit),
         "Kind": ", ".join(dict.fromkeys(filter(None, [row["kind"], row["noise"]]))),
-        **_fate(snapshot, row),
+        **_outcome(snapshot, row),
         "Parents": parents.height and (", ".join(parents["parent"]), parents["parent_id"][0]),
-        "Message": told.text[:_LONGEST_MESSAGE].strip()
-        + f"\n[{rest:,} more characters]" * (rest > 0),
+        "Message": whole.text[:_LONGEST_MESSAGE].strip()
+        + (f"\n[{rest:,} more characters]" if rest > 0 else ""),
     }
-    roles = snapshot.table("roles").filter(col("role") != "author", commit=id)
+    roles = snapshot.table(Roles).filter(col("role") != Role.AUTHOR, commit=id)
     roles = roles.select("person", "role").unique().sort("role", "person")
-    others = told.spans.filter(~among("kind", ["person", "flag", "api", "depot"]))
+    others = whole.spans.filter(~among("kind", [Kind.PERSON, Kind.FLAG, Kind.API]))
     others = others.select(name="target", kind="kind").drop_nulls().unique(maintain_order=True)
     return Report(
         f"Commit {name}",
@@ -155,40 +138,43 @@ def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
             symbol_list(snapshot, commit),
             *(
                 branches(
-                    snapshot, one, f"What it reverts, {label(snapshot, one['id'][0])}, by branch"
+                    snapshot,
+                    one,
+                    f"What it reverts, {label(snapshot, one['id'][0])}, by branch",
+                    "target_branches",
                 )
                 for one in undone.iter_slices(1)
             ),
-            *_spread(snapshot, members),
+            *_whereabouts(snapshot, members),
             Section("Names", named(snapshot, others, "name")),
             Section("People", named(snapshot, roles, "person")),
         ),
     )
 
 
-def _fate(snapshot: Snapshot, change: dict) -> dict[str, object]:
-    """The facts about one row of `fates`."""
+def _outcome(snapshot: Snapshot, change: dict) -> dict[str, object]:
+    """The facts about one row of `Outcomes`."""
     port = f", as {label(snapshot, change['shipped_as'])}" if change["shipped_as"] else ""
     lines: dict[str, object] = {}
-    links = snapshot.table("links").sort("commit", "target")
+    links = snapshot.table(Links).sort("commit", "target")
     for title, end, other, relation in [
-        ("Reverts", "commit", "target", "reverts"),
-        ("Re-lands", "commit", "target", "relands"),
-        ("Reverted by", "target", "commit", "reverts"),
-        ("Re-landed by", "target", "commit", "relands"),
+        ("Reverts", "commit", "target", Relation.REVERTS),
+        ("Re-lands", "commit", "target", Relation.RELANDS),
+        ("Reverted by", "target", "commit", Relation.REVERTS),
+        ("Re-landed by", "target", "commit", Relation.RELANDS),
     ]:
         ids = links.filter(col(end) == change["id"], relation=relation)[other]
         ids = ids.filter(ids.is_in(commit_table(snapshot)["id"].implode()))
         lines[title] = len(ids) and (", ".join(dated(snapshot, id) for id in ids), ids[0])
     return lines | {
         "Main line": change["state"],
-        "First shipped": pointer(snapshot, change["shipped"], "{}" + port),
+        "First shipped": pointer(snapshot, change["shipped"], port),
         "Changelist": change["changelist"],
         "Change-Id": change["change_id"],
     }
 
 
-def _spread(snapshot: Snapshot, commits: pl.DataFrame) -> list[Section]:
+def _whereabouts(snapshot: Snapshot, commits: pl.DataFrame) -> list[Section]:
     """One change's commits, what acts on them, and the branches that have it."""
     rows = commits.filter(commits.height > 1).select(
         date="committed",
@@ -205,8 +191,8 @@ def _spread(snapshot: Snapshot, commits: pl.DataFrame) -> list[Section]:
 
 def _files(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     """What some commits touch: each file by its name today, and its path then if that differs."""
-    touches = snapshot.table("touches").filter(among("seq", commits["seq"]))
-    files = snapshot.table("files").select("exists", file="id", now="path")
+    touches = snapshot.table(Touches).filter(among("seq", commits["seq"]))
+    files = snapshot.table(Files).select("exists", file="id", now="path")
     rows = (
         touches.join(files, on="file")
         .sort("seq", "now")

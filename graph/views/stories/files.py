@@ -3,52 +3,49 @@
 import polars as pl
 from polars import col
 
-from ..report import Report, Section
-from ..snapshot import Snapshot
-from ..table import among
-from . import analyses
-from .scope import commit_table, count, named, ranked
-from .sections import (
-    author_list,
-    commit_list,
-    facts,
-    filled,
-    involving,
-    on_main,
-    owner_facts,
-    period,
-    pointer,
-    row_of,
-)
+from ...model import Kind, PathKind, Status
+from ...report import Report, Section
+from ...schema import Files, Moves, Partners, Paths, Symbols, Touches, Usages
+from ...snapshot import Snapshot
+from ...table import among
+from .. import analyses
+from ..scope import commit_table, commits_naming, on_main, row_of
+from ..wording import count, facts, filled, named, period, pointer
+from .sections import author_list, commit_list, owner_facts
 
 __all__ = ["file_story"]
 
 
 def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
-    file, commits = row_of(snapshot, "files", id), involving(snapshot, id, relation="touches")
+    file, touches = row_of(snapshot, Files, id), snapshot.table(Touches).filter(file=id)
+    commits = commit_table(snapshot).filter(among("seq", touches["seq"]))
     main = on_main(commits) if on_main(commits).height else commits
-    touches = snapshot.table("touches").filter(among("seq", main["seq"]), file=id)
+    touches = touches.filter(among("seq", main["seq"]))
     here = touches.filter(path=file["path"]).height
-    names = snapshot.table("paths").filter(file=id)
-    life, authors = _life(snapshot, id, touches), author_list(snapshot, main)
-    partners = snapshot.table("partners").filter(file=id).select("together", file="partner")
+    names = snapshot.table(Paths).filter(file=id)
+    life, authors = _life(snapshot, id, touches), analyses.authors(snapshot, commits)
+    partners = snapshot.table(Partners).filter(file=id).select("together", file="partner")
     partners = partners.sort(["together", "file"], descending=[True, False])
     usages = (
-        snapshot.table("usages")
+        snapshot.table(Usages)
         .filter(file=id)
-        .join(snapshot.table("symbols"), left_on="symbol", right_on="id")
+        .join(snapshot.table(Symbols), left_on="symbol", right_on="id")
     )
-    usages = usages.sort(col("kind") != "flag", "relation", "symbol")
+    usages = usages.sort(col("kind") != Kind.FLAG, "relation", "symbol")
     usages = usages.select(name="symbol", kind="kind", relation="relation", default="default")
-    named_only = involving(snapshot, id).filter(~among("id", commits["id"]))
+    named_only = commits_naming(snapshot, id).filter(~among("id", commits["id"]))
     lines = {
         "Status": {True: "exists", False: "not on the main line now"}.get(file["exists"]),
         "Commits": f"{main.height:,}"
-        + (f": {here:,} at this path, {main.height - here:,} at others" * (here < main.height)),
+        + (
+            f": {here:,} at this path, {main.height - here:,} at others"
+            if here < main.height
+            else ""
+        ),
         "Other branches": (more := commits.height - main.height) and count(more, "more commit"),
         "Period": period(main),
-        **owner_facts(snapshot, main),
-        "In Perforce": ", ".join(names.filter(kind="depot")["path"].sort()),
+        **owner_facts(authors),
+        "In Perforce": ", ".join(names.filter(kind=PathKind.DEPOT)["path"].sort()),
         "Repository": pointer(snapshot, file["repository"]),
     }
     return Report(
@@ -57,10 +54,10 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
         filled(
             Section("Life", life),
             Section("Other files that had its paths", _namesakes(snapshot, file)),
-            Section("Authors", authors),
+            Section("Authors", author_list(authors, main)),
             Section("Changes with", named(snapshot, partners.select("file", "together"), "file")),
             Section("Flags and APIs", named(snapshot, usages, "name")),
-            Section("Tickets", analyses.tickets_of(snapshot, ranked(snapshot, commits))),
+            Section("Tickets", analyses.tickets_of(snapshot, commits.filter("ranked"))),
             commit_list(snapshot, commits),
             commit_list(snapshot, named_only, "Other commits that name it"),
         ),
@@ -70,12 +67,16 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
 def _life(snapshot: Snapshot, id: str, touches: pl.DataFrame) -> pl.DataFrame:
     """When a file was added, moved and deleted, and how many commits it had at each path."""
     commits = commit_table(snapshot).select("seq", "committed", "main", "merge", commit="id")
-    moves = snapshot.table("moves").filter(file=id).join(commits, on="commit")
+    moves = snapshot.table(Moves).filter(file=id).join(commits, on="commit")
     moves = moves.filter(col("main").ne_missing(False) | among("seq", touches["seq"]))
     event = pl.when("merge").then(pl.lit("moved in a merge")).otherwise(pl.lit("moved"))
-    ends = touches.filter(among("status", ["A", "D"]), ~among("commit", moves["commit"]))
+    ends = touches.filter(
+        among("status", [Status.ADDED, Status.DELETED]), ~among("commit", moves["commit"])
+    )
     ends = ends.select(
-        "commit", "path", event=col("status").replace({"A": "added", "D": "deleted"})
+        "commit",
+        "path",
+        event=col("status").replace({Status.ADDED: "added", Status.DELETED: "deleted"}),
     )
     events = pl.concat([ends, moves.select("commit", "path", event=event)])
     events = events.join(commits, on="commit").sort("seq", "event")
@@ -92,8 +93,8 @@ def _life(snapshot: Snapshot, id: str, touches: pl.DataFrame) -> pl.DataFrame:
 
 
 def _namesakes(snapshot: Snapshot, file: dict) -> pl.DataFrame:
-    files = snapshot.table("files").filter(col("repository").eq_missing(file["repository"]))
-    touches = snapshot.table("touches")
+    files = snapshot.table(Files).filter(col("repository").eq_missing(file["repository"]))
+    touches = snapshot.table(Touches)
     paths = [file["path"], *touches.filter(file=file["id"])["path"].unique()]
     others = touches.filter(among("path", paths), among("file", files["id"]))
     others = others.filter(col("file") != file["id"]).join(commit_table(snapshot), on="seq")

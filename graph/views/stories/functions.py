@@ -5,11 +5,14 @@ import re
 import polars as pl
 from polars import col
 
-from ..report import Report, Section
-from ..snapshot import Snapshot
-from ..table import among
-from .scope import commit_table, named
-from .sections import commit_list, dated, facts, fates, filled, involving, on_main, pointer, total
+from ...report import Report, Section
+from ...schema import Files, Functions
+from ...snapshot import Snapshot
+from ...table import among
+from ..presence import outcomes
+from ..scope import commit_table, commits_naming, on_main
+from ..wording import dated, facts, filled, named, pointer
+from .sections import commit_list, total
 
 __all__ = ["function_story"]
 
@@ -18,8 +21,8 @@ def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None
     """`name` may have its class or module in front. `id` is its node, if messages name it."""
     *owners, bare = re.split(r"\.|::|#", name.strip().removesuffix("()"))
     called = col("name").eq(bare) | col("name").str.ends_with(f"::{bare}")
-    edits = snapshot.table("functions").filter(called)
-    edits = edits.join(snapshot.table("files").select("path", file="id"), on="file")
+    edits = snapshot.table(Functions).filter(called)
+    edits = edits.join(snapshot.table(Files).select("path", file="id"), on="file")
     if owners:
         owner = rf"(?i)(^|/|::){pl.escape_regex(owners[-1])}"
         place = col("name") + "/" + col("path")
@@ -29,7 +32,7 @@ def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None
     if commits.is_empty():
         return None
     main = on_main(commits) if on_main(commits).height else commits
-    first, last = fates(snapshot, main.head(1)).row(0, named=True), main["id"][-1]
+    first, last = outcomes(snapshot, main.head(1)).row(0, named=True), main["id"][-1]
     edits = edits.join(main, left_on="commit", right_on="id").sort("seq", "file")
     files = edits.group_by("file", maintain_order=True).agg(
         commits=col("commit").n_unique(), first=col("commit").first(), last=col("commit").last()
@@ -45,6 +48,6 @@ def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None
     sections = filled(
         Section("Files", named(snapshot, files, "file", "first", "last")),
         commit_list(snapshot, commits),
-        commit_list(snapshot, involving(snapshot, id), "Commits that name it"),
+        commit_list(snapshot, commits_naming(snapshot, id), "Commits that name it"),
     )
     return Report(f"Function {name}", facts(lines), sections)

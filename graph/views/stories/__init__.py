@@ -4,33 +4,30 @@ from collections.abc import Sequence
 
 from polars import col
 
-from ..report import Report, Section
-from ..snapshot import Snapshot
-from . import analyses
-from .presence import Presence
-from .releases import compare, previous_release
-from .scope import Scope, commit_table, commits_in, files_in, folder_table, named, ranked
-from .search import UnknownNameError, resolve
-from .sections import (
-    author_list,
-    commit_list,
-    dated,
-    facts,
-    filled,
-    involving,
-    owner_facts,
-    period,
-    pointer,
+from ...model import Kind
+from ...report import Report, Section
+from ...schema import Contributors, Nodes, Refs, Sources
+from ...snapshot import Snapshot
+from .. import analyses
+from ..presence import ancestry
+from ..releases import compare
+from ..scope import (
+    Scope,
+    commit_table,
+    commits_in,
+    commits_involving,
+    files_in,
+    folder_table,
     row_of,
-    symbol_list,
-    total,
-    touched_files,
 )
-from .stories_files import file_story
-from .stories_functions import function_story
-from .stories_people import person_story
-from .stories_symbols import symbol_story
-from .stories_work import Message, change_story, commit_story, message, ticket_story
+from ..search import UnknownNameError, resolve
+from ..wording import dated, facts, filled, named, period, pointer
+from .files import file_story
+from .functions import function_story
+from .people import person_story
+from .sections import author_list, commit_list, owner_facts, symbol_list, total
+from .symbols import symbol_story
+from .work import Message, change_story, commit_story, message, ticket_story
 
 __all__ = ["Message", "message", "show"]
 
@@ -40,12 +37,12 @@ def show(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> Report:
     try:
         id = resolve(snapshot, name, kinds=kinds)
     except UnknownNameError:
-        if (not kinds or "api" in kinds) and (story := function_story(snapshot, name)):
+        if (not kinds or Kind.API in kinds) and (story := function_story(snapshot, name)):
             return story
         raise
     if id in folder_table(snapshot)["id"]:
         return _folder(snapshot, id)
-    node = row_of(snapshot, "nodes", id)
+    node = row_of(snapshot, Nodes, id)
     return _STORIES.get(node["kind"], _other)(snapshot, id, node["label"])
 
 
@@ -57,16 +54,16 @@ def _folder(snapshot: Snapshot, id: str) -> Report:
 
 
 def _source(snapshot: Snapshot, id: str, name: str) -> Report:
-    source, scope = row_of(snapshot, "sources", id), Scope(id)
-    kind = row_of(snapshot, "nodes", id)["kind"]
+    source, scope = row_of(snapshot, Sources, id), Scope(id)
+    kind = row_of(snapshot, Nodes, id)["kind"]
     lines = {
         "Format": (source["format"], None, source["url"]),
         "Notes": "\n".join(source["notes"] or ()),
     }
     report = _area(snapshot, f"{kind.capitalize()} {name}", scope, lines)
-    people = snapshot.table("contributors").filter(source=id).select("person")
+    people = snapshot.table(Contributors).filter(source=id).select("person")
     note = "The text lists them without saying which commit is whose."
-    tips = snapshot.table("refs").filter(repository=id).reverse()
+    tips = snapshot.table(Refs).filter(repository=id).reverse()
     tips = named(
         snapshot,
         tips.select(name="id", kind="kind", date="date", commit="commit"),
@@ -80,12 +77,13 @@ def _source(snapshot: Snapshot, id: str, name: str) -> Report:
 
 def _area(snapshot: Snapshot, title: str, scope: Scope, lines: dict[str, object]) -> Report:
     commits = commits_in(snapshot, scope)
+    people = analyses.top_people(snapshot, scope)
     lines |= {"Commits": total(commits), "Period": period(commits)}
     return Report(
         title,
-        facts(lines | owner_facts(snapshot, commits)),
+        facts(lines | owner_facts(people)),
         filled(
-            Section("Authors", author_list(snapshot, commits)),
+            Section("Authors", author_list(people, commits)),
             Section("Folders", analyses.ownership(snapshot, scope)),
             Section("Hotspots", analyses.hotspots(snapshot, scope).drop("repository")),
             Section("Tickets", analyses.top_tickets(snapshot, scope)),
@@ -97,10 +95,10 @@ def _area(snapshot: Snapshot, title: str, scope: Scope, lines: dict[str, object]
 
 def _ref(snapshot: Snapshot, id: str, name: str) -> Report:
     """A release or the main line against the release before; a branch against the main line."""
-    ref = row_of(snapshot, "refs", id)
-    base = previous_release(snapshot, id)
-    if ref["kind"] == "branch" and not ref["main"]:
-        main = snapshot.table("refs").filter("main", repository=ref["repository"])
+    ref = row_of(snapshot, Refs, id)
+    base = ref["previous"]
+    if ref["kind"] == Kind.BRANCH and not ref["main"]:
+        main = snapshot.table(Refs).filter("main", repository=ref["repository"])
         base = main.item(0, "id") if main.height else base
     lines = {
         "Commit": (dated(snapshot, ref["commit"]), ref["commit"]),
@@ -110,7 +108,7 @@ def _ref(snapshot: Snapshot, id: str, name: str) -> Report:
     title = f"{ref['kind'].capitalize()} {name}"
     if base is None:
         commits = commit_table(snapshot)
-        held = [tips > 0 for tips in Presence(snapshot, [ref["seq"]]).held]
+        held = [tips > 0 for tips in ancestry(snapshot).reached_by([ref["seq"]])]
         return Report(title, facts(lines), [commit_list(snapshot, commits.filter(held))])
     gap = compare(snapshot, base, id)
     return Report(title, gap.facts + facts(lines), gap.sections)
@@ -118,33 +116,33 @@ def _ref(snapshot: Snapshot, id: str, name: str) -> Report:
 
 def _other(snapshot: Snapshot, id: str, name: str) -> Report:
     """A review, a test, a piece of hardware or one of a user's own kinds."""
-    commits, kind = involving(snapshot, id), row_of(snapshot, "nodes", id)["kind"]
+    commits, kind = commits_involving(snapshot, id), row_of(snapshot, Nodes, id)["kind"]
     own = commit_table(snapshot).filter(changelist=name)
-    if kind == "changelist" and own.height:
+    if kind == Kind.CHANGELIST and own.height:
         return change_story(snapshot, own.item(0, "change"), name)
     return Report(
         f"{kind.capitalize()} {name}",
         facts({"Commits": total(commits), "Period": period(commits)}),
         filled(
             commit_list(snapshot, commits),
-            Section("Authors", author_list(snapshot, commits)),
+            Section("Authors", author_list(analyses.authors(snapshot, commits), commits)),
             Section("Tickets", analyses.tickets_of(snapshot, commits)),
-            Section("Files", touched_files(snapshot, ranked(snapshot, commits))),
+            Section("Files", analyses.touched_files(snapshot, commits.filter("ranked"))),
             symbol_list(snapshot, commits),
         ),
     )
 
 
 _STORIES = {
-    "api": symbol_story,
-    "branch": _ref,
-    "change": change_story,
-    "commit": commit_story,
-    "file": file_story,
-    "flag": symbol_story,
-    "person": person_story,
-    "release": _ref,
-    "repository": _source,
-    "source": _source,
-    "ticket": ticket_story,
+    Kind.API: symbol_story,
+    Kind.BRANCH: _ref,
+    Kind.CHANGE: change_story,
+    Kind.COMMIT: commit_story,
+    Kind.FILE: file_story,
+    Kind.FLAG: symbol_story,
+    Kind.PERSON: person_story,
+    Kind.RELEASE: _ref,
+    Kind.REPOSITORY: _source,
+    Kind.SOURCE: _source,
+    Kind.TICKET: ticket_story,
 }

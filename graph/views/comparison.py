@@ -1,0 +1,199 @@
+"""What one release, branch or commit has that another lacks."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import polars as pl
+from polars import String, col
+
+from ..errors import CommitkgError
+from ..model import Action, ChangeKey, Evidence, Kind, Relation
+from ..schema import Commits, Links, Refs, Symbols
+from ..snapshot import Snapshot
+from ..table import Id, Table, among
+from .presence import ancestry, presence_at
+from .scope import commit_table, repository_id
+from .search import resolve
+from .symbols import ARRIVALS, trusted_events
+from .wording import label
+
+__all__ = ["Comparison", "Difference", "Ports", "SymbolChanges", "comparison"]
+
+# The sides that hold a commit.
+_OLD, _NEW, _BOTH = 1, 2, 3
+
+
+class Difference(StrEnum):
+    """How a flag or an API differs between two refs."""
+
+    ADDED = "added"
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    NEW_DEFAULT = "new default"
+
+
+class Ports(Commits):
+    """Commits of the new side, each with its `twin` on the old side."""
+
+    DECLARED = {"twin": Id, "matched_by": ChangeKey}
+
+
+class SymbolChanges(Table):
+    """Flags and APIs that differ. `before` and `after` are their defaults."""
+
+    DECLARED = {
+        "kind": Kind,
+        "symbol": Id,
+        "what": Difference,
+        "to": Id,  # its new name
+        "before": String,
+        "after": String,
+        "commit": Id,
+    }
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `new` has and `old` lacks. A change that `old` has as a port is not lacking."""
+
+    old: str
+    new: str
+    same_commit: bool
+    commits: Commits  # those that `old` lacks and that have an effect
+    cancelled: Commits  # those that it lacks, but that `new` both made and reverted
+    ported: Ports  # those that it has as ports
+    reverted_ports: Ports  # those that it lacks because it reverted their ports
+    merges: int  # in `new` alone
+    behind: int  # how many commits `old` has that `new` lacks
+    symbols: SymbolChanges
+    claims: SymbolChanges  # made by messages, and not seen in code
+
+    @property
+    def missing(self) -> int:
+        """How many commits `old` lacks."""
+        return self.commits.height + self.cancelled.height
+
+
+def comparison(
+    snapshot: Snapshot, old: str, new: str, *, repository: str | None = None
+) -> Comparison:
+    """Compare two tags, branches or commits."""
+    (old, old_seq), (new, new_seq) = (_tip(snapshot, name, repository) for name in (old, new))
+    presence = presence_at(snapshot, [old_seq, new_seq])
+    commits = commit_table(snapshot).with_columns(
+        held=pl.Series(presence.held), live=pl.Series(presence.live)
+    )
+    commits = commits.filter(col("held") > 0)
+    if commits["repository"].n_unique() > 1 and _BOTH not in commits["held"]:
+        raise CommitkgError(f"{old} and {new} share no history. Name two refs of one repository.")
+    commits = commits.join(_twins(snapshot, commits), on="id", how="left", maintain_order="left")
+    relanded = col("seq").replace_strict(presence.relanded, default=0, return_dtype=pl.Int64)
+    commits = commits.with_columns(change_live=(col("live") | relanded).bitwise_or().over("change"))
+    ahead, missing = commits.filter(held=_NEW), commits.filter(_only_in(_NEW))
+    cancelled = _cancelled(snapshot, missing)
+
+    symbols = _symbol_changes(snapshot, commits)
+    in_code = trusted_events(snapshot).filter(col("evidence") != Evidence.TEXT)["symbol"]
+    # A graph with no diffs has only the messages to go by.
+    confirmed = among("symbol", in_code if len(in_code) else symbols["symbol"])
+    return Comparison(
+        old=old,
+        new=new,
+        same_commit=old_seq == new_seq,
+        commits=Commits.of(missing.filter(~among("id", cancelled["id"]))),
+        cancelled=Commits.of(cancelled),
+        ported=Ports.of(ahead.filter(~col("merge"), ~_only_in(_NEW))),
+        reverted_ports=Ports.of(missing.drop_nulls("twin")),
+        merges=int(ahead["merge"].sum()),
+        behind=commits.filter(_only_in(_OLD)).height,
+        symbols=SymbolChanges.of(symbols.filter(confirmed)),
+        claims=SymbolChanges.of(symbols.filter(~confirmed)),
+    )
+
+
+def _tip(snapshot: Snapshot, name: str, repository: str | None) -> tuple[str, int]:
+    refs = snapshot.table(Refs)
+    if repository:
+        own = refs.filter(repository=repository_id(snapshot, repository))
+        own = own.filter(
+            col("main") if name == "HEAD" else col("name") == name.removeprefix("origin/")
+        )
+        name = own.item(0, "id") if own.height else name
+    id = resolve(snapshot, name, kinds=(Kind.RELEASE, Kind.BRANCH, Kind.COMMIT))
+    commit = refs.filter(id=id)["commit"].first() or id
+    found = commit_table(snapshot).filter(col("main").is_not_null(), id=commit)
+    if found.is_empty():
+        raise CommitkgError(
+            f"The graph lacks the history before {label(snapshot, id)}. Ingest its repository."
+        )
+    return label(snapshot, id), found.item(0, "seq")
+
+
+def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """For a commit of one side, its latest `twin` on the other and what it was `matched_by`."""
+    members = commits.filter(col("change").is_duplicated())
+    members = members.select("id", "seq", "change", "held", "change_key")
+    latest = members.unique(["change", "held"], keep="last")
+    pairs = members.filter(col("held") != _BOTH).join(latest, on="change")
+    pairs = pairs.filter(col("held") != col("held_right"))
+    # A commit that builds on another with its Change-Id goes further than it, and is no port.
+    shared = pairs.filter(col("seq_right") < col("seq"), held_right=_BOTH)["seq", "seq_right"]
+    later = shared.filter(ancestry(snapshot).reaches(shared["seq"], shared["seq_right"]))
+    pairs = pairs.join(later, on=later.columns, how="anti").sort("seq_right")
+    key = pl.when(change_key=ChangeKey.CHANGE_ID).then("change_key_right").otherwise("change_key")
+    return pairs.unique("id", keep="last").select("id", twin="id_right", matched_by=key)
+
+
+def _only_in(side: int) -> pl.Expr:
+    """Commits of one side whose change the other has never had, or has alone reverted."""
+    alone = col("twin").is_null() | col("change_live").eq(side)
+    return col("held").eq(side) & ~col("merge") & alone
+
+
+def _cancelled(snapshot: Snapshot, missing: pl.DataFrame) -> pl.DataFrame:
+    """The missing commits that were reverted, and the reverts that undo nothing else."""
+    changes = commit_table(snapshot).select("id", "change")
+    reverts = snapshot.table(Links).filter(relation=Relation.REVERTS)
+    reverts = reverts.join(changes, left_on="commit", right_on="id")
+    reverts = reverts.join(changes, left_on="target", right_on="id", suffix="_undone")
+    undone = missing.filter(col("live") == 0)
+    internal = among("change_undone", undone["change"]).all().over("change")
+    return missing.filter(col("live").eq(0) | among("change", reverts.filter(internal)["change"]))
+
+
+def _symbol_changes(snapshot: Snapshot, commits: pl.DataFrame) -> SymbolChanges:
+    """The flags and APIs whose last event differs in effect between the two sides."""
+    events = trusted_events(snapshot).join(
+        commits.select("seq", "held"), on="seq", maintain_order="left"
+    )
+    old, new = col("held") != _NEW, col("held") != _OLD
+    # A history may start late: what is first seen being removed or changed was there before.
+    there_first = ~among("action", ARRIVALS).first()
+    states = events.group_by("symbol").agg(
+        was=col("alive").filter(old).last().fill_null(there_first),
+        now=col("alive").filter(new).last().fill_null(there_first),
+        before=col("value").filter(old).last(),
+        after=col("value").filter(new).last(),
+        action=col("action").filter(new).last(),
+        reset=(col("held").ne(_BOTH) & col("action").ne(Action.DECLARES_DEFAULT)).any(),
+        commit=col("commit").filter(col("held") == _NEW).last(),
+    )
+    other_default = col("before").ne_missing(col("after")) & col("after").is_not_null()
+    what = (
+        pl.when("now", ~col("was")).then(pl.lit(Difference.ADDED))
+        .when("was", ~col("now"), action=Action.RENAMES_FROM).then(pl.lit(Difference.RENAMED))
+        .when("was", ~col("now")).then(pl.lit(Difference.REMOVED))
+        .when("now", "reset", other_default).then(pl.lit(Difference.NEW_DEFAULT))
+    )  # fmt: skip
+    # What the main line gained and never lost, yet lacks, was moved by a merge to vendored code.
+    kept = trusted_events(snapshot).filter(col("alive").all().over("symbol"))
+    kept = kept.filter(among("seq", commit_table(snapshot).filter("main")["seq"]))["symbol"]
+    symbols = snapshot.table(Symbols).filter(col("exists").ne_missing(False) | ~among("id", kept))
+    symbols = symbols.select("kind", "renamed_to", symbol="id")
+    rows = states.join(symbols, on="symbol").with_columns(what=what).drop_nulls("what")
+    rows = rows.sort("what", "symbol").with_columns(
+        to=pl.when(what=Difference.RENAMED).then("renamed_to"),
+        before=pl.when("was").then("before"),
+        after=pl.when("now").then("after"),
+    )
+    return SymbolChanges.of(rows)

@@ -1,0 +1,125 @@
+"""The facts and tables that several stories share. Each describes some rows of `commits`."""
+
+import polars as pl
+from polars import col
+
+from ...model import Relation, State
+from ...report import Section
+from ...schema import Events, Links, Mentions, Symbols
+from ...snapshot import Snapshot
+from ...table import among
+from ..analyses import bus_factor
+from ..presence import Outcomes, branch_states
+from ..scope import commit_table, on_main
+from ..wording import count, named
+
+__all__ = [
+    "author_list", "branches", "change_list", "commit_list", "link_list", "owner_facts",
+    "symbol_list", "total",
+]  # fmt: skip
+
+
+def change_list(snapshot: Snapshot, changes: Outcomes, title: str = "Changes") -> Section:
+    rows = changes.select(
+        date="committed",
+        commit="id",
+        author="author",
+        main_line="state",
+        shipped="shipped",
+        shipped_as="shipped_as",
+        subject="subject",
+    )
+    return Section(title, named(snapshot, rows, "commit", "author", "shipped", "shipped_as"))
+
+
+def commit_list(snapshot: Snapshot, commits: pl.DataFrame, title: str = "Commits") -> Section:
+    """Those of the main line, newest first, and then the changes that it lacks."""
+    main = on_main(commits)
+    others = commits.filter(~among("change", main["change"]))
+    others = others.unique("change", keep="first", maintain_order=True)
+    rows = pl.concat([main.reverse(), others.reverse()]).select(
+        date="committed",
+        commit="id",
+        author="author",
+        changelist="changelist",
+        note=pl.when(~col("main")).then(pl.lit("branch only")).otherwise("noise"),
+        subject="subject",
+    )
+    return Section(title, named(snapshot, rows, "commit", "author"))
+
+
+def link_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
+    """What these commits revert, re-land or fix, and what does so to them."""
+    links = snapshot.table(Links).filter(
+        col("relation") != Relation.CHERRY_PICKS,
+        among("commit", commits["id"]) | among("target", commits["id"]),
+    )
+    rows = links.join(commit_table(snapshot), left_on="commit", right_on="id")
+    rows = rows.filter(col("main").eq_missing(col("main").max().over("change")))
+    rows = rows.sort("seq", "target").select(
+        date="committed",
+        commit="commit",
+        relation="relation",
+        target="target",
+        found_by="key",
+        subject="subject",
+    )
+    return Section("Reverts, re-lands and fixes", named(snapshot, rows, "commit", "target"))
+
+
+def branches(
+    snapshot: Snapshot, commits: pl.DataFrame, title: str = "Branches", key: str = ""
+) -> Section:
+    """The net state of these commits' changes on each branch that has had any of them."""
+    states = branch_states(snapshot, commits)
+    had = states.filter((col("state") != State.ABSENT).any().over("branch"))
+    if states["change"].n_unique() == 1:
+        table = named(snapshot, had.select("branch", "state", "commit"), "branch", "commit")
+    else:
+        counts = {str(state): col("state").eq(state).sum().replace(0, None) for state in State}
+        table = named(snapshot, had.group_by("branch", maintain_order=True).agg(**counts), "branch")
+    lacking = states["branch"].n_unique() - table.height
+    note = f"Absent from {count(lacking, 'other branch', 'other branches')}." if lacking else ""
+    return Section(title, table, note, key=key)
+
+
+def symbol_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
+    """The flags and APIs that these commits change or name."""
+    action = col("action").str.replace("-(from|to)$", "")
+    events = snapshot.table(Events).select("commit", node="symbol", relation=action)
+    mentions = snapshot.table(Mentions, "commit", "target")
+    mentions = mentions.select("commit", node="target", relation=pl.lit("mentions"))
+    ties = pl.concat([events, mentions]).filter(among("commit", commits["id"]))
+    symbols = snapshot.table(Symbols).select("kind", "exists", "default", node="id")
+    rows = ties.join(symbols, on="node").group_by("node", "kind", "exists", "default")
+    rows = rows.agg(what=col("relation").unique().sort().str.join(", "))
+    rows = rows.sort(col("what") == "mentions", "node").select(
+        name="node", kind="kind", what="what", exists_now="exists", default_now="default"
+    )
+    return Section("Flags and APIs", named(snapshot, rows, "name"))
+
+
+def author_list(people: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
+    """A table of `authors`, with how many of these commits each wrote, ranked or not."""
+    totals = commits.group_by(person_id="author").len("commits")
+    rows = people.join(totals, on="person_id", how="left", maintain_order="left")
+    return rows.select(
+        "person", "person_id", col("commits").fill_null(0), "changes", "share", "first", "last"
+    )
+
+
+def owner_facts(people: pl.DataFrame) -> dict[str, object]:
+    """The top author and the bus factor in a table of `authors`."""
+    if people.is_empty():
+        return {}
+    top, factor = people.row(0, named=True), people.select(bus_factor(col("changes"))).item()
+    return {
+        "Top author": (f"{top['person']}, {top['share']:.0%} of the changes", top["person_id"]),
+        "Bus factor": f"{factor}, of {count(people.height, 'author')}",
+    }
+
+
+def total(commits: pl.DataFrame) -> str:
+    main = on_main(commits).height
+    more = commits.height - main
+    return f"{main:,} on the main line, {more:,} more on other branches" if more else f"{main:,}"

@@ -1,0 +1,129 @@
+"""The story of a flag or an API."""
+
+import polars as pl
+from polars import col
+
+from ...model import Evidence, Kind, State
+from ...report import Report, Section
+from ...schema import Mentions, Symbols
+from ...snapshot import Snapshot
+from ..scope import commits_naming, on_main
+from ..symbols import Shipment, Standing, SymbolInRefs, SymbolLife, SymbolStatus, symbol_life
+from ..wording import dated, facts, filled, label, named, pointer
+from .functions import function_story
+from .sections import commit_list
+
+__all__ = ["symbol_story"]
+
+
+def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
+    life = symbol_life(snapshot, id)
+    # Where no diff shows an API arriving, the edits to its function's body still date it.
+    undated = not life.seen_in_code or not life.history["alive"].any()
+    body = function_story(snapshot, name, id) if life.kind == Kind.API and undated else None
+    if body and not life.seen_in_code:
+        return body
+    columns = {
+        "name": pl.when(len(life.names) > 1).then("symbol"),
+        "exists": col("alive"),
+        "default": pl.when("alive").then("value"),
+        "commit": col("commit"),
+    }
+    note = (
+        pl.when(~col("main")).then(pl.lit("branch only"))
+        .when("separate").then(pl.lit("separate code"))
+        .when(col("state") != State.PRESENT).then("state")
+    )  # fmt: skip
+    history = life.history.select(
+        date="committed",
+        commit="commit",
+        action="action",
+        name=columns["name"],
+        default=columns["default"],
+        note=note,
+        first_in="shipped",
+        subject="subject",
+    )
+    runs = _runs(life.releases).select(first="ref", last="last", releases="releases", **columns)
+    branches = life.branches.select(branch="ref", **columns)
+    files = named(snapshot, life.usages.select("file", "relation"), "file")
+    declared = "A default is the declared one: the code that uses it may still overrule it."
+    firsts = [fact for fact in body.facts if fact.name.startswith("First")] if body else []
+    return Report(
+        f"{'Flag' if life.kind == Kind.FLAG else 'API'} {name}",
+        facts(_summary(snapshot, life)) + firsts,
+        filled(
+            Section("History", named(snapshot, history, "commit", "name", "first_in")),
+            Section("Releases", named(snapshot, runs, "first", "last", "name", "commit")),
+            Section("Files", files, declared if life.status.default else ""),
+            commit_list(snapshot, commits_naming(snapshot, *life.names), "Commits that name it"),
+            Section("Branches", named(snapshot, branches, "branch", "name", "commit")),
+        ),
+    )
+
+
+def _summary(snapshot: Snapshot, life: SymbolLife) -> dict[str, object]:
+    lines: dict[str, object] = {"Status": _status(snapshot, life.status)}
+    if life.added_by and life.added_as:
+        other_name = f", as {label(snapshot, life.added_as)}" if life.added_as != life.id else ""
+        lines["Added"] = (dated(snapshot, life.added_by) + other_name, life.added_by)
+    if len(life.defaults) > 1:
+        lines["Defaults"] = " > ".join(life.defaults)
+    spellings = snapshot.table(Mentions).filter(col("name") != life.name, target=life.id)["name"]
+    lines |= {
+        "First shipped": _shipment(snapshot, life.first_shipped),
+        "This default since": _shipment(snapshot, life.default_since),
+        "Formerly": _formerly(snapshot, life),
+        "Also written": ", ".join(spellings.unique().sort()),
+    }
+    exists = life.status.standing == Standing.EXISTS
+    if exists and life.history.height and life.status.default not in (None, *life.defaults[-1:]):
+        lines["Gap"] = (
+            "the commit that set today's default was not found, so releases may show an older one"
+        )
+    if life.history.height and (life.history["evidence"] == Evidence.TEXT).all():
+        lines["Evidence"] = "messages alone, not the code"
+    return lines
+
+
+def _status(snapshot: Snapshot, status: SymbolStatus) -> str:
+    if status.ended_by and status.successor:
+        after = _status(snapshot, status.successor)
+        return f"renamed {status.successor.name} by {dated(snapshot, status.ended_by)}; {after}"
+    if status.ended_by:
+        return f"removed by {dated(snapshot, status.ended_by)}"
+    words = {
+        Standing.UNKNOWN: "unknown: its definition was rewritten in a form that is not recognised",
+        Standing.ONLY_NAMED: "named in messages, not seen in code",
+    }.get(status.standing, str(status.standing))
+    return f"{words}, default {status.default}" if status.default else words
+
+
+def _shipment(snapshot: Snapshot, shipment: Shipment | None) -> tuple[str, str] | None:
+    if shipment is None:
+        return None
+    trial = " (a pre-release)" if shipment.prerelease else ""
+    default = f", default {shipment.default}" if shipment.default else ""
+    through = f", through {label(snapshot, shipment.commit)}"
+    return pointer(snapshot, shipment.release, trial + default + through)
+
+
+def _formerly(snapshot: Snapshot, life: SymbolLife) -> str:
+    """Each name that was renamed to this one, with its first and last commit."""
+    events = life.history.filter(~col("separate"))
+    events = on_main(events) if on_main(events).height else events
+    lines = []
+    for old, name in snapshot.table(Symbols).filter(renamed_to=life.id)["id", "name"].rows():
+        commits = events.filter(symbol=old)["commit"]
+        ends = dict.fromkeys(dated(snapshot, commits[at]) for at in (0, -1) if len(commits))
+        lines.append(f"{name}, {' to '.join(ends)}" if ends else name)
+    return "\n".join(lines)
+
+
+def _runs(releases: SymbolInRefs) -> pl.DataFrame:
+    """Consecutive versions in one state. By date, an old line's patches would split a new one."""
+    final = releases.filter(col("prerelease") == col("prerelease").min()).sort("version")
+    runs = final.group_by(
+        pl.struct("symbol", "alive", "value").rle_id().alias("run"), maintain_order=True
+    )
+    return runs.agg(pl.all().first(), last=col("ref").last(), releases=pl.len())

@@ -1,0 +1,236 @@
+"""The life of a flag or an API, under each name that it has had."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import polars as pl
+from polars import Boolean, Int32, String, col
+
+from ..model import Action, Evidence, Kind, State, Usage
+from ..schema import Commits, Events, Symbols, Touches, Usages
+from ..snapshot import Snapshot, per_snapshot
+from ..table import Id, Table, Time, among
+from .presence import ancestry, numbered_refs, outcomes, presence_in_refs
+from .scope import commit_table, on_main, row_of
+from .search import resolve
+
+__all__ = [
+    "ARRIVALS", "Shipment", "Standing", "SymbolHistory", "SymbolInRefs", "SymbolLife",
+    "SymbolStatus", "TrustedEvents", "symbol_life", "trusted_events",
+]  # fmt: skip
+
+ARRIVALS = [Action.ADDS, Action.RENAMES_TO]
+
+
+class TrustedEvents(Events):
+    """Events in order, each with whether the name is `alive` after it."""
+
+    DECLARED = {"seq": Int32, "change": Id, "alive": Boolean}
+
+
+class SymbolHistory(TrustedEvents):
+    """The events of one symbol that no port merely repeats, with what became of their changes."""
+
+    DECLARED = {
+        "committed": Time,
+        "subject": String,
+        "main": Boolean,
+        "separate": Boolean,  # it gave the name to code that today's does not descend from
+        "state": State,
+        "shipped": Id,
+    }
+
+
+class SymbolInRefs(Table):
+    """Releases or branches, each with the last event that it holds."""
+
+    DECLARED = {
+        "ref": Id,
+        "main": Boolean,
+        "date": Time,
+        "prerelease": Boolean,
+        "version": Int32,
+        "symbol": Id,
+        "alive": Boolean,
+        "value": String,
+        "commit": Id,
+    }
+
+
+class Standing(StrEnum):
+    """Where a name stands today."""
+
+    EXISTS = "exists"
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    OFF_MAIN_LINE = "not on the main line"
+    UNKNOWN = "unknown"  # the code had it, and its definition can no longer be recognised
+    ONLY_NAMED = "only named"  # by messages
+
+
+@dataclass(frozen=True)
+class SymbolStatus:
+    name: str
+    standing: Standing
+    default: str | None = None
+    ended_by: str | None = None  # the commit that removed or renamed it
+    successor: SymbolStatus | None = None
+
+
+@dataclass(frozen=True)
+class Shipment:
+    """A release, the commit that gave it the symbol or its default, and that default."""
+
+    release: str
+    commit: str
+    default: str | None
+    prerelease: bool
+
+
+@dataclass(frozen=True)
+class SymbolLife:
+    """Commits, releases, files and symbols are given by their ids."""
+
+    id: str
+    name: str
+    kind: Kind
+    status: SymbolStatus
+    names: list[str]  # this symbol, and those that renames join to it
+    history: SymbolHistory
+    added_by: str | None
+    added_as: str | None
+    defaults: list[str]  # in the order in which the main line had them
+    first_shipped: Shipment | None
+    default_since: Shipment | None  # the first release with today's default, if it had others
+    releases: SymbolInRefs
+    branches: SymbolInRefs
+    usages: Usages
+
+    @property
+    def seen_in_code(self) -> bool:
+        in_diffs = (self.history["evidence"] != Evidence.TEXT).any()
+        return in_diffs or self.status.standing in (Standing.EXISTS, Standing.OFF_MAIN_LINE)
+
+
+@per_snapshot
+def trusted_events(snapshot: Snapshot) -> TrustedEvents:
+    """What happened to flags and APIs. What messages claim counts only where no code was seen."""
+    in_code = col("evidence") != Evidence.TEXT
+    events = snapshot.table(Events).filter(in_code | ~in_code.any().over("symbol"))
+    commits = snapshot.table(Commits).select("seq", "change", commit="id")
+    alive = ~among("action", [Action.REMOVES, Action.RENAMES_FROM])
+    events = events.join(commits, on="commit").with_columns(alive=alive)
+    return TrustedEvents.of(events.sort("seq", "symbol", "alive", "action"))
+
+
+def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
+    """The life of the flag or API that `name` means."""
+    id = resolve(snapshot, name, kinds=[Kind.FLAG, Kind.API])
+    symbol, names = row_of(snapshot, Symbols, id), _renamed_with(snapshot, id)
+    usages = Usages.of(snapshot.table(Usages).filter(symbol=id).sort("relation", "file"))
+    events = trusted_events(snapshot).filter(among("symbol", names))
+    separate = _separate_arrivals(snapshot, events, usages.filter(relation=Usage.DEFINES)["file"])
+    events = events.with_columns(separate=among("seq", separate))
+    history = _history(snapshot, events)
+    line = history.filter(~col("separate"))
+    line = on_main(line) if on_main(line).height else line
+
+    # What came under another name was added then, unless this name was in use before.
+    additions = line.filter(action=Action.ADDS)
+    additions = additions.filter(symbol=id) if id in additions["symbol"] else additions
+    added_by, added_as = additions["commit", "symbol"].row(0) if additions.height else (None, None)
+    defaults = line.filter("alive")["value"].drop_nulls().rle().struct.field("value").to_list()
+    releases, branches = _in_refs(snapshot, events.sort(~col("separate"), "seq", "alive"))
+    having = releases.filter("alive")
+    changed = len(set(defaults)) > 1 and symbol["default"]
+    return SymbolLife(
+        id=id,
+        name=symbol["name"],
+        kind=Kind(symbol["kind"]),
+        status=_status(snapshot, id, line, set()),
+        names=names,
+        history=history,
+        added_by=added_by,
+        added_as=added_as,
+        defaults=defaults,
+        first_shipped=_first(having.filter(symbol=id)),
+        default_since=_first(having.filter(value=symbol["default"])) if changed else None,
+        releases=releases,
+        branches=branches,
+        usages=usages,
+    )
+
+
+def _renamed_with(snapshot: Snapshot, id: str) -> list[str]:
+    renames = snapshot.table(Symbols).drop_nulls("renamed_to")
+    names = {id}
+    while True:
+        joined = renames.filter(among("id", names) | among("renamed_to", names))
+        grown = names | {*joined["id"], *joined["renamed_to"]}
+        if grown == names:
+            return sorted(names)
+        names = grown
+
+
+def _separate_arrivals(snapshot: Snapshot, events: pl.DataFrame, definers: pl.Series) -> list[int]:
+    """The commits that added the name to other code, beside the line that leads to today's."""
+    arrivals = events.filter(among("action", ARRIVALS))["seq"]
+    main = on_main(commit_table(snapshot).filter(among("seq", arrivals)))["seq"].to_list()
+    touches = snapshot.table(Touches).filter(among("seq", main), among("file", definers))
+    in_todays_files = set(touches["seq"])
+    if not in_todays_files or in_todays_files == set(main):
+        return []
+    reaches, root = ancestry(snapshot).test_for(main), min(in_todays_files)
+    return [
+        seq
+        for seq in main
+        if not (seq in in_todays_files or reaches(seq, root) or reaches(root, seq))
+    ]
+
+
+def _history(snapshot: Snapshot, events: pl.DataFrame) -> SymbolHistory:
+    commits = commit_table(snapshot).filter(among("id", events["commit"]))
+    changes = outcomes(snapshot, commits).select("change", "state", "shipped", lead="id")
+    rows = events.join(commits.select("seq", "committed", "main", "subject"), on="seq")
+    rows = rows.join(changes, on="change").filter(col("main") | col("commit").eq(col("lead")))
+    return SymbolHistory.of(rows.sort("seq", "alive", "symbol", "action"))
+
+
+def _in_refs(snapshot: Snapshot, events: pl.DataFrame) -> tuple[SymbolInRefs, SymbolInRefs]:
+    """The releases, and the branches, that hold any of these events."""
+    held, refs = presence_in_refs(snapshot).held, numbered_refs(snapshot)
+    events = events.reverse()
+    holders = [held[seq] for seq in events["seq"]]
+    last = [
+        next((n for n, tips in enumerate(holders) if tips >> bit & 1), None) for bit in refs["bit"]
+    ]
+    refs = refs.drop("commit", "seq").with_columns(ref="id", index=pl.Series(last, dtype=pl.UInt32))
+    rows = refs.join(events.with_row_index(), on="index", maintain_order="left")
+    branches = rows.filter(kind=Kind.BRANCH).sort("main", "date", "ref", descending=True)
+    return SymbolInRefs.of(rows.filter(kind=Kind.RELEASE)), SymbolInRefs.of(branches)
+
+
+def _first(releases: pl.DataFrame) -> Shipment | None:
+    rows = releases.select("ref", "commit", "value", "prerelease")
+    return Shipment(*rows.row(0)) if rows.height else None
+
+
+def _status(snapshot: Snapshot, id: str, events: pl.DataFrame, seen: set[str]) -> SymbolStatus:
+    """Whether it exists, or else how it ended, following its renames."""
+    symbol, own = row_of(snapshot, Symbols, id), events.filter(symbol=id)
+    name, successor = symbol["name"], symbol["renamed_to"]
+    if symbol["exists"]:
+        return SymbolStatus(name, Standing.EXISTS, symbol["default"])
+    if own.is_empty() or own["alive"][-1]:
+        if symbol["exists"] is not None:
+            return SymbolStatus(name, Standing.OFF_MAIN_LINE)
+        if (own["evidence"] != Evidence.TEXT).any():
+            return SymbolStatus(name, Standing.UNKNOWN)
+        return SymbolStatus(name, Standing.ONLY_NAMED, symbol["default"])
+    ended_by = own["commit"][-1]
+    if own["action"][-1] == Action.REMOVES or successor is None or successor in seen:
+        return SymbolStatus(name, Standing.REMOVED, ended_by=ended_by)
+    after = _status(snapshot, successor, events, seen | {id})
+    return SymbolStatus(name, Standing.RENAMED, ended_by=ended_by, successor=after)

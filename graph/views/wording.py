@@ -1,0 +1,68 @@
+"""Turning ids, counts and dates into what a report shows."""
+
+import polars as pl
+
+from ..report import Fact, Section
+from ..schema import Absent, Commits, Nodes
+from ..snapshot import Snapshot
+from ..table import among
+
+__all__ = ["count", "dated", "facts", "filled", "label", "named", "period", "pointer", "tally"]
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def named(snapshot: Snapshot, frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    """Put labels in these columns of ids. Each id moves to `<column>_id`, as a Section wants."""
+    nodes = pl.concat(snapshot.table(table).select("id", "label") for table in (Nodes, Absent))
+    for name in columns:
+        ids = frame[name].cast(pl.String).alias(f"{name}_id")
+        known = nodes.filter(among("id", ids))
+        labels = ids.replace(known["id"], known["label"]).alias(name)
+        frame = frame.with_columns(labels).insert_column(frame.columns.index(name) + 1, ids)
+    return frame
+
+
+def label(snapshot: Snapshot, id: str) -> str:
+    return named(snapshot, pl.DataFrame({"node": [id]}), "node").item(0, "node")
+
+
+def filled(*sections: Section) -> list[Section]:
+    """The sections that have rows."""
+    return [section for section in sections if section.rows.height]
+
+
+def facts(lines: dict[str, object]) -> list[Fact]:
+    """The lines that have something to say. A tuple is a text, its node's id and perhaps a URL."""
+    return [
+        Fact(name, *value) if isinstance(value, tuple) else Fact(name, str(value))
+        for name, value in lines.items()
+        if value
+    ]
+
+
+def pointer(snapshot: Snapshot, id: str | None, then: str = "") -> tuple[str, str] | None:
+    """A line for `facts`: a node's label, and `then` some more text."""
+    return (label(snapshot, id) + then, id) if id else None
+
+
+def dated(snapshot: Snapshot, commit: str) -> str:
+    """A commit's label and its day."""
+    day = snapshot.table(Commits).filter(id=commit).item(0, "committed")
+    return label(snapshot, commit) + (f" ({day:%Y-%m-%d})" if day else "")
+
+
+def period(commits: pl.DataFrame) -> str:
+    """The days of the first and the last of these commits."""
+    days = commits["committed"].drop_nulls().sort()
+    return " to ".join(dict.fromkeys(f"{days[at]:%Y-%m-%d}" for at in (0, -1) if len(days)))
+
+
+def tally(values: pl.Series, *, most: int = 5) -> str:
+    """The commonest values, each with its count."""
+    counts = values.drop_nulls().rename("value").value_counts()
+    counts = counts.sort("count", "value", descending=[True, False])
+    text = ", ".join(f"{value} ({number:,})" for value, number in counts.head(most).rows())
+    return f"{text} and {counts.height - most:,} more" if counts.height > most else text
