@@ -18,7 +18,7 @@ import networkx as nx
 import polars as pl
 
 from commitkg.ingest.config import Config
-from commitkg.ingest.link.people.persons import link_people
+from commitkg.ingest.link.people.persons import Appearances, link_people
 from commitkg.ingest.sources.git.command import Git
 
 Author = tuple[str, str]
@@ -66,7 +66,8 @@ def main() -> None:
     for repository in options.repositories:
         appearances, truth = read(repository)
         start = time.process_time()
-        linked = link_people(appearances, mailmaps={}, config=Config())["appearances"]
+        found = link_people(Appearances.of(appearances), mailmaps={}, config=Config())
+        linked = appearances.with_columns(person=found.persons)
         seconds = time.process_time() - start
         authors = linked.filter(role="author").select("name", "email", "person").unique()
         ours = pairs({(name, email): person for name, email, person in authors.rows()})

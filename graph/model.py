@@ -3,8 +3,8 @@
 from enum import StrEnum
 
 __all__ = [
-    "Action", "ChangeKey", "CommitKind", "Evidence", "Kind", "Noise", "PathKind", "Relation",
-    "Role", "State", "Status", "Tie", "Usage",
+    "Action", "ChangeKey", "CommitKind", "Evidence", "Kind", "LinkKey", "Noise", "PathKind",
+    "Relation", "Role", "State", "Status", "Tie", "Usage",
 ]  # fmt: skip
 
 
@@ -72,6 +72,20 @@ class Relation(StrEnum):
     RELANDS = "relands"
     CHERRY_PICKS = "cherry-picks"
     FIXES = "fixes"
+
+
+class LinkKey(StrEnum):
+    """What identified the commit that another relates to."""
+
+    SHA = "sha"
+    CHANGE_ID = "change-id"
+    CHANGELIST = "changelist"
+    SUBJECT = "subject"
+    TICKET = "ticket"
+    CONTENT = "content"  # each of its files was put back as it was
+    REVERT = "revert"  # its revert was reverted
+    PATCH = "patch"
+    TICKET_AND_FILES = "ticket and files"
 
 
 class State(StrEnum):

@@ -14,6 +14,7 @@ from .model import (
     CommitKind,
     Evidence,
     Kind,
+    LinkKey,
     Noise,
     PathKind,
     Relation,
@@ -132,7 +133,7 @@ class Changes(Table):
 class Links(Table):
     """What commits do to earlier ones. `key` is what identified the target."""
 
-    DECLARED = {"commit": Id, "relation": Relation, "target": Id, "key": String}
+    DECLARED = {"commit": Id, "relation": Relation, "target": Id, "key": LinkKey}
 
 
 class Refs(Table):

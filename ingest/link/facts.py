@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from ..sources.source import Source
-from .files.lineage import Likeness
+from .files.lineage import CompareContents
 
 __all__ = ["Facts"]
 
@@ -27,7 +27,7 @@ class Facts:
     tree: pl.DataFrame
     tip: pl.DataFrame
     contributors: pl.DataFrame
-    likeness: Likeness
+    likeness: CompareContents
 
     def without(self, *tables: str) -> "Facts":
         """Let go of tables that have served, to free their memory."""

@@ -1,37 +1,39 @@
 """Disjoint sets."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 __all__ = ["Groups"]
 
+T = TypeVar("T", bound=Hashable)
 
-class Groups:
-    """Things joined into groups, each of which is known by its least member."""
+
+class Groups(Generic[T]):
+    """Things joined into groups. A thing that was never joined is a group of its own."""
 
     def __init__(self) -> None:
-        self._leader: dict[Any, Any] = {}
-        self._members: dict[Any, list[Any]] = {}
+        self._members: dict[T, list[T]] = {}
 
-    def find(self, thing: Hashable) -> Any:
-        group = self._leader.get(thing)
-        return thing if group is None else self._members[group][0]
+    def find(self, thing: T) -> T:
+        """The member that stands for this thing's group, until the group is next joined."""
+        return self.members(thing)[0]
 
-    def members(self, thing: Hashable) -> list[Any]:
-        return self._members.get(self._leader.get(thing), [thing])
+    def members(self, thing: T) -> list[T]:
+        return self._members.get(thing) or [thing]
 
-    def join(self, one: Hashable, other: Hashable) -> None:
-        if self.find(one) == self.find(other):
+    def join(self, one: T, other: T) -> None:
+        large, small = self.members(one), self.members(other)
+        if large[0] == small[0]:
             return
-        small, large = sorted((self.members(one), self.members(other)), key=len)
-        group = self._leader.setdefault(large[0], large[0])
-        self._members.pop(self._leader.get(small[0]), None)
-        self._leader.update(dict.fromkeys(small, group))
-        large += small
-        if small[0] < large[0]:
-            large[0], large[-len(small)] = small[0], large[0]
-        self._members[group] = large
+        if len(large) < len(small):
+            large, small = small, large
+        large.extend(small)
+        self._members.update(dict.fromkeys([large[0], *small], large))
 
-    def leaders(self) -> dict[Any, Any]:
+    def leaders(self: "Groups[Any]") -> dict[T, T]:
         """The least member of its group, for each thing that has been joined."""
-        return {thing: self.find(thing) for thing in self._leader}
+        groups = (members for thing, members in self._members.items() if thing == members[0])
+        leaders = {}
+        for members in groups:
+            leaders.update(dict.fromkeys(members, min(members)))
+        return leaders

@@ -1,48 +1,61 @@
 """The steps of linking, in order. Those that need nothing from each other run side by side."""
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
-from ...graph.ancestry import Ancestry
 from ...graph.model import Evidence
 from ...graph.schema import (
-    TABLES,
+    Aliases,
     Changes,
     Commits,
+    Contributors,
+    Events,
     Files,
+    Functions,
     Links,
     Mentions,
     Messages,
+    Moves,
     Origins,
     Parents,
     Partners,
+    Paths,
+    People,
     Refs,
-    Tables,
+    Roles,
+    Symbols,
     Tickets,
+    Touches,
+    Usages,
     Work,
 )
 from ...graph.table import TableSet, among, from_seconds, node_ids
 from ..config import Config
 from ..model import OWN_IDENTITY, EntityKind
+from ..schema import (
+    Entities,
+)
+from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
 from .commits.describe import describe_commits
 from .commits.history import link_history
+from .commits.links import link_commits
 from .commits.noise import mark_noise
 from .commits.ranking import mark_ranked
-from .commits.reverts import link_reverts
 from .facts import Facts
 from .files.edits import link_edits
-from .files.lineage import Lineage
+from .files.mentions import resolve_files, with_named_files
 from .files.partners import link_partners
-from .files.paths import depot_ties, resolve_files
+from .files.paths import server_ties
 from .nodes import link_nodes
 from .people.roles import link_roles
 from .releases.refs import link_refs
 from .releases.shipping import link_shipping
 from .stages import CommitEntities, OrderedCommits
 from .symbols.tables import link_symbols
-from .tickets.names import link_tickets, resolve_tickets
+from .tickets.names import TicketMentions, link_tickets, resolve_tickets
 from .tickets.work import first_tickets, link_work
 
 __all__ = ["link"]
@@ -56,114 +69,111 @@ _LINKED = [
 
 def link(facts: Facts, config: Config) -> TableSet:
     """Every table of a snapshot."""
-    ties = depot_ties(facts.records, facts.edits, facts.mentions)
+    ties = server_ties(facts.records, facts.edits, facts.mentions)
     history = link_history(facts.sources, facts.records, facts.refs, ties)
-    parents = history.parents
-    ancestry = Ancestry(parents, history.commits.height)
-    known = history.commits.select("key", "seq", "repository", commit="id")
-    entities = CommitEntities.of(
-        _in_order(facts.mentions.join(known, on="key", maintain_order="left"))
-    )
+    entities = _commit_entities(facts.mentions, history.commits)
     facts = facts.without("mentions")
 
     with ThreadPoolExecutor(1) as aside:
-        roles = aside.submit(link_roles, history, facts, entities, config)
-        lineage, edits = link_edits(history, facts, entities)
-        people, touches = roles.result(), edits["touches"]
+        linking_people = aside.submit(
+            link_roles, history, entities, facts.contributors, facts.sources, config
+        )
+        edits = link_edits(
+            history,
+            entities,
+            diffs=facts.keys,
+            edits=facts.edits,
+            functions=facts.functions,
+            definitions=facts.definitions,
+            tree=facts.tree,
+            compare=facts.likeness,
+        )
+        people, touches, ancestry = linking_people.result(), edits.touches, history.ancestry
         facts = facts.without("edits", "functions", "definitions")
 
         described = describe_commits(
-            OrderedCommits.of(history.commits),
-            facts.kinds,
-            facts.keys,
-            entities,
-            touches,
-            people["roles"],
+            history.commits, facts.kinds, facts.keys, entities, touches, people.roles
         )
         commits = link_changes(mark_noise(described, touches), entities, ancestry)
-        commits = mark_ranked(commits, touches, people["people"])
-        dated = commits.with_columns(
-            date=from_seconds("authored"), committed=from_seconds("committed")
-        )
-        code = aside.submit(_link_code, facts, dated, parents, lineage, edits, entities)
+        commits = mark_ranked(commits, touches, people.people)
+        linking_symbols = aside.submit(link_symbols, history, commits, entities, edits, facts.tip)
 
         on_tickets = resolve_tickets(entities, facts.sources)
         tickets = link_tickets(on_tickets, commits, facts.sources, config)
-        telling = on_tickets.filter(~among("target", tickets.filter("catch_all")["id"]))
-        links = link_reverts(commits, parents, entities, touches, telling)
+        links = link_commits(commits, entities, touches, _by_ticket(on_tickets, tickets), ancestry)
         refs = link_refs(history.refs, commits)
         first_releases, changes = link_shipping(commits, links, refs, ancestry)
         work = link_work(on_tickets, commits, refs, ancestry)
 
-        on_files = resolve_files(entities.filter(kind=EntityKind.FILE), lineage)
-        files = _with_named_files(lineage.files, on_files)
+        on_files = resolve_files(entities, edits.names, edits.edited)
+        files = with_named_files(edits.files, on_files)
         partners = link_partners(commits, touches, files)
-        symbols = code.result()
+        symbols = linking_symbols.result()
 
-    named = [on_tickets, on_files, symbols["mentions"], people["mentions"], _others(entities)]
-    mentions = pl.concat(map(Mentions.of, named))
-    mentions = mentions.join(known.select("commit", "seq"), on="commit", maintain_order="left")
-    tables = {
-        Commits: dated.with_columns(
-            first_releases["release"], ticket=first_tickets(commits, work, tickets)
-        ),
-        Messages: commits.select("message", commit="id"),
-        Origins: history.origins.unique(["commit", "source"], maintain_order=True),
-        Parents: parents,
-        Changes: changes,
-        Links: links,
-        Refs: refs,
-        Files: files,
-        Partners: partners,
-        Tickets: tickets,
-        Work: work,
-        Mentions: _in_order(mentions).with_columns(pl.col("evidence").fill_null(Evidence.TEXT)),
-    }
+    named = [on_tickets, on_files, symbols.mentions, people.mentions, _other_mentions(entities)]
     tables = TableSet(
-        {TABLES[name]: rows for name, rows in (people | edits | symbols).items() if name in TABLES}
-        | tables
+        {
+            Commits: commits.with_columns(
+                first_releases["release"],
+                date=from_seconds("authored"),
+                committed=from_seconds("committed"),
+                ticket=first_tickets(commits, work, tickets),
+            ),
+            Messages: commits.select("message", commit="id"),
+            Origins: history.origins.unique(["commit", "source"], maintain_order=True),
+            Parents: history.parents,
+            Changes: changes,
+            Links: links,
+            Refs: refs,
+            Files: files,
+            Paths: edits.paths,
+            Moves: edits.moves,
+            Touches: touches,
+            Functions: edits.functions,
+            Partners: partners,
+            People: people.people,
+            Aliases: people.aliases,
+            Roles: people.roles,
+            Contributors: people.contributors,
+            Tickets: tickets,
+            Work: work,
+            Symbols: symbols.symbols,
+            Events: symbols.events,
+            Usages: symbols.usages,
+            Mentions: _all_mentions(map(Mentions.of, named), commits),
+        }
     )
     return tables | link_nodes(tables, commits, facts.sources)
 
 
+def _commit_entities(entities: Entities, commits: OrderedCommits) -> CommitEntities:
+    places = commits.select("key", "seq", "repository", commit="id")
+    return CommitEntities.of(_in_order(entities.join(places, on="key", maintain_order="left")))
+
+
+def _by_ticket(mentions: TicketMentions, tickets: Tickets) -> NamedCommits:
+    """Each commit under each of its tickets that is no catch-all."""
+    specific = mentions.filter(~among("target", tickets.filter("catch_all")["id"]))
+    return NamedCommits.of(specific.select("commit", name="target").unique())
+
+
+def _other_mentions(entities: CommitEntities) -> Mentions:
+    """Reviews, tests, hardware and the like. A commit's own changelist is no mention."""
+    others = entities.filter(
+        "sure", ~among("kind", _LINKED), pl.col("action").ne_missing(OWN_IDENTITY)
+    )
+    escaped_kind = node_ids("", pl.col("kind")).str.strip_prefix("/")
+    return Mentions.of(others.with_columns(target=node_ids(escaped_kind, pl.col("name"))))
+
+
+def _all_mentions(parts: Iterable[Mentions], commits: OrderedCommits) -> Mentions:
+    places = commits.select("seq", commit="id")
+    mentions = _in_order(pl.concat(parts).join(places, on="commit", maintain_order="left"))
+    return Mentions.of(mentions.with_columns(pl.col("evidence").fill_null(Evidence.TEXT)))
+
+
 def _in_order(mentions: pl.DataFrame) -> pl.DataFrame:
-    """One number sorts in far less memory than several columns do."""
+    """By commit, then by place in its message. One number sorts in less memory than two do."""
     return mentions.sort(
         pl.col("seq").cast(pl.Int64) * 2**32 + pl.col("start"), maintain_order=True
     )
-
-
-def _link_code(
-    facts: Facts,
-    commits: pl.DataFrame,
-    parents: pl.DataFrame,
-    lineage: Lineage,
-    edits: Tables,
-    mentions: pl.DataFrame,
-) -> Tables:
-    live = lineage.names.filter("tip").drop("tip")
-    tip = facts.tip.rename({"source": "repository"})
-    named = mentions.filter(pl.col("kind").is_in(["flag", "api"]))
-    return link_symbols(
-        commits=Commits.of(commits),
-        parents=parents,
-        functions=edits["functions"],
-        definitions=edits["definitions"],
-        tip=tip.join(live, on=["repository", "path"], maintain_order="left"),
-        mentions=named.drop("seq", "repository"),
-    )
-
-
-def _with_named_files(files: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
-    """Add the files that texts name, but list for no commit."""
-    named = mentions.filter(kind="file").select("repository", "path", id="target").unique("id")
-    return pl.concat([files, named.join(files, on="id", how="anti").sort("id")], how="diagonal")
-
-
-def _others(mentions: pl.DataFrame) -> pl.DataFrame:
-    """Reviews, tests, hardware and the like. A commit's own changelist is no mention."""
-    kind = pl.col("kind")
-    others = mentions.filter(
-        "sure", ~among("kind", _LINKED), pl.col("action").ne_missing(OWN_IDENTITY)
-    )
-    return others.with_columns(target=node_ids(node_ids("", kind).str.slice(1), pl.col("name")))

@@ -6,6 +6,7 @@ from ....graph.model import Role
 from ....graph.schema import Roles, Touches
 from ...model import OWN_IDENTITY, EntityKind
 from ...schema import Diffs, MessageKinds
+from ...sources.imported import is_import_header
 from ..stages import CommitEntities, DescribedCommits, OrderedCommits
 
 __all__ = ["describe_commits"]
@@ -59,9 +60,9 @@ def describe_commits(
 
 
 def _title() -> pl.Expr:
-    """The subject or, where that is lost or only a Perforce header, the next line of text."""
+    """The subject or, where that is lost or an importer's header, the next line of text."""
     subject = pl.col("subject")
-    header = subject.str.contains(r"\bChange \d+ (by|on) \S+ (by|on) \S+").fill_null(False)
+    header = is_import_header(subject).fill_null(False)
     text = pl.when(header | subject.is_null()).then("message").otherwise(pl.lit(""))
     text = pl.when(header).then(text.str.head(1000).str.replace(r"^.*", "")).otherwise(text)
     return pl.coalesce(text.str.extract(r"\S.{0,159}", 0).str.strip_chars(), subject)

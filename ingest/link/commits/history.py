@@ -1,51 +1,76 @@
 """One ordered list of commits from all the sources, each commit once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
 from ....graph.ancestry import Ancestry
-from ...schema import Records
+from ....graph.schema import Origins, Parents
+from ....graph.table import Id, Table
+from ...schema import Records, RefTips
 from ...sources.git.source import GitSource
 from ...sources.source import Source
 from ...sources.texts.source import TextSource
 from ..groups import Groups
-from .records import match_records
+from ..stages import OrderedCommits
+from .records import TextRecords, match_records
 
-__all__ = ["History", "link_history", "resolve_shas"]
+__all__ = [
+    "CommitOrigins",
+    "CommitRefs",
+    "LinkedHistory",
+    "SourceTies",
+    "link_history",
+    "resolve_shas",
+]
+
+
+class SourceTies(Table):
+    """Pairs of sources that are known to be about one project."""
+
+    DECLARED = {"source": Id, "other": Id}
+
+
+class CommitOrigins(Origins):
+    """With the `key` of the commit's facts in that source, and whether the source is a text."""
+
+    DECLARED = {"key": pl.String, "text": pl.Boolean}
+
+
+class CommitRefs(RefTips):
+    """Each tag and branch, with the commit that it points to."""
+
+    DECLARED = {"repository": Id, "commit": Id, "seq": pl.Int32}
 
 
 @dataclass(frozen=True)
-class History:
-    # Records, with `id`, `seq`, `repository`, `main` and `merge`. `key` leads to the mentions.
-    commits: pl.DataFrame
-    parents: pl.DataFrame
-    # `commit`, `source`, `repository`, `text`, and the `key` that the commit has in that source.
-    origins: pl.DataFrame
-    # `repository`, `kind`, `name`, `commit`, `seq`, `main`.
-    refs: pl.DataFrame
+class LinkedHistory:
+    commits: OrderedCommits
+    parents: Parents
+    ancestry: Ancestry
+    origins: CommitOrigins
+    refs: CommitRefs
 
 
 def link_history(
-    sources: list[Source], records: pl.DataFrame, refs: pl.DataFrame, ties: pl.DataFrame
-) -> History:
-    """`records` holds Records with `source` and `text`, each source's oldest first.
-
-    `ties` are pairs of sources that are known to be about one project.
-    """
+    sources: Sequence[Source], records: Records, refs: RefTips, ties: SourceTies
+) -> LinkedHistory:
+    """`records` come with `source` and `text`, each source's oldest first."""
     in_git = records.filter(~pl.col("text")).with_columns(match="key", repository="source")
     in_git = _by_date(in_git)
     commits = _order(in_git)
     parents = _parents(commits)
-    refs = refs.rename({"source": "repository"}).join(
+    tips = refs.rename({"source": "repository"}).join(
         commits.select("sha", "seq", commit="id"), on="sha", maintain_order="left"
     )
-    reached = Ancestry(parents, commits.height).reached_by(refs.filter("main")["seq"])
+    ancestry = Ancestry(parents, commits.height)
+    reached = ancestry.reached_by(tips.filter("main")["seq"])
     main = pl.Series(list(map(bool, reached)), dtype=pl.Boolean)
     commits = commits.with_columns(main=main)
     in_text = records.filter("text")
     if in_text.height:
-        matches = match_records(in_text, commits.select(*Records.COLUMNS, "main"))
+        matches = match_records(TextRecords.of(in_text), OrderedCommits.of(commits))
         in_text = in_text.join(matches, on=["source", "key"], maintain_order="left")
         in_text = in_text.join(
             _homes(sources, in_text, in_git, ties), on="source", maintain_order="left"
@@ -53,13 +78,20 @@ def link_history(
         alone = _fuse(in_text.join(in_git, on="match", how="anti", maintain_order="left"))
         commits = _order(pl.concat([in_git, alone], how="diagonal"), commits.select("id", "main"))
         parents = _parents(commits)
-        refs = refs.drop("seq").join(
+        ancestry = Ancestry(parents, commits.height)
+        tips = tips.drop("seq").join(
             commits.select("seq", commit="id"), on="commit", maintain_order="left"
         )
         in_git = pl.concat([in_git, in_text], how="diagonal")
     origins = in_git.select("source", "repository", "text", "key", commit=_ID)
     merge = pl.col("parents").list.len().fill_null(0) > 1
-    return History(commits.with_columns(merge=merge), parents, origins, refs)
+    return LinkedHistory(
+        OrderedCommits.of(commits.with_columns(merge=merge)),
+        parents,
+        ancestry,
+        CommitOrigins.of(origins),
+        CommitRefs.of(tips),
+    )
 
 
 def resolve_shas(named: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
@@ -104,7 +136,7 @@ def _order(records: pl.DataFrame, known: pl.DataFrame | None = None) -> pl.DataF
     )
 
 
-def _parents(commits: pl.DataFrame) -> pl.DataFrame:
+def _parents(commits: pl.DataFrame) -> Parents:
     edges = commits.select("seq", commit="id", name="parents").explode("name").drop_nulls("name")
     edges = edges.with_columns(parent="commit/" + pl.col("name"))
     if commits["text"].any():
@@ -112,11 +144,11 @@ def _parents(commits: pl.DataFrame) -> pl.DataFrame:
     known = commits.select(parent="id", parent_seq="seq")
     earlier = pl.when(pl.col("parent_seq") < pl.col("seq")).then("parent_seq")
     edges = edges.join(known, on="parent", how="left", maintain_order="left")
-    return edges.select("commit", "parent", "seq", parent_seq=earlier)
+    return Parents.of(edges.with_columns(parent_seq=earlier))
 
 
 def _homes(
-    sources: list[Source], in_text: pl.DataFrame, in_git: pl.DataFrame, ties: pl.DataFrame
+    sources: Sequence[Source], in_text: pl.DataFrame, in_git: pl.DataFrame, ties: SourceTies
 ) -> pl.DataFrame:
     """The `repository` to which each text's files and `#123` tickets belong.
 
@@ -131,10 +163,10 @@ def _homes(
     holders = pl.concat([in_git.select("match", "source"), in_text.select("match", "source")])
     first = holders.unique("match", keep="first").rename({"source": "other"})
     pairs += pl.concat([ties, in_text.join(first, on="match").select(ties.columns)]).unique().rows()
-    groups = Groups()
+    groups = Groups[str]()
     for one, other in pairs:
         groups.join(one, other)
-    home: dict[object, str] = {}
+    home: dict[str, str] = {}
     for source in sorted(sources, key=lambda source: isinstance(source, TextSource)):
         home.setdefault(groups.find(source.id), source.id)
     rows = [(source.id, home[groups.find(source.id)]) for source in texts]

@@ -1,35 +1,61 @@
 """Which commit each record of a text is."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 
 import polars as pl
 from rapidfuzz import fuzz
 
-__all__ = ["complete", "match_records"]
+from ....graph.table import Id, Table
+from ...schema import Records
+from ...sources.imported import changelist_in, file_revision_in
+from ..stages import OrderedCommits
 
-# How Perforce importers record a changelist: in the subject, or as git-p4 and Git Fusion do.
-CHANGELIST = r"(?m)\A.*\bChange (\d+) by \S+@|^\[git-p4: .*change = (\d+)|^ Change: (\d+)$"
+__all__ = ["Matches", "TextRecords", "match_records"]
+
 DAY = 86_400
+CROWD = 20  # where more than this share a mark, comparing each with each would take too long
 FIELDS = ["key", "subject", "message", "authored", "changelist"]
 
 
-def match_records(records: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
-    """`source`, `key` and `match`: the identity of the commit that each record is.
+class TextRecords(Records):
+    """The records of texts."""
+
+    DECLARED = {"source": Id}
+
+
+class Matches(Table):
+    """The identity of the commit that each record is."""
+
+    DECLARED = {"source": Id, "key": pl.String, "match": pl.String}
+
+
+class _Clue(StrEnum):
+    """What a record with no sha can have in common with its commit."""
+
+    CHANGE_ID = "change-id"
+    CHANGELIST = "changelist"
+    FILE_REVISION = "file revision"
+    DATE = "day and subject"
+
+
+def match_records(records: TextRecords, commits: OrderedCommits) -> Matches:
+    """Give each record the identity of its commit.
 
     That is a git commit's sha or, for a commit that only texts hold, its longest sha or the key of
     one of its records. The order in which the texts come does not matter.
     """
     shas = records["sha"]
-    match = pl.coalesce(_in_git(records, commits), complete(shas, _longest(shas)), shas)
+    match = pl.coalesce(_in_git(records, commits), _complete(shas, _longest(shas)), shas)
     texts = records.select("source", *FIELDS, match=match).with_row_index("row")
     if texts["match"].has_nulls():
         found = _choose(_candidates(texts, commits), texts)
         chosen = pl.col("row").replace_strict(found, default=None, return_dtype=pl.String)
         texts = texts.with_columns(match=pl.coalesce("match", chosen, "key"))
-    return texts.select("source", "key", "match")
+    return Matches.of(texts)
 
 
-def complete(prefixes: pl.Series, shas: pl.Series) -> pl.Series:
+def _complete(prefixes: pl.Series, shas: pl.Series) -> pl.Series:
     """For each prefix, the one sha that begins with it, or null."""
     shas = shas.drop_nulls().unique().sort()
     first, end = shas.search_sorted(prefixes), shas.search_sorted(prefixes + "~")
@@ -39,7 +65,7 @@ def complete(prefixes: pl.Series, shas: pl.Series) -> pl.Series:
 
 def _in_git(records: pl.DataFrame, commits: pl.DataFrame) -> pl.Series:
     """The git commit of each sha. Seven digits can fit a stranger, so its text must agree too."""
-    found = complete(records["sha"], commits["sha"])
+    found = _complete(records["sha"], commits["sha"])
     short = records.with_row_index("row").with_columns(found=found)
     short = short.filter(pl.col("sha").str.len_chars() < 10).join(
         commits.select(found="sha", whole="message"), on="found"
@@ -66,22 +92,44 @@ def _candidates(texts: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
     git = commits.select(*FIELDS, "main", match="sha", turn=-1)
     wanted = _marks(texts.filter(pl.col("turn") > 0), days=range(-2, 3))
     offered = _marks(pl.concat([texts, git], how="diagonal"), days=[0])
-    pairs = wanted.join(offered, on=["by", "mark"], suffix="_of").filter(
-        pl.col("turn_of") < pl.col("turn"), (pl.col("by") != "date") | _same_time()
+    pairs = _pair(wanted, offered).filter(
+        pl.col("turn_of") < pl.col("turn"), (pl.col("by") != _Clue.DATE) | _same_time()
     )
     likeness = [_likeness(*pair) for pair in pairs.select("message", "message_of").iter_rows()]
     exact = (pl.col("authored") == pl.col("authored_of")).fill_null(False)
     best = [pl.col("match_of").is_not_null(), exact, pl.col("likeness"), pl.col("main")]
     return (
         pairs.with_columns(likeness=pl.Series(likeness, dtype=pl.Float64))
-        # Two Perforce servers give the same numbers to unrelated changes, so the text must agree.
-        .filter((pl.col("by") == "change-id") | exact | (pl.col("likeness") >= 1))
+        # Two servers give the same numbers to unrelated changes, so the text must agree.
+        .filter((pl.col("by") == _Clue.CHANGE_ID) | exact | (pl.col("likeness") >= 1))
         .sort(
             ["turn", *best, "turn_of", "match_of", "key_of", "key"],
             descending=[False, *[True] * len(best), False, False, False, False],
             nulls_last=True,
         )
     )
+
+
+def _pair(wanted: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
+    """The rows that share a mark.
+
+    In a crowd, those that also share a time or a text are paired off in order, and so are all.
+    """
+    mark, time = ["by", "mark"], pl.col("authored")
+    crowds = offered.group_by(mark).len().filter(pl.col("len") > CROWD)
+    pairs = [wanted.join(offered.join(crowds, on=mark, how="anti"), on=mark, suffix="_of")]
+    ours = wanted.join(crowds, on=mark, how="semi").sort("authored", "key")
+    theirs = offered.join(crowds, on=mark, how="semi")
+    theirs = theirs.sort(~pl.col("main").fill_null(False), "authored", "key")
+    # A text's time may be whole, or lack its seconds or its zone.
+    for detail in (time, time // 60, time % 900, pl.col("message"), pl.col("mark")):
+        place = pl.int_range(pl.len()).over("source", *mark, "detail")
+        one, other = (
+            rows.with_columns(detail=detail).with_columns(place=place) for rows in (ours, theirs)
+        )
+        paired = one.join(other, on=[*mark, "detail", "place"], suffix="_of")
+        pairs.append(paired.drop("detail", "place"))
+    return pl.concat(pairs)
 
 
 def _choose(pairs: pl.DataFrame, texts: pl.DataFrame) -> dict[int, str]:
@@ -101,12 +149,11 @@ def _marks(rows: pl.DataFrame, days: Iterable[int]) -> pl.DataFrame:
     """Each row once for each thing that may identify it."""
     message, day = pl.col("message"), pl.col("authored") // DAY
     subject = pl.col("subject").str.replace_all(r"\s+", "")
-    imported = message.str.extract_groups(CHANGELIST).struct.unnest()
     marks = [
-        ("change-id", message.str.extract_all(r"Change-Id: I[0-9a-f]{7,}").list.last()),
-        ("changelist", pl.coalesce("changelist", imported)),
-        ("depot", message.str.extract(r"(?m)^\.\.\. //[^#\n]+#\d+", 0)),
-        *(("date", (day + shift).cast(pl.String) + " " + subject) for shift in days),
+        (_Clue.CHANGE_ID, message.str.extract_all(r"Change-Id: I[0-9a-f]{7,}").list.last()),
+        (_Clue.CHANGELIST, pl.coalesce("changelist", changelist_in(message))),
+        (_Clue.FILE_REVISION, file_revision_in(message)),
+        *((_Clue.DATE, (day + shift).cast(pl.String) + " " + subject) for shift in days),
     ]
     return pl.concat(rows.with_columns(by=pl.lit(by), mark=m).drop_nulls("mark") for by, m in marks)
 

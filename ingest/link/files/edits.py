@@ -1,86 +1,143 @@
 """What each commit does to files, from the best account that a source gives of it."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 
 import polars as pl
 
-from ....graph.schema import TABLES, Tables
-from ..commits.history import History
-from ..facts import Facts
-from .lineage import Lineage, link_files
-from .paths import learn_depot, translate
+from ....graph.model import PathKind, Status
+from ....graph.schema import Files, Functions, Moves, Paths, Touches
+from ....graph.table import Id, Table
+from ...model import EntityKind
+from ...schema import Definitions, Diffs, EditedFunctions, Edits, Tree
+from ...sources.imported import is_server_path
+from ..commits.history import LinkedHistory
+from ..stages import CommitEntities
+from .lineage import CommitEdits, CompareContents, FileEdits, FileNames, Lineage, link_files
+from .paths import KnownPaths, ServerPaths, learn_server_paths, translate_paths
 
-__all__ = ["link_edits"]
+__all__ = ["BlobTouches", "EditedFiles", "FileDefinitions", "LinkedEdits", "link_edits"]
 
 
-def link_edits(history: History, facts: Facts, mentions: pl.DataFrame) -> tuple[Lineage, Tables]:
-    """The files, with the `touches`, `moves`, `paths`, `functions` and `definitions` of them."""
-    readings = _readings(history, facts)
-    lineage, paths = _link_paths(history, facts, readings, mentions)
-    touches = lineage.edits.select(*TABLES["touches"].COLUMNS, "row", "merge", "old_blob", "blob")
-    touches = touches.filter(~pl.col("merge"))
-    touches = touches.unique(["seq", "file"], keep="last", maintain_order=True)
-    moves = lineage.edits.filter(status="R").unique(
-        ["seq", "file"], keep="first", maintain_order=True
+class BlobTouches(Touches):
+    """With each file's content before and after."""
+
+    DECLARED = {"old_blob": pl.String, "blob": pl.String}
+
+
+class FileDefinitions(Definitions):
+    """The definitions that each commit adds to and deletes from each file."""
+
+    DECLARED = {"commit": Id, "file": Id}
+
+
+class EditedFiles(Table):
+    """The files that each commit edits, merges included."""
+
+    DECLARED = {"commit": Id, "file": Id}
+
+
+@dataclass(frozen=True)
+class LinkedEdits:
+    files: Files
+    names: FileNames
+    paths: Paths
+    edited: EditedFiles
+    touches: BlobTouches
+    moves: Moves
+    functions: Functions
+    definitions: FileDefinitions
+
+
+class _Accounts(Table):
+    """Whose account of each commit's change counts. `source` is null for git's."""
+
+    DECLARED = {"source": Id, "key": pl.String, "commit": Id, "repository": Id}
+
+
+def link_edits(
+    history: LinkedHistory,
+    entities: CommitEntities,
+    *,
+    diffs: Diffs,
+    edits: Edits,
+    functions: EditedFunctions,
+    definitions: Definitions,
+    tree: Tree,
+    compare: CompareContents,
+) -> LinkedEdits:
+    """The files, and what commits do to them. Each fact has a `source`, null for git's diffs."""
+    accounts = _best_accounts(history, diffs, edits)
+    counted = edits.join(accounts, on=["source", "key"], nulls_equal=True)
+    in_git = CommitEdits.of(counted.filter(pl.col("source").is_null()))
+    in_text = CommitEdits.of(counted.drop_nulls("source").with_columns(listed_path="path"))
+    at_tip = KnownPaths.of(tree.rename({"source": "repository"}))
+
+    on_server = learn_server_paths(
+        CommitEntities.of(entities.filter(kind=EntityKind.DEPOT)), in_git
+    )
+    known = KnownPaths.of(pl.concat([KnownPaths.of(in_git), at_tip]))
+    in_text = translate_paths(in_text, on_server, known)
+    lineage = link_files(history, CommitEdits.of(pl.concat([in_git, in_text])), tree, compare)
+
+    touches = lineage.edits.filter(~pl.col("merge"))
+    touches = FileEdits.of(touches.unique(["seq", "file"], keep="last", maintain_order=True))
+    moves = lineage.edits.filter(status=Status.RENAMED)
+    return LinkedEdits(
+        files=lineage.files,
+        names=lineage.names,
+        paths=_other_paths(lineage, on_server),
+        edited=EditedFiles.of(lineage.edits),
+        touches=BlobTouches.of(touches),
+        moves=Moves.of(moves.unique(["seq", "file"], keep="first", maintain_order=True)),
+        functions=Functions.of(_in_files(functions, accounts, touches)),
+        definitions=FileDefinitions.of(_in_files(definitions, accounts, touches)),
     )
 
-    def in_files(rows: pl.DataFrame) -> pl.DataFrame:
-        rows = rows.join(readings.drop("repository"), on=["source", "key"], nulls_equal=True)
-        placed = touches.select("row", "commit", "path", "file")
-        rows = rows.drop("source", "key").join(placed, on=["commit", "path"])
-        return rows.sort("row", pl.exclude("row", "commit", "path", "file")).drop("row")
 
-    found = {"functions": in_files(facts.functions), "definitions": in_files(facts.definitions)}
-    lineage = replace(lineage, edits=lineage.edits.select("commit", "file"))
-    return lineage, found | {"touches": touches, "moves": moves, "paths": paths}
-
-
-def _readings(history: History, facts: Facts) -> pl.DataFrame:
-    """Whose account of each commit's change counts: git's, or else the fullest text's."""
+def _best_accounts(history: LinkedHistory, diffs: Diffs, edits: Edits) -> _Accounts:
+    """Git's account of each commit, or else that of the text which says most."""
     origins = history.origins
     in_git = origins.filter(~pl.col("text")).join(
-        facts.keys.filter(pl.col("depth") > 0), on="key", how="semi"
+        diffs.filter(pl.col("depth") > 0), on="key", how="semi"
     )
     detail = (
         pl.sum_horizontal(pl.col("path", "status", "added").count())
         - pl.col("path").str.starts_with("...").sum()
     )
-    detail = facts.edits.drop_nulls("source").group_by("source", "key").agg(detail=detail)
+    detail = edits.drop_nulls("source").group_by("source", "key").agg(detail=detail)
     in_text = origins.join(detail, on=["source", "key"]).join(in_git, on="commit", how="anti")
-    in_text = in_text.sort("detail", "source").unique("commit", keep="last").drop("detail")
-    return pl.concat([in_git.with_columns(source=pl.lit(None, pl.String)), in_text]).drop("text")
+    in_text = in_text.sort("detail", "source").unique("commit", keep="last")
+    return _Accounts.of(pl.concat([in_git.drop("source"), in_text], how="diagonal"))
 
 
-def _link_paths(
-    history: History, facts: Facts, readings: pl.DataFrame, mentions: pl.DataFrame
-) -> tuple[Lineage, pl.DataFrame]:
-    """The files, and their former and depot paths."""
-    edits = facts.edits.join(readings, on=["source", "key"], nulls_equal=True)
-    in_git = edits.filter(pl.col("source").is_null())
-    depot = learn_depot(mentions.filter(kind="depot"), in_git)
-    trees = facts.tree.rename({"source": "repository"})
-    in_text = edits.drop_nulls("source").with_columns(depot="path")
-    in_text = translate(
-        in_text, depot, pl.concat([rows.select("repository", "path") for rows in (in_git, trees)])
+def _in_files(
+    facts: EditedFunctions | Definitions, accounts: _Accounts, touches: FileEdits
+) -> pl.DataFrame:
+    """The facts that count, each with its `commit` and `file`, in the order of the touches."""
+    rows = facts.join(accounts.drop("repository"), on=["source", "key"], nulls_equal=True)
+    placed = touches.select("commit", "path", "file").with_row_index("row")
+    rows = rows.drop("source", "key").join(placed, on=["commit", "path"])
+    return rows.sort("row", pl.exclude("row", "commit", "path", "file"))
+
+
+def _other_paths(lineage: Lineage, on_server: ServerPaths) -> Paths:
+    """Each file's former paths, and its paths on a server."""
+    place = ["commit", "repository", "path"]
+    learnt = on_server.join(lineage.edits.select(*place, "file"), on=place)
+    listed = pl.concat(
+        [
+            learnt.select("file", path="server_path"),
+            lineage.edits.select("file", path="listed_path"),
+        ]
     )
-    lineage = link_files(
-        history,
-        pl.concat([in_git, in_text], how="diagonal").drop("source", "key"),
-        trees,
-        facts.likeness,
-    )
-    listed = depot.join(
-        lineage.edits.select("commit", "repository", "path", "file"),
-        on=["commit", "repository", "path"],
-    )
-    listed = pl.concat(rows.select("file", path="depot") for rows in (listed, lineage.edits))
+    listed = listed.filter(is_server_path(pl.col("path")))
     former = lineage.names.join(
         lineage.files, left_on=["file", "path"], right_on=["id", "path"], how="anti"
     )
     paths = pl.concat(
         [
-            former.select("file", "path", kind=pl.lit("former")),
-            listed.filter(pl.col("path").str.starts_with("//")).with_columns(kind=pl.lit("depot")),
+            former.select("file", "path", kind=pl.lit(PathKind.FORMER)),
+            listed.with_columns(kind=pl.lit(PathKind.DEPOT)),
         ]
     )
-    return lineage, paths.unique().sort(pl.all())
+    return Paths.of(paths.unique().sort(pl.all()))

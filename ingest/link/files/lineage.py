@@ -11,35 +11,55 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ....graph.ancestry import Ancestry
-from ....graph.table import BASE_NAME, node_ids
-from ..commits.history import History
+from ....graph.model import Status
+from ....graph.schema import Files
+from ....graph.table import BASE_NAME, Id, Table, among, node_ids
+from ...schema import Edits, Tree
+from ..commits.history import LinkedHistory
 from ..groups import Groups
 
-__all__ = ["Lineage", "Likeness", "link_files"]
+__all__ = ["CommitEdits", "CompareContents", "FileEdits", "FileNames", "Lineage", "link_files"]
 
-# Takes `repository` and `key` (two blobs), and adds their `likeness`.
-Likeness = Callable[[pl.DataFrame], pl.DataFrame]
+# Takes rows with a `repository` and a `key` of two blobs, and adds their `likeness`.
+CompareContents = Callable[[pl.DataFrame], pl.DataFrame]
 
 ALIKE = 0.35  # the share of lines that a path must bring back to be the same file
 EARLIER_STRETCHES = 3  # how many of a path's earlier stretches a new one is compared with
 
 
+class CommitEdits(Edits):
+    """The edits of each commit. `listed_path` is the path as a text gave it."""
+
+    DECLARED = {"commit": Id, "repository": Id, "listed_path": pl.String}
+
+
+class FileEdits(CommitEdits):
+    """With the file that each one edits, in commit order."""
+
+    DECLARED = {"seq": pl.Int32, "merge": pl.Boolean, "file": Id}
+
+
+class FileNames(Table):
+    """Every path of every file, and whether the file has it at the tip."""
+
+    DECLARED = {"repository": Id, "path": pl.String, "file": Id, "tip": pl.Boolean}
+
+
 @dataclass(frozen=True)
 class Lineage:
-    edits: pl.DataFrame  # the edits given, each with its `file`
-    files: pl.DataFrame
-    names: pl.DataFrame  # `repository`, `path`, `file` and `tip` for every path of every file
+    edits: FileEdits
+    files: Files
+    names: FileNames
 
 
 def link_files(
-    history: History, edits: pl.DataFrame, trees: pl.DataFrame, likeness: Likeness
+    history: LinkedHistory, edits: CommitEdits, tree: Tree, compare: CompareContents
 ) -> Lineage:
-    """`edits` are Edits with `commit` and `repository`; `trees` are the files at each tip."""
-    rows = _chain(_rows(history, edits, trees))
+    """Give each edit its file. `tree` holds the files at the tip of each `source`."""
+    rows = _chain(_rows(history, edits, tree))
     live = set(rows.filter("tip")["stretch"].to_list())
-    groups = Groups()
-    for one, other in pl.concat(_joins(history, rows, likeness)).iter_rows():
+    groups = Groups[int]()
+    for one, other in pl.concat(_joins(history, rows, compare)).iter_rows():
         if not (groups.find(one) in live and groups.find(other) in live):
             alive = groups.find(one) in live or groups.find(other) in live
             groups.join(one, other)
@@ -65,22 +85,24 @@ def link_files(
     names = names.group_by("repository", "path", "file", maintain_order=True).agg(
         pl.col("tip").any()
     )
-    return Lineage(rows.filter(~pl.col("tip")), files, names)
+    return Lineage(FileEdits.of(rows.filter(~pl.col("tip"))), Files.of(files), FileNames.of(names))
 
 
-def _rows(history: History, edits: pl.DataFrame, trees: pl.DataFrame) -> pl.DataFrame:
+def _rows(history: LinkedHistory, edits: CommitEdits, tree: Tree) -> pl.DataFrame:
     """The edits in order, then one for each file at the tip, as if a last commit touched them."""
     commits = history.commits.select("seq", "main", "merge", "sha", commit="id")
-    edits = edits.join(commits, on="commit").with_columns(
-        tip=False, status=pl.col("status").fill_null("M")
+    placed = (
+        edits.drop("key")
+        .join(commits, on="commit")
+        .with_columns(tip=False, status=pl.col("status").fill_null(pl.lit(Status.MODIFIED)))
     )
-    added = pl.col("status") == "A"
-    merges = edits.filter("merge").filter(~added | added.all().over("repository", "seq", "path"))
-    at_tip = trees.with_columns(
-        old_blob="blob", status=pl.lit("M"), tip=True, main=True, merge=False,
+    added = pl.col("status") == Status.ADDED
+    merges = placed.filter("merge").filter(~added | added.all().over("repository", "seq", "path"))
+    at_tip = tree.rename({"source": "repository"}).with_columns(
+        old_blob="blob", status=pl.lit(Status.MODIFIED), tip=True, main=True, merge=False,
         seq=pl.lit(commits.height, pl.Int32),
     )  # fmt: skip
-    rows = pl.concat([edits.filter(~pl.col("merge")), merges, at_tip], how="diagonal")
+    rows = pl.concat([placed.filter(~pl.col("merge")), merges, at_tip], how="diagonal")
 
     def place(path: pl.Expr) -> pl.Expr:
         return pl.col("repository").hash(1) ^ path.hash(2)
@@ -97,8 +119,10 @@ def _rows(history: History, edits: pl.DataFrame, trees: pl.DataFrame) -> pl.Data
 def _chain(rows: pl.DataFrame) -> pl.DataFrame:
     """Add `before`, the edit that each continues, and `stretch`, its stretch's first edit."""
     status = pl.col("status")
-    made = rows.filter(status != "D").select("seq", "place", "blob", before="row")
-    wanted = rows.filter(status != "A").select("row", "seq", place="source", blob="old_blob")
+    made = rows.filter(status != Status.DELETED).select("seq", "place", "blob", before="row")
+    wanted = rows.filter(status != Status.ADDED).select(
+        "row", "seq", place="source", blob="old_blob"
+    )
 
     def latest(wanted: pl.DataFrame, key: pl.Expr) -> pl.DataFrame:
         return wanted.with_columns(key=key).join_asof(
@@ -115,18 +139,22 @@ def _chain(rows: pl.DataFrame) -> pl.DataFrame:
     repeated = (pl.col("seq") == pl.col("seq").shift()) & (
         pl.col("place") == pl.col("place").shift()
     )
-    follows = pl.when(repeated).then(pl.col("row") - 1).when(status != "R").then("before")
+    follows = (
+        pl.when(repeated).then(pl.col("row") - 1).when(status != Status.RENAMED).then("before")
+    )
     stretch = rows.select(follows.fill_null(pl.col("row"))).to_series().to_numpy()
     while not np.array_equal(stretch, further := stretch[stretch]):
         stretch = further
     return rows.with_columns(stretch=stretch, earlier=pl.Series(stretch).gather(rows["before"]))
 
 
-def _joins(history: History, rows: pl.DataFrame, likeness: Likeness) -> Iterator[pl.DataFrame]:
+def _joins(
+    history: LinkedHistory, rows: pl.DataFrame, compare: CompareContents
+) -> Iterator[pl.DataFrame]:
     """Pairs of stretches that are one file, the surest first."""
     crossing = rows.filter(pl.col("stretch") != pl.col("earlier"))
     yield crossing.sort(~pl.col("main").fill_null(False), "row").select("stretch", "earlier")
-    yield _returns(history, rows, likeness)
+    yield _returns(history, rows, compare)
     yield _copied_and_deleted(rows)
 
 
@@ -134,19 +162,19 @@ def _copied_and_deleted(rows: pl.DataFrame) -> pl.DataFrame:
     """Moves made in two commits: one name and content, added here and deleted there."""
     alike = ["repository", "name", "content"]
     ends = (
-        rows.filter(pl.col("status").is_in(["A", "D"]), "main", ~pl.col("merge"))
+        rows.filter(among("status", [Status.ADDED, Status.DELETED]), "main", ~pl.col("merge"))
         .with_columns(name=BASE_NAME, content=pl.coalesce("blob", "old_blob"))
         .filter(pl.len().over(alike) <= 4)  # more are boilerplate
         .select(*alike, "status", "stretch")
     )
-    moved = ends.filter(status="A").join(
-        ends.filter(status="D").rename({"stretch": "earlier"}), on=alike
+    moved = ends.filter(status=Status.ADDED).join(
+        ends.filter(status=Status.DELETED).rename({"stretch": "earlier"}), on=alike
     )
     moved = moved.filter(pl.col("stretch") != pl.col("earlier")).unique(alike, keep="none")
     return moved.select("stretch", "earlier").sort("stretch")
 
 
-def _returns(history: History, rows: pl.DataFrame, likeness: Likeness) -> pl.DataFrame:
+def _returns(history: LinkedHistory, rows: pl.DataFrame, compare: CompareContents) -> pl.DataFrame:
     """Stretches that bring a path back, or add it on another branch, with like content."""
     starts = rows.filter(pl.col("row") == pl.col("stretch")).filter(pl.col("place").is_duplicated())
     ends = (
@@ -159,11 +187,11 @@ def _returns(history: History, rows: pl.DataFrame, likeness: Likeness) -> pl.Dat
         for back in range(1, EARLIER_STRETCHES + 1)
     ).join(ends, on="earlier")
     # A path that was renamed away has not come back: that file lives on elsewhere.
-    left = rows.filter(pl.col("status") == "R").select(
+    left = rows.filter(pl.col("status") == Status.RENAMED).select(
         "earlier", left="seq", in_text=pl.col("main").is_null()
     )
     suspects = pairs.join(left, on="earlier").filter(pl.col("left") <= pl.col("seq"))
-    reaches = Ancestry(history.parents, history.commits.height).test_for(suspects["left"])
+    reaches = history.ancestry.test_for(suspects["left"])
     gone = [
         text or reaches(seq, left)
         for seq, left, text in suspects.select("seq", "left", "in_text").iter_rows()
@@ -173,11 +201,11 @@ def _returns(history: History, rows: pl.DataFrame, likeness: Likeness) -> pl.Dat
     )
     pairs = pl.concat(pairs.with_columns(other=end) for end in ("first", "last"))
     same = pl.col("blob") == pl.col("other")
-    pairs = likeness(
+    pairs = compare(
         pairs.with_columns(key=pl.when(~same).then(pl.concat_str("blob", "other", separator=" ")))
     )
     # With no content to go by, a path that is added again is taken to be the same file.
-    unknown = (pl.col("status") != "R") & (pl.col("back") == 1)
+    unknown = (pl.col("status") != Status.RENAMED) & (pl.col("back") == 1)
     alike = same.fill_null(False) | (pl.col("likeness") >= ALIKE).fill_null(unknown)
     return pairs.filter(alike).sort("stretch", "back").select("stretch", "earlier")
 

@@ -49,11 +49,13 @@ class Identity:
     """A name and an address that appear together. A part that says nothing is empty."""
 
     def __init__(
-        self, name: str, email: str, proper: Proper, repository: str, sure: bool, perforce: bool
+        self, name: str, email: str, proper: Proper, repository: str, sure: bool, imported: bool
     ) -> None:
         self.recorded = (name, email)
-        self.proper, self.repository = proper, repository  # what whose .mailmap says
-        self.sure, self.perforce, self.uses = sure, perforce, 0
+        self.proper, self.repository = proper, repository  # a .mailmap's entry, and whose it is
+        self.sure = sure
+        self.imported = imported  # the name is a login in another version control system
+        self.uses = 0
         self.places: set[str | None] = set()  # its repositories, and None for a text
         self.name, self.email = proper.name or name, proper.email or email
         self.login = self.name[1:].lower() if self.name.startswith("@") else ""  # on GitHub

@@ -6,55 +6,14 @@ from itertools import combinations
 from typing import TypeVar
 
 from .identities import FIRST_NAMES, PLAIN, Identity
+from .joins import Joins
 
-__all__ = ["Groups", "grouped", "match"]
+__all__ = ["grouped", "match"]
 
 # More people than this under one key show that the key is nobody's own.
 CROWD = 30
 
 Key = TypeVar("Key", bound=Hashable)
-
-
-class Groups:
-    """Identities in disjoint sets, with the reason for each join.
-
-    Two sets whose marks differ on one subject are different people, and refuse to join.
-    """
-
-    def __init__(self, identities: Sequence[Identity]) -> None:
-        self.members = {identity: [identity] for identity in identities}
-        self.reasons: dict[Identity, list[tuple[Identity, str]]] = defaultdict(list)
-        self._marks: dict[Identity, dict[str, set[str]]] = defaultdict(dict)
-
-    def head(self, identity: Identity) -> Identity:
-        """The member that stands for this identity's set."""
-        return self.members[identity][0]
-
-    def mark(self, identity: Identity, subject: str, value: str) -> None:
-        self._marks[self.head(identity)].setdefault(subject, set()).add(value)
-
-    def join(self, identities: Sequence[Identity], reason: str, *, heed: str = "") -> None:
-        """Join each identity to the first that accepts it. Only subjects that start with `heed`
-        can refuse."""
-        for n in range(1, len(identities)):
-            any(self._unite(other, identities[n], reason, heed) for other in identities[:n])
-
-    def _unite(self, a: Identity, b: Identity, reason: str, heed: str) -> bool:
-        large, small = self.members[a], self.members[b]
-        if large is small:
-            return True
-        if len(large) < len(small):
-            large, small = small, large
-        kept, added = self._marks[large[0]], self._marks[small[0]]
-        if any(s in kept and s.startswith(heed) and kept[s].isdisjoint(added[s]) for s in added):
-            return False
-        for subject, values in added.items():
-            kept.setdefault(subject, set()).update(values)
-        large.extend(small)
-        self.members.update(dict.fromkeys(small, large))
-        self.reasons[a].append((b, reason))
-        self.reasons[b].append((a, reason))
-        return True
 
 
 def grouped(
@@ -65,46 +24,57 @@ def grouped(
     return (group for group in found.values() if len(group) > 1)
 
 
-def match(groups: Groups, identities: Sequence[Identity]) -> None:
+def match(joins: Joins, identities: Sequence[Identity]) -> None:
     """Join what the names and addresses show to be one person."""
     sure = sorted((i for i in identities if i.sure), key=lambda i: (not i.full, -i.uses))
     named = [identity for identity in sure if identity.full]
     common = FIRST_NAMES | PLAIN | {word for identity in named for word in identity.words}
     common |= {i.handle for i in sure if i.name.istitle() and i.name.isalpha() and not i.login}
     for group in grouped(sure, lambda i: i.bot and i.words):
-        groups.join(group, "is a bot of the same name as")
-    guests = [pair for group in grouped(sure, lambda i: i.address) for pair in _host(groups, group)]
+        joins.join(group, "is a bot of the same name as")
+    guests = [
+        pair for group in grouped(sure, lambda i: i.address) for pair in _join_address(joins, group)
+    ]
     owners = [group[0] for group in _index(sure, lambda i: [i.address or i]).values()]
     for key in (lambda i: i.account, lambda i: i.login):
         for group in grouped(owners, key):
-            groups.join(group, "has the same GitHub account as")
-    _join_names(groups, named)
-    _join_variants(groups, named)
+            joins.join(group, "has the same GitHub account as")
+    _join_names(joins, named)
+    _join_variants(joins, named)
     for owner, guest in guests:
         # A guest who is known elsewhere is someone else, who borrowed or mistyped the address.
-        ours, theirs = ({member.address for member in groups.members[i]} for i in (owner, guest))
-        if theirs <= ours | {""}:
-            groups.join([owner, guest], "has the same address as")
-    _join_handles(groups, sure, common)
-    known = _index(sure, lambda i: _exact_keys(i, common))
+        if not _has_other_address(joins, guest, owner):
+            joins.join([owner, guest], "has the same address as")
+    _join_handles(joins, sure, common)
+    known = _once_each(joins, _index(sure, lambda i: _exact_keys(i, common)))
     for identity in identities:
         if not identity.sure:
-            _join_one(
-                groups, identity, _find(known, _exact_keys(identity, common)), "is named like"
-            )
+            _join_one(joins, identity, _find(known, _exact_keys(identity, common)), "is named like")
 
 
-def _host(groups: Groups, group: list[Identity]) -> list[tuple[Identity, Identity]]:
-    """Join the users of one address to its owner. Return a lone other name, for later."""
+def _join_address(joins: Joins, group: list[Identity]) -> list[tuple[Identity, Identity]]:
+    """Join the users of one address to its owner.
+
+    If just one other name uses it, return each of its identities with the owner, to decide later.
+    """
     owner = next((i for i in group if i.full and _owns(i)), group[0])
-    others = [i for i in group if i.words and not _overlap(i, owner) and i is not owner]
-    strangers = [i for i in others if i.full or i.handle in FIRST_NAMES]
+    others = {i for i in group if i.words and not _overlap(i, owner) and i is not owner}
+    strangers = [i for i in group if i in others and (i.full or i.handle in FIRST_NAMES)]
     if strangers and not _owns(owner):  # a team's address
-        groups.join([i for i in group if i.words and i not in others], "has the same address as")
+        joins.join([i for i in group if i.words and i not in others], "has the same address as")
         return []
-    groups.join([owner, *(i for i in group if i not in strangers)], "has the same address as")
+    left_out = set(strangers)
+    joins.join([owner, *(i for i in group if i not in left_out)], "has the same address as")
     alone = all(_overlap(stranger, strangers[0]) for stranger in strangers)
     return [(owner, stranger) for stranger in strangers if alone]
+
+
+def _has_other_address(joins: Joins, guest: Identity, owner: Identity) -> bool:
+    """Whether the guest's person has an address that the owner's has not."""
+    if joins.head(guest) is joins.head(owner):
+        return False
+    theirs = {member.address for member in joins.members(guest)} - {"", owner.address}
+    return bool(theirs and theirs - {member.address for member in joins.members(owner)})
 
 
 def _owns(identity: Identity) -> bool:
@@ -118,7 +88,7 @@ def _overlap(a: Identity, b: Identity) -> bool:
     return any(x.startswith(y) or y.startswith(x) for x in a.words for y in b.words)
 
 
-def _join_names(groups: Groups, named: list[Identity]) -> None:
+def _join_names(joins: Joins, named: list[Identity]) -> None:
     """Join equal full names, however they are spaced and, unless short, ordered."""
     keys = (
         lambda i: i.name,
@@ -129,10 +99,10 @@ def _join_names(groups: Groups, named: list[Identity]) -> None:
         for group in grouped(named, key):
             namesakes = len({identity.initials for identity in group} - {""}) > 1
             for part in grouped(group, lambda i: (i.initials,)) if namesakes else [group]:
-                groups.join(part, "has the same full name as")
+                joins.join(part, "has the same full name as")
 
 
-def _join_variants(groups: Groups, named: list[Identity]) -> None:
+def _join_variants(joins: Joins, named: list[Identity]) -> None:
     """Join a name to a longer form of it, if the mailboxes or the organisations agree too."""
     keys = (
         lambda i: i.mailbox not in PLAIN and i.mailbox,
@@ -142,7 +112,7 @@ def _join_variants(groups: Groups, named: list[Identity]) -> None:
         for group in grouped(named, key):
             for a, b in combinations(group, 2) if len(group) <= CROWD else ():
                 if a.words != b.words and (_shortens(a, b) or _shortens(b, a)):
-                    groups.join([a, b], f"has a like name and the same {shared} as")
+                    joins.join([a, b], f"has a like name and the same {shared} as")
 
 
 def _shortens(short: Identity, long: Identity) -> bool:
@@ -154,41 +124,42 @@ def _shortens(short: Identity, long: Identity) -> bool:
     return (cut or whole == first) and bool(rest) and set(rest) <= set(long.words[1:])
 
 
-def _join_handles(groups: Groups, sure: list[Identity], common: frozenset[str]) -> None:
+def _join_handles(joins: Joins, sure: list[Identity], common: frozenset[str]) -> None:
     """Join those who have no full name to the one person whom their handle fits."""
 
     def handles(identity: Identity) -> list[str]:
-        shortest = 4 if identity.perforce else 5
+        shortest = 4 if identity.imported else 5
         nickname = len(identity.mailbox) < 7 and identity.mailbox.isalpha() and not identity.login
         found = (identity.handle, "" if nickname else identity.mailbox)
         return [handle for handle in found if len(handle) >= shortest and handle not in common]
 
     def nameless() -> list[Identity]:
-        named = {groups.head(identity) for identity in sure if identity.full}
-        return [i for i in sure if groups.head(i) not in named and not i.bot]
+        named = {joins.head(identity) for identity in sure if identity.full}
+        return [i for i in sure if joins.head(i) not in named and not i.bot]
 
     unnamed = nameless()
     waiting = set(unnamed)
     named = [identity for identity in sure if identity not in waiting]
     by_handle = _index(named, lambda i: (i.handle, i.mailbox, "".join(i.words) if i.full else ""))
+    by_handle = _once_each(joins, by_handle)
     for identity in unnamed:
-        _join_one(groups, identity, _find(by_handle, handles(identity)), "has the same handle as")
+        _join_one(joins, identity, _find(by_handle, handles(identity)), "has the same handle as")
     for handle, group in _index(nameless(), handles).items():
         bearers = [identity for identity in group if identity.handle == handle]
         places = {i.organisation or i.email for i in group if i.email and not i.login}
         if bearers and len(places) < 2:
-            groups.join(group, "has the same handle as")
+            joins.join(group, "has the same handle as")
         elif len(handle) > 8 or not handle.isalpha():  # too long or odd for a rare first name
-            groups.join(bearers, "has the same handle as")
+            joins.join(bearers, "has the same handle as")
     by_short_name = _index((identity for identity in named if identity.full), _abbreviations)
     for identity in nameless():
-        if identity.perforce:  # one organisation, one scheme, and one login each
-            groups.mark(identity, "perforce user", identity.handle)
+        if identity.imported:  # one organisation, one scheme, and one login each
+            joins.mark(identity, "imported login", identity.handle)
             keys = [handle.rstrip("0123456789") for handle in handles(identity)]
         else:
             keys = [handle for handle in handles(identity) if len(handle) > 6]
-        near = [other for other in _find(by_short_name, keys) if _near(identity, other)]
-        _join_one(groups, identity, near, "is short for only one name, that of")
+        near = (other for other in _find(by_short_name, keys) if _near(identity, other))
+        _join_one(joins, identity, near, "is short for only one name, that of")
 
 
 def _near(a: Identity, b: Identity) -> bool:
@@ -228,11 +199,18 @@ def _index(
     return found
 
 
-def _find(index: dict[str, list[Identity]], keys: Iterable[str]) -> list[Identity]:
-    return [identity for key in keys for identity in index.get(key, ())]
+def _once_each(joins: Joins, index: dict[str, list[Identity]]) -> dict[str, list[Identity]]:
+    """The index with only the first identity of each person under each key."""
+    by_person = {key: _index(found, lambda i: [joins.head(i)]) for key, found in index.items()}
+    return {key: [same[0] for same in people.values()] for key, people in by_person.items()}
 
 
-def _join_one(groups: Groups, identity: Identity, found: list[Identity], reason: str) -> None:
+def _find(index: dict[str, list[Identity]], keys: Iterable[str]) -> Iterator[Identity]:
+    return (identity for key in keys for identity in index.get(key, ()))
+
+
+def _join_one(joins: Joins, identity: Identity, found: Iterator[Identity], reason: str) -> None:
     """Join an identity to those found, if they are exactly one person."""
-    if len({groups.head(other) for other in found}) == 1:
-        groups.join([found[0], identity], reason)
+    first = next(found, None)
+    if first and all(joins.head(other) is joins.head(first) for other in found):
+        joins.join([first, identity], reason)

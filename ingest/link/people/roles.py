@@ -1,61 +1,102 @@
 """The parts that people have in commits."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import polars as pl
 
 from ....graph.model import Role
-from ....graph.schema import Tables
+from ....graph.schema import Aliases, Contributors, Mentions, People, Roles
+from ....graph.table import among
 from ...config import Config
+from ...model import EntityKind
+from ...schema import ListedPeople
 from ...sources.git.source import GitSource
-from ..commits.history import History
-from ..facts import Facts
+from ...sources.imported import IMPORTED_AUTHOR_ROLES
+from ...sources.source import Source
+from ..commits.history import LinkedHistory
+from ..stages import CommitEntities
 from .identities import TRAILER_ROLES
-from .persons import link_people
+from .persons import LISTED, Appearances, link_people
 
-__all__ = ["link_roles"]
+__all__ = ["CommitRoles", "LinkedPeople", "link_roles"]
 
-_NOT_THE_HEADER = {"author": "named-author", "committer": "named-committer"}  # of trailers
+# An `Author:` or `Committer:` trailer does not replace the header's.
+_RENAMED_TRAILERS = {"author": "named-author", "committer": "named-committer"}
+# The roles that extraction gives to the two people of "(X via Y)".
+_CONTRIBUTED_BY, _COMMITTED_BY = "contributed-by", "committed-by"
 
 
-def link_roles(history: History, facts: Facts, mentions: pl.DataFrame, config: Config) -> Tables:
+class CommitRoles(Roles):
+    """Roles in commit order."""
+
+    DECLARED = {"seq": pl.Int32}
+
+
+@dataclass(frozen=True)
+class LinkedPeople:
+    people: People
+    aliases: Aliases
+    roles: CommitRoles
+    contributors: Contributors
+    mentions: Mentions  # of people
+
+
+def link_roles(
+    history: LinkedHistory,
+    entities: CommitEntities,
+    listed: ListedPeople,
+    sources: Sequence[Source],
+    config: Config,
+) -> LinkedPeople:
     """People, with their roles in commits, their mentions and the texts that list them."""
-    headers = [
-        history.commits.select(
-            "seq",
-            "repository",
-            commit="id",
-            role=pl.lit(role),
-            name=f"{role}_name",
-            email=f"{role}_email",
-            sure=True,
-        ).filter(pl.any_horizontal(pl.col("name", "email").is_not_null()))
-        for role in ("author", "committer")
-    ]
-    named = mentions.filter(kind="person").with_columns(
-        role=pl.col("action").fill_null("mentioned").replace(_NOT_THE_HEADER), email="value"
+    rows = pl.concat(
+        [
+            _in_headers(history, Role.AUTHOR),
+            _in_headers(history, Role.COMMITTER),
+            _in_messages(entities),
+            _in_lists(history, listed),
+        ],
+        how="diagonal",
     )
+    mailmaps = {source.id: source.mailmap for source in sources if isinstance(source, GitSource)}
+    found = link_people(Appearances.of(rows), mailmaps=mailmaps, config=config)
+    rows = rows.with_columns(person=found.persons).drop_nulls("person")
+
+    roles = _with_real_authors(rows.drop_nulls("commit").select("commit", "person", "role", "seq"))
+    roles = roles.unique(["seq", "person", "role"], maintain_order=True)
+    roles = roles.sort("seq", maintain_order=True).with_columns(relation=_relation())
+    return LinkedPeople(
+        found.people,
+        found.aliases,
+        CommitRoles.of(roles),
+        Contributors.of(rows.filter(role=LISTED).unique(["source", "person"], maintain_order=True)),
+        Mentions.of(rows.drop_nulls("start").with_columns(target="person")),
+    )
+
+
+def _in_headers(history: LinkedHistory, role: Role) -> pl.DataFrame:
+    rows = history.commits.select(
+        "seq",
+        "repository",
+        commit="id",
+        role=pl.lit(role),
+        name=f"{role}_name",
+        email=f"{role}_email",
+        sure=True,
+    )
+    return rows.filter(pl.any_horizontal(pl.col("name", "email").is_not_null()))
+
+
+def _in_messages(entities: CommitEntities) -> pl.DataFrame:
+    role = pl.col("action").fill_null(pl.lit(Role.MENTIONED)).replace(_RENAMED_TRAILERS)
+    return entities.filter(kind=EntityKind.PERSON).with_columns(role=role, email="value")
+
+
+def _in_lists(history: LinkedHistory, listed: ListedPeople) -> pl.DataFrame:
     homes = history.origins.select("source", "repository").unique("source")
-    listed = facts.contributors.join(homes, on="source", maintain_order="left")
-    listed = listed.with_columns(role=pl.lit("contributor"), sure=True)
-    mailmaps = {
-        source.id: source.mailmap for source in facts.sources if isinstance(source, GitSource)
-    }
-    linked = link_people(
-        pl.concat([*headers, named, listed], how="diagonal"), mailmaps=mailmaps, config=config
-    )
-    seen = linked["appearances"].drop_nulls("person")
-    roles = seen.drop_nulls("commit").select("commit", "person", "role", "seq")
-    roles = _with_real_authors(roles).with_columns(relation=_relation())
-    return {
-        "people": linked["people"],
-        "aliases": linked["aliases"],
-        "roles": roles.unique(["seq", "person", "role"], maintain_order=True).sort(
-            "seq", maintain_order=True
-        ),
-        "contributors": seen.filter(role="contributor")
-        .select("source", "person")
-        .unique(maintain_order=True),
-        "mentions": seen.drop_nulls("start").with_columns(target="person"),
-    }
+    rows = listed.join(homes, on="source", maintain_order="left")
+    return rows.with_columns(role=pl.lit(LISTED), sure=True)
 
 
 def _relation() -> pl.Expr:
@@ -68,14 +109,13 @@ def _relation() -> pl.Expr:
 
 
 def _with_real_authors(roles: pl.DataFrame) -> pl.DataFrame:
-    """An import's Perforce user, or the X of "(X via Y)", replaces the header's author."""
-    role = pl.col("role")
-    applied = pl.col("seq").is_in(roles.filter(role="committed-by")["seq"].implode())
-    names_author = (role == "perforce-author") | ((role == "contributed-by") & applied)
-    real = roles.filter(names_author).unique("seq", keep="first", maintain_order=True)
-    replaced = (role == "author") & pl.col("seq").is_in(real["seq"].implode())
-    roles = roles.filter(role != "perforce-author")
-    roles = roles.with_columns(
-        role=pl.when(replaced).then(pl.lit("recorded-author")).otherwise(role)
+    """An imported commit's login, or the X of "(X via Y)", replaces the header's author."""
+    role, imported = pl.col("role"), among("role", IMPORTED_AUTHOR_ROLES)
+    applied = among("seq", roles.filter(role=_COMMITTED_BY)["seq"])
+    real = roles.filter(imported | ((role == _CONTRIBUTED_BY) & applied))
+    real = real.unique("seq", keep="first", maintain_order=True)
+    replaced = (role == Role.AUTHOR) & among("seq", real["seq"])
+    roles = roles.filter(~imported).with_columns(
+        role=pl.when(replaced).then(pl.lit(Role.RECORDED_AUTHOR)).otherwise(role)
     )
-    return pl.concat([roles, real.with_columns(role=pl.lit("author"))])
+    return pl.concat([roles, real.with_columns(role=pl.lit(Role.AUTHOR))])

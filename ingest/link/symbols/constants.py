@@ -2,12 +2,25 @@
 
 import math
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 
 import polars as pl
 
-__all__ = ["differs", "opaque", "resolve_constants", "words"]
+from ....graph.table import Id, Table, node_ids
+from ...schema import FOUND
+
+__all__ = [
+    "SymbolDefinitions",
+    "WrittenDefinitions",
+    "differs",
+    "opaque",
+    "resolve_constants",
+    "words",
+]
 
 _REFERENCE = r"^([A-Za-z_]\w*(\.|::))*[A-Z]\w+$"
 # A call, or a constant that could not be followed: its value is unknown.
@@ -16,14 +29,35 @@ _TRUTH = {"true": 1, "on": 1, "yes": 1, "false": 0, "off": 0, "no": 0}
 _MAX_CHAIN = 4
 
 
-def resolve_constants(rows: pl.DataFrame) -> pl.DataFrame:
-    """The flags and APIs among scanned rows, each with its name and its default spelled out.
+class WrittenDefinitions(Table):
+    """The definitions that commits add and delete, or those at the tip, whose `seq` is -1."""
 
-    Each row needs its `repository` and `seq`. A row that is `direct` spells the name itself; any
-    other only says what the default was (`count` below zero) or has become.
+    DECLARED = {
+        "repository": Id,
+        "seq": pl.Int32,
+        "file": Id,
+        "path": pl.String,
+        "hunk": pl.Int32,
+        "count": pl.Int32,
+        **FOUND,
+        "restyled": pl.Boolean,
+    }
+
+
+class SymbolDefinitions(WrittenDefinitions):
+    """Those of flags and APIs, with names and defaults spelled out.
+
+    A row that is `direct` spells the name itself. Any other only says what the default was (`count`
+    below zero) or has become.
     """
+
+    DECLARED = {"symbol": Id, "direct": pl.Boolean}
+
+
+def resolve_constants(written: WrittenDefinitions) -> SymbolDefinitions:
+    """Put each constant's value in place of its name."""
     kind, name, constant = pl.col("kind"), pl.col("name"), pl.col("constant")
-    rows = rows.with_columns(
+    rows = written.with_columns(
         scope=pl.col("path").str.extract(r"([^/.]*)[^/]*$"), direct=name.is_not_null()
     ).sort("seq", maintain_order=True)
     keys = _Constants(rows.filter("direct", constant.is_not_null()), "constant", "name")
@@ -47,9 +81,11 @@ def resolve_constants(rows: pl.DataFrame) -> pl.DataFrame:
     symbols = pl.concat(
         [symbols.filter(~indirect), values.fill(symbols.filter(indirect), "default", "default")]
     )
-    return symbols.with_columns(
-        pl.col("default").str.replace(r"""^"([^"]+)"$|^'([^']+)'$""", "$1$2")
+    symbols = symbols.with_columns(
+        pl.col("default").str.replace(r"""^"([^"]+)"$|^'([^']+)'$""", "$1$2"),
+        symbol=node_ids(kind, name),
     )
+    return SymbolDefinitions.of(symbols)
 
 
 def differs(old: str, new: str) -> bool:
@@ -98,13 +134,40 @@ def _reassigned(symbols: pl.DataFrame, constants: pl.DataFrame) -> pl.DataFrame:
     return again.with_columns(direct=False).select(symbols.columns)
 
 
+class _Timeline:
+    """The values of one constant in one scope, from the `seq`, `count` and value of its edits."""
+
+    def __init__(self, edits: list[tuple[int, int, str]]) -> None:
+        self._commits: list[tuple[int, str | None, str | None]] = []  # seq, before, after
+        after = None
+        for seq, own in groupby(edits, itemgetter(0)):
+            before = after
+            for _, count, value in own:
+                if count < 0:
+                    before, after = value, None if after == value else after
+                else:
+                    before, after = None if before == value else before, value
+            self._commits.append((seq, before, after))
+
+    def at(self, seq: int, *, before: bool) -> str | None:
+        """The value before or after a commit."""
+        index = bisect_right(self._commits, seq, key=itemgetter(0))
+        if not index:
+            return None
+        edited, old, new = self._commits[index - 1]
+        return old if before and edited == seq else new
+
+
 class _Constants:
     """The values that identifiers have held, by the file that declares them."""
 
     def __init__(self, rows: pl.DataFrame, identifier: str, value: str) -> None:
-        self._history = defaultdict(list)
-        for row in rows.select("repository", identifier, "seq", "count", "scope", value).rows():
-            self._history[row[:2]].append(row[2:])
+        edits = defaultdict(list)
+        for row in rows.select("repository", identifier, "scope", "seq", "count", value).rows():
+            edits[row[:3]].append(row[3:])
+        self._scopes: dict[tuple[str, str], dict[str, _Timeline]] = defaultdict(dict)
+        for (repository, name, scope), own in edits.items():
+            self._scopes[repository, name][scope] = _Timeline(own)
 
     def fill(self, rows: pl.DataFrame, source: str, target: str) -> pl.DataFrame:
         """Set `target` to the value of the constant that `source` names, where that is known."""
@@ -116,24 +179,27 @@ class _Constants:
         value = None
         for _ in range(_MAX_CHAIN):
             *qualifiers, identifier = re.split(r"\.|::", value or text)
-            held = self._held(repository, identifier, seq, count)
-            nearest = [where for where in (*qualifiers, scope) if where in held]
-            if not nearest and len(set(held.values())) != 1:
+            scopes = self._scopes.get((repository, identifier), {})
+            found = _declaration(scopes, (*qualifiers, scope), seq, before=count < 0)
+            if found is None:
                 break
-            scope = nearest[0] if nearest else min(held)
-            value = held[scope]
+            scope, value = found
             if not re.match(_REFERENCE, value):
                 break
         return value
 
-    def _held(self, repository: str, identifier: str, seq: int, count: int) -> dict[str, str]:
-        """Its value in each scope, before commit `seq` if `count` is negative and else after."""
-        held = {}
-        for when, change, scope, value in self._history.get((repository, identifier), ()):
-            if when > seq:
-                break
-            if (change < 0) == (when == seq and count < 0):
-                held[scope] = value
-            elif held.get(scope) == value:
-                del held[scope]
-        return held
+
+def _declaration(
+    scopes: dict[str, _Timeline], nearest: tuple[str, ...], seq: int, *, before: bool
+) -> tuple[str, str] | None:
+    """A constant's scope and value: in the first of `nearest` to have it, or else if all agree."""
+    for scope in nearest:
+        if scope in scopes and (value := scopes[scope].at(seq, before=before)) is not None:
+            return scope, value
+    found = None
+    for scope, timeline in scopes.items():
+        if (value := timeline.at(seq, before=before)) is not None:
+            if found and found[1] != value:
+                return None
+            found = min(found, (scope, value)) if found else (scope, value)
+    return found

@@ -4,34 +4,55 @@ import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-__all__ = ["settle_mentions"]
+from ....graph.model import Evidence, Kind
+from ....graph.schema import Functions
+from ....graph.table import Id, node_ids
+from ..stages import CommitEntities
+from .constants import SymbolDefinitions
+
+__all__ = ["ChangedFunctions", "NamedSymbols", "SymbolMentions", "settle_mentions"]
 
 # Shorter names are too often one letter away from another real name.
 _MIN_TYPO_LENGTH = 12
 
 
-def settle_mentions(
-    mentions: pl.DataFrame, defined: pl.DataFrame, functions: pl.DataFrame
-) -> pl.DataFrame:
-    """The mentions that stand, each with its `real` name, the code's `kind`, and its `evidence`.
+class NamedSymbols(CommitEntities):
+    """The flags and APIs that messages name, and whether the commit's diff was `read`."""
 
-    The vocabulary is each `repository`'s `defined` symbols and the `functions` that it touches.
-    """
-    name, real, flag = pl.col("name"), pl.col("real"), pl.col("code_kind") == "flag"
+    DECLARED = {"read": pl.Boolean}
+
+
+class SymbolMentions(NamedSymbols):
+    """With the `real` name that each stands for. `kind` is the code's, where the code knows it."""
+
+    DECLARED = {"real": pl.String, "symbol": Id, "evidence": Evidence}
+
+
+class ChangedFunctions(Functions):
+    """With the place of each one's commit."""
+
+    DECLARED = {"seq": pl.Int32, "repository": Id, "change": Id}
+
+
+def settle_mentions(
+    named: NamedSymbols, defined: SymbolDefinitions, functions: ChangedFunctions
+) -> SymbolMentions:
+    """The mentions that stand, judged by the symbols and functions of their repository."""
+    name, real, flag = pl.col("name"), pl.col("real"), pl.col("code_kind") == Kind.FLAG
     known = pl.concat(
         rows.select("repository", code_kind="kind", code_name="name").unique().sort(pl.all())
         for rows in (
-            defined.filter(kind="flag"),
-            defined.filter(kind="api"),
-            functions.with_columns(kind=pl.lit("api")),
+            defined.filter(kind=Kind.FLAG),
+            defined.filter(kind=Kind.API),
+            functions.with_columns(kind=pl.lit(Kind.API)),
         )
     )
     # A text's commit belongs to no repository, so any of them may confirm it.
-    if mentions["repository"].has_nulls():
+    if named["repository"].has_nulls():
         known = pl.concat([known, known.with_columns(repository=None)], how="vertical_relaxed")
     code = pl.col("code_name")
     ordinary = name.str.contains(r"^[A-Za-z][a-z]*$") & ~pl.col("sure")
-    mentions = mentions.with_columns(real=pl.lit(None, pl.String))
+    mentions = named.with_columns(real=pl.lit(None, pl.String))
     for written, spelled in (
         (pl.when(~ordinary).then(name), code),
         (_folded(name), pl.when(flag).then(_folded(code))),
@@ -43,8 +64,10 @@ def settle_mentions(
     for own in (True, False):
         mentions = _mend_typos(mentions, defined, own=own)
     mentions = mentions.filter(pl.col("sure") | real.is_not_null())
-    evidence = pl.when(real.is_null()).then(pl.lit("text")).otherwise(pl.lit("both"))
-    return mentions.with_columns(real.fill_null(name), evidence=evidence)
+    evidence = pl.when(real.is_null()).then(pl.lit(Evidence.TEXT)).otherwise(pl.lit(Evidence.BOTH))
+    mentions = mentions.with_columns(real.fill_null(name), evidence=evidence)
+    mentions = mentions.with_columns(symbol=node_ids(pl.col("kind"), real))
+    return SymbolMentions.of(mentions.sort("seq", "start", "symbol"))
 
 
 def _folded(name: pl.Expr) -> pl.Expr:
@@ -74,7 +97,7 @@ def _confirm(mentions: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
 def _mend_typos(mentions: pl.DataFrame, defined: pl.DataFrame, *, own: bool) -> pl.DataFrame:
     """Link an unknown name to a like one that its `own` commit, or else its repository, defines."""
     name, scope = pl.col("name"), ["seq" if own else "repository", "kind"]
-    eligible = pl.lit(True) if own else pl.col("sure") & (pl.col("kind") == "flag")
+    eligible = pl.lit(True) if own else pl.col("sure") & (pl.col("kind") == Kind.FLAG)
     unsettled = eligible & pl.col("real").is_null() & (name.str.len_chars() >= _MIN_TYPO_LENGTH)
     unknown = mentions.filter(unsettled).select(*scope, name).unique()
     unknown = unknown.join(defined, on=scope, how="semi")

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any
 
 from ....graph.errors import CommitkgError
+from ..record import SHA, Edit, Log, Record, capped, person
 from .decoding import MAX_BYTES
-from .record import SHA, Edit, Reading, Record, capped, person
 
 __all__ = ["read_csv", "read_json"]
 
@@ -49,23 +49,23 @@ SHAPES = {"id": "[0-9a-f]{7,64}", "changelist": "[0-9]+"}
 Row = dict[str, Any]
 
 
-def read_csv(text: str, *, before: int) -> Reading | None:
+def read_csv(text: str, *, before: int) -> Log | None:
     """The rows under a line of column names, if one of the first lines is that."""
     for number, line in enumerate(text[: min(before, 20_000)].split("\n")[:10]):
         for separator in ",;\t|":
             names = line.replace('"', "").split(separator)
             if len(names) > 1 and _names_commits(_fields(dict.fromkeys(names, "1234567"))):
                 rest = "\n" * (number + 1) + text.split("\n", number + 1)[-1]
-                return _reading("CSV", _csv_rows(rest, names, separator))
+                return _log("CSV", _csv_rows(rest, names, separator))
     return None
 
 
-def read_json(text: str) -> Reading | None:
+def read_json(text: str) -> Log | None:
     """Any run of JSON objects and arrays: JSON Lines, an API's pages, Perceval's output."""
     if not re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\])', text[:1000]):
         return None
     try:
-        return _reading("JSON", (row for value in _values(text) for row in _json_rows(value)))
+        return _log("JSON", (row for value in _values(text) for row in _json_rows(value)))
     except ValueError as error:
         raise CommitkgError(f"its JSON is not valid ({error}). Export it again.") from None
 
@@ -159,14 +159,14 @@ def _names_commits(row: Row) -> bool:
     return identified and (signed or "body" in row)
 
 
-def _reading(form: str, rows: Iterable[Row]) -> Reading:
-    reading = Reading(form, [])
+def _log(form: str, rows: Iterable[Row]) -> Log:
+    log = Log(form, [])
     for row in capped(filter(None, rows)):
         if _names_commits(row) or re.fullmatch(SHA, str(row.get("sha"))):
-            reading.records.append(_record(row))
+            log.records.append(_record(row))
         else:
-            reading.stray.append(" ".join(map(str, row.values())))
-    return reading
+            log.stray.append(" ".join(map(str, row.values())))
+    return log
 
 
 def _record(row: Row) -> Record:

@@ -2,8 +2,9 @@
 
 import re
 
+from ....graph.model import Status
 from ..git.patches import unquote
-from .record import Edit, Record
+from ..record import Edit, Record
 
 __all__ = ["DIFF", "ROW", "read_files"]
 
@@ -15,8 +16,9 @@ SUMMARY = re.compile(r" (?:(create|delete) mode \d+ (.+)|(rename|copy) (.+) \(\d
 OTHER = re.compile(r" ?\d+ files? changed.*| (?:mode change|rewrite|\.\.\.| *[\d.]+%).*|---")
 ROW = re.compile("|".join(row.pattern for row in (NAME_STATUS, NUMSTAT, STAT, SUMMARY, OTHER)))
 COMPACT_SUMMARY = re.compile(r" \((?:(new|gone)(?: [+-][lx])?|mode(?: [+-][lx])+)\)$")
-STATUS = {"A": "A", "C": "A", "D": "D", "R": "R", "new": "A", "gone": "D"}
-STATUS |= {"create": "A", "delete": "D", "rename": "R", "copy": "A"}
+STATUS = dict.fromkeys(("A", "C", "new", "create", "copy"), Status.ADDED)
+STATUS |= dict.fromkeys(("D", "gone", "delete"), Status.DELETED)
+STATUS |= dict.fromkeys(("R", "rename"), Status.RENAMED)
 
 
 def read_files(record: Record, text: str) -> list[str]:
@@ -32,7 +34,7 @@ def read_files(record: Record, text: str) -> list[str]:
         if edit := _row(row) or (stat and _stat(stat)):
             (cut if stat else named).add(edit.path)
             known = edits.setdefault(edit.path, edit)
-            if edit.status != "M":
+            if edit.status != Status.MODIFIED:
                 known.status, known.old_path = edit.status, edit.old_path
             if known.added is None:
                 known.added, known.deleted = edit.added, edit.deleted
@@ -49,8 +51,10 @@ def _row(row: str) -> Edit | None:
     if match := NAME_STATUS.fullmatch(row):
         paths = match[2].split("\t") if "\t" in row else match[2].rsplit(None, match[1] in "RC")
         *old, new = [unquote(path.strip()) for path in paths] or [match[2]]
-        status = STATUS.get(match[1], "M") if old or match[1] != "R" else "M"
-        return Edit(new, status, old[0] if status == "R" else None)
+        status = STATUS.get(match[1], Status.MODIFIED)
+        if status == Status.RENAMED:
+            return Edit(new, status, old[0]) if old else Edit(new)
+        return Edit(new, status)
     if match := NUMSTAT.fullmatch(row):
         edit = _named(match[3])
         if "-" not in (match[1], match[2]):
@@ -89,6 +93,8 @@ def _named(name: str) -> Edit:
     prefix, brace, old = left.rpartition("{")
     new, closed, suffix = right.partition("}")
     if not closed or not (brace or cut):
-        return Edit(unquote(right), "R", unquote(left))
+        return Edit(unquote(right), Status.RENAMED, unquote(left))
     old, new = (prefix + old + suffix, (prefix if brace else ".../") + new + suffix)
-    return Edit(new.replace("//", "/").lstrip("/"), "R", old.replace("//", "/").lstrip("/"))
+    return Edit(
+        new.replace("//", "/").lstrip("/"), Status.RENAMED, old.replace("//", "/").lstrip("/")
+    )

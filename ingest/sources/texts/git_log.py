@@ -3,8 +3,8 @@
 import re
 
 from ..git.patches import unquote
+from ..record import SHA, Edit, Log, Record, person, sections
 from .files import DIFF, ROW, read_files
-from .record import SHA, Edit, Reading, Record, person, sections
 
 __all__ = ["SIGN", "add_files", "read", "without_graph"]
 
@@ -22,7 +22,7 @@ GRAPH_ROW = re.compile(
 )
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Log:
     """Git indents messages and marks diff lines, so nothing in them can pass for a header."""
     records, tails = [], []
     split = _indented if re.search(r"(?m)^(?:    |\t)\S", text) else _flush
@@ -36,7 +36,7 @@ def read(text: str) -> Reading:
         record.message, tail = split(rest)
         records.append(record)
         tails.append(tail)
-    return Reading("git log", records, stray=add_files(records, tails))
+    return Log("git log", records, stray=add_files(records, tails))
 
 
 def add_files(records: list[Record], tails: list[str]) -> list[str]:

@@ -6,8 +6,8 @@ from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
 
+from ..record import Log, Record, counted, person, sections
 from .files import DIFF, read_files
-from .record import Reading, Record, counted, person, sections
 
 __all__ = ["SIGN", "read"]
 
@@ -25,14 +25,14 @@ RULE = re.compile(r"\n--- *(?=\n)")
 OWN_HEADERS = re.compile(r"\s*((?:(?:From|Date|Subject): .*\n)+)\n")
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Log:
     """Replies and cover letters are no commits."""
     mails = _mails(text)
     records = [record for sender, mail in mails if (record := _record(sender, mail))]
-    reading = Reading("patches", records, newest_first=False)
+    log = Log("patches", records, newest_first=False)
     if skipped := len(mails) - len(records):
-        reading.notes.append(f"Left out {counted(skipped, 'mail')} with no patch.")
-    return reading
+        log.notes.append(f"Left out {counted(skipped, 'mail')} with no patch.")
+    return log
 
 
 def _mails(text: str) -> list[tuple[str, str]]:

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from ....graph.errors import CommitkgError
+from ..record import Log, Record, sections
 from .git_log import add_files
-from .record import Reading, Record, sections
 
 __all__ = ["SIGN", "read"]
 
@@ -24,7 +24,7 @@ DECORATION = re.compile(rf"\(({REF}(?:, {REF})*)\)(?: |$)")
 SURELY_REFS = re.compile(r"\bHEAD\b|tag: |\b(?:origin|upstream|refs)/|^(?:main|master)$")
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Log:
     """What a subject could also begin with is removed only if the whole text bears it out."""
     if (first := SIGN.search(text)) and COLUMNS.match(text, first.start()):
         raise CommitkgError(UNNAMED)
@@ -44,7 +44,7 @@ def read(text: str) -> Reading:
     if len(stray) > 2 * len(records):
         records = []  # prose in which a line happens to begin with a sha
     notes = ["It holds subjects only, not the rest of each message."]
-    return Reading("git log --oneline", records, notes=notes, stray=stray)
+    return Log("git log --oneline", records, notes=notes, stray=stray)
 
 
 def _take_parents(records: list[Record]) -> None:

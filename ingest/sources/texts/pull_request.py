@@ -2,7 +2,7 @@
 
 import re
 
-from .record import Reading, Record, sections
+from ..record import Log, Record, sections
 
 __all__ = ["SIGN", "read"]
 
@@ -29,7 +29,7 @@ PEOPLE = re.compile(
 )
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Log:
     """The page's dates belong to groups of commits, so no commit gets one."""
     records, others = [], []
     for header, rest in sections(COMMIT, text):
@@ -51,9 +51,9 @@ def read(text: str) -> Reading:
 
     for match in PEOPLE.finditer(COMMIT.sub("", text)):
         others.append("@" + "".join(match.groups("")).lstrip("@"))
-    reading = Reading("GitHub pull request", records, newest_first=False)
-    reading.contributors = [(handle, None) for handle in others]
+    log = Log("GitHub pull request", records, newest_first=False)
+    log.contributors = [(handle, None) for handle in others]
     announced = ANNOUNCED.search(text)
     if announced and announced[1].replace(",", "") != str(len(records)):
-        reading.notes.append(f"It announces {announced[1]} commits and shows {len(records):,}.")
-    return reading
+        log.notes.append(f"It announces {announced[1]} commits and shows {len(records):,}.")
+    return log

@@ -5,9 +5,10 @@ import re
 import polars as pl
 
 from ....graph.errors import CommitkgError
-from . import bodies, exports, git_log, mail, oneline, perforce, pull_request
+from ..perforce import log as perforce
+from ..record import Log, Text
+from . import bodies, exports, git_log, mail, oneline, pull_request
 from .decoding import decode
-from .record import Reading, Text
 from .tables import to_tables
 
 __all__ = ["read"]
@@ -20,14 +21,14 @@ def read(data: bytes, name: str) -> Text:
     """See `read_text`."""
     text = _as_printed(decode(data, name, errors="replace"))
     try:
-        reading = _recognise(text)
-        if reading is None or not reading.records:
+        log = _recognise(text)
+        if log is None or not log.records:
             raise CommitkgError(
                 "no commit found. Give the output of `git log`, `git format-patch`, `p4 describe` "
                 "or `p4 changes -l`, a CSV or JSON export with named columns, a pull request's "
                 "page, or messages that end in a Change-Id."
             )
-        found = to_tables(reading)
+        found = to_tables(log)
     except CommitkgError as error:
         raise CommitkgError(f"{name}: {error}") from None
     except RecursionError:
@@ -66,9 +67,9 @@ def _pasted(line: str) -> bool:
     return "\xa0" in line[:2] or line.count("\xa0") >= line.count(" ")
 
 
-def _recognise(text: str) -> Reading | None:
-    if (reading := exports.read_json(text)) is not None:
-        return reading
+def _recognise(text: str) -> Log | None:
+    if (log := exports.read_json(text)) is not None:
+        return log
     # The form that shows first is the text's own: it may quote any other.
     start, form = len(text), None
     for candidate in (git_log, mail, perforce, pull_request, oneline):
@@ -79,8 +80,8 @@ def _recognise(text: str) -> Reading | None:
     if drawing and drawing.start() < start and not bodies.SIGN.search(text):
         text, start = git_log.without_graph(text), 0
         form = git_log if text.startswith("commit ") else oneline
-    if start and (reading := exports.read_csv(text, before=start)):
-        return reading
+    if start and (log := exports.read_csv(text, before=start)):
+        return log
     # Bare messages show what they are only where they end, after whatever they quote.
     if form is oneline or (start and form is not pull_request):
         headers = len(form.SIGN.findall(text)) if form and form is not oneline else 0

@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import polars as pl
 
+from ....graph.model import Status
 from ....graph.table import Columns, conform
 from ...schema import Edits, ListedPeople, Records
 from ..git.patches import SEPARATOR, count_lines, split_patches
+from ..record import Log, Record, Text, counted
 from .dates import read_dates
-from .record import Reading, Record, Text, counted
 
 __all__ = ["to_tables"]
 
@@ -18,12 +19,12 @@ FILES: Columns = dict.fromkeys(("key", "status", "path", "old_path", "patch"), p
 FILES |= {"added": pl.Int32, "deleted": pl.Int32}
 
 
-def to_tables(reading: Reading) -> Text:
+def to_tables(log: Log) -> Text:
     """A record's key is a digest of its fields, so it is the same in any text."""
-    records = _distinct(reading.records)
+    records = _distinct(log.records)
     dates = (date for record in records for date in (record.authored, record.committed) if date)
     seconds, date_notes = read_dates(dates)
-    if _newest_first(records, seconds, reading.newest_first):
+    if _newest_first(records, seconds, log.newest_first):
         records.reverse()
 
     commits, changes, seen = [], {}, Counter()
@@ -44,17 +45,17 @@ def to_tables(reading: Reading) -> Text:
         if len(record.parents or ()) < 2:
             changes[key] = record
 
-    notes = reading.notes
-    if stray := reading.stray:
+    notes = log.notes
+    if stray := log.stray:
         notes.append(f"Left out {counted(len(stray), 'line')} of no commit: {stray[0][:60]!r}.")
     table, files = _frame(commits, Records.COLUMNS), _files(changes)
     return Text(
-        reading.format,
+        log.format,
         table,
         Edits.of(files),
         files.filter(pl.col("patch") != "").select("key", "path", "patch"),
-        _frame(list(dict.fromkeys(reading.contributors)), ListedPeople.COLUMNS),
-        reading.repository,
+        _frame(list(dict.fromkeys(log.contributors)), ListedPeople.COLUMNS),
+        log.repository,
         [*notes, *_not_held(table, files.height > 0), *date_notes],
     )
 
@@ -84,7 +85,9 @@ def _files(records: dict[str, Record]) -> pl.DataFrame:
     files = files.update(counts).filter(pl.col("path") != "")
     # A file that becomes a link is shown twice, as deleted and as added.
     retyped = pl.col("status").n_unique().over("key", "path") > 1
-    files = files.with_columns(status=pl.when(retyped).then(pl.lit("M")).otherwise("status"))
+    files = files.with_columns(
+        status=pl.when(retyped).then(pl.lit(Status.MODIFIED)).otherwise("status")
+    )
     return files.unique(["key", "path"], keep="last", maintain_order=True)
 
 

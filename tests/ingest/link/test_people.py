@@ -3,16 +3,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from commitkg.graph.schema import TABLES
+from commitkg.graph.schema import Aliases, People
 from commitkg.ingest.config import Config
 from commitkg.ingest.link.people.mailmap import Mailmap
-from commitkg.ingest.link.people.persons import link_people
+from commitkg.ingest.link.people.persons import Appearances, link_people
 from histories import ADA, BEN, Repo
 
-COLUMNS = {
-    "commit": pl.String, "seq": pl.Int32, "repository": pl.String, "role": pl.String,
-    "name": pl.String, "email": pl.String, "sure": pl.Boolean,
-}  # fmt: skip
+COLUMNS = Appearances.COLUMNS
 
 
 def row(who, role="author", *, commit=None, sure=True, repository="r"):
@@ -37,12 +34,12 @@ def link(*rows, mailmap="", **config):
 
 def column(name, *rows, **options):
     linked = link(*rows, **options)
-    values = dict(linked["people"].select("id", value=name).rows())
-    return [values.get(person) for person in linked["appearances"]["person"]]
+    values = dict(linked.people.select("id", value=name).rows())
+    return [values.get(person) for person in linked.persons]
 
 
 def count(*rows, **options):
-    return link(*rows, **options)["people"].height
+    return link(*rows, **options).people.height
 
 
 @pytest.mark.parametrize(
@@ -149,7 +146,7 @@ def test_a_row_with_no_name_and_no_address_is_nobody():
 
 
 def test_aliases_have_reasons():
-    aliases = link(ADA, "aq <ada@example.org>", perforce("aquill"), row("@adaquill"))["aliases"]
+    aliases = link(ADA, "aq <ada@example.org>", perforce("aquill"), row("@adaquill")).aliases
     assert dict(aliases.select("alias", "reason").rows()) == {
         "Ada Quill": f"recorded as {ADA}",
         "ada@example.org": f"recorded as {ADA}",
@@ -185,7 +182,7 @@ def test_an_importer_is_a_bot_and_one_who_imports_their_own_work_is_not():
     ]  # fmt: skip
     rows = [row(author, commit=f"i{n}") for n, (author, _) in enumerate(commits)]
     rows += [perforce(user, commit=f"i{n}") for n, (_, user) in enumerate(commits)]
-    assert link(*rows)["people"].filter("bot")["name"].to_list() == ["porter"]
+    assert link(*rows).people.filter("bot")["name"].to_list() == ["porter"]
 
 
 def test_mailmap_joins_and_names():
@@ -235,9 +232,9 @@ def test_config_decides_who_is_a_bot():
 
 def test_nobody():
     linked = link()
-    assert linked["people"].schema == TABLES["people"].COLUMNS
-    assert linked["aliases"].schema == TABLES["aliases"].COLUMNS
-    assert linked["appearances"].schema == COLUMNS | {"person": pl.String}
+    assert linked.people.schema == People.COLUMNS
+    assert linked.aliases.schema == Aliases.COLUMNS
+    assert linked.persons.dtype == pl.String
 
 
 PARTS = ["Ada", "ada", "Quill", "A.", "bot", "@", ",", "(", ")", '"', "é", "林", " ", "+", "x.org"]
@@ -250,14 +247,14 @@ def test_any_identities_give_whole_tables_whatever_the_order_of_rows(parts):
     rows = [(f"c{n // 2}", n // 2, "r", r, a, b, True) for n, (a, b, r) in enumerate(parts)]
     frame = pl.DataFrame(rows, COLUMNS, orient="row")
     linked = link_people(frame, mailmaps={}, config=Config())
-    people, appearances = linked["people"], linked["appearances"]
-    assert appearances.drop("person").equals(frame)
+    people, persons = linked.people, linked.persons
+    assert len(persons) == frame.height
     assert people["id"].is_unique().all() and all(people["name"])
-    assert set(appearances["person"].drop_nulls()) == set(people["id"])
-    assert set(linked["aliases"]["person"]) == set(people["id"])
+    assert set(persons.drop_nulls()) == set(people["id"])
+    assert set(linked.aliases["person"]) == set(people["id"])
     backwards = link_people(frame.reverse(), mailmaps={}, config=Config())
-    assert backwards["appearances"].reverse().equals(appearances)
-    assert backwards["aliases"].equals(linked["aliases"])
+    assert backwards.persons.reverse().equals(persons)
+    assert backwards.aliases.equals(linked.aliases)
 
 
 NAMES, EMAILS = ["", "Al", "al", "Bo B", "É", "é"], ["", "a@x", "A@X", "b@x"]

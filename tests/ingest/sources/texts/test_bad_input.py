@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from commitkg.graph.errors import CommitkgError
 from commitkg.ingest.schema import Edits, Records
-from commitkg.ingest.sources.texts import decode, decoding, record
+from commitkg.ingest.sources import record
+from commitkg.ingest.sources.texts import decode, decoding
 from commitkg.ingest.texts import read_text
 
 LOG = "commit 12ab34cd\nAuthor: Zo\u00eb <zoe@example.org>\n\n    Trim\n\n"

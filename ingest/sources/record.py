@@ -1,4 +1,4 @@
-"""What a reader returns, and what the readers' caller gets."""
+"""What a reader of logs returns, and the facts that are made of it."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
-from ....graph.errors import CommitkgError
+from ...graph.errors import CommitkgError
+from ...graph.model import Status
 
 if TYPE_CHECKING:
     from polars import DataFrame
 
-__all__ = ["SHA", "Edit", "Reading", "Record", "Text", "capped", "counted", "person", "sections"]
+__all__ = ["SHA", "Edit", "Log", "Record", "Text", "capped", "counted", "person", "sections"]
 
 MAX_COMMITS = 500_000
 SHA = "[0-9a-f]{4,64}"
@@ -26,7 +27,7 @@ class Edit:
     """A file that a record lists."""
 
     path: str
-    status: str = "M"
+    status: Status = Status.MODIFIED
     old_path: str | None = None
     added: int | None = None
     deleted: int | None = None
@@ -51,7 +52,7 @@ class Record:
 
 
 @dataclass
-class Reading:
+class Log:
     """A text's records, in the text's order. Their dates can overrule `newest_first`."""
 
     format: str

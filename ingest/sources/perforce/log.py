@@ -1,11 +1,13 @@
-"""`p4 describe` and `p4 changes`, and the lists of depot files that other texts hold too."""
+"""`p4 describe` and `p4 changes`."""
 
 import re
 from urllib.parse import unquote
 
-from .record import Edit, Reading, Record, counted, sections
+from ..record import Log, Record, counted, sections
+from .depot import listed_files
+from .system import PERFORCE
 
-__all__ = ["SIGN", "depot_files", "read"]
+__all__ = ["SIGN", "read"]
 
 WHEN = r"\d{4}/\d\d/\d\d(?:[ :]\d\d:\d\d:\d\d)?"
 SIGN = re.compile(
@@ -13,14 +15,11 @@ SIGN = re.compile(
     r"( \*pending\*)?(?: '(.*)')? *$",
     re.M,
 )
-DEPOT_ROW = re.compile(r"^\.\.\. (//[^#\n]+)#\d+ ([\w/]+)", re.M)
 DIFFERENCE = re.compile(r"^==== (//[^#\n]+)#.*\n", re.M)
 DESCRIPTION_END = re.compile(r"^(?:(?:Affected|Shelved) files|Jobs fixed|Differences) \.\.\.", re.M)
-STATUS = {"add": "A", "branch": "A", "import": "A", "move/add": "A"}
-STATUS |= {"delete": "D", "move/delete": "D", "purge": "D"}
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Log:
     """Perforce indents descriptions, so nothing in them can pass for a header."""
     records, pending = [], 0
     for header, rest in sections(SIGN, text):
@@ -30,7 +29,7 @@ def read(text: str) -> Reading:
             continue
         end = DESCRIPTION_END.search(rest)
         description, tail = (rest[: end.start()], rest[end.start() :]) if end else (rest, "")
-        edits = {edit.path: edit for edit in depot_files(tail)}
+        edits = {edit.path: edit for edit in listed_files(tail)}
         for file, hunks in sections(DIFFERENCE, tail):
             if (edit := edits.get(unquote(file[1]))) and hunks.lstrip().startswith("@@ "):
                 edit.patch = hunks.strip("\n")
@@ -38,7 +37,7 @@ def read(text: str) -> Reading:
             Record(
                 excerpt or re.sub(r"(?m)^(?:\t| {1,8})", "", description),
                 has_subject=excerpt is None,
-                author=(user, f"{user}@perforce"),
+                author=(user, f"{user}@{PERFORCE.login_domain}"),
                 authored=re.sub(r"(?<=/\d\d):", " ", early_date or late_date or "").replace(
                     "/", "-"
                 ),
@@ -46,15 +45,9 @@ def read(text: str) -> Reading:
                 edits=list(edits.values()),
             )
         )
-    reading = Reading("Perforce", records)
+    log = Log("Perforce", records)
     if pending:
-        reading.notes.append(f"Left out {counted(pending, 'pending change')}.")
+        log.notes.append(f"Left out {counted(pending, 'pending change')}.")
     if not all(record.has_subject for record in records):
-        reading.notes.append("Descriptions are cut short. `p4 changes -l` prints them whole.")
-    return reading
-
-
-def depot_files(text: str) -> list[Edit]:
-    """The files of `Affected files` rows. Perforce writes `@`, `#`, `*` and `%` in hex."""
-    rows = DEPOT_ROW.findall(text)
-    return [Edit(unquote(path), STATUS.get(action, "M")) for path, action in rows]
+        log.notes.append("Descriptions are cut short. `p4 changes -l` prints them whole.")
+    return log

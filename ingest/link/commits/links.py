@@ -1,0 +1,93 @@
+"""What reverts, re-lands, cherry-picks or fixes what, from the surest evidence to the weakest."""
+
+import polars as pl
+
+from ....graph.ancestry import Ancestry
+from ....graph.model import LinkKey, Noise, Relation
+from ....graph.schema import Links
+from ....graph.table import among
+from ...model import EntityKind
+from ..files.edits import BlobTouches
+from ..stages import CommitEntities, GroupedCommits
+from .candidates import Candidates, NamedCommits
+from .history import resolve_shas
+from .relands import relands_by_patch, relands_by_revert, relands_by_rework
+from .reverts import reverts_by_content, reverts_by_ticket
+
+__all__ = ["link_commits"]
+
+# A subject, less its case, spacing, quotes and the numbers that a forge adds.
+_BARE_SUBJECT = (
+    pl.col("name").str.replace_all(r"(\s*\(#\d+\))+\s*$|[\s.\"']+", "").str.to_lowercase()
+)
+# The other ways in which a message names a commit, with the column that holds that name.
+_DESCRIPTIONS = (
+    (EntityKind.CHANGE_ID, LinkKey.CHANGE_ID, "change_id"),
+    (EntityKind.CHANGELIST, LinkKey.CHANGELIST, "changelist"),
+    (EntityKind.SUBJECT, LinkKey.SUBJECT, "subject"),
+)
+
+
+def link_commits(
+    commits: GroupedCommits,
+    entities: CommitEntities,
+    touches: BlobTouches,
+    tickets: NamedCommits,
+    ancestry: Ancestry,
+) -> Links:
+    """`tickets` names each commit by its tickets, less the catch-alls."""
+    candidates = Candidates(commits, touches, ancestry)
+    stated = CommitEntities.of(entities.filter(among("action", Relation)))
+    links, to_absent = _by_sha(stated, commits)
+    links = _add(links, _by_description(stated, commits, candidates))
+    links = _add(links, reverts_by_ticket(commits, tickets, candidates))
+    links = _add(links, to_absent)
+
+    plain = commits.filter(~pl.col("merge"), pl.col("noise").ne_missing(Noise.VERSION_BUMP))
+    undone = reverts_by_content(GroupedCommits.of(plain), touches, candidates)
+    links = _add(links, Links.of(undone.join(links, on="commit", how="anti")))
+
+    reverts = Links.of(links.filter(relation=Relation.REVERTS))
+    work = GroupedCommits.of(plain.filter(~among("id", reverts["commit"])))
+    links = _add(links, relands_by_revert(reverts))
+    links = _add(links, relands_by_patch(work, candidates))
+    waiting = reverts.join(links.filter(relation=Relation.RELANDS), on="target", how="anti")
+    links = _add(links, relands_by_rework(Links.of(waiting), work, tickets, candidates))
+    return Links.of(links.unique(["commit", "relation", "target"], keep="first").sort(pl.all()))
+
+
+def _add(links: Links, weaker: Links) -> Links:
+    """Weaker evidence counts only where a commit has no link of that relation yet."""
+    new = weaker.join(links, on=["commit", "relation"], how="anti")
+    return Links.of(pl.concat([links, new.sort(pl.all())]))
+
+
+def _by_sha(stated: CommitEntities, commits: GroupedCommits) -> tuple[Links, Links]:
+    """The links to commits that the graph holds, and those to commits that it lacks."""
+    named = stated.filter(kind=EntityKind.COMMIT).select("commit", "name", relation="action")
+    found = resolve_shas(named.unique(), commits).with_columns(key=pl.lit(LinkKey.SHA))
+    absent = found.filter(pl.col("target").is_null())
+    return (
+        Links.of(found.filter(pl.col("commit") != pl.col("target"))),
+        Links.of(absent.with_columns(target="commit/" + pl.col("name").str.to_lowercase())),
+    )
+
+
+def _by_description(
+    stated: CommitEntities, commits: GroupedCommits, candidates: Candidates
+) -> Links:
+    """The likeliest commit with the Change-Id, changelist or subject that a message gives."""
+    links = []
+    for kind, key, column in _DESCRIPTIONS:
+        name = _BARE_SUBJECT if kind == EntityKind.SUBJECT else pl.col("name")
+        wanted = stated.filter(kind=kind).select("commit", "action", name).unique()
+        if wanted.is_empty():
+            continue
+        named = commits.select(commit="id", name=column).with_columns(name)
+        named = NamedCommits.of(named.join(wanted, on="name", how="semi"))
+        taken = candidates.take(wanted["commit"], named["commit"])
+        index = taken.index(named)
+        for commit, relation, written in wanted.iter_rows():
+            if target := taken.likeliest_named(taken[commit], written, index):
+                links.append((commit, relation, target.id, key))
+    return Links.of_rows(links)

@@ -1,0 +1,1 @@
+"""All that commitkg knows of Perforce: its logs, its depot paths and its importers."""
