@@ -263,5 +263,5 @@ def test_a_function_that_is_no_node_has_a_page(repo, build):
     for size in 1, 2:
         repo.commit("Trim", {"a.c": f"static int trim_wick(void)\n{{\n    return {size};\n}}\n"})
     page = Page(build(repo), page="show", name="trim_wick")
-    assert not page.failed and "function" in page.text and "a.c" in page.links
+    assert not page.failed and "Function" in page.text and "a.c" in page.links
     assert page.links["Explore"] == "/?page=explore"  # only the bar's

@@ -84,7 +84,9 @@ def button(text: str, address: str) -> Markup:
 
 
 def badge(kind: str) -> Markup:
-    return tag("span", "API" if kind == Kind.API else kind, css=f"badge {style_of(kind)}")
+    return tag(
+        "span", "API" if kind == Kind.API else kind.capitalize(), css=f"badge {style_of(kind)}"
+    )
 
 
 def heading(title: str, lead: object = "", actions: Iterable[Markup] = ()) -> None:
