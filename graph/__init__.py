@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from .sparql import MEMORY, TIMEOUT, Iri, LimitError, QueryError, Result
     from .sparql.guard import MAX_LENGTH, READ_ONLY
     from .sparql.saved import SavedQuery
+    from .views.comparison import Comparison
     from .views.network import Exploration, Positions, View
     from .views.search import UnknownNameError
+    from .views.symbols import SymbolLife
+    from .views.tickets import TicketWork
 else:
     # These modules load Polars or Oxigraph, so each is imported when one of its names is asked for.
     _MODULES = {
@@ -24,8 +27,11 @@ else:
         ".sparql": ["MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result"],
         ".sparql.guard": ["MAX_LENGTH", "READ_ONLY"],
         ".sparql.saved": ["SavedQuery"],
+        ".views.comparison": ["Comparison"],
         ".views.network": ["Exploration", "Positions", "View"],
         ".views.search": ["UnknownNameError"],
+        ".views.symbols": ["SymbolLife"],
+        ".views.tickets": ["TicketWork"],
     }
 
     def __getattr__(name: str) -> object:
@@ -36,8 +42,9 @@ else:
 
 
 __all__ = [
-    "CommitkgError", "DEFAULT_GRAPH", "DamagedSnapshotError", "Exploration", "Fact", "Impact",
-    "Iri", "Kind", "KnowledgeGraph", "LimitError", "MAX_LENGTH", "MEMORY", "NoGraphError",
-    "Positions", "ProposedChange", "QueryError", "READ_ONLY", "Report", "Result", "SavedQuery",
-    "Section", "Subject", "TIMEOUT", "UnknownNameError", "View", "follow",
+    "DEFAULT_GRAPH", "MAX_LENGTH", "MEMORY", "READ_ONLY", "TIMEOUT", "CommitkgError", "Comparison",
+    "DamagedSnapshotError", "Exploration", "Fact", "Impact", "Iri", "Kind", "KnowledgeGraph",
+    "LimitError", "NoGraphError", "Positions", "ProposedChange", "QueryError", "Report", "Result",
+    "SavedQuery", "Section", "Subject", "SymbolLife", "TicketWork", "UnknownNameError", "View",
+    "follow",
 ]  # fmt: skip

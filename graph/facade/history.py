@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -38,11 +37,9 @@ class HistoryMethods:
 
     def show(self, name: str, *, kinds: Sequence[str] = ()) -> Report:
         """The story of one ticket, file, folder, flag, API, person, commit or release."""
-        from ..views.search import subject_of
         from ..views.stories import show
 
-        story = show(self.snapshot, name, kinds=kinds)
-        return replace(story, subject=subject_of(self.snapshot, name, kinds))
+        return show(self.snapshot, name, kinds=kinds)
 
     def message(self, commit: str) -> Message:
         """A commit's whole message, and where it names something."""

@@ -8,14 +8,13 @@ from polars import col
 from rapidfuzz import fuzz, process
 
 from ..errors import CommitkgError
-from ..report import Subject
 from ..schema import Aliases, Mentions, Messages, Nodes, Paths, Refs, Symbols, Tickets
 from ..snapshot import Snapshot, per_snapshot
 from ..table import among
 from .scope import Scope, commit_table, folder_table
 from .wording import count
 
-__all__ = ["UnknownNameError", "folder_path", "resolve", "search", "subject_of"]
+__all__ = ["UnknownNameError", "folder_path", "resolve", "search"]
 
 LONGEST = 1000
 _LIKELIEST = ("text_only", "gone", -col("weight"), "id")
@@ -95,15 +94,6 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
     )
     what = " or ".join(kinds) or "name"
     raise UnknownNameError(f"The graph has no {what} {name!r}. {advice}", near)
-
-
-def subject_of(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Subject:
-    """What the story that `name` has is about. If that is no node, it is a function."""
-    try:
-        id = resolve(snapshot, name, kinds=kinds)
-    except UnknownNameError:
-        return Subject(None, "function", name)
-    return Subject(*_nodes(snapshot).filter(id=id).select("id", "kind", "label").row(0))
 
 
 def folder_path(snapshot: Snapshot, name: str) -> str:

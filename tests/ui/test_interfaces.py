@@ -85,6 +85,7 @@ def test_sections_have_the_keys_that_programs_look_for(sample):
     impact = sample.impact(["src/render/graph.c"]).report()
     assert {"files", "symbols", "tickets", "people"} <= set(impact.tables())
     assert list(sample.owners().tables()) == ["people", "folders", "files"]
+    assert "ported" in sample.compare("v2.0.1", "HEAD").tables()
 
 
 def test_every_public_name_can_be_imported():

@@ -1,11 +1,12 @@
 """The story of one thing: the answer first, then the commits that support it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from polars import col
 
 from ...model import Kind
-from ...report import Report, Section
+from ...report import Report, Section, Subject
 from ...schema import Contributors, Nodes, Refs, Sources
 from ...snapshot import Snapshot
 from .. import analyses
@@ -38,19 +39,21 @@ def show(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> Report:
         id = resolve(snapshot, name, kinds=kinds)
     except UnknownNameError:
         if (not kinds or Kind.API in kinds) and (story := function_story(snapshot, name)):
-            return story
+            return replace(story, subject=Subject(None, "function", name))
         raise
     if id in folder_table(snapshot)["id"]:
         return _folder(snapshot, id)
     node = row_of(snapshot, Nodes, id)
-    return _STORIES.get(node["kind"], _other)(snapshot, id, node["label"])
+    story = _STORIES.get(node["kind"], _other)(snapshot, id, node["label"])
+    return replace(story, subject=Subject(id, node["kind"], node["label"]))
 
 
 def _folder(snapshot: Snapshot, id: str) -> Report:
     folder = folder_table(snapshot).filter(id=id).row(0, named=True)
     scope = Scope(folder["repository"], folder=folder["path"])
     files = files_in(snapshot, scope).filter(col("exists").ne_missing(False))
-    return _area(snapshot, f"Folder {folder['path']}", scope, {"Files": f"{files.height:,}"})
+    story = _area(snapshot, f"Folder {folder['path']}", scope, {"Files": f"{files.height:,}"})
+    return replace(story, subject=Subject(id, Kind.FOLDER, folder["path"]))
 
 
 def _source(snapshot: Snapshot, id: str, name: str) -> Report:
