@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-__all__ = ["CommitkgError", "DamagedSnapshotError", "NoGraphError"]
+__all__ = ["CommitkgError", "DamagedSnapshotError", "NoGraphError", "OutdatedSnapshotError"]
 
 
 class CommitkgError(Exception):
@@ -25,3 +25,10 @@ class DamagedSnapshotError(CommitkgError):
             f"The graph in {self.graph} is damaged: {self.cause}. "
             "Run `commitkg ingest --rebuild` to rebuild it from its facts."
         )
+
+
+class OutdatedSnapshotError(DamagedSnapshotError):
+    """The snapshot was made for another schema. `KnowledgeGraph.open` links it again."""
+
+    def __str__(self) -> str:
+        return f"Another commitkg stored {self.graph}. Open it with `KnowledgeGraph.open`."

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .errors import CommitkgError
+from .errors import CommitkgError, OutdatedSnapshotError
 from .facade.history import HistoryMethods
 from .facade.listings import ListingMethods
 from .facade.network import NetworkMethods
@@ -33,7 +33,14 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
 
     @classmethod
     def open(cls, graph: str | Path = DEFAULT_GRAPH) -> KnowledgeGraph:
-        return cls(Snapshot(graph))
+        """Open a graph. One that another version of commitkg stored is first linked again."""
+        try:
+            return cls(Snapshot(graph))
+        except OutdatedSnapshotError as error:
+            folder = error.graph
+        from ..ingest.migrate import open_migrated
+
+        return cls(open_migrated(folder))
 
     @property
     def version(self) -> Path:

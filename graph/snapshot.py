@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import json
+import os
+import shutil
 import weakref
 from collections.abc import Callable
-from functools import cached_property, wraps
+from contextlib import suppress
+from functools import cache, cached_property, wraps
+from hashlib import sha1
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import IO, TYPE_CHECKING, Any, TypeVar, overload
 
 import portalocker
 
-from .errors import CommitkgError, DamagedSnapshotError, NoGraphError
+from .errors import CommitkgError, DamagedSnapshotError, NoGraphError, OutdatedSnapshotError
+from .folder import LEASE, MANIFEST, NUMBERED, delete_snapshot, is_graph, own_folders
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,15 +24,19 @@ if TYPE_CHECKING:
 
     from .table import Table
 
-__all__ = ["BASE", "DEFAULT_GRAPH", "FORMAT", "NS", "Snapshot", "per_snapshot", "read_manifest"]
+__all__ = [
+    "BASE", "DEFAULT_GRAPH", "FORMAT", "NS", "Snapshot", "is_outdated", "per_snapshot",
+    "read_manifest", "schema_stamp",
+]  # fmt: skip
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT_GRAPH = ".commitkg"
-MANIFEST = "manifest.json"
 BASE = "urn:commitkg:"
 NS = BASE + "ns#"
 
 _ENTRIES = {"snapshot", "sizes", "sources", "commits", "stamp"}
+# What declares a snapshot's tables and triples.
+_SCHEMA_FILES = ("graph/model.py", "graph/schema.py", "graph/rdf/triples.py", "data/mapping.toml")
 
 T = TypeVar("T")
 Declared = TypeVar("Declared", bound="Table")
@@ -38,16 +47,15 @@ def read_manifest(graph: Path) -> dict[str, Any]:
     try:
         manifest = json.loads((graph / MANIFEST).read_bytes())
         version = int(manifest["format"])
-        if version == FORMAT and not manifest.keys() >= _ENTRIES:
+        if version <= FORMAT and not manifest.keys() >= _ENTRIES:
             raise KeyError("an entry")
     except (FileNotFoundError, NotADirectoryError):
-        if any(graph.glob("sources/*/source.json")):
+        if is_graph(graph) and any(graph.glob("sources/*/source.json")):
             raise DamagedSnapshotError(graph, f"{MANIFEST} is missing") from None
-        raise NoGraphError(
-            f"There is no graph in {graph} yet. Run `commitkg ingest SOURCE` first, "
-            "or name another folder with --graph."
-        ) from None
+        raise _no_graph(graph) from None
     except (ValueError, KeyError, TypeError) as error:
+        if not is_graph(graph):
+            raise _no_graph(graph) from None
         raise DamagedSnapshotError(graph, f"{MANIFEST} cannot be read") from error
     if version > FORMAT:
         raise CommitkgError(
@@ -57,15 +65,37 @@ def read_manifest(graph: Path) -> dict[str, Any]:
     return manifest
 
 
-class Snapshot:
-    """One state of a graph. It stays on disk for as long as this object lives."""
+def _no_graph(graph: Path) -> NoGraphError:
+    return NoGraphError(
+        f"There is no graph in {graph} yet. Run `commitkg ingest SOURCE` first, "
+        "or name another folder with --graph."
+    )
 
-    def __init__(self, graph: str | Path = DEFAULT_GRAPH) -> None:
+
+@cache
+def schema_stamp() -> str:
+    """Changes with the tables and triples of a snapshot. It reads files, to import no Polars."""
+    root = Path(__file__).parent.parent
+    return sha1(b"".join((root / name).read_bytes() for name in _SCHEMA_FILES)).hexdigest()
+
+
+def is_outdated(manifest: dict[str, Any]) -> bool:
+    """Whether the snapshot must be linked again before this commitkg can read it."""
+    return (manifest["format"], manifest.get("schema")) != (FORMAT, schema_stamp())
+
+
+class Snapshot:
+    """One state of a graph. It stays on disk for as long as this object lives, and no longer."""
+
+    def __init__(self, graph: str | Path = DEFAULT_GRAPH, *, any_schema: bool = False) -> None:
         self.graph = Path(graph).absolute()
         self.cache: dict[object, Any] = {}
         while True:
             self.manifest = read_manifest(Path(graph))
+            if is_outdated(self.manifest) and not any_schema:
+                raise OutdatedSnapshotError(self.graph, "another commitkg stored it")
             self.path: Path = self.graph / "snapshots" / self.manifest["snapshot"]
+            self._name = self.path.name  # in the manifest, for as long as this is current
             try:
                 self._hold()
                 return
@@ -74,16 +104,21 @@ class Snapshot:
                     raise DamagedSnapshotError(self.graph, error) from error
 
     def _hold(self) -> None:
-        lease = (self.path / "lease").open("rb")
-        weakref.finalize(self, lease.close)
+        lease = (self.path / LEASE).open("rb")
+        weakref.finalize(self, _let_go, lease, self.graph)
         portalocker.lock(lease, portalocker.LockFlags.SHARED)
         for name, size in self.manifest["sizes"].items():
             if (self.path / name).stat().st_size != size:
                 raise OSError(f"{name} has the wrong size")
 
+    def stand_in_for(self, original: Snapshot) -> None:
+        """Count as the state of another graph, of which this one's folder is a temporary copy."""
+        weakref.finalize(self, _delete_copy, self.graph, os.getpid())
+        self.graph, self._name = original.graph, original._name
+
     def is_current(self) -> bool:
         """False once a later run has replaced this snapshot."""
-        return read_manifest(self.graph)["snapshot"] == self.manifest["snapshot"]
+        return read_manifest(self.graph)["snapshot"] == self._name
 
     @overload
     def table(self, table: type[Declared]) -> Declared: ...
@@ -121,6 +156,21 @@ class Snapshot:
             return pyoxigraph.Store.read_only(str(self.rdf_path))
         except (OSError, RuntimeError) as error:
             raise DamagedSnapshotError(self.graph, error) from error
+
+
+def _let_go(lease: IO[bytes], graph: Path) -> None:
+    """Delete the replaced snapshots that no reader holds. A later one is still being written."""
+    lease.close()
+    with suppress(CommitkgError, OSError):
+        current = read_manifest(graph)["snapshot"]
+        for snapshot in own_folders(graph / "snapshots", NUMBERED):
+            if snapshot.name < current:
+                delete_snapshot(snapshot)
+
+
+def _delete_copy(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:  # and not a fork of it
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def per_snapshot(build: Callable[[Snapshot], T]) -> Callable[[Snapshot], T]:

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from ..graph.errors import CommitkgError
 
-__all__ = ["CONFIG_NAME", "Config", "load_config"]
+__all__ = ["CONFIG_NAME", "Config", "load_config", "parse_config", "read_config_text"]
 
 CONFIG_NAME = "commitkg.toml"
 
@@ -51,13 +51,18 @@ class Config:
 def load_config(paths: Sequence[Path]) -> Config:
     """Merge those of the files that exist. Lists add up; otherwise the later file wins."""
     files = dict.fromkeys(path.resolve() for path in paths if path.is_file())
-    if not files:
+    return parse_config({str(path): read_config_text(path) for path in files})
+
+
+def parse_config(texts: Mapping[str, str]) -> Config:
+    """The same, of files' texts by their paths."""
+    if not texts:
         return Config()
     from .config_file import check_settings
 
     merged: dict[str, Any] = {}
-    for path in files:
-        merged = _merge(merged, _read(path))
+    for path, text in texts.items():
+        merged = _merge(merged, _parse(path, text))
     settings = check_settings(merged)
     trackers = {key.upper(): tracker for key, tracker in settings.trackers.items()}
     urls = {key: tracker.url for key, tracker in trackers.items() if tracker.url}
@@ -75,15 +80,24 @@ def load_config(paths: Sequence[Path]) -> Config:
     )
 
 
-def _read(path: Path) -> dict[str, Any]:
-    from .config_file import check_settings
+def read_config_text(path: Path) -> str:
+    """A file's text, in whichever encoding it was saved."""
     from .sources.texts import decode
 
     try:
         data = path.read_bytes()
-        settings = tomllib.loads(decode(data, str(path))) if data.strip() else {}
+    except OSError as error:
+        raise CommitkgError(f"{path}: {error}. Correct that file, or remove it.") from None
+    return decode(data, str(path)) if data.strip() else ""
+
+
+def _parse(path: str, text: str) -> dict[str, Any]:
+    from .config_file import check_settings
+
+    try:
+        settings = tomllib.loads(text)
         check_settings(settings)
-    except (OSError, ValueError) as error:
+    except ValueError as error:
         raise CommitkgError(f"{path}: {error}. Correct that file, or remove it.") from None
     return settings
 

@@ -1,13 +1,13 @@
-"""What the user's arguments name, and which stored source each of them is."""
+"""What a run is to read, and which stored source each repository is."""
 
-import os
-import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from hashlib import sha1
 from pathlib import Path
 
 from ..graph.errors import CommitkgError
+from .arguments import Given, Place, expand, read_file
+from .recognise import Candidate, is_at, is_like, recognise
 from .sources.git.repository import (
     Repository,
     is_repository,
@@ -15,182 +15,169 @@ from .sources.git.repository import (
     open_repository,
 )
 from .sources.git.source import GitSource
-from .sources.git.urls import forge_url, is_url, redact, without_credentials
-from .sources.source import Source
-from .sources.texts import MAX_BYTES
-from .sources.texts.source import Pasted
+from .sources.git.urls import forge_url, is_url, without_credentials
+from .sources.source import Source, SourceError
+from .sources.texts.source import TextPlan
 from .store.sources import free_name
+from .version import code_stamp
 
-__all__ = ["Given", "GitPlan", "TextPlan", "plan", "plan_updates"]
-
-Given = str | os.PathLike[str] | Pasted
+__all__ = ["GitPlan", "Plan", "plan_given", "plan_updates"]
 
 
 @dataclass(frozen=True)
 class GitPlan:
-    source: GitSource  # as it will be
+    source: GitSource  # as it will be; `old` itself if nothing has changed
     repository: Repository
     old: GitSource | None
+    notes: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class TextPlan:
-    name: str
-    location: str | None
-    data: bytes
-    folder: Path | None = None  # the folder that was named, if the file itself was not
+@dataclass
+class Plan:
+    repositories: list[GitPlan] = field(default_factory=list)
+    texts: list[TextPlan] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    optional: set[str] = field(default_factory=set)  # the locations that a run can go on without
+    failures: list[SourceError] = field(default_factory=list)
 
-    @property
-    def fingerprint(self) -> str:
-        return sha1(self.data).hexdigest()
+    def leave_out(self, failure: SourceError) -> None:
+        """Go on without a source that cannot be read, or raise its error if it is not optional."""
+        location = failure.location
+        if location not in self.optional:
+            raise failure.error
+        self.optional.discard(location)
+        self.repositories = [p for p in self.repositories if p.source.location != location]
+        self.texts = [plan for plan in self.texts if plan.location != location]
+        self.failures.append(failure)
+
+    def changes(self, known: list[Source]) -> bool:
+        """Whether there is anything to read."""
+        stored = {source.fingerprint for source in known}
+        return any(plan.source is not plan.old for plan in self.repositories) or any(
+            plan.fingerprint not in stored for plan in self.texts
+        )
 
 
-def plan(
+def plan_given(
     given: Sequence[Given], known: list[Source], graph: Path, *, revs: Sequence[str], diffs: bool
-) -> tuple[list[GitPlan | TextPlan], list[str]]:
-    """What to read, and notes on repositories that take the place of stored ones."""
-    plans: list[GitPlan | TextPlan] = []
-    for found in (found for item in given for found in _expand(item)):
-        if isinstance(found, TextPlan):
-            plans.append(found)
-            continue
-        claimed = [plan.source for plan in plans if isinstance(plan, GitPlan)]
-        if all(source.location != without_credentials(found) for source in claimed):
-            plans.append(_plan_git(found, known, claimed, graph, revs, diffs))
-    if revs and not any(isinstance(plan, GitPlan) for plan in plans):
+) -> Plan:
+    """Read what the user names. A new source that is named must be readable."""
+    found = [each for item in given for each in expand(item)]
+    plan = Plan(texts=[each for each in found if isinstance(each, TextPlan)])
+    places = {without_credentials(each.where): each for each in found if isinstance(each, Place)}
+    if revs and not places:
         raise CommitkgError("--rev applies to repositories, and none was named. Leave it out.")
-    return plans, [
-        f"{p.old.name}: this takes the place of {p.old.location}. Name both at once to keep both."
-        for p in plans
-        if isinstance(p, GitPlan) and p.old and p.old.location != p.source.location
-    ]
+    plan.optional = {location for location, place in places.items() if not place.named}
+    plan.optional |= {source.location for source in known if source.location}
+    for location, place in places.items():
+        try:
+            candidate = _open(place.where, graph, revs)
+            claimed = [other.source.name for other in plan.repositories]
+            free = [s for s in known if isinstance(s, GitSource) and s.name not in claimed]
+            old = recognise(graph, candidate, free)
+            taken = [*claimed, *(source.name for source in known)]
+            name = old.name if old else free_name(_natural_name(candidate), taken)
+            source = _as_source(candidate, name, old, revs, diffs)
+            notes = _notes(source, old, candidate, free)
+            plan.repositories.append(GitPlan(source, candidate.repository, old, notes))
+        except CommitkgError as error:
+            plan.leave_out(SourceError(location, error))
+    return plan
 
 
-def plan_updates(known: list[Source], graph: Path) -> tuple[list[GitPlan | TextPlan], list[str]]:
-    """Every stored source again, as it was last read, and notes on repositories that are gone."""
-    plans: list[GitPlan | TextPlan] = []
-    gone = []
-    for source in known:
-        where = source.location
-        if where and not isinstance(source, GitSource) and Path(where).is_file():
-            plans.append(_plan_file(Path(where)))
-        elif (
-            where
-            and isinstance(source, GitSource)
-            and (is_url(where) or is_repository(Path(where)))
-        ):
-            plans.append(_plan_git(where, known, [], graph, source.revs, source.diffs))
-        elif isinstance(source, GitSource):
-            gone.append(f"{source.name}: not updated, since {where} is gone. Name its new place.")
-    return plans, gone
+def plan_updates(known: list[Source], graph: Path) -> Plan:
+    """Read every stored source again, as it was last read."""
+    plan = Plan(optional={source.location for source in known if source.location})
+    for location in sorted(plan.optional):
+        here = [source for source in known if source.location == location]
+        try:
+            if Path(location).is_file() and not all(isinstance(s, GitSource) for s in here):
+                plan.texts.append(read_file(Path(location)))
+            for source in here:
+                if isinstance(source, GitSource):
+                    _plan_update(plan, source, graph)
+        except CommitkgError as error:
+            plan.leave_out(SourceError(location, error))
+        except OSError as error:
+            plan.leave_out(SourceError(location, CommitkgError(f"{error}.")))
+    return plan
 
 
-def _expand(item: Given) -> Iterator[str | TextPlan]:
-    """Repositories, as a path or URL, and texts."""
-    if isinstance(item, Pasted):
-        yield TextPlan(item.name, None, item.data)
-    elif (name := os.fspath(item)) == "-":
-        yield TextPlan("standard input", None, sys.stdin.buffer.read(MAX_BYTES + 1))
-    elif is_url(name):
-        yield name
-    elif not name or not (path := Path(os.path.expanduser(name))).exists():
-        raise CommitkgError(
-            f"There is no file or folder {redact(name, name)!r}. "
-            "Name a repository, its URL, a text file or a folder of them."
-        )
-    elif not path.is_dir():
-        yield _plan_file(path)
-    elif found := list(_walk(path.resolve(), path.resolve())):
-        yield from found
-    else:
-        raise CommitkgError(
-            f"{name} is no repository and holds no file. Name a repository's top folder."
-        )
-
-
-def _walk(path: Path, top: Path) -> Iterator[str | TextPlan]:
-    if is_repository(path):
-        yield str(path.parent if path.name == ".git" else path)
+def _plan_update(plan: Plan, old: GitSource, graph: Path) -> None:
+    where = old.location or ""
+    if not is_url(where) and not is_repository(Path(where)):
+        plan.notes.append(f"{old.name}: not updated, since {where} is gone. Name its new place.")
         return
-    for child in sorted(path.iterdir()):
-        if (
-            child.name.startswith(".")
-            or (child / "snapshots").is_dir()
-            and (child / "lock").exists()
-        ):
-            continue
-        if child.is_file():
-            yield replace(_plan_file(child), folder=top)
-        elif child.is_dir() and not child.is_symlink():
-            yield from _walk(child, top)
+    candidate = _open(where, graph, old.revs)
+    if recognise(graph, candidate, [old]) is None:
+        plan.notes.append(
+            f"{old.name}: not updated, since {where} now holds another repository or a shallower "
+            "clone. Name its new place."
+        )
+        return
+    source = _as_source(candidate, old.name, old, old.revs, old.diffs)
+    plan.repositories.append(GitPlan(source, candidate.repository, old))
 
 
-def _plan_file(path: Path) -> TextPlan:
-    with path.open("rb") as file:
-        location = str(path.resolve()) if path.is_file() else None  # a pipe has no lasting place
-        return TextPlan(path.name, location, file.read(MAX_BYTES + 1))
-
-
-def _plan_git(
-    where: str,
-    known: list[Source],
-    claimed: list[GitSource],
-    graph: Path,
-    revs: Sequence[str],
-    diffs: bool,
-) -> GitPlan:
+def _open(where: str, graph: Path, revs: Sequence[str]) -> Candidate:
     location = without_credentials(where)
-    repository = open_repository(
-        mirror(where, graph / "clones") if is_url(where) else Path(where), revs
+    path = mirror(where, graph / "clones") if is_url(where) else Path(where)
+    repository = open_repository(path, revs)
+    return Candidate(
+        repository, location, forge_url(location if is_url(where) else repository.remote)
     )
-    url = forge_url(location if is_url(where) else repository.remote)
-    free = [
-        s
-        for s in known
-        if isinstance(s, GitSource) and s.name not in {other.name for other in claimed}
-    ]
-    old = next((source for source in free if source.location == location), None)
+
+
+def _natural_name(found: Candidate) -> str:
+    place = (found.url or found.location).replace("\\", "/")
+    return place.removesuffix("/.git").rstrip("/").removesuffix(".git").rpartition("/")[2]
+
+
+def _as_source(
+    found: Candidate, name: str, old: GitSource | None, revs: Sequence[str], diffs: bool
+) -> GitSource:
+    repository = found.repository
     fingerprint = _fingerprint(repository, diffs, retry=bool(old and old.incomplete))
-    if old and (old.fingerprint, old.url) == (fingerprint, url):
-        return GitPlan(old, repository, old)
-    grown = old and old.tips and repository.reaches(old.tips)
-    root = old.root if old and grown and old.root else repository.root()
-    old = old or next((source for source in free if _is_copy(source, url, root, repository)), None)
-    wanted = (
-        (url or location)
-        .removesuffix("/.git")
-        .rstrip("/")
-        .removesuffix(".git")
-        .replace("\\", "/")
-        .rpartition("/")[2]
-    )
-    source = GitSource(
-        name=old.name if old else free_name(wanted, [other.name for other in known + claimed]),
-        location=location,
+    now = (fingerprint, found.location, list(revs), code_stamp())
+    if old and (old.fingerprint, old.location, old.revs, old.read_by) == now:
+        return old
+    same_root = old and (repository.boundary or (old.tips and repository.reaches(old.tips)))
+    return GitSource(
+        name=name,
+        location=found.location,
         fingerprint=fingerprint,
-        url=url,
-        root=old.root if old and old.root and repository.boundary else root,
+        read_by=code_stamp(),
+        url=found.url,
+        origin=repository.remote,
+        root=old.root if old and old.root and same_root else repository.root(),
         objects=str(repository.git.path),
         tips=[] if repository.boundary else repository.tips,
         revs=list(revs),
         diffs=diffs,
         mailmap=repository.mailmap,
     )
-    return GitPlan(source, repository, old)
-
-
-def _is_copy(source: GitSource, url: str | None, root: str | None, repository: Repository) -> bool:
-    """Whether a repository is a stored one, moved or cloned again. A fork has another URL."""
-    if url and source.url:
-        return url.lower() == source.url.lower()
-    origin = (repository.remote or "").removeprefix("file://").rstrip("/")
-    if origin == source.location or (root is not None and root == source.root):
-        return True
-    was_shallow = not source.tips
-    return was_shallow and source.root is not None and repository.reaches([source.root])
 
 
 def _fingerprint(repository: Repository, diffs: bool, *, retry: bool) -> str:
     """All that a run's result depends on. Where objects were missing, their number counts too."""
     objects = repository.git.text("count-objects", "-v") if retry else ""
     return sha1(repr((repository, diffs, objects)).encode()).hexdigest()
+
+
+def _notes(
+    source: GitSource, old: GitSource | None, found: Candidate, stored: list[GitSource]
+) -> list[str]:
+    """What the user might not expect of naming a repository."""
+    if old is None:
+        return [
+            f"{source.name}: this is a new source, and {other.name} from {other.location} stays. "
+            f"`commitkg sources --remove {other.name}` takes that one out."
+            for other in stored
+            if is_at(other, found.location) or is_like(other, found)
+        ]
+    notes = []
+    if old.location != source.location:
+        notes.append(f"{old.name}: this takes the place of {old.location}.")
+    if old.revs and old.revs != source.revs:
+        notes.append(f"{old.name}: no longer read with {old.options}. Give that again to go back.")
+    return notes

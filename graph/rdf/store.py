@@ -10,8 +10,9 @@ import polars as pl
 from pyoxigraph import RdfFormat, Store, parse
 
 from ..errors import DamagedSnapshotError
-from ..schema import Tables
+from ..schema import TABLES, Origins, Refs, Sources
 from ..snapshot import Snapshot
+from ..table import TableSet
 from .triples import ntriples, statements
 
 __all__ = ["load_store", "update_store"]
@@ -20,8 +21,8 @@ MAX_BATCH = 400_000  # triples that one thread holds in memory
 MAX_PATCH = 0.1  # of all triples; a larger difference loads faster whole
 
 
-def load_store(tables: Tables, path: Path, progress: Callable[[int, int], None]) -> None:
-    frames = list(statements(tables.__getitem__))
+def load_store(tables: TableSet, path: Path, progress: Callable[[int, int], None]) -> None:
+    frames = list(_statements(tables))
     total, threads = sum(frame.height for frame in frames), min(os.cpu_count() or 1, 8)
     rounds = -(-total // (threads * MAX_BATCH))
     store = Store(str(path))
@@ -45,10 +46,12 @@ def _batches(frames: list[pl.DataFrame], count: int) -> Iterator[list[pl.DataFra
         ]
 
 
-def update_store(previous: Snapshot, tables: Tables, path: Path) -> bool:
+def update_store(previous: Snapshot, tables: TableSet, path: Path) -> bool:
     """Copy the previous store by hard links and apply the difference. False if that will not do."""
     try:
-        pairs = list(zip(statements(previous.table), statements(tables.__getitem__), strict=True))
+        if _loses_text(previous, tables):
+            return False
+        pairs = list(zip(statements(previous.table), _statements(tables), strict=True))
         gone, new = zip(*(_difference(old, now) for old, now in pairs), strict=True)
         if sum(f.height for f in gone + new) > MAX_PATCH * sum(now.height for _, now in pairs):
             return False
@@ -66,6 +69,19 @@ def update_store(previous: Snapshot, tables: Tables, path: Path) -> bool:
         shutil.rmtree(path, ignore_errors=True)
         return False
     return True
+
+
+def _loses_text(previous: Snapshot, tables: TableSet) -> bool:
+    """Whether a commit, a ref or a source left. Oxigraph never deletes a stored string."""
+    names = {Origins: ["commit", "source"], Refs: ["id"], Sources: ["id", "url"]}
+    return any(
+        previous.table(table).join(tables[table], on=columns, how="anti", nulls_equal=True).height
+        for table, columns in names.items()
+    )
+
+
+def _statements(tables: TableSet) -> Iterator[pl.DataFrame]:
+    return statements(lambda name: tables[TABLES[name]])
 
 
 def _difference(old: pl.DataFrame, new: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

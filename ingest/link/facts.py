@@ -1,34 +1,36 @@
 """What linking is given."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar, cast
 
 import polars as pl
 
+from ...graph.table import Table
 from ..sources.source import Source
 from .files.lineage import CompareContents
 
 __all__ = ["Facts"]
 
+T = TypeVar("T", bound=Table)
+
 
 @dataclass(frozen=True)
 class Facts:
-    """All that is known of the sources. A table of state has the column `source`."""
+    """All that is known of the sources. `facts[Edits]` gives a table of any layer or state.
+
+    A table that a source's state can hold has the further column `source`. That is null in the rows
+    from a layer, which belong to every repository with their `key`. `Records` has a row for each
+    source of a commit, and `text` says which are texts.
+    """
 
     sources: list[Source]
-    records: pl.DataFrame  # Records, with `source` and `text`
-    mentions: pl.DataFrame
-    kinds: pl.DataFrame
-    # Of git's diffs, by `key`; of a text's, by `source` and `key`.
-    keys: pl.DataFrame
-    edits: pl.DataFrame
-    definitions: pl.DataFrame
-    functions: pl.DataFrame
-    refs: pl.DataFrame
-    tree: pl.DataFrame
-    tip: pl.DataFrame
-    contributors: pl.DataFrame
+    tables: Mapping[type[Table], pl.DataFrame]
     likeness: CompareContents
 
-    def without(self, *tables: str) -> "Facts":
+    def __getitem__(self, table: type[T]) -> T:
+        return cast(T, self.tables[table])
+
+    def without(self, *tables: type[Table]) -> "Facts":
         """Let go of tables that have served, to free their memory."""
-        return replace(self, **{name: getattr(self, name).clear() for name in tables})
+        return replace(self, tables={**self.tables, **{t: self[t].clear() for t in tables}})

@@ -35,7 +35,17 @@ from ...graph.table import TableSet, among, from_seconds, node_ids
 from ..config import Config
 from ..model import OWN_IDENTITY, EntityKind
 from ..schema import (
+    Definitions,
+    Diffs,
+    EditedFunctions,
+    Edits,
     Entities,
+    ListedPeople,
+    MessageKinds,
+    Records,
+    RefTips,
+    Tip,
+    Tree,
 )
 from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
@@ -69,34 +79,34 @@ _LINKED = [
 
 def link(facts: Facts, config: Config) -> TableSet:
     """Every table of a snapshot."""
-    ties = server_ties(facts.records, facts.edits, facts.mentions)
-    history = link_history(facts.sources, facts.records, facts.refs, ties)
-    entities = _commit_entities(facts.mentions, history.commits)
-    facts = facts.without("mentions")
+    ties = server_ties(facts[Records], facts[Edits], facts[Entities])
+    history = link_history(facts.sources, facts[Records], facts[RefTips], ties)
+    entities = _commit_entities(facts[Entities], history.commits)
+    facts = facts.without(Entities)
 
     with ThreadPoolExecutor(1) as aside:
         linking_people = aside.submit(
-            link_roles, history, entities, facts.contributors, facts.sources, config
+            link_roles, history, entities, facts[ListedPeople], facts.sources, config
         )
         edits = link_edits(
             history,
             entities,
-            diffs=facts.keys,
-            edits=facts.edits,
-            functions=facts.functions,
-            definitions=facts.definitions,
-            tree=facts.tree,
+            diffs=facts[Diffs],
+            edits=facts[Edits],
+            functions=facts[EditedFunctions],
+            definitions=facts[Definitions],
+            tree=facts[Tree],
             compare=facts.likeness,
         )
         people, touches, ancestry = linking_people.result(), edits.touches, history.ancestry
-        facts = facts.without("edits", "functions", "definitions")
+        facts = facts.without(Edits, EditedFunctions, Definitions)
 
         described = describe_commits(
-            history.commits, facts.kinds, facts.keys, entities, touches, people.roles
+            history.commits, facts[MessageKinds], facts[Diffs], entities, touches, people.roles
         )
         commits = link_changes(mark_noise(described, touches), entities, ancestry)
         commits = mark_ranked(commits, touches, people.people)
-        linking_symbols = aside.submit(link_symbols, history, commits, entities, edits, facts.tip)
+        linking_symbols = aside.submit(link_symbols, history, commits, entities, edits, facts[Tip])
 
         on_tickets = resolve_tickets(entities, facts.sources)
         tickets = link_tickets(on_tickets, commits, facts.sources, config)

@@ -1,21 +1,21 @@
 """The folder of each source's state: what a run replaces, where facts are only ever added to."""
 
 import json
-import os
 import re
-import time
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, fields
 from pathlib import Path
 
 from ...graph.errors import CommitkgError
+from ...graph.folder import STATE, next_number, own_folders
 from ..sources.git.source import GitSource
 from ..sources.source import Source
 from ..sources.texts.source import TextSource
+from .files import write_durably
 
 __all__ = [
     "damaged_source", "free_name", "load_sources", "recover_sources", "save_source",
-    "start_state", "state_folder", "write_durably",
+    "start_state", "state_folder",
 ]  # fmt: skip
 
 
@@ -25,7 +25,7 @@ def state_folder(graph: Path, source: Source) -> Path:
 
 def start_state(graph: Path, source: Source) -> Path:
     """Give a source a new folder. It counts for nothing until the source is saved."""
-    source.state = f"{source.name}.{time.time_ns()}"
+    source.state = f"{source.name}.{next_number(graph / 'sources')}"
     state_folder(graph, source).mkdir(parents=True)
     return state_folder(graph, source)
 
@@ -57,7 +57,8 @@ def damaged_source(folder: Path) -> CommitkgError:
 
 def recover_sources(graph: Path) -> list[Source]:
     """The newest saved state of each source, for when the manifest is lost."""
-    states = sorted(path.parent.name for path in graph.glob("sources/*/source.json"))
+    folders = own_folders(graph / "sources", STATE)
+    states = [folder.name for folder in folders if (folder / "source.json").exists()]
     return list({source.name: source for source in load_sources(graph, states)}.values())
 
 
@@ -69,13 +70,3 @@ def free_name(wanted: str, taken: Collection[str]) -> str:
         number += 1
         name = f"{stem}-{number}"
     return name
-
-
-def write_durably(path: Path, data: bytes) -> None:
-    """Replace a file in one step, which a crash either completes or leaves undone."""
-    draft = path.with_name(path.name + ".new")
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

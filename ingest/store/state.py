@@ -6,41 +6,55 @@ from pathlib import Path
 
 import polars as pl
 
-from ...graph.table import Columns, conform, empty
-from ..schema import Definitions, EditedFunctions, Edits, ListedPeople, Records, Tip, Tree
+from ...graph.table import Table, TableSet
+from ..schema import (
+    Definitions,
+    EditedFunctions,
+    Edits,
+    ListedPeople,
+    Order,
+    Records,
+    RefTips,
+    Tip,
+    Tree,
+)
+from ..sources.git.source import GitSource
 from ..sources.source import Source
-from .sources import damaged_source, state_folder, write_durably
+from ..sources.texts.source import TextSource
+from .files import write_durably
+from .format1 import FORMAT_1_TABLES
+from .sources import damaged_source, state_folder
 
-__all__ = ["read_state", "write_state"]
+__all__ = ["STATE_TABLES", "read_state", "read_table", "write_state"]
 
-_TABLES: dict[str, Columns] = {
-    # Of a repository.
-    "order": {"key": pl.String},
-    "refs": {"kind": pl.String, "name": pl.String, "sha": pl.String, "main": pl.Boolean},
-    "tree": Tree.COLUMNS,
-    "tip": Tip.COLUMNS,
-    # Of a text.
-    "commits": Records.COLUMNS,
-    "edits": Edits.COLUMNS,
-    "definitions": Definitions.COLUMNS,
-    "functions": EditedFunctions.COLUMNS,
-    "contributors": ListedPeople.COLUMNS,
+# For a state that was stored before a table or a column was added, that is empty, or null.
+STATE_TABLES: dict[type[Source], tuple[type[Table], ...]] = {
+    GitSource: (Order, RefTips, Tree, Tip),
+    TextSource: (Records, Edits, Definitions, EditedFunctions, ListedPeople),
 }
 
 
-def write_state(graph: Path, source: Source, tables: dict[str, pl.DataFrame]) -> None:
-    for name, table in tables.items():
-        conform(table, _TABLES[name]).write_parquet(data := io.BytesIO(), compression="lz4")
-        write_durably(state_folder(graph, source) / f"{name}.parquet", data.getvalue())
+def write_state(graph: Path, source: Source, tables: TableSet) -> None:
+    for table, frame in tables.items():
+        frame.write_parquet(data := io.BytesIO(), compression="lz4")
+        write_durably(state_folder(graph, source) / f"{table.NAME}.parquet", data.getvalue())
 
 
-def read_state(graph: Path, sources: Sequence[Source], name: str) -> pl.DataFrame:
-    """One table of all these sources, with the column `source`."""
-    frames = [empty(_TABLES[name] | {"source": pl.String})]
+def read_state(graph: Path, sources: Sequence[Source], table: type[Table]) -> pl.DataFrame:
+    """One table of all the sources whose kind has it, with the further column `source`."""
+    frames = [table.empty().with_columns(source=pl.lit(None, pl.String))]
     for source in sources:
-        try:
-            frame = pl.read_parquet(state_folder(graph, source) / f"{name}.parquet", glob=False)
-        except (FileNotFoundError, pl.exceptions.PolarsError):
-            raise damaged_source(state_folder(graph, source)) from None
-        frames.append(conform(frame, _TABLES[name]).with_columns(source=pl.lit(source.id)))
+        if table in STATE_TABLES[type(source)]:
+            frames.append(read_table(graph, source, table).with_columns(source=pl.lit(source.id)))
     return pl.concat(frames, rechunk=True)
+
+
+def read_table(graph: Path, source: Source, table: type[Table]) -> pl.DataFrame:
+    """One table of one source."""
+    file = state_folder(graph, source) / f"{table.NAME}.parquet"
+    if not file.exists() and table.NAME not in FORMAT_1_TABLES:
+        return table.empty()
+    try:
+        return table.of(pl.read_parquet(file, glob=False))
+    except (FileNotFoundError, pl.exceptions.PolarsError):
+        raise damaged_source(file.parent) from None

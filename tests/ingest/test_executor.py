@@ -5,12 +5,13 @@ from distributed import Client, LocalCluster
 
 from commitkg.data.sample import write_sample
 from commitkg.graph import KnowledgeGraph
-from commitkg.ingest import gather, ingest
+from commitkg.ingest import ingest
+from commitkg.ingest.layers import diffs
 from graphs import triples
 
 
 def test_dask_gives_the_same_graph_though_a_worker_is_killed(sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(gather, "MIN_BATCH", 10)
+    monkeypatch.setattr(diffs, "MIN_BATCH", 10)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "processes": False}
     with (
         LocalCluster(n_workers=0, protocol="tcp://", **options) as cluster,

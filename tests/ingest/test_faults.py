@@ -14,7 +14,8 @@ import pytest
 
 from commitkg.graph import CommitkgError, KnowledgeGraph
 from commitkg.graph.errors import DamagedSnapshotError
-from commitkg.ingest import gather, ingest
+from commitkg.ingest import ingest
+from commitkg.ingest.layers import diffs
 from commitkg.ingest.store.folder import writing
 from graphs import shas, triples
 from histories import prose
@@ -107,7 +108,7 @@ def test_a_full_disk_keeps_the_graph_and_the_facts(repo, graph, monkeypatch):
         ingest([repo.path], graph)
     assert stored(graph) == before
     assert len(list((graph / "snapshots").iterdir())) == 1
-    monkeypatch.delattr(gather, "read_diffs")  # there is no need to read them again
+    monkeypatch.delattr(diffs, "read_diffs")  # there is no need to read them again
     assert ingest([repo.path], graph).new == 1
 
 
@@ -207,13 +208,13 @@ def test_damaged_facts_are_read_again(repo, graph, tmp_path):
 
 def test_a_newer_format_is_refused_untouched(repo, graph):
     manifest = json.loads((graph / "manifest.json").read_text())
-    assert manifest["format"] == 1
-    (graph / "manifest.json").write_text(newer := json.dumps(manifest | {"format": 2}))
+    assert manifest["format"] == 2
+    (graph / "manifest.json").write_text(newer := json.dumps(manifest | {"format": 3}))
     for attempt in (
         lambda: KnowledgeGraph.open(graph),
         lambda: ingest([repo.path], graph, rebuild=True),
     ):
-        with pytest.raises(CommitkgError, match="format 2.*Upgrade"):
+        with pytest.raises(CommitkgError, match="format 3.*Upgrade"):
             attempt()
     assert (graph / "manifest.json").read_text() == newer
 

@@ -8,7 +8,8 @@ import pytest
 
 from commitkg.graph import CommitkgError, KnowledgeGraph
 from commitkg.graph.rdf import store as rdf
-from commitkg.ingest import Pasted, gather, ingest, list_sources, remove_sources
+from commitkg.ingest import Pasted, ingest, list_sources, remove_sources
+from commitkg.ingest.layers import diffs
 from graphs import pairs, shas, triples, values
 from histories import ADA, BEN, Repo, prose
 
@@ -22,8 +23,8 @@ def test_a_second_run_reads_only_what_is_new(repo, tmp_path, build, monkeypatch)
     repo.commit("One", {"a.c": prose("a")})
     first = build(repo)
     assert build(repo).snapshot.path == first.snapshot.path
-    read, real = [], gather.read_diffs
-    monkeypatch.setattr(gather, "read_diffs", lambda *args: read.extend(args[1]) or real(*args))
+    read, real = [], diffs.read_diffs
+    monkeypatch.setattr(diffs, "read_diffs", lambda *args: read.extend(args[1]) or real(*args))
     new = repo.commit("Two", {"a.c": prose("a", 1)})
     summary = ingest(graph=tmp_path / "graph")
     assert (read, summary.commits, summary.new) == ([new], 2, 1)
@@ -91,9 +92,11 @@ def test_a_rewritten_copy_replaces_the_repository_but_a_fork_joins_it(repo, tmp_
     repo.commit("Dropped", {"idea.c": prose("i")}, author=BEN)
     build(repo)
     new = copy.commit("Another way")
+    away = repo.path.rename(tmp_path / "away")
     kg = build(copy)
     assert shas(kg) == sorted([kept, new])
     assert values(kg, "?p a ck:Person ; rdfs:label ?x") == ["Ada Quill"]
+    away.rename(repo.path)
     copy.git("remote", "set-url", "origin", "https://forge.example/ada/kit")
     repo.git("remote", "add", "origin", "https://forge.example/ben/kit")
     build(copy)
@@ -160,7 +163,7 @@ def test_new_settings_apply_to_stored_messages(repo, build):
 
 
 def test_many_small_runs_are_merged(repo, tmp_path, build, monkeypatch):
-    monkeypatch.setattr("commitkg.ingest.store.facts.MAX_SMALL_PARTS", 2)
+    monkeypatch.setattr("commitkg.ingest.store.parts.MAX_SMALL_PARTS", 2)
     for n in range(3):
         repo.commit(f"Step {n}", {"a.c": prose("a", n)})
         ingest([repo.path], tmp_path / "graph")

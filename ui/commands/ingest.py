@@ -68,12 +68,18 @@ def sources(
     import polars as pl
 
     rows = [
-        (s.name, s.format, s.commits, s.location and _text(s.location), " ".join(s.notes))
-        for s in list_sources(graph)
+        {
+            "name": source.name,
+            "format": source.format,
+            "commits": source.commits,
+            "location": source.location and _text(source.location),
+            "notes": " ".join(source.notes),
+            "options": _text(source.options),
+        }
+        for source in list_sources(graph)
     ]
-    table = pl.DataFrame(
-        rows, schema=["name", "format", "commits", "location", "notes"], orient="row"
-    )
+    columns = ["name", "format", "commits", "location", "notes", "options"]
+    table = pl.DataFrame(rows, schema=columns, infer_schema_length=None)
     emit(Report(f"The graph in {graph}", sections=[Section("Sources", table)]), format)
 
 
@@ -84,6 +90,8 @@ def run_ingest(sources: Sequence[str], graph: Path, **options: Any) -> None:
     with showing_progress() as progress:
         summary = ingest(sources, graph, progress=progress, **options)
     _report(summary, graph)
+    if summary.failed:
+        raise typer.Exit(1)
 
 
 def repair(error: DamagedSnapshotError) -> None:

@@ -15,6 +15,7 @@ class GitSource(Source):
     KIND = Kind.REPOSITORY
 
     format: str = "git"
+    origin: str | None = None  # the URL or path of that remote
     root: str | None = None  # the main line's oldest commit
     objects: str = ""  # the git directory
     tips: list[str] = field(default_factory=list)  # empty for a shallow clone
@@ -29,3 +30,8 @@ class GitSource(Source):
     def git(self) -> Git:
         """Runs git on its objects, which may be gone by now."""
         return Git(Path(self.objects), objects_only=True)
+
+    @property
+    def options(self) -> str:
+        words = [f"--rev {rev}" for rev in self.revs]
+        return " ".join(words if self.diffs else [*words, "--no-diffs"])

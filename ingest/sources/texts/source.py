@@ -1,11 +1,13 @@
 """A text as a source of a graph."""
 
 from dataclasses import dataclass
+from hashlib import sha1
+from pathlib import Path
 
 from ....graph.model import Kind
 from ..source import Source
 
-__all__ = ["Pasted", "TextSource"]
+__all__ = ["Pasted", "TextPlan", "TextSource"]
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,20 @@ class Pasted:
 
     name: str
     data: bytes
+
+
+@dataclass(frozen=True)
+class TextPlan:
+    """A text that a run is to read."""
+
+    name: str
+    location: str | None
+    data: bytes
+    folder: Path | None = None  # the folder that was named, if the file itself was not
+
+    @property
+    def fingerprint(self) -> str:
+        return sha1(self.data).hexdigest()
 
 
 @dataclass(kw_only=True)

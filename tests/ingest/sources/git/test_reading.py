@@ -131,7 +131,8 @@ def test_bare_linked_and_sha256_repositories_and_urls(tmp_path, build):
     ):
         kg = build(source)
         assert shas(kg) == [sha]
-        assert values(kg, "?r a ck:Repository ; rdfs:label ?x") == ["bare"]
+    names = ["bare", "linked", "project", "project-2"]
+    assert values(kg, "?r a ck:Repository ; rdfs:label ?x") == names
     later = repo.commit("More")
     assert shas(build(repo.path.as_uri())) == sorted([sha, later])
 
@@ -374,8 +375,9 @@ def test_a_shallow_clone_is_known_again_when_moved_or_cloned_whole(repo, tmp_pat
     ingest(shallow := repo.clone("shallow", "--depth=1"), graph := tmp_path / "graph")
     shutil.move(shallow, tmp_path / "moved")
     assert "is gone" in ingest(graph=graph).notes[0]
-    for place in (tmp_path / "moved", repo.path):
-        assert "takes the place of" in ingest(place, graph).notes[0]
+    assert "takes the place of" in ingest(tmp_path / "moved", graph).notes[0]
+    shutil.rmtree(tmp_path / "moved")
+    assert "takes the place of" in ingest(repo.path, graph).notes[0]
     assert [(source.name, source.commits) for source in list_sources(graph)] == [("shallow", 2)]
 
 

@@ -1,0 +1,15 @@
+"""The layers of facts. To add one, subclass `Layer` in a file here and list it in `LAYERS`.
+
+It is then gathered, stored, kept up to date and forgotten like the others, and linking finds its
+tables in `Facts`.
+"""
+
+from .commits import CommitLayer
+from .diffs import DiffLayer
+from .layer import Holdings, Layer, Layers
+from .likeness import LikenessLayer
+from .mentions import MentionLayer
+
+__all__ = ["LAYERS", "Holdings", "Layer", "Layers"]
+
+LAYERS: list[type[Layer]] = [CommitLayer, DiffLayer, MentionLayer, LikenessLayer]

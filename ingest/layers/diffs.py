@@ -1,0 +1,69 @@
+"""What each commit changes, by its sha."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from ...graph.table import TableSet
+from .. import code
+from ..executor import Executors
+from ..schema import Diffs
+from ..sources.git.diffs import DIFF_TABLES, Depth, read_diffs
+from .layer import Batch, Holdings, Layer
+
+__all__ = ["DiffLayer"]
+
+MIN_BATCH = 800
+MAX_BATCH = 6000  # commits; bounds a worker's memory, and what a killed run loses
+
+
+class DiffLayer(Layer):
+    """A change is read as far as its clone allows, and never replaced by a shallower reading."""
+
+    NAME = "diffs"
+    VERSION = code.VERSION
+    TABLES = DIFF_TABLES
+    STAGE = "Reading changes"
+    ESSENTIAL = True
+
+    def keys(self, held: Holdings) -> pl.DataFrame:
+        depths = [(source.id, source.depth) for source in held.repositories]
+        wanted = pl.DataFrame(depths, {"source": pl.String, "wanted": pl.Int8}, orient="row")
+        commits = held.records.select("source", "key", merge=pl.col("parents").list.len() > 1)
+        return commits.join(wanted, on="source", maintain_order="left")
+
+    def lacking(self, held: Holdings) -> pl.DataFrame:
+        rows = self.keys(held)
+        for source in held.repositories:
+            if source.boundary:  # git shows a shallow clone's oldest commits as adding every file
+                rows = rows.remove(pl.col("key").is_in(source.boundary), source=source.id)
+        rows = rows.join(self.parts.index("depth"), on="key", how="left", maintain_order="left")
+        depth, wanted = pl.col("depth").fill_null(-1), pl.col("wanted")
+        rows = rows.filter((depth < wanted) | (pl.col("stale") & (depth == wanted)))
+        return rows.filter(wanted == wanted.max().over("key"))
+
+    def submit(self, rows: pl.DataFrame, held: Holdings, pools: Executors) -> Iterator[Batch]:
+        """Batches that shrink towards the end, so that all readers finish together."""
+        left = rows.height
+        for source in held.repositories:
+            # git stores the newest content whole, and older as differences.
+            own = rows.filter(source=source.id).reverse()
+            while own.height:
+                size = min(max(left // (2 * pools.readers), MIN_BATCH), MAX_BATCH)
+                batch, own, left = own.head(size), own.slice(size), left - size
+                commits, merges = (
+                    batch.filter(merge=merge)["key"].to_list() for merge in (False, True)
+                )
+                future = pools.reading.submit(
+                    read_diffs, source.git, commits, merges, Depth(source.depth)
+                )
+                yield Batch(source, batch.height, future)
+
+    def keep(self, tables: TableSet) -> None:
+        """A repository that has lost an object gives less than was read of it before."""
+        stored = tables[Diffs].join(self.parts.index("depth"), on="key", suffix="_stored")
+        worse = stored.filter(pl.col("depth") < pl.col("depth_stored"))
+        if worse.height:
+            better = ~pl.col("key").is_in(worse["key"].implode())
+            tables = TableSet({table: rows.filter(better) for table, rows in tables.items()})
+        super().keep(tables)

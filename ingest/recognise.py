@@ -1,0 +1,92 @@
+"""Which stored source a repository is. In doubt it is a new one, since that loses nothing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..graph.errors import CommitkgError
+from .sources.git.repository import Repository, is_repository, open_repository
+from .sources.git.source import GitSource
+from .sources.git.urls import is_url
+
+__all__ = ["Candidate", "is_at", "is_like", "recognise"]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A repository that was found at a place."""
+
+    repository: Repository
+    location: str
+    url: str | None  # the forge's page
+
+
+def recognise(graph: Path, found: Candidate, stored: list[GitSource]) -> GitSource | None:
+    """The source that it updates in its place, or else one that is gone and that it replaces."""
+    # A shallow clone would take the older commits out of the graph.
+    stored = [source for source in stored if not (source.tips and found.repository.boundary)]
+    here = [source for source in stored if is_at(source, found.location)]
+    here.sort(key=lambda source: not _holds_main_line(found.repository, source))
+    for source in here:
+        if _is_still(graph, source, found):
+            return source
+    for source in stored:
+        moved = source not in here and (is_like(source, found) or _is_rewrite(graph, source, found))
+        if moved and _is_gone(graph, source, found):
+            return source
+    return None
+
+
+def is_at(source: GitSource, location: str) -> bool:
+    """Whether a source was read from this place, to which a link may lead by now."""
+    stored = source.location or ""
+    return stored == location or (not is_url(stored) and Path(stored).resolve() == Path(location))
+
+
+def is_like(source: GitSource, found: Candidate) -> bool:
+    """Whether it is a copy of the source. A first commit in common may be only a template's."""
+    if source.url and found.url:
+        return source.url.lower() == found.url.lower()
+    origin = (found.repository.remote or "").removeprefix("file://").rstrip("/")
+    return origin == source.location or _holds_main_line(found.repository, source)
+
+
+def _is_still(graph: Path, source: GitSource, found: Candidate) -> bool:
+    """Whether the repository in a source's place is that source, however it was rewritten."""
+    repository = found.repository
+    if is_url(found.location) or not source.commits or _holds_main_line(repository, source):
+        return True
+    before, now = source.url or source.origin, found.url or repository.remote
+    if before and now:
+        return before.lower() == now.lower()
+    same_root = source.root is not None and repository.reaches([source.root])
+    return same_root or _is_rewrite(graph, source, found)
+
+
+def _is_gone(graph: Path, source: GitSource, found: Candidate) -> bool:
+    """A place that cannot be read now may still hold the source."""
+    place = (source.location or "").removeprefix("file://")
+    if is_url(place):  # then only another spelling of the same URL takes its place
+        return is_url(found.location) and source.url is not None and source.url == found.url
+    try:
+        if not is_repository(Path(place)):
+            return True
+        return not _is_still(graph, source, Candidate(open_repository(Path(place)), place, None))
+    except (CommitkgError, OSError):
+        return False
+
+
+def _holds_main_line(repository: Repository, source: GitSource) -> bool:
+    """Whether it has the source's newest commit, even if no ref reaches that any more."""
+    newest = source.tips[0] if source.tips else source.root
+    if newest is None:
+        return False
+    found = repository.git.text("cat-file", "--batch-check=%(objecttype)", stdin=newest.encode())
+    return found == "commit"
+
+
+def _is_rewrite(graph: Path, source: GitSource, found: Candidate) -> bool:
+    if source.url and found.url and source.url.lower() != found.url.lower():
+        return False
+    from .rewrites import is_rewrite  # it needs Polars, which a run with nothing new does without
+
+    return is_rewrite(graph, source, found.repository)

@@ -1,0 +1,80 @@
+"""What a repository holds now: its commits, refs and files, and what a clone of it lacks."""
+
+from pathlib import Path
+
+import polars as pl
+
+from ..graph.table import TableSet
+from .plan import GitPlan
+from .schema import Order, RefTips, Tip, Tree
+from .sources.git.command import Git
+from .sources.git.diffs import Depth
+from .sources.git.missing import Omitted
+from .sources.git.objects import read_tip, read_tree
+from .store.sources import start_state
+from .store.state import read_table, write_state
+
+__all__ = ["note_gaps", "scan_tip", "store_state"]
+
+
+def store_state(graph: Path, plan: GitPlan) -> Tree:
+    """Give a repository a new state. Return the files at its tip that are still to be scanned."""
+    source, repository = plan.source, plan.repository
+    source.depth, source.boundary = int(_depth(plan)), repository.boundary
+    tree = Tree.empty()
+    if repository.tips and repository.omits != Omitted.TREES:
+        tree = read_tree(repository.git, repository.tips[0])
+    history = _history(graph, plan)
+    source.commits, reached = len(history), set(history)
+    refs = RefTips.of_rows(
+        (str(ref.kind), ref.name, ref.sha, ref is repository.refs[0])
+        for ref in repository.refs
+        if ref.sha in reached
+    )
+    start_state(graph, source)
+    order = pl.DataFrame({"key": history})
+    write_state(
+        graph, source, TableSet({Order: order, RefTips: refs, Tree: tree, Tip: Tip.empty()})
+    )
+    return tree if source.depth == Depth.LINES else Tree.empty()
+
+
+def scan_tip(git: Git, tree: Tree) -> TableSet:
+    """The tables of the state that need the files' contents."""
+    return TableSet({Tip: read_tip(git, tree)})
+
+
+def note_gaps(plan: GitPlan, depths: pl.DataFrame) -> None:
+    """Say what a repository lacks, given the `depth` to which each `key` of it has been read."""
+    source, repository = plan.source, plan.repository
+    source.notes = [] if source.commits else ["it has no commits yet."]
+    if repository.boundary:
+        source.notes.append(
+            "a shallow clone, so older history and the changes of its oldest commits are missing. "
+            "`git fetch --unshallow` brings them."
+        )
+    if repository.omits:
+        lacks = "diffs" if repository.omits == Omitted.BLOBS else "files and diffs"
+        source.notes.append(
+            f"a partial clone, so {lacks} are missing. Ingest a full clone to get them."
+        )
+    short = depths.filter(pl.col("depth") < source.depth)["key"].sort()
+    source.incomplete = not short.is_empty()
+    if source.incomplete:
+        source.notes.append(
+            f"objects are missing, so there is no diff for {len(short):,} of its commits, "
+            f"such as {short[0][:10]}."
+        )
+
+
+def _history(graph: Path, plan: GitPlan) -> list[str]:
+    old, repository = plan.old, plan.repository
+    if old and old.tips and plan.source.tips and repository.reaches(old.tips):
+        return read_table(graph, old, Order)["key"].to_list() + repository.history(less=old.tips)
+    return repository.history()
+
+
+def _depth(plan: GitPlan) -> Depth:
+    if plan.repository.omits:
+        return Depth.NOTHING if plan.repository.omits == Omitted.TREES else Depth.NAMES
+    return Depth.LINES if plan.source.diffs else Depth.RENAMES
