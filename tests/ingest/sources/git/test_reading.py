@@ -238,9 +238,9 @@ def test_credentials_are_neither_stored_nor_shown(repo, tmp_path, monkeypatch):
     repo.commit("Start")
     url = "https://ada:s3cret@forge.invalid/team/kit.git"
     # git reads the repository on disk in the URL's place.
-    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
-    monkeypatch.setenv("GIT_CONFIG_KEY_0", f"url.{repo.path.as_uri()}.insteadOf")
-    monkeypatch.setenv("GIT_CONFIG_VALUE_0", url)
+    (tmp_path / ".gitconfig").write_text(f'[url "{repo.path.as_uri()}"]\ninsteadOf = {url}\n')
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
     assert ingest([url], tmp_path / "graph").commits == 1
     assert not any(b"s3cret" in data for data in contents(tmp_path / "graph").values())
     repo.path.rename(tmp_path / "gone")

@@ -14,11 +14,8 @@ def served(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
 
     def serve(url, folder=repo.path):
-        monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
-        monkeypatch.setenv("GIT_CONFIG_KEY_0", f"url.{folder.as_uri()}.insteadOf")
-        monkeypatch.setenv("GIT_CONFIG_VALUE_0", url)
         (tmp_path / ".gitconfig").write_text(f'[url "{folder.as_uri()}"]\ninsteadOf = "{url}"\n')
-        monkeypatch.setenv("HOME", str(tmp_path))  # for a git that predates GIT_CONFIG_COUNT
+        monkeypatch.setenv("HOME", str(tmp_path))
 
     return serve
 
