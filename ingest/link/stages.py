@@ -3,6 +3,7 @@
 from polars import Boolean, Int8, Int32, String
 
 from ...graph.model import ChangeKey, CommitKind, Noise
+from ...graph.schema import Touches
 from ...graph.table import Id
 from ..schema import Entities, Records
 
@@ -38,6 +39,12 @@ class GroupedCommits(DescribedCommits):
     """With the change that each one belongs to, and whether it counts."""
 
     DECLARED = {"change": Id, "change_key": ChangeKey, "ranked": Boolean, "focused": Boolean}
+
+
+class BlobTouches(Touches):
+    """With each file's content before and after."""
+
+    DECLARED = {"old_blob": String, "blob": String}
 
 
 class CommitEntities(Entities):

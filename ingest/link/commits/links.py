@@ -7,8 +7,7 @@ from ....graph.model import LinkKey, Noise, Relation
 from ....graph.schema import Links
 from ....graph.table import among
 from ...model import EntityKind
-from ..files.edits import BlobTouches
-from ..stages import CommitEntities, GroupedCommits
+from ..stages import BlobTouches, CommitEntities, GroupedCommits
 from .candidates import Candidates, NamedCommits
 from .history import resolve_shas
 from .relands import relands_by_patch, relands_by_revert, relands_by_rework

@@ -14,7 +14,7 @@ from ..stages import OrderedCommits
 __all__ = ["Matches", "TextRecords", "match_records"]
 
 DAY = 86_400
-CROWD = 20  # where more than this share a mark, comparing each with each would take too long
+CROWD = 20  # more records than this under one mark, and as many commits, are not all compared
 FIELDS = ["key", "subject", "message", "authored", "changelist"]
 
 
@@ -113,10 +113,13 @@ def _candidates(texts: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
 def _pair(wanted: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
     """The rows that share a mark.
 
-    In a crowd, those that also share a time or a text are paired off in order, and so are all.
+    A crowd is paired off in order: among those of one time, those of one text, and all.
     """
     mark, time = ["by", "mark"], pl.col("authored")
-    crowds = offered.group_by(mark).len().filter(pl.col("len") > CROWD)
+    many_wanted, many_offered = (
+        rows.group_by(mark).len().filter(pl.col("len") > CROWD) for rows in (wanted, offered)
+    )
+    crowds = many_wanted.join(many_offered, on=mark, how="semi")
     pairs = [wanted.join(offered.join(crowds, on=mark, how="anti"), on=mark, suffix="_of")]
     ours = wanted.join(crowds, on=mark, how="semi").sort("authored", "key")
     theirs = offered.join(crowds, on=mark, how="semi")

@@ -5,8 +5,7 @@ import polars as pl
 from ....graph.model import LinkKey, Relation
 from ....graph.schema import Links
 from ....graph.table import among
-from ..files.edits import BlobTouches
-from ..stages import GroupedCommits
+from ..stages import BlobTouches, GroupedCommits
 from .candidates import Candidate, Candidates, NamedCommits
 
 __all__ = ["reverts_by_content", "reverts_by_ticket"]

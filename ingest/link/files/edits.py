@@ -5,23 +5,17 @@ from dataclasses import dataclass
 import polars as pl
 
 from ....graph.model import PathKind, Status
-from ....graph.schema import Files, Functions, Moves, Paths, Touches
+from ....graph.schema import Files, Functions, Moves, Paths
 from ....graph.table import Id, Table
 from ...model import EntityKind
 from ...schema import Definitions, Diffs, EditedFunctions, Edits, Tree
 from ...sources.imported import is_server_path
 from ..commits.history import LinkedHistory
-from ..stages import CommitEntities
+from ..stages import BlobTouches, CommitEntities
 from .lineage import CommitEdits, CompareContents, FileEdits, FileNames, Lineage, link_files
 from .paths import KnownPaths, ServerPaths, learn_server_paths, translate_paths
 
-__all__ = ["BlobTouches", "EditedFiles", "FileDefinitions", "LinkedEdits", "link_edits"]
-
-
-class BlobTouches(Touches):
-    """With each file's content before and after."""
-
-    DECLARED = {"old_blob": pl.String, "blob": pl.String}
+__all__ = ["EditedFiles", "FileDefinitions", "LinkedEdits", "link_edits"]
 
 
 class FileDefinitions(Definitions):

@@ -45,14 +45,16 @@ def learn_server_paths(listed: CommitEntities, edits: CommitEdits) -> ServerPath
     on_server = listed.select("commit", server_path="name").unique()
     touched = edits.select("commit", "repository", "path").join(on_server, on="commit", how="semi")
     # Thousands of a commit's files can share a name, so each ending offers only one path.
-    pairs = pl.concat(
-        touched.with_columns(ending=_ending("path", parts)).join(
-            on_server.group_by("commit", ending=_ending("server_path", parts)).min(),
-            on=["commit", "ending"],
-        )
-        for parts in range(1, _COMPARED_PARTS + 1)
-    )
-    best = pairs.drop("ending").unique().with_columns(shared=_shared_parts("server_path", "path"))
+    pairs, ending = [], ["commit", "ending"]
+    for parts in range(1, _COMPARED_PARTS + 1):
+        on_server = on_server.with_columns(ending=_ending("server_path", parts))
+        touched = touched.with_columns(ending=_ending("path", parts))
+        offered = on_server.group_by(ending).agg(pl.col("server_path").min(), paths=pl.len())
+        pairs.append(touched.join(offered, on=ending).drop("ending", "paths"))
+        unsettled = offered.filter(pl.col("paths") > 1)
+        on_server = on_server.join(unsettled, on=ending, how="semi")
+        touched = touched.join(unsettled, on=ending, how="semi")
+    best = pl.concat(pairs).with_columns(shared=_shared_parts("server_path", "path"))
     best = best.sort("shared", "server_path", "path", descending=[True, False, False])
     for column in ("path", "server_path"):
         best = best.unique(["commit", "repository", column], keep="first", maintain_order=True)

@@ -12,7 +12,7 @@ HEADING = r"Affected files \.\.\."
 ROWS = r"\.\.\. //.*(?:\n\.\.\. //.*)*+"
 
 _ROW = re.compile(r"^\.\.\. (//[^#\n]+)#\d+ ([\w/]+)", re.M)
-_STATUS = dict.fromkeys(("add", "branch", "import", "move/add"), Status.ADDED)
+_STATUS: dict[str, Status] = dict.fromkeys(("add", "branch", "import", "move/add"), Status.ADDED)
 _STATUS |= dict.fromkeys(("delete", "move/delete", "purge"), Status.DELETED)
 
 

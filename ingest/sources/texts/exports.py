@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from ....graph.errors import CommitkgError
+from ....graph.model import Status
 from ..record import SHA, Edit, Log, Record, capped, person
 from .decoding import MAX_BYTES
 
@@ -219,11 +220,9 @@ def _edit(file: Any) -> Edit | None:
     row = _fields(file) if isinstance(file, dict) else {"path": file}
     if not row.get("path"):
         return None
-    word = str(row.get("status", "")).lower()
-    status = "D" if word.startswith(("d", "rem")) else "A" if word[:1] in ("a", "c") else "M"
-    edit = Edit(str(row["path"]), "M" if word == "changed" else status)
-    if status == "M" and row.get("old_path", row["path"]) != row["path"]:
-        edit.status, edit.old_path = "R", str(row["old_path"])
+    edit = Edit(str(row["path"]), _status(str(row.get("status", "")).lower()))
+    if edit.status == Status.MODIFIED and row.get("old_path", row["path"]) != row["path"]:
+        edit.status, edit.old_path = Status.RENAMED, str(row["old_path"])
     edit.added, edit.deleted = _count(row.get("added")), _count(row.get("deleted"))
     if hunks := re.search(r"(?ms)^@@ .*", str(row.get("patch"))):
         edit.patch = hunks[0]
@@ -236,3 +235,12 @@ def _count(value: Any) -> int | None:
     except ValueError:
         return None
     return int(count) if 0 <= count < 2**31 else None
+
+
+def _status(word: str) -> Status:
+    """Exports write `D`, `deleted` or `removed`, and `A`, `added`, `created` or `copied`."""
+    if word.startswith(("d", "rem")):
+        return Status.DELETED
+    if word.startswith(("a", "c")) and word != "changed":
+        return Status.ADDED
+    return Status.MODIFIED

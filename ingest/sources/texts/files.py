@@ -16,7 +16,7 @@ SUMMARY = re.compile(r" (?:(create|delete) mode \d+ (.+)|(rename|copy) (.+) \(\d
 OTHER = re.compile(r" ?\d+ files? changed.*| (?:mode change|rewrite|\.\.\.| *[\d.]+%).*|---")
 ROW = re.compile("|".join(row.pattern for row in (NAME_STATUS, NUMSTAT, STAT, SUMMARY, OTHER)))
 COMPACT_SUMMARY = re.compile(r" \((?:(new|gone)(?: [+-][lx])?|mode(?: [+-][lx])+)\)$")
-STATUS = dict.fromkeys(("A", "C", "new", "create", "copy"), Status.ADDED)
+STATUS: dict[str, Status] = dict.fromkeys(("A", "C", "new", "create", "copy"), Status.ADDED)
 STATUS |= dict.fromkeys(("D", "gone", "delete"), Status.DELETED)
 STATUS |= dict.fromkeys(("R", "rename"), Status.RENAMED)
 

@@ -27,6 +27,11 @@ def match(records, commits=()):
     return found["match"].to_list()
 
 
+def test_one_record_finds_its_text_among_many_commits_of_one_change_id():
+    commits = [{"sha": f"{n:040x}", "message": f"Port\n\nTo lamp {n}.\n\n{ID}"} for n in range(50)]
+    assert match([{"message": f"To lamp 31.\n\n{ID}"}], commits) == [f"{31:040x}"]
+
+
 def test_nothing_matches_nothing():
     assert match([]) == match([], [{"sha": A}]) == []
 
