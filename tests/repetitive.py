@@ -65,7 +65,7 @@ def flipped_constant(size):
 
 
 def one_file_name(size):
-    paths = (f"src/{word(n)}/index.js" for n in range(size))
+    paths = (f"src/{'/'.join(word(n))}/index.js" for n in range(size))
     return [(f"Write {path}\n\nAs in index.js.", {path: prose(path)}) for path in paths]
 
 
