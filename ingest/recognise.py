@@ -6,7 +6,7 @@ from pathlib import Path
 from ..graph.errors import CommitkgError
 from .sources.git.repository import Repository, is_repository, open_repository
 from .sources.git.source import GitSource
-from .sources.git.urls import is_url
+from .sources.git.urls import forge_url, is_url
 
 __all__ = ["Candidate", "is_at", "is_like", "recognise"]
 
@@ -29,11 +29,8 @@ def recognise(graph: Path, found: Candidate, stored: list[GitSource]) -> GitSour
     for source in here:
         if _is_still(graph, source, found):
             return source
-    for source in stored:
-        moved = source not in here and (is_like(source, found) or _is_rewrite(graph, source, found))
-        if moved and _is_gone(graph, source, found):
-            return source
-    return None
+    elsewhere = (source for source in stored if source not in here)
+    return next((source for source in elsewhere if _has_moved(graph, source, found)), None)
 
 
 def is_at(source: GitSource, location: str) -> bool:
@@ -62,16 +59,19 @@ def _is_still(graph: Path, source: GitSource, found: Candidate) -> bool:
     return same_root or _is_rewrite(graph, source, found)
 
 
-def _is_gone(graph: Path, source: GitSource, found: Candidate) -> bool:
-    """A place that cannot be read now may still hold the source."""
+def _has_moved(graph: Path, source: GitSource, found: Candidate) -> bool:
+    """Whether the source is gone from its place, and this is it or a copy of it."""
     place = (source.location or "").removeprefix("file://")
-    if is_url(place):  # then only another spelling of the same URL takes its place
-        return is_url(found.location) and source.url is not None and source.url == found.url
+    if is_url(place):  # a URL that does not answer may come back, so only its other spellings count
+        return is_url(found.location) and bool(source.url and found.url) and is_like(source, found)
     try:
         if not is_repository(Path(place)):
-            return True
-        return not _is_still(graph, source, Candidate(open_repository(Path(place)), place, None))
-    except (CommitkgError, OSError):
+            return is_like(source, found) or _is_rewrite(graph, source, found)
+        if not is_like(source, found):
+            return False
+        there = open_repository(Path(place))
+        return not _is_still(graph, source, Candidate(there, place, forge_url(there.remote)))
+    except (CommitkgError, OSError):  # a place that cannot be read now may still hold the source
         return False
 
 

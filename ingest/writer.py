@@ -8,7 +8,7 @@ from typing import Any
 
 from ..graph.errors import CommitkgError, DamagedSnapshotError, NoGraphError
 from ..graph.folder import NUMBERED, STATE, delete_folder, delete_snapshot, own_folders
-from ..graph.snapshot import Snapshot, read_manifest
+from ..graph.snapshot import Snapshot, is_outdated, read_manifest
 from .plan import Plan
 from .progress import Progress, silent
 from .sources.git.source import GitSource
@@ -84,8 +84,9 @@ class Writer:
         progress: Progress = silent,
     ) -> Summary:
         """Swap in the next snapshot, unless it would be the same, and tidy up."""
-        stamp = sha1(repr((code_stamp(), settings.config.stamp(), settings.lost)).encode())
-        reuse = self.snapshot is not None and self.manifest["stamp"] == stamp.hexdigest()
+        stamp = _stamp(settings)
+        readable = self.snapshot is not None and not is_outdated(self.manifest)
+        reuse = readable and self.manifest["stamp"] == stamp
         same = reuse and self.manifest["sources"] == [source.state for source in self.known]
         if same and not plan.changes(self.known):
             self._keep_settings(settings)
@@ -119,7 +120,7 @@ class Writer:
                 built.snapshot,
                 commits=built.commits,
                 sources=[source.state for source in built.sources],
-                stamp=stamp.hexdigest(),
+                stamp=stamp,
             )
         except BaseException:
             self._sweep()
@@ -174,6 +175,11 @@ class Writer:
         for state in own_folders(self.graph / "sources", STATE):
             if state.name not in manifest["sources"]:
                 delete_folder(state)
+
+
+def _stamp(settings: Settings) -> str:
+    """Changes with the settings and with commitkg itself, either of which may link differently."""
+    return sha1(repr((code_stamp(), settings.config.stamp(), settings.lost)).encode()).hexdigest()
 
 
 def _summary(

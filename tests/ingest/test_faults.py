@@ -6,7 +6,6 @@ import os
 import random
 import shutil
 import subprocess
-import sys
 import threading
 
 import polars as pl
@@ -19,23 +18,7 @@ from commitkg.ingest.layers import diffs
 from commitkg.ingest.store.folder import writing
 from graphs import shas, triples
 from histories import prose
-
-COMMAND = [sys.executable, "-c", "from commitkg.ui.cli import main; main()"]
-
-# Runs an ingest that is killed at its nth change to the disk.
-KILLED = """
-import os, signal, sys
-from commitkg.ingest import ingest
-left = int(sys.argv[3])
-def count(event, args):
-    global left
-    if event in ("os.mkdir", "os.rename", "os.rmdir") and sys.argv[2] in str(args[0]):
-        left -= 1
-        if not left:
-            os.kill(os.getpid(), signal.SIGKILL)
-sys.addaudithook(count)
-ingest([sys.argv[1]], sys.argv[2])
-"""
+from runs import COMMAND, run, run_killed
 
 
 @pytest.fixture
@@ -49,12 +32,6 @@ def graph(repo, tmp_path):
 
 def stored(graph):
     return triples(KnowledgeGraph.open(graph))
-
-
-def run(*arguments, **options):
-    return subprocess.run(
-        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options
-    )
 
 
 @pytest.mark.parametrize(
@@ -88,8 +65,7 @@ def test_kills_lose_nothing(repo, graph, tmp_path):
     states = [stored(graph), stored(tmp_path / "fresh")]
     for moment in random.Random(1).sample(range(2, 20), 4):
         copy = shutil.copytree(graph, tmp_path / f"killed-{moment}")
-        command = [sys.executable, "-c", KILLED, repo.path, copy, str(moment)]
-        assert subprocess.run(command, stderr=subprocess.DEVNULL).returncode == -9
+        run_killed(f"ingest({str(repo.path)!r}, {str(copy)!r})", copy, moment)
         assert stored(copy) in states
         ingest([repo.path], copy)
         assert stored(copy) == states[1]
