@@ -5,7 +5,6 @@ of type `Id` hold one. A column that is declared by an enum holds its values as 
 does not say is null.
 """
 
-import polars as pl
 from polars import Boolean, Int32, List, String
 
 from .model import (
@@ -25,8 +24,6 @@ from .model import (
     Usage,
 )
 from .table import Id, Table, Time
-
-Tables = dict[str, pl.DataFrame]
 
 
 class Nodes(Table):

@@ -40,7 +40,7 @@ def _migrate(graph: Path) -> None:
 
 def _open_copy(graph: Path) -> Snapshot:
     original = Snapshot(graph, any_schema=True)
-    copy = Path(tempfile.mkdtemp(prefix="commitkg-"))
+    copy = Path(tempfile.mkdtemp(prefix="commitkg-migrated-"))
     try:
         files = [graph / MANIFEST, graph / SETTINGS, *original.path.glob("*.parquet")]
         for file in [*files, *graph.glob("facts/*/*/*"), *graph.glob("sources/*/*")]:

@@ -3,7 +3,7 @@
 `key` is a commit's sha or, for a record of a text, a digest of that record.
 """
 
-from polars import Boolean, Float32, Int8, Int16, Int32, Int64, List, String
+from polars import Boolean, Float32, Int8, Int32, Int64, List, String
 
 from ..graph.model import CommitKind, Kind, Status
 from ..graph.table import Columns, Table
@@ -34,7 +34,6 @@ class Diffs(Table, name="keys"):
     DECLARED = {
         "key": String,
         "depth": Int8,  # how much of it was read
-        "version": Int16,  # of the code that read it
         "patch": String,  # a digest of the changed lines
         "numeric": Boolean,  # only numbers changed in them
     }

@@ -67,15 +67,17 @@ def _settings_shown_by(snapshot: Path) -> str:
     import polars as pl
 
     try:
-        tickets, people, aliases = (
+        sources, tickets, people, aliases = (
             pl.read_parquet(snapshot / f"{name}.parquet", glob=False).to_dicts()
-            for name in ("tickets", "people", "aliases")
+            for name in ("sources", "tickets", "people", "aliases")
         )
     except (OSError, pl.exceptions.PolarsError):
         return ""
+    usual = {f"{source['url']}/issues/{{number}}" for source in sources}
+    urls = {key: url for key, url in _url_templates(tickets).items() if url not in usual}
     sections = {
         "tickets": {"catch-all": [ticket["name"] for ticket in tickets if ticket["catch_all"]]},
-        "tickets.urls": _url_templates(tickets),
+        "tickets.urls": urls,
         "people": _people(people, aliases),
     }
     lines = []
@@ -103,19 +105,21 @@ def _url_templates(tickets: _Rows) -> dict[str, str]:
 
 def _people(people: _Rows, aliases: _Rows) -> dict[str, list[Any]]:
     """Whom the settings joined, who shares a name or an address with another, and the bots."""
-    names: dict[str, list[str]] = defaultdict(list)
-    sharing: dict[str, dict[str, str]] = defaultdict(dict)
+    holders: dict[str, list[str]] = defaultdict(list)
     for row in aliases:
-        names[row["person"]].append(row["alias"])
-        for half in row["alias"].lower().removesuffix(">").split(" <"):
-            sharing[half][row["person"]] = row["alias"]
+        holders[row["alias"]].append(row["person"])
+    own: dict[str, list[str]] = defaultdict(list)  # the aliases that tell a person from all others
+    for alias, persons in holders.items():
+        if len(persons) == 1:
+            own[persons[0]].append(alias)
     joined = {row["person"] for row in aliases if "commitkg.toml" in (row["reason"] or "")}
+    apart = ([own[p][-1] for p in persons if own[p]] for persons in holders.values())
     return {
         "join": [
-            sorted(names[person["id"]], key=lambda alias: not alias.startswith(person["name"]))
+            sorted(own[person["id"]], key=lambda alias: alias != person["name"])
             for person in people
-            if person["id"] in joined
+            if person["id"] in joined and own[person["id"]]
         ],
-        "split": [list(holders.values()) for holders in sharing.values() if len(holders) > 1],
-        "bots": [alias for person in people if person["bot"] for alias in names[person["id"]]],
+        "split": [group for group in apart if len(group) > 1],
+        "bots": [alias for person in people if person["bot"] for alias in own[person["id"]]],
     }

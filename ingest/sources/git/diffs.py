@@ -7,7 +7,7 @@ import polars as pl
 
 from ....graph.model import Status
 from ....graph.table import TableSet, among
-from ...code import VERSION, git_options
+from ...code import git_options
 from ...schema import Definitions, Diffs, EditedFunctions, Edits
 from .command import Git, GitError, lines
 from .diff_output import HEADER, joined, parse_diffs
@@ -68,7 +68,7 @@ def _read(
     start, size = 0, len(shas)
     while batch := shas[start : start + size]:
         command = [*git_options(), *_COMMAND, *(options or _OPTIONS[depth])]
-        keys = pl.DataFrame({"key": batch, "depth": int(depth), "version": VERSION})
+        keys = pl.DataFrame({"key": batch, "depth": int(depth)})
         try:
             yield parse_diffs(git.stream(*command, stdin=lines(batch)), keys)
         except GitError as error:
