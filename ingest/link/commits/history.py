@@ -61,7 +61,7 @@ def link_history(
     in_git = _by_date(in_git)
     commits = _order(in_git)
     parents = _parents(commits)
-    tips = refs.rename({"source": "repository"}).join(
+    tips = _named_apart(refs.rename({"source": "repository"})).join(
         commits.select("sha", "seq", commit="id"), on="sha", maintain_order="left"
     )
     ancestry = Ancestry(parents, commits.height)
@@ -108,6 +108,13 @@ def resolve_shas(named: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
 
 
 _ID = "commit/" + pl.col("match")
+
+
+def _named_apart(refs: pl.DataFrame) -> pl.DataFrame:
+    """A graph of format 1 may have stored a second branch under the main line's name."""
+    first = pl.col("name").is_first_distinct().over("repository", "kind")
+    longer = pl.format("{}@{}", "name", pl.col("sha").str.head(10))
+    return refs.with_columns(name=pl.when(first).then("name").otherwise(longer))
 
 
 def _by_date(records: pl.DataFrame) -> pl.DataFrame:

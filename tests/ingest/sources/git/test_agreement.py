@@ -7,11 +7,13 @@ import sys
 import pytest
 
 from commitkg.graph import CommitkgError
+from commitkg.graph.model import Kind
 from commitkg.ingest import ingest
 from commitkg.ingest.change import from_range, from_working_tree
 from commitkg.ingest.schema import EditedFunctions, Edits
 from commitkg.ingest.sources.git.command import Git
 from commitkg.ingest.sources.git.diffs import Depth, read_diffs
+from commitkg.ingest.sources.git.refs import Ref
 from commitkg.ingest.sources.git.repository import open_repository
 from graphs import values
 from histories import prose
@@ -156,6 +158,17 @@ def test_refs_with_one_short_name_stay_apart(repo, build, detached):
     assert kg.table("refs")["id"].n_unique() == len(refs)
     for name in ("LAN-11", "LAN-12", "a.c", start, *kg.table("refs")["id"]):
         assert kg.show(name).facts
+
+
+def test_two_branches_that_were_stored_under_one_name(repo, build, monkeypatch):
+    old, new = repo.commit("LAN-11 Start"), repo.commit("LAN-12 More")
+    refs = [Ref(Kind.BRANCH, "main", new), Ref(Kind.BRANCH, "main", old)]
+    monkeypatch.setattr(
+        "commitkg.ingest.sources.git.repository.read_refs", lambda *_: (refs[:1], refs)
+    )
+    kg = build(repo)
+    assert sorted(kg.table("refs")["name"]) == ["main", f"main@{old[:10]}"]
+    assert kg.show("LAN-12").sections
 
 
 def test_a_revision_does_not_take_a_branchs_name(repo):
