@@ -7,6 +7,7 @@ from ..graph.errors import CommitkgError
 from .sources.git.repository import Repository, is_repository, open_repository
 from .sources.git.source import GitSource
 from .sources.git.urls import forge_url, is_url
+from .store.sources import state_folder
 
 __all__ = ["Candidate", "is_at", "is_like", "recognise"]
 
@@ -69,10 +70,20 @@ def _has_moved(graph: Path, source: GitSource, found: Candidate) -> bool:
             return is_like(source, found) or _is_rewrite(graph, source, found)
         if not is_like(source, found):
             return False
+        if _was_copied_with_graph(graph, source, found):
+            return True
         there = open_repository(Path(place))
         return not _is_still(graph, source, Candidate(there, place, forge_url(there.remote)))
     except (CommitkgError, OSError):  # a place that cannot be read now may still hold the source
         return False
+
+
+def _was_copied_with_graph(graph: Path, source: GitSource, found: Candidate) -> bool:
+    """Whether the graph is inside it, and the original repository has the original graph."""
+    if not graph.resolve().is_relative_to(found.location):
+        return False
+    original = Path(source.location or "") / graph.resolve().relative_to(found.location)
+    return original != graph.resolve() and state_folder(original, source).is_dir()
 
 
 def _holds_main_line(repository: Repository, source: GitSource) -> bool:

@@ -50,6 +50,15 @@ def test_a_live_copy_neither_replaces_a_source_nor_takes_its_name(repo, graph, t
     assert held(graph) == {"kit": 2, "kit-2": 1}
 
 
+def test_a_folder_copied_with_its_graph_is_that_graphs_source(repo, graph, tmp_path):
+    ingest(repo.path, repo.path / ".commitkg")
+    copy = shutil.copytree(repo.path, tmp_path / "copy")
+    ingest(copy, copy / ".commitkg")
+    assert [source.location for source in list_sources(copy / ".commitkg")] == [str(copy)]
+    ingest(repo.path, copy / ".commitkg")
+    assert held(copy / ".commitkg") == {"project": 1, "project-2": 1}
+
+
 def test_a_path_that_now_holds_another_project(repo, graph):
     ingest(repo.path, graph)
     shutil.rmtree(repo.path)
