@@ -148,8 +148,31 @@ class Refs(Table):
         "prerelease": Boolean,
         "ships": Boolean,  # a release, and not a tag that only marks a place
         "version": Int32,  # its place in the order of versions
-        "previous": Id,  # the release before it, or for a branch the latest
+        "previous": Id,  # its package's release before it, or for a branch the latest
+        "package": Id,  # of which it is a release
+        "maintained": Boolean,  # a release branch, and neither the main line nor a feature's
     }
+
+
+class Packages(Table):
+    """What a family of tags releases. Most repositories have one. They are not nodes."""
+
+    DECLARED = {
+        "id": Id,
+        "repository": Id,
+        "name": String,
+        "folders": List(String),  # that it ships; "" stands for all that no other package has
+        "main": Boolean,  # it is the repository's own product
+    }
+
+
+class Shipments(Table):
+    """For each package that a change touches, the first release in which it is in effect.
+
+    `release` and `commit` are null until there is one. `package` is null if it cannot be told.
+    """
+
+    DECLARED = {"change": Id, "package": Id, "release": Id, "commit": Id}
 
 
 class Files(Table):

@@ -20,6 +20,7 @@ _PRERELEASE = (
     rf"{_MARKER}|(^|[^a-z])(alpha|beta|rc|cr|pre|preview|prerelease|dev|nightly|snapshot|canary"
     r"|candidate)([^a-z]|$)|\d(a|b|[.-]m)\d+$|\d\.x$"
 )
+_RELEASE_BRANCH = r"(?i)^(([a-z]+[-/_]){0,2}v?\d+(\.\d+)+(\.x)?|v\d+|\d+\.x|stable|maint)$"
 
 Version = tuple[str, list[int]]  # a name's prefix and its numbers
 
@@ -40,6 +41,8 @@ def link_refs(tips: pl.DataFrame, commits: OrderedCommits) -> Refs:
             id=node_ids(scope, name),
             prerelease=is_tag & (name.str.contains(_PRERELEASE) | candidate),
             ships=is_tag & (~marker | marker.all().over("repository", "kind")),
+            package="package/" + col("repository").str.strip_prefix("repository/"),
+            maintained=~is_tag & ~col("main") & name.str.contains(_RELEASE_BRANCH),
             version=name.cast(pl.Enum(in_order)).to_physical(),
         )
         .sort("date", "version", "seq", "id")
