@@ -1,3 +1,6 @@
+import tarfile
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
@@ -25,6 +28,15 @@ def build(tmp_path):
         return KnowledgeGraph.open(tmp_path / "graph")
 
     return run
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    """The graph of ingest/format1/make.py. Its repository, settings and texts are gone."""
+    with tarfile.open(Path(__file__).parent / "ingest" / "format1" / "graph.tar.xz") as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(tmp_path)
+    return tmp_path / "graph"
 
 
 @pytest.fixture(scope="session")

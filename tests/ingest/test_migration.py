@@ -4,8 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tarfile
-from pathlib import Path
 
 import polars as pl
 import pytest
@@ -33,12 +31,8 @@ KEPT = {
 
 
 @pytest.fixture
-def graph(tmp_path):
-    """The graph of format1/make.py. Its repository, with its commitkg.toml, and texts are gone."""
-    with tarfile.open(Path(__file__).with_name("format1") / "graph.tar.xz") as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)
-        archive.extractall(tmp_path)
-    return tmp_path / "graph"
+def graph(format_1):
+    return format_1
 
 
 @pytest.fixture

@@ -265,3 +265,7 @@ def test_a_function_that_is_no_node_has_a_page(repo, build):
     page = Page(build(repo), page="show", name="trim_wick")
     assert not page.failed and "Function" in page.text and "a.c" in page.links
     assert page.links["Explore"] == "/?page=explore"  # only the bar's
+
+
+def test_a_graph_of_format_1_is_shown(format_1):
+    assert "Fix a leak" in Page(Site(format_1, local=True), page="show", name="KIT-11").text

@@ -55,3 +55,12 @@ def test_the_official_client_uses_every_tool_over_stdio(sample):
         assert words in answers[key].content[0].text, key
     table = answers["sparql"].structured_content
     assert (len(table["rows"]), table["cut"], table["rows"][0][0][:10]) == (3, True, "2022-01-10")
+
+
+def test_a_graph_of_format_1_is_served(format_1):
+    async def ask():
+        args = ["-c", "from commitkg.ui.cli import main; main()", "mcp", "--graph", str(format_1)]
+        async with Client(StdioServerParameters(command=sys.executable, args=args)) as client:
+            return await client.call_tool("show", {"name": "KIT-11"})
+
+    assert "Fix a leak" in asyncio.run(ask()).content[0].text
