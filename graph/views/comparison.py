@@ -1,20 +1,19 @@
 """What one release, branch or commit has that another lacks."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 import polars as pl
-from polars import String, col
+from polars import col
 
 from ..errors import CommitkgError
-from ..model import Action, ChangeKey, Evidence, Kind, Relation
-from ..schema import Commits, Links, Refs, Symbols
+from ..model import ChangeKey, Kind, Relation
+from ..schema import Commits, Links, Refs
 from ..snapshot import Snapshot
-from ..table import Id, Table, among
+from ..table import Id, among
 from .presence import ancestry, presence_at
 from .scope import commit_table, repository_id
 from .search import resolve
-from .symbols import ARRIVALS, trusted_events
+from .symbol_changes import Difference, Sides, SymbolChanges, symbol_changes
 from .wording import label
 
 __all__ = ["Comparison", "Difference", "Ports", "SymbolChanges", "comparison"]
@@ -23,33 +22,10 @@ __all__ = ["Comparison", "Difference", "Ports", "SymbolChanges", "comparison"]
 _OLD, _NEW, _BOTH = 1, 2, 3
 
 
-class Difference(StrEnum):
-    """How a flag or an API differs between two refs."""
-
-    ADDED = "added"
-    REMOVED = "removed"
-    RENAMED = "renamed"
-    NEW_DEFAULT = "new default"
-
-
 class Ports(Commits):
     """Commits of the new side, each with its `twin` on the old side."""
 
     DECLARED = {"twin": Id, "matched_by": ChangeKey}
-
-
-class SymbolChanges(Table):
-    """Flags and APIs that differ. `before` and `after` are their defaults."""
-
-    DECLARED = {
-        "kind": Kind,
-        "symbol": Id,
-        "what": Difference,
-        "to": Id,  # its new name
-        "before": String,
-        "after": String,
-        "commit": Id,
-    }
 
 
 @dataclass(frozen=True)
@@ -92,10 +68,8 @@ def comparison(
     ahead, missing = commits.filter(held=_NEW), commits.filter(_only_in(_NEW))
     cancelled = _cancelled(snapshot, missing)
 
-    symbols = _symbol_changes(snapshot, commits)
-    in_code = trusted_events(snapshot).filter(col("evidence") != Evidence.TEXT)["symbol"]
-    # A graph with no diffs has only the messages to go by.
-    confirmed = among("symbol", in_code if len(in_code) else symbols["symbol"])
+    sides = commits.select("seq", old=col("held") != _NEW, new=col("held") != _OLD)
+    symbols, claims = symbol_changes(snapshot, Sides.of(sides))
     return Comparison(
         old=old,
         new=new,
@@ -106,8 +80,8 @@ def comparison(
         reverted_ports=Ports.of(missing.drop_nulls("twin")),
         merges=int(ahead["merge"].sum()),
         behind=commits.filter(_only_in(_OLD)).height,
-        symbols=SymbolChanges.of(symbols.filter(confirmed)),
-        claims=SymbolChanges.of(symbols.filter(~confirmed)),
+        symbols=symbols,
+        claims=claims,
     )
 
 
@@ -159,41 +133,3 @@ def _cancelled(snapshot: Snapshot, missing: pl.DataFrame) -> pl.DataFrame:
     undone = missing.filter(col("live") == 0)
     internal = among("change_undone", undone["change"]).all().over("change")
     return missing.filter(col("live").eq(0) | among("change", reverts.filter(internal)["change"]))
-
-
-def _symbol_changes(snapshot: Snapshot, commits: pl.DataFrame) -> SymbolChanges:
-    """The flags and APIs whose last event differs in effect between the two sides."""
-    events = trusted_events(snapshot).join(
-        commits.select("seq", "held"), on="seq", maintain_order="left"
-    )
-    old, new = col("held") != _NEW, col("held") != _OLD
-    # A history may start late: what is first seen being removed or changed was there before.
-    there_first = ~among("action", ARRIVALS).first()
-    states = events.group_by("symbol").agg(
-        was=col("alive").filter(old).last().fill_null(there_first),
-        now=col("alive").filter(new).last().fill_null(there_first),
-        before=col("value").filter(old).last(),
-        after=col("value").filter(new).last(),
-        action=col("action").filter(new).last(),
-        reset=(col("held").ne(_BOTH) & col("action").ne(Action.DECLARES_DEFAULT)).any(),
-        commit=col("commit").filter(col("held") == _NEW).last(),
-    )
-    other_default = col("before").ne_missing(col("after")) & col("after").is_not_null()
-    what = (
-        pl.when("now", ~col("was")).then(pl.lit(Difference.ADDED))
-        .when("was", ~col("now"), action=Action.RENAMES_FROM).then(pl.lit(Difference.RENAMED))
-        .when("was", ~col("now")).then(pl.lit(Difference.REMOVED))
-        .when("now", "reset", other_default).then(pl.lit(Difference.NEW_DEFAULT))
-    )  # fmt: skip
-    # What the main line gained and never lost, yet lacks, was moved by a merge to vendored code.
-    kept = trusted_events(snapshot).filter(col("alive").all().over("symbol"))
-    kept = kept.filter(among("seq", commit_table(snapshot).filter("main")["seq"]))["symbol"]
-    symbols = snapshot.table(Symbols).filter(col("exists").ne_missing(False) | ~among("id", kept))
-    symbols = symbols.select("kind", "renamed_to", symbol="id")
-    rows = states.join(symbols, on="symbol").with_columns(what=what).drop_nulls("what")
-    rows = rows.sort("what", "symbol").with_columns(
-        to=pl.when(what=Difference.RENAMED).then("renamed_to"),
-        before=pl.when("was").then("before"),
-        after=pl.when("now").then("after"),
-    )
-    return SymbolChanges.of(rows)
