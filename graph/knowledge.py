@@ -21,6 +21,7 @@ from .snapshot import DEFAULT_GRAPH, Snapshot
 if TYPE_CHECKING:
     from .impact import Impact, ProposedChange
     from .impact.backtest import Backtest
+    from .repository import Repository
 
 __all__ = ["KnowledgeGraph"]
 
@@ -30,6 +31,7 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
+        self._repositories: dict[str, Repository | None] = {}
 
     @classmethod
     def open(cls, graph: str | Path = DEFAULT_GRAPH) -> KnowledgeGraph:
@@ -50,6 +52,15 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
     def is_current(self) -> bool:
         """False once a later ingest has changed the graph."""
         return self.snapshot.is_current()
+
+    def _repository(self, source: str) -> Repository | None:
+        """The repository of the source with this id, for the answers that must read it."""
+        from ..ingest.live import find_repository
+
+        known = self._repositories.get(source)
+        if known is None or not known.exists():
+            known = self._repositories[source] = find_repository(self.snapshot.graph, source)
+        return known
 
     def impact(
         self,

@@ -11,7 +11,7 @@ from ...schema import Likeness, Records, Tip, Tree
 from .command import MAX_FILE_MIB, Git, GitError, lines
 from .patches import to_strings, unquoted
 
-__all__ = ["read_commits", "read_likeness", "read_tip", "read_tree"]
+__all__ = ["read_blobs", "read_commits", "read_likeness", "read_tip", "read_tree"]
 
 MAX_MESSAGE_MIB = 16
 
@@ -54,7 +54,7 @@ def read_commits(git: Git, shas: Sequence[str]) -> Records:
 
 def _read_headers(git: Git, shas: pl.Series) -> pl.DataFrame:
     """What git leaves blank: dates before 1970 or with no zone, and names with no address."""
-    objects = to_strings("object", [data or b"" for data in _blobs(git, shas.to_list())])
+    objects = to_strings("object", [data or b"" for data in read_blobs(git, shas.to_list())])
     header = objects.str.splitn("\n\n", 2).struct[0]
     columns = {"sha": shas}
     for role, date in (("author", "authored"), ("committer", "committed")):
@@ -90,13 +90,13 @@ def _list_tree(git: Git, *args: str) -> pl.DataFrame:
 def read_tip(git: Git, tree: Tree) -> Tip:
     """Which of these files define and read each flag and API."""
     files = tree.filter(scannable(pl.col("path")))
-    texts = to_strings("text", [blob or b"" for blob in _blobs(git, files["blob"].to_list())])
+    texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
     return Tip.of(scan_tip(files.select("path", texts)))
 
 
 def read_likeness(git: Git, pairs: Sequence[str]) -> Likeness:
     """For each key `blob blob`, the share of lines in common; null if one cannot be read."""
-    blobs = _blobs(git, [blob for pair in pairs for blob in pair.split()])
+    blobs = read_blobs(git, [blob for pair in pairs for blob in pair.split()])
     shares = [_likeness(one, other) for one, other in zip(blobs, blobs, strict=True)]
     return Likeness.of_rows(zip(pairs, shares, strict=True))
 
@@ -112,7 +112,7 @@ def _likeness(one: bytes | None, other: bytes | None) -> float | None:
     return 2 * len(ones & others) / (len(ones) + len(others))
 
 
-def _blobs(git: Git, names: Sequence[str]) -> Iterator[bytes | None]:
+def read_blobs(git: Git, names: Sequence[str]) -> Iterator[bytes | None]:
     """Each blob's content, or None if it is missing or too large to be code."""
     buffer, at, skip = b"", 0, 0
     for block in git.stream("cat-file", "--batch", "--buffer", stdin=lines(names)):

@@ -1,0 +1,83 @@
+"""A repository that git reads for an answer. Only plumbing is run, which writes nothing."""
+
+import weakref
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+
+from ...graph.errors import CommitkgError
+from ...graph.repository import FileDiff
+from ..sources.git.command import Git, GitError, lines
+from ..sources.git.objects import read_blobs
+from .hunks import parse_patch
+
+__all__ = ["LiveRepository"]
+
+_DIFF = ["-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules"]
+_COMMIT = "\n\x01"  # starts each commit's part; no line of a diff starts so
+
+
+class LiveRepository:
+    """The methods are described in `graph.repository.Repository`."""
+
+    def __init__(self, git: Git, work_tree: Path | None) -> None:
+        self.git, self.work_tree = git, work_tree
+
+    @cached_property
+    def objects(self) -> Git:
+        """A git that no setting or attribute of the repository affects. It knows no refs."""
+        cleanup = ExitStack()
+        weakref.finalize(self, cleanup.close)
+        return cleanup.enter_context(self.git.isolated())
+
+    def exists(self) -> bool:
+        return self.git.path.exists()
+
+    def diffs(self, commits: Sequence[str], paths: Sequence[str] = ()) -> dict[str, list[FileDiff]]:
+        if not commits:
+            return {}
+        command = ["--literal-pathspecs", "diff-tree", "--stdin", "--always", "--root"]
+        try:
+            asked = lines(self._with_first_parents(commits))
+            output = self.objects.run(
+                *command, *_DIFF, "--format=%x01%H", "--", *paths, stdin=asked
+            )
+        except GitError as error:
+            if not error.lacks_object:
+                raise
+            if len(commits) == 1:
+                return {}
+            half = len(commits) // 2
+            return self.diffs(commits[:half], paths) | self.diffs(commits[half:], paths)
+        found: dict[str, list[FileDiff]] = {}
+        for part in ("\n" + output.decode(errors="replace")).split(_COMMIT)[1:]:
+            sha, _, patch = part.partition("\n")
+            found[sha] = parse_patch(patch)
+        return found
+
+    def _with_first_parents(self, commits: Sequence[str]) -> list[str]:
+        """`sha parent` for each, which makes diff-tree pass over a merge's other parents."""
+        command = ["rev-list", "--no-walk=unsorted", "--parents", "--stdin"]
+        rows = self.objects.text(*command, stdin=lines(commits)).split("\n")
+        return [" ".join(row.split()[:2]) for row in rows]
+
+    def lines(self, files: Sequence[tuple[str, str]]) -> list[list[str] | None]:
+        # git reads one name a line.
+        names = [f"{sha}:{path}" if "\n" not in path else "none" for sha, path in files]
+        return [_lines_of(blob) for blob in read_blobs(self.objects, names)] if names else []
+
+    def uncommitted(self) -> tuple[str, list[FileDiff]]:
+        if self.work_tree is None:
+            raise CommitkgError(f"{self.git.path} has no working tree. Name a fix, or give a diff.")
+        git = Git(self.work_tree)
+        head = git.text("rev-parse", "--verify", "HEAD")
+        patch = git.run("diff-index", *_DIFF, head, "--").decode(errors="replace")
+        return head, [file for file in parse_patch(patch) if file.hunks]
+
+
+def _lines_of(blob: bytes | None) -> list[str] | None:
+    if blob is None or b"\0" in blob:
+        return None
+    text = blob.decode(errors="replace").replace("\r\n", "\n")
+    return text.removesuffix("\n").split("\n") if text else []
