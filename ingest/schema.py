@@ -63,6 +63,12 @@ class EditedFunctions(Table, name="functions"):
     DECLARED = {"key": String, "path": String, "name": String}
 
 
+class EditedWords(Table):
+    """How many of each word a file gains in a commit, or loses if negative. See code/words.py."""
+
+    DECLARED = {"key": String, "path": String, "words": List(String), "counts": List(Int32)}
+
+
 # What an idiom finds in code.
 FOUND: Columns = {
     "kind": String,  # flag, api or constant
@@ -157,6 +163,12 @@ class Tip(Table):
         "relation": String,  # defines, implements (an API's body in C) or uses
         "count": Int32,
     }
+
+
+class TipWords(Table):
+    """How often those files hold each word outside comments."""
+
+    DECLARED = {"path": String, "words": List(String), "counts": List(Int32)}
 
 
 class ListedPeople(Table, name="contributors"):

@@ -16,6 +16,7 @@ from ..schema import (
     Records,
     RefTips,
     Tip,
+    TipWords,
     Tree,
 )
 from ..sources.git.source import GitSource
@@ -29,7 +30,7 @@ __all__ = ["STATE_TABLES", "read_state", "read_table", "write_state"]
 
 # For a state that was stored before a table or a column was added, that is empty, or null.
 STATE_TABLES: dict[type[Source], tuple[type[Table], ...]] = {
-    GitSource: (Order, RefTips, Tree, Tip),
+    GitSource: (Order, RefTips, Tree, Tip, TipWords),
     TextSource: (Records, Edits, Definitions, EditedFunctions, ListedPeople),
 }
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from ....graph.model import Status
 from ....graph.table import Table, TableSet, among
-from ...code import scan_patches
-from ...schema import Definitions, Diffs, EditedFunctions, Edits
+from ...code import edited_words, scan_patches
+from ...schema import Definitions, Diffs, EditedFunctions, EditedWords, Edits
 from .patches import SEPARATOR, count_lines, to_strings, unquoted
 
 __all__ = ["HEADER", "joined", "parse_diffs"]
@@ -48,6 +48,7 @@ def parse_diffs(output: Iterator[bytes], keys: pl.DataFrame) -> TableSet:
             Edits: edits.join(counts, on=["key", "path"], how="left", maintain_order="left"),
             Definitions: joined(Definitions, found),
             EditedFunctions: joined(EditedFunctions, found),
+            EditedWords: joined(EditedWords, found),
         }
     )
 
@@ -85,6 +86,7 @@ def _parse_blocks(output: Iterator[bytes]) -> Iterator[TableSet]:
                     _FileDiffs: _summarise(patches),
                     Definitions: scanned[Definitions.NAME],
                     EditedFunctions: scanned[EditedFunctions.NAME],
+                    EditedWords: edited_words(patches.select("key", "path", "patch")),
                 }
             )
 

@@ -8,14 +8,14 @@ import polars as pl
 from ....graph.model import Status
 from ....graph.table import TableSet, among
 from ...code import git_options
-from ...schema import Definitions, Diffs, EditedFunctions, Edits
+from ...schema import Definitions, Diffs, EditedFunctions, EditedWords, Edits
 from .command import Git, GitError, lines
 from .diff_output import HEADER, joined, parse_diffs
 from .missing import lacking_blobs
 
 __all__ = ["DIFF_TABLES", "Depth", "read_diffs"]
 
-DIFF_TABLES = (Diffs, Edits, Definitions, EditedFunctions)
+DIFF_TABLES = (Diffs, Edits, Definitions, EditedFunctions, EditedWords)
 
 
 class Depth(IntEnum):

@@ -6,12 +6,12 @@ from contextlib import suppress
 import polars as pl
 
 from ....graph.errors import CommitkgError
-from ...code import scan_tip, scannable
-from ...schema import Likeness, Records, Tip, Tree
+from ...code import holds_words, scan_tip, scannable, tip_words
+from ...schema import Likeness, Records, Tip, TipWords, Tree
 from .command import MAX_FILE_MIB, Git, GitError, lines
 from .patches import to_strings, unquoted
 
-__all__ = ["read_blobs", "read_commits", "read_likeness", "read_tip", "read_tree"]
+__all__ = ["read_blobs", "read_commits", "read_likeness", "read_tip", "read_tip_words", "read_tree"]
 
 MAX_MESSAGE_MIB = 16
 
@@ -92,6 +92,13 @@ def read_tip(git: Git, tree: Tree) -> Tip:
     files = tree.filter(scannable(pl.col("path")))
     texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
     return Tip.of(scan_tip(files.select("path", texts)))
+
+
+def read_tip_words(git: Git, tree: Tree) -> TipWords:
+    """The words of these files that may be the name of a flag or an API."""
+    files = tree.filter(holds_words(pl.col("path")))
+    texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
+    return tip_words(files.select("path", texts))
 
 
 def read_likeness(git: Git, pairs: Sequence[str]) -> Likeness:

@@ -1,0 +1,124 @@
+"""The words of source text that may be the name of a flag or an API.
+
+Which of them are such names is only known when linking, so all are counted. A word keeps a mark of
+how it was written:
+
+    "max.size"  a short string      --max-size  a long option, also inside a longer string
+    MAX_SIZE    a constant          maxSize:    a field or key that starts a line
+    maxSize()   a function or type, where it is declared
+"""
+
+import polars as pl
+
+from ...graph import paths
+from ..schema import EditedWords, TipWords
+from .idioms import language_of
+
+__all__ = ["edited_words", "holds_words", "tip_words"]
+
+_MAX_BYTES = 2 << 20  # a larger text is data
+
+# Scripts, build files and schemas can define flags, though no idiom reads them.
+_OTHER_FILES = (
+    r"\.(sh|bash|bat|ps1|pl|pm|perl|rb|php|lua|tcl|swift|zig|dart|exs?|vue|svelte|pyi|proto"
+    r"|am|m4|mak|bzl|gni?|cmake(\.in)?)$|(?i:schema)[^/]*\.json$|(^|/)(configure|Kconfig)$"
+)
+_SLASH_COMMENT_FILES = (
+    r"\.(c|cc|cpp|cxx|cu|hip|mm?|h|hh|hpp|hxx|cuh|inc|inl|java|cs|scala|kt|kts|groovy|gradle|go|rs"
+    r"|[cm]?[jt]sx?|php|swift|zig|dart|vue|svelte|proto|json)(\.in|\.cmake)?$"
+)
+_SLASH_COMMENT = r"^[ \t]*\*([ \t/].*|$)|(^|[ \t;])(//.*|/\*.*?(\*/|$))"
+_HASH_COMMENT = r"(^|[ \t])#.*|^[ \t]*(dnl |;).*"
+
+_NAME = "[A-Za-z_][[:word:]]*"
+_EDGE = r"(?-u:\b)"
+_STRING = r"""["'`]([A-Za-z_][[:word:].-]{1,79})["'`,=|]"""
+_OPTION = r"(--[A-Za-z0-9][[:word:].-]*[A-Za-z0-9])"
+_CONSTANT = rf"{_EDGE}([A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+){_EDGE}"
+_FIELD = rf"^[ \t]*(?:(?:pub(?:\([a-z]+\))?|readonly|val|var) )?({_NAME})\??:(?:[ \t]|$)"
+_AFTER_KEYWORD = (
+    rf"{_EDGE}(?:def|fn|fun|func(?: \([^)]*\))?|function\*?|class|interface|trait"
+    rf"|export const|export type) ({_NAME})"
+)
+# In C and Java a declaration has its type in front, or else starts the line.
+_AFTER_TYPE = rf"(?:^|[[:word:]>\]][*&]* +[*&]*)(?:{_NAME}::)*({_NAME}) ?\("
+_CALL = rf"{_EDGE}(?:return|new|else|await|throw|yield|case|in|if|not|and|or|go|defer) +\(?"
+_MARKS = {
+    _STRING: '"{}"', _OPTION: "{}", _FIELD: "{}:", _AFTER_KEYWORD: "{}()", _AFTER_TYPE: "{}()",
+}  # fmt: skip
+_SEVERAL_WORDS = rf"{_EDGE}[[:word:]]*(?:[A-Za-z0-9]_+[A-Za-z0-9]|[a-z][A-Z])[[:word:]]*"
+
+
+def holds_words(path: pl.Expr) -> pl.Expr:
+    """Whether the words of a file at this path are counted."""
+    is_code = language_of(path).is_not_null() | path.str.contains(_OTHER_FILES)
+    return is_code & paths.is_product(path)
+
+
+def edited_words(patches: pl.DataFrame) -> EditedWords:
+    """The net counts in rows of `key`, `path` and `patch`, a file's hunks."""
+    line = pl.col("line")
+    files = _counted_files(patches.rename({"patch": "text"}))
+    lines = _lines(files).with_columns(
+        count=pl.when(line.str.starts_with("+")).then(1).when(line.str.starts_with("-")).then(-1),
+        line=line.str.slice(1),
+    )
+    words = _count(_marked_words(_without_comments(lines.drop_nulls("count"))))
+    return EditedWords.of(_by_file(files, words))
+
+
+def tip_words(texts: pl.DataFrame) -> TipWords:
+    """The counts in rows of `path` and `text`, with every other name of several words, unmarked."""
+    files = _counted_files(texts)
+    lines = _without_comments(_lines(files).with_columns(count=1))
+    others = _matches(lines, _SEVERAL_WORDS).filter(pl.col("word").str.contains("[a-z]"))
+    return TipWords.of(_by_file(files, _count(pl.concat([_marked_words(lines), others]))))
+
+
+def _counted_files(texts: pl.DataFrame) -> pl.DataFrame:
+    path = pl.col("path")
+    counted = texts.select(path.unique()).filter(holds_words(path))
+    counted = counted.with_columns(slashes=path.str.contains(_SLASH_COMMENT_FILES))
+    files = texts.join(counted, on="path", maintain_order="left")
+    return files.filter(pl.col("text").str.len_bytes() <= _MAX_BYTES).with_row_index("file")
+
+
+def _lines(files: pl.DataFrame) -> pl.DataFrame:
+    lines = files.select("file", "slashes", line=pl.col("text").str.split("\n")).explode("line")
+    return lines.with_columns(pl.col("line").str.strip_suffix("\r"))
+
+
+def _without_comments(lines: pl.DataFrame) -> pl.DataFrame:
+    """A diff shows lines apart, so a block comment is known only by the stars that start them."""
+    return pl.concat(
+        lines.filter(slashes=slashes).with_columns(pl.col("line").str.replace_all(comment, " "))
+        for slashes, comment in ((True, _SLASH_COMMENT), (False, _HASH_COMMENT))
+    )
+
+
+def _marked_words(lines: pl.DataFrame) -> pl.DataFrame:
+    """Finding matches is fast and capturing is slow, so only the distinct matches are captured."""
+    word = pl.col("word")
+    found = _matches(lines, "|".join([_CALL + _NAME + r"\(", *_MARKS]))
+    marked = (
+        pl.format(mark, word.str.extract(f"^(?:{pattern})")) for pattern, mark in _MARKS.items()
+    )
+    marks = found.select(word.unique()).filter(~word.str.contains(f"^{_CALL}"))
+    marks = marks.with_columns(marked=pl.coalesce(marked)).drop_nulls()
+    marks = marks.filter(~pl.col("marked").str.contains(r'^"?[A-Z0-9]+_[A-Z0-9_]+("|:|\(\))$'))
+    found = found.join(marks, on="word").select("file", "count", word="marked")
+    return pl.concat([found, _matches(lines, _CONSTANT)])
+
+
+def _matches(lines: pl.DataFrame, pattern: str) -> pl.DataFrame:
+    found = lines.select("file", "count", word=pl.col("line").str.extract_all(pattern))
+    return found.explode("word").drop_nulls("word")
+
+
+def _count(words: pl.DataFrame) -> pl.DataFrame:
+    return words.group_by("file", "word").agg(pl.col("count").sum()).filter(pl.col("count") != 0)
+
+
+def _by_file(files: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    lists = words.sort("word").group_by("file").agg(words="word", counts="count")
+    return files.drop("text").join(lists, on="file", maintain_order="left")
