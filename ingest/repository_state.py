@@ -10,7 +10,7 @@ from .schema import Order, RefTips, Tip, TipWords, Tree
 from .sources.git.command import Git
 from .sources.git.diffs import Depth
 from .sources.git.missing import Omitted
-from .sources.git.objects import read_tip, read_tip_words, read_tree
+from .sources.git.objects import read_commits, read_tip, read_tip_words, read_tree
 from .store.sources import start_state
 from .store.state import read_table, write_state
 
@@ -20,11 +20,13 @@ __all__ = ["note_gaps", "scan_tip", "store_state"]
 def store_state(graph: Path, plan: GitPlan) -> Tree:
     """Give a repository a new state. Return the files at its tip that are still to be scanned."""
     source, repository = plan.source, plan.repository
-    source.depth, source.boundary = int(_depth(plan)), repository.boundary
+    source.depth = int(_depth(plan))
     tree = Tree.empty()
     if repository.tips and repository.omits != Omitted.TREES:
         tree = read_tree(repository.git, repository.tips[0])
     history = _history(graph, plan)
+    older = _cut_off(graph, plan, set(history))
+    source.boundary, history = older + repository.boundary, older + history
     source.commits, reached = len(history), set(history)
     refs = RefTips.of_rows(
         (str(ref.kind), ref.name, ref.sha, ref is repository.refs[0])
@@ -72,6 +74,18 @@ def _history(graph: Path, plan: GitPlan) -> list[str]:
     if old and old.tips and plan.source.tips and repository.reaches(old.tips):
         return read_table(graph, old, Order)["key"].to_list() + repository.history(less=old.tips)
     return repository.history()
+
+
+def _cut_off(graph: Path, plan: GitPlan, history: set[str]) -> list[str]:
+    """The stored commits that a shallow clone has lost by being fetched again at the same depth."""
+    boundary = plan.repository.boundary
+    if not (plan.old and boundary):
+        return []
+    stored = read_table(graph, plan.old, Order)["key"].to_list()
+    parents = set(read_commits(plan.repository.git, boundary)["parents"].explode())
+    # What was stored after the boundary's parents, and is gone, was rewritten.
+    end = max((place + 1 for place, sha in enumerate(stored) if sha in parents), default=0)
+    return [sha for sha in stored[:end] if sha not in history]
 
 
 def _depth(plan: GitPlan) -> Depth:

@@ -84,6 +84,25 @@ def test_a_history_rewritten_from_its_first_commit_is_the_same_source(repo, grap
     assert (summary.new, summary.dropped, held(graph)) == (1, 1, {"project": 1})
 
 
+def test_a_shallow_clone_that_moves_on_keeps_what_it_had(repo, build):
+    def step(n):
+        repo.commit(f"Step {n}", {f"part{n}.c": f"part {n}\n"})
+
+    for n in range(4):
+        step(n)
+    clone = repo.clone("window", "--depth=3")
+    build(clone)
+    for n in range(4, 10):
+        step(n)
+        if n % 2:
+            repo.git("-C", str(clone), "fetch", "-q", "--depth=3")
+            repo.git("-C", str(clone), "reset", "-q", "--hard", "origin/main")
+            kg = build(clone)
+    commits = kg.table("commits")
+    assert commits["subject"].to_list() == [f"Step {n}" for n in range(1, 10)]
+    assert commits["main"].all() and commits.filter(subject="Step 3")["files"][0] == 1
+
+
 def test_a_shallow_clone_does_not_cut_a_whole_history_short(repo, graph):
     repo.commit("Second")
     clone = repo.clone("work")

@@ -22,7 +22,7 @@ class GitSource(Source):
     revs: list[str] = field(default_factory=list)
     diffs: bool = True
     depth: int = 0  # how far its commits' changes are read
-    boundary: list[str] = field(default_factory=list)  # a shallow clone's oldest commits
+    boundary: list[str] = field(default_factory=list)  # a shallow clone lacks their parents
     incomplete: bool = False  # objects were missing
     mailmap: str = ""
 
