@@ -87,7 +87,7 @@ class Commits(Table):
         "noise": Noise,
         # Counts in rankings: no merge, noise, port or bot. Only a change in parts has several.
         "ranked": Boolean,
-        "release": Id,  # the first release that holds this very commit
+        "release": Id,  # the first release of its change's package that holds this very commit
         "files": Int32,
         "added": Int32,
         "deleted": Int32,
@@ -120,7 +120,7 @@ class Changes(Table):
     DECLARED = {
         "id": Id,
         "subject": String,
-        "release": Id,  # the first in which it is in effect
+        "release": Id,  # that of its first row of `Shipments`
         "shipped_as": Id,  # the commit of it that this release holds
         "lead": Id,  # the commit that stands for it: its first, the main line's if it has one
         "state": State,  # on the main line
@@ -146,7 +146,7 @@ class Refs(Table):
         "date": Time,
         "main": Boolean,  # it is the main line
         "prerelease": Boolean,
-        "ships": Boolean,  # a release, and not a tag that only marks a place
+        "ships": Boolean,  # a release, and neither an alias of one nor a mere marker
         "version": Int32,  # its place in the order of versions
         "previous": Id,  # its package's release before it, or for a branch the latest
         "package": Id,  # of which it is a release
@@ -170,6 +170,7 @@ class Shipments(Table):
     """For each package that a change touches, the first release in which it is in effect.
 
     `release` and `commit` are null until there is one. `package` is null if it cannot be told.
+    A change's first row speaks for it: the main package's release, or else the earliest.
     """
 
     DECLARED = {"change": Id, "package": Id, "release": Id, "commit": Id}

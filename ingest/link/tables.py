@@ -63,6 +63,7 @@ from .files.partners import link_partners
 from .files.paths import server_ties
 from .nodes import link_nodes
 from .people.roles import link_roles
+from .releases.contents import link_contents
 from .releases.refs import link_refs
 from .releases.shipping import link_shipping
 from .stages import CommitEntities, OrderedCommits
@@ -113,8 +114,10 @@ def link(facts: Facts, config: Config) -> TableSet:
         on_tickets = resolve_tickets(entities, facts.sources)
         tickets = link_tickets(on_tickets, commits, facts.sources, config)
         links = link_commits(commits, entities, touches, _by_ticket(on_tickets, tickets), ancestry)
-        refs = link_refs(history.refs, commits)
-        first_releases, changes = link_shipping(commits, links, refs, ancestry)
+        linked_refs = link_refs(history, commits, touches)
+        refs = linked_refs.refs
+        contents = link_contents(commits, history.origins, touches, linked_refs)
+        shipping = link_shipping(commits, links, linked_refs, contents, ancestry)
         work = link_work(on_tickets, commits, refs, ancestry)
 
         on_files = resolve_files(entities, edits.names, edits.edited)
@@ -126,7 +129,7 @@ def link(facts: Facts, config: Config) -> TableSet:
     tables = TableSet(
         {
             Commits: commits.with_columns(
-                first_releases["release"],
+                shipping.first_releases["release"],
                 date=from_seconds("authored"),
                 committed=from_seconds("committed"),
                 ticket=first_tickets(commits, work, tickets),
@@ -134,13 +137,11 @@ def link(facts: Facts, config: Config) -> TableSet:
             Messages: commits.select("message", commit="id"),
             Origins: history.origins.unique(["commit", "source"], maintain_order=True),
             Parents: history.parents,
-            Changes: changes,
+            Changes: shipping.changes,
             Links: links,
             Refs: refs,
-            Packages: refs.select("repository", id="package").unique(maintain_order=True),
-            Shipments: changes.join(
-                refs.select("package", release="id"), on="release", maintain_order="left"
-            ).select("package", "release", change="id", commit="shipped_as"),
+            Packages: linked_refs.packages,
+            Shipments: shipping.shipments,
             Files: files,
             Paths: edits.paths,
             Moves: edits.moves,

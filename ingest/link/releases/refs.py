@@ -1,72 +1,202 @@
-"""Tags and branches: which are releases, and their order."""
+"""Tags and branches: which are releases, of which package, and in what order."""
 
-import re
 from bisect import bisect_left, insort
-from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 from polars import col
 
 from ....graph.model import Kind
-from ....graph.schema import Refs
-from ....graph.table import from_seconds, node_ids
+from ....graph.schema import Packages, Refs, Touches
+from ....graph.table import among, from_seconds, node_ids
+from ..commits.history import LinkedHistory
 from ..stages import OrderedCommits
+from .aliases import Reaches, aliases, prereleases
+from .branches import release_branches
+from .layout import Layout
+from .packages import Sorting, find_packages
+from .tags import Family, Tag, families_by_name
+from .versions import Stage, read_version
 
-__all__ = ["link_refs"]
+__all__ = ["LinkedRefs", "link_refs"]
 
-# A tag that only marks a place, and one that is that or a trial.
-_MARKER = r"(?i)^\D*$|(^|[^a-z])(test|before|backup|wip)([^a-z]|$)"
-_PRERELEASE = (
-    rf"{_MARKER}|(^|[^a-z])(alpha|beta|rc|cr|pre|preview|prerelease|dev|nightly|snapshot|canary"
-    r"|candidate)([^a-z]|$)|\d(a|b|[.-]m)\d+$|\d\.x$"
-)
-_RELEASE_BRANCH = r"(?i)^(([a-z]+[-/_]){0,2}v?\d+(\.\d+)+(\.x)?|v\d+|\d+\.x|stable|maint)$"
-
-Version = tuple[str, list[int]]  # a name's prefix and its numbers
+Row = dict[str, Any]  # of `Refs`
 
 
-def link_refs(tips: pl.DataFrame, commits: OrderedCommits) -> Refs:
-    """`tips` are the refs with their `repository`, `commit` and `seq`. Each is as old as that."""
-    name, is_tag = col("name"), col("kind") == Kind.RELEASE
+@dataclass(frozen=True)
+class LinkedRefs:
+    """`families` has each package by its id, and `merged_by` the merge that brought each commit."""
+
+    refs: Refs
+    packages: Packages
+    families: dict[str, Family]
+    merged_by: pl.Series
+
+
+def link_refs(history: LinkedHistory, commits: OrderedCommits, touches: Touches) -> LinkedRefs:
+    """A ref is as old as its commit, but never counts as older than a tag that it descends from."""
     scope = col("kind") + "/" + col("repository").str.strip_prefix("repository/")
-    in_order = sorted(set(tips["name"]), key=lambda name: (_version(name), name))
-    # `1.2-0` was a candidate if `1.2` followed it.
-    final = name.str.replace(r"(\.\d+)-\d+$", "$1")
-    final_date = col("date").filter(name == final).max().over("repository", "kind", final)
-    candidate = ((name != final) & (final_date >= col("date"))).fill_null(False)
-    marker = name.str.contains(_MARKER)
-    refs = (
-        tips.join(commits.select("seq", date=from_seconds("committed")), on="seq")
-        .with_columns(
-            id=node_ids(scope, name),
-            prerelease=is_tag & (name.str.contains(_PRERELEASE) | candidate),
-            ships=is_tag & (~marker | marker.all().over("repository", "kind")),
-            package="package/" + col("repository").str.strip_prefix("repository/"),
-            maintained=~is_tag & ~col("main") & name.str.contains(_RELEASE_BRANCH),
-            version=name.cast(pl.Enum(in_order)).to_physical(),
-        )
-        .sort("date", "version", "seq", "id")
+    tips = (
+        history.refs.join(commits.select("seq", "committed"), on="seq")
+        .with_columns(id=node_ids(scope, col("name")), date=from_seconds("committed"))
+        .sort("seq", "id")
     )
-    return Refs.of(refs.with_columns(previous=_previous(refs)))
+    tips = tips.with_columns(time=_times(tips, history)).sort("time", "seq", "id")
+    lines = tips.sort("main", descending=True, maintain_order=True)["seq"].to_list()
+    merged_by = history.ancestry.merged_by(lines, commits.filter("merge")["seq"])
+
+    rows, packages, families = [], [], {}
+    for (repository,), own in tips.group_by("repository", maintain_order=True):
+        ids = history.origins.filter(repository=repository)["commit"]
+        edits = touches.filter(among("commit", ids)).select("seq", "file", "path")
+        linker = _RepositoryRefs(str(repository), own, history)
+        for id, family in linker.link(edits, merged_by).items():
+            folders = family.folders | family.bundled | ({""} if family.root else set())
+            packages.append((id, repository, family.name, sorted(folders), family.main))
+            families[id] = family
+        rows += linker.rows.values()
+    columns = Refs.COLUMNS | {"time": pl.Int64}
+    refs = pl.DataFrame(rows, schema=columns).sort("time", "version", "seq", "id")
+    return LinkedRefs(Refs.of(refs), Packages.of_rows(packages), families, merged_by)
 
 
-def _version(name: str) -> Version:
-    return re.split(r"\d", name)[0], [int(n) for n in re.findall(r"\d{1,20}", name)]
+def _times(tips: pl.DataFrame, history: LinkedHistory) -> pl.Series:
+    """For each ref, the latest date of its own commit and of the tagged ones that it reaches."""
+    latest = [0] * history.ancestry.size
+    for seq, time in tips.filter(kind=Kind.RELEASE)["seq", "committed"].drop_nulls().rows():
+        latest[seq] = time
+    edges = history.parents.select("seq", "parent_seq").drop_nulls().sort("seq")
+    for seq, parent in edges.iter_rows():
+        latest[seq] = max(latest[seq], latest[parent])
+    times = [max(latest[seq], time or 0) for seq, time in tips["seq", "committed"].rows()]
+    return pl.Series(times, dtype=pl.Int64)
 
 
-def _previous(refs: pl.DataFrame) -> pl.Series:
-    """The highest lower version of those released before each ref, or else the latest release."""
-    released: dict[tuple[str, str], list[tuple[Version, str]]] = defaultdict(list)
-    latest: dict[str, str] = {}
-    previous = {}
-    tags_first = refs.sort(col("kind") != Kind.RELEASE, maintain_order=True)
-    columns = ("id", "repository", "kind", "name", "prerelease")
-    for id, repository, kind, name, prerelease in tags_first.select(columns).rows():
-        version = _version(name)
-        series = released[repository, version[0]]
-        lower = bisect_left(series, (version, ""))
-        previous[id] = series[lower - 1][1] if lower else latest.get(repository)
-        if kind == Kind.RELEASE and not prerelease:
-            insort(series, (version, id))
-            latest[repository] = id
-    return pl.Series([previous[id] for id in refs["id"]], dtype=pl.String)
+class _RepositoryRefs:
+    """Fills in the rows of one repository's refs, which are oldest first."""
+
+    def __init__(self, repository: str, tips: pl.DataFrame, history: LinkedHistory) -> None:
+        self._name = repository.removeprefix("repository/")
+        self._ancestry = history.ancestry
+        blank = {"prerelease": False, "ships": False, "maintained": False, "version": -1}
+        self.rows: dict[str, Row] = {row["id"]: row | blank for row in tips.iter_rows(named=True)}
+        self._tag_rows = [row for row in self.rows.values() if row["kind"] == Kind.RELEASE]
+        self._branch_rows = [row for row in self.rows.values() if row["kind"] == Kind.BRANCH]
+        tagged = dict.fromkeys(row["seq"] for row in self._tag_rows)
+        self._bits = {seq: bit for bit, seq in enumerate(tagged)}
+        self._held = self._ancestry.reached_by(tagged)
+
+    def link(self, touches: pl.DataFrame, merged_by: pl.Series) -> dict[str, Family]:
+        """The repository's packages, by id."""
+        sorting = self._sort_tags(touches, merged_by)
+        packages, rank, latest = {}, 0, None
+        for family in sorting.packages:
+            id = f"package/{self._name}" if family.main else f"package/{self._name}/{family.name}"
+            if family.main and not family.name:
+                family.name = self._name
+            packages[id] = family
+            self._mark_releases(id, family, sorting.trials)
+            for tag in sorted(family.tags, key=self._version_order):
+                self.rows[tag.id]["version"], rank = rank, rank + 1
+            newest = self._mark_previous(family)
+            if newest and (latest is None or not sorting.packages[0].main):
+                latest = max(newest, latest or newest, key=lambda tag: tag.time)
+        for row in self._branch_rows:
+            row["previous"] = latest and latest.id
+        if not packages and self._tag_rows:
+            packages = {f"package/{self._name}": Family(self._name, [], main=True, root=True)}
+        self._mark_places(packages)
+        self._mark_branches(sorting)
+        return packages
+
+    def _reaches(self, tag: Tag, ancestor: Tag) -> bool:
+        return bool(self._held[ancestor.seq] >> self._bits[tag.seq] & 1)
+
+    def _sort_tags(self, touches: pl.DataFrame, merged_by: pl.Series) -> Sorting:
+        families = families_by_name(
+            Tag(row["id"], row["name"], row["seq"], row["time"], version)
+            for row in self._tag_rows
+            if (version := read_version(row["name"]))
+        )
+        if not any(family.name for family in families):
+            touches = touches.clear()  # there is one package, whatever the folders
+        brought = touches.with_columns(seq=merged_by.gather(touches["seq"]))
+        tagged = pl.concat([touches, brought]).filter(among("seq", self._bits))
+        layout = Layout(touches, tagged.unique(["seq", "path"]))
+
+        def holds(family: Family, folders: set[str]) -> bool:
+            tips = sum({1 << self._bits[tag.seq] for tag in family.tags})
+            return any(self._held[seq] & tips for seq in layout.commits_in(folders))
+
+        return find_packages(families, self._name, layout, holds)
+
+    def _mark_releases(self, package: str, family: Family, trials: set[Tag]) -> None:
+        reaches: Reaches = self._reaches
+        early, repeats = prereleases(family.tags), aliases(family.tags, reaches)
+        for tag in family.tags:
+            self.rows[tag.id] |= {
+                "package": package,
+                "prerelease": tag in early or tag in trials,
+                "ships": tag not in repeats,
+            }
+
+    def _version_order(self, tag: Tag) -> tuple:
+        version, final = tag.version, not self.rows[tag.id]["prerelease"]
+        return version.release, final, version.stage, version.label, version.build, tag.name
+
+    def _mark_previous(self, family: Family) -> Tag | None:
+        """Give each tag the highest lower release made before it, or else the newest line's last.
+
+        Returns the last release of the newest line.
+        """
+        released: list[tuple[int, str]] = []
+        plain = {tag.version.release for tag in family.tags if _is_plain(tag)}
+        newest: Tag | None = None
+        before_commit: dict[int, str | None] = {}
+        for tag in sorted(family.tags, key=lambda tag: (tag.time, self.rows[tag.id]["version"])):
+            row = self.rows[tag.id]
+            lower = bisect_left(released, (row["version"], "")) if row["ships"] else 0
+            row["previous"] = released[lower - 1][1] if lower else newest and newest.id
+            if not row["ships"]:
+                continue
+            before_commit.setdefault(tag.seq, row["previous"])
+            if not row["prerelease"] and not (tag.version.build and tag.version.release in plain):
+                insort(released, (row["version"], tag.id))
+                if newest is None or tag.version > newest.version or self._reaches(tag, newest):
+                    newest = tag
+        for tag in family.tags:
+            if not self.rows[tag.id]["ships"] and tag.seq in before_commit:
+                self.rows[tag.id]["previous"] = before_commit[tag.seq]
+        return newest
+
+    def _mark_places(self, packages: dict[str, Family]) -> None:
+        """A tag that only marks a place ships nothing, unless the repository has no other kind."""
+        only_kind = not any(family.tags for family in packages.values())
+        main = next((id for id, family in packages.items() if family.main), None)
+        latest = None
+        for row in self._tag_rows:
+            if "package" not in row:
+                package = main if only_kind else None
+                row |= {"prerelease": True, "ships": only_kind, "package": package}
+                row["previous"] = latest
+            elif row["ships"] and not row["prerelease"] and row["package"] == main:
+                latest = row["id"]
+
+    def _mark_branches(self, sorting: Sorting) -> None:
+        rows = self._branch_rows
+        held = self._ancestry.reached_by(row["seq"] for row in rows)
+        final = {row["seq"] for row in self._tag_rows if row["ships"] and not row["prerelease"]}
+        prefixes = {tag.version.prefix for family in sorting.packages for tag in family.tags}
+        found = release_branches(
+            {row["name"]: row["seq"] for row in rows},
+            sum(1 << bit for bit, row in enumerate(rows) if row["main"]),
+            [(seq, held[seq]) for seq in final],
+            [self._name, *prefixes],
+        )
+        for row in rows:
+            row["maintained"] = row["name"] in found and not row["main"]
+
+
+def _is_plain(tag: Tag) -> bool:
+    return tag.version.stage == Stage.FINAL and not tag.version.build

@@ -1,0 +1,69 @@
+"""Among one package's tags, those that only repeat a release, and those that only precede one."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+
+from .tags import Tag
+from .versions import Stage, Version
+
+__all__ = ["Reaches", "aliases", "prereleases"]
+
+_TWIN_SECONDS = 3 * 86400
+
+# Whether the first tag's commit is the second's, or descends from it.
+Reaches = Callable[[Tag, Tag], bool]
+
+
+def prereleases(tags: list[Tag]) -> set[Tag]:
+    """Those whose suffix says so. `1.2-0` is a packager's revision, unless `1.2` followed it."""
+    finals = {tag.version.release: tag for tag in tags if tag.version.stage == Stage.FINAL}
+
+    def is_candidate(tag: Tag) -> bool:
+        final = finals.get(tag.version.release)
+        numbered = re.fullmatch(r"-\d+", tag.version.suffix)
+        return bool(numbered and final and final.time >= tag.time)
+
+    return {tag for tag in tags if tag.version.stage == Stage.PRERELEASE or is_candidate(tag)}
+
+
+def aliases(tags: list[Tag], reaches: Reaches) -> set[Tag]:
+    """`tags` are oldest first."""
+    return _moving(tags) | _module_twins(tags, reaches)
+
+
+def _moving(tags: list[Tag]) -> set[Tag]:
+    """`v1` and `v1.1` move with a line of releases if they are no older than one of that line."""
+    began: dict[tuple[int, ...], tuple[int, int]] = {}
+    for tag in reversed(tags):
+        numbers = tag.version.numbers
+        lengths = range(1, len(numbers)) if _is_final(tag.version) else range(1, len(numbers))[:1]
+        for length in lengths:
+            began[numbers[:length]] = (tag.time, tag.seq)
+    return {
+        tag
+        for tag in tags
+        if _is_final(tag.version)
+        and tag.version.numbers in began
+        and began[tag.version.numbers] <= (tag.time, tag.seq)
+    }
+
+
+def _is_final(version: Version) -> bool:
+    return version.stage == Stage.FINAL
+
+
+def _module_twins(tags: list[Tag], reaches: Reaches) -> set[Tag]:
+    """Go gives a module's path a suffix from v2 on, so some projects tag each release as v0 too."""
+    real = [tag for tag in tags if tag.version.numbers[0] >= 2]
+    times = [tag.time for tag in real]
+
+    def has_twin(tag: Tag) -> bool:
+        start, end = (bisect_left(times, tag.time + gap) for gap in (-_TWIN_SECONDS, _TWIN_SECONDS))
+        return any(
+            other.version.numbers[2:] == tag.version.numbers[2:]
+            and (reaches(tag, other) or reaches(other, tag))
+            for other in real[start:end]
+        )
+
+    return {tag for tag in tags if tag.version.numbers[0] == 0 and has_twin(tag)}

@@ -1,0 +1,73 @@
+"""A repository's tags, and the families that their names put them in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .versions import Version, words
+
+__all__ = ["RELEASE_WORDS", "Family", "Tag", "families_by_name"]
+
+# Words before a version that name no package.
+RELEASE_WORDS = frozenset(
+    {"v", "r", "ver", "version", "versions", "rel", "release", "releases", "tag", "tags", "stable"}
+)
+_RELEASE_WORD = "|".join(sorted(RELEASE_WORDS))
+_ENDING = re.compile(rf"(?i)((^|[-_./@])({_RELEASE_WORD}))*[-_./@]*$")
+_BEGINNING = re.compile(r"(?i)^(rel|releases?|tags?)/")
+
+
+@dataclass(frozen=True, eq=False)
+class Tag:
+    """A tag that names a version. `time` is in seconds, and never before that of an ancestor."""
+
+    id: str
+    name: str
+    seq: int
+    time: int
+    version: Version
+
+
+@dataclass(eq=False)
+class Family:
+    """The tags of one package, oldest first. `name` is empty if they name none, as `v1.2` does."""
+
+    name: str
+    tags: list[Tag]
+    folders: set[str] = field(default_factory=set)
+    main: bool = False  # it is the repository's own product
+    root: bool = False  # it ships all that no other family does
+    bundled: set[str] = field(default_factory=set)  # other families' folders that it ships too
+    borrowed: list[Tag] = field(default_factory=list)  # the root's tags that released it too
+
+    def absorb(self, other: "Family") -> None:
+        """Take in an earlier or later name of the same package, and go by the latest."""
+        if other.name and other.tags[-1].time > self.tags[-1].time:
+            self.name = other.name
+        self.tags = sorted(self.tags + other.tags, key=lambda tag: (tag.time, tag.seq))
+        self.folders |= other.folders
+
+    def spans(self, tag: Tag) -> bool:
+        """Whether a tag is from the time in which this family was in use."""
+        return self.tags[0].time <= tag.time <= self.tags[-1].time
+
+    def precedes(self, other: "Family") -> bool:
+        """Whether it gave way to the other. A few maintenance releases may have come later."""
+        earlier = sum(tag.time < other.tags[0].time for tag in self.tags)
+        return earlier >= 0.75 * len(self.tags)
+
+
+def families_by_name(tags: Iterable[Tag]) -> list[Family]:
+    """Tags that differ only in case, separators and words such as `v` are of one family."""
+    groups: dict[tuple[str, ...], list[Tag]] = defaultdict(list)
+    for tag in tags:
+        groups[tuple(words(_package_name(tag)))].append(tag)
+    return [Family(_package_name(group[-1]) if key else "", group) for key, group in groups.items()]
+
+
+def _package_name(tag: Tag) -> str:
+    prefix = tag.version.prefix
+    if prefix.endswith(("@", "@v")):
+        return prefix.rpartition("@")[0]
+    return _BEGINNING.sub("", _ENDING.sub("", prefix, count=1))
