@@ -3,7 +3,9 @@
 from enum import StrEnum
 
 __all__ = [
-    "Action", "ChangeKey", "CommitKind", "Evidence", "Kind", "LinkKey", "Noise", "PathKind",
+    "Action", "ChangeKey", "CommitKind",
+    "DeclarationKind",
+    "Evidence", "Kind", "LinkKey", "Noise", "PathKind",
     "Relation", "Role", "State", "Status", "Tie", "Usage",
 ]  # fmt: skip
 
@@ -15,11 +17,13 @@ class Kind(StrEnum):
     BRANCH = "branch"
     CHANGE = "change"  # a commit together with its ports
     CHANGELIST = "changelist"
+    CLASS = "class"
     COMMIT = "commit"
     FILE = "file"
     FILENAME = "filename"  # a name in a message that fits no one file
     FLAG = "flag"
     FOLDER = "folder"  # has a story, but no node
+    FUNCTION = "function"  # or method. One that is an API has that kind
     HARDWARE = "hardware"
     PERSON = "person"
     RELEASE = "release"
@@ -151,6 +155,14 @@ class Evidence(StrEnum):
     TEXT = "text"
     CODE = "code"
     BOTH = "both"
+
+
+class DeclarationKind(StrEnum):
+    """What a piece of code declares."""
+
+    FUNCTION = "function"
+    METHOD = "method"
+    CLASS = "class"  # a struct, interface, trait or enum too
 
 
 class Usage(StrEnum):

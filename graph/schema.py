@@ -11,6 +11,7 @@ from .model import (
     Action,
     ChangeKey,
     CommitKind,
+    DeclarationKind,
     Evidence,
     Kind,
     LinkKey,
@@ -212,6 +213,43 @@ class Functions(Table):
     """The functions that each commit's diff edits."""
 
     DECLARED = {"commit": Id, "file": Id, "name": String}
+
+
+class Declarations(Table):
+    """The functions, methods and classes at the tip."""
+
+    DECLARED = {
+        "id": Id,
+        "file": Id,
+        "kind": DeclarationKind,
+        "name": String,  # bare
+        "label": String,  # qualified
+        "parent": Id,  # the class or function that it belongs to
+        "signature": String,
+        "start": Int32,  # its first and last lines
+        "end": Int32,
+        "public": Boolean,
+        "has_body": Boolean,  # if not, it is abstract, or only declared in these repositories
+        "overrides": Id,  # the nearest method of the same name in a base class
+    }
+
+
+class Imports(Table):
+    """The files that each file includes or imports directly, at the tip."""
+
+    DECLARED = {"file": Id, "target": Id}
+
+
+class Calls(Table):
+    """Who calls what at the tip: `count` times in `file`, first on `line`."""
+
+    DECLARED = {
+        "caller": Id,  # a function, or the file for code outside any
+        "callee": Id,  # a function, or a class that has no constructor
+        "file": Id,
+        "line": Int32,
+        "count": Int32,
+    }
 
 
 class Partners(Table):

@@ -26,6 +26,7 @@ __all__ = ["Executors", "executors", "warm_up"]
 # How many messages repay one more import of spaCy, on a core that git leaves free or on any.
 MESSAGES_A_FREE_CORE = 6000
 MESSAGES_A_BUSY_CORE = 30_000
+FILES_A_WORKER = 150  # how many files repay starting a process to parse them
 IDLE_SECONDS = 3
 
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
@@ -40,6 +41,7 @@ class Executors:
     reading: Executor
     readers: int  # how many jobs it runs at once
     extracting: Callable[[int], tuple[Executor, int]]  # the same pair, fit for so many messages
+    parsing: Callable[[int], tuple[Executor, int]]  # and for so many files
 
 
 @contextmanager
@@ -47,11 +49,26 @@ def executors(scheduler: str | None, *, git_is_busy: bool) -> Iterator[Executors
     """Here, reading takes git processes and threads to parse them; extracting takes workers."""
     if scheduler:
         with _dask(scheduler) as (cluster, workers):
-            yield Executors(cluster, workers, lambda messages: (cluster, workers))
+            yield Executors(
+                cluster,
+                workers,
+                lambda messages: (cluster, workers),
+                lambda files: (cluster, workers),
+            )
         return
     threads = ThreadPoolExecutor(loky.cpu_count())
+    parsers: list[_Workers] = []
+
+    def parsing(files: int) -> tuple[Executor, int]:
+        workers = min(files // FILES_A_WORKER, loky.cpu_count())
+        if not workers:
+            return threads, 1
+        parsers.append(_Workers(workers, loky.ProcessPoolExecutor))
+        return parsers[-1], workers
+
     try:
-        yield Executors(threads, loky.cpu_count(), partial(_processes, git_is_busy=git_is_busy))
+        extracting = partial(_processes, git_is_busy=git_is_busy)
+        yield Executors(threads, loky.cpu_count(), extracting, parsing)
     except loky.BrokenProcessPool as error:
         raise CommitkgError(
             "A worker process was ended, perhaps for lack of memory. "
@@ -62,6 +79,8 @@ def executors(scheduler: str | None, *, git_is_busy: bool) -> Iterator[Executors
         raise
     finally:
         threads.shutdown(cancel_futures=True)
+        for workers in parsers:
+            workers.end()
 
 
 def warm_up() -> None:
@@ -79,15 +98,15 @@ def _processes(messages: int, *, git_is_busy: bool = False) -> tuple[Executor, i
     cores = loky.cpu_count()
     free = min(cores // 2 if git_is_busy else cores, messages // MESSAGES_A_FREE_CORE)
     workers = max(free, min(cores, messages // MESSAGES_A_BUSY_CORE), 1)
-    return _Workers(workers), workers
+    return _Workers(workers, loky.get_reusable_executor), workers
 
 
 class _Workers(Executor):
     """Processes that leave Ctrl+C to their parent, and end when it does."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, make_pool: Callable[..., loky.ProcessPoolExecutor]) -> None:
         with _interrupts_blocked():
-            self._pool = loky.get_reusable_executor(
+            self._pool = make_pool(
                 count,
                 timeout=IDLE_SECONDS,
                 env=_ONE_THREAD,
@@ -98,6 +117,9 @@ class _Workers(Executor):
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         with _interrupts_blocked():  # loky starts processes as they are needed
             return self._pool.submit(function, *args, **kwargs)
+
+    def end(self) -> None:
+        self._pool.shutdown(kill_workers=True)
 
 
 @contextmanager

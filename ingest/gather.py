@@ -17,6 +17,7 @@ from .layers import Holdings, Layer, Layers
 from .layers.commits import CommitLayer
 from .layers.diffs import DiffLayer
 from .layers.layer import Batch
+from .layers.outlines import OutlineLayer
 from .plan import GitPlan
 from .progress import Progress
 from .repository_state import note_gaps, scan_tip, store_state
@@ -69,6 +70,9 @@ def gather(
     depths = depths.join(layers[DiffLayer].parts.index("depth"), on="key")
     for plan in opened:
         note_gaps(plan, depths.filter(source=plan.source.id))
+    for source, note in layers[OutlineLayer].notes(held):
+        if source in ids:
+            opened[ids.index(source)].source.notes.append(note)
     if len(opened) < len(held.repositories):
         _note_stale(held, layers, ids)
     return held

@@ -136,6 +136,16 @@ class Likeness(Table):
     DECLARED = {"key": String, "likeness": Float32}
 
 
+class Outlines(Table):
+    """What files declare, import and call. `key` is `language:blob`."""
+
+    DECLARED = {
+        "key": String,
+        "outline": String,  # an Outline, as JSON
+        "skipped": String,  # why there is none
+    }
+
+
 class Order(Table):
     """A repository's commits, parents before children."""
 

@@ -9,7 +9,8 @@ from .diffs import DiffLayer
 from .layer import Holdings, Layer, Layers
 from .likeness import LikenessLayer
 from .mentions import MentionLayer
+from .outlines import OutlineLayer
 
 __all__ = ["LAYERS", "Holdings", "Layer", "Layers"]
 
-LAYERS: list[type[Layer]] = [CommitLayer, DiffLayer, MentionLayer, LikenessLayer]
+LAYERS: list[type[Layer]] = [CommitLayer, DiffLayer, MentionLayer, OutlineLayer, LikenessLayer]

@@ -11,6 +11,7 @@ from ...graph.schema import (
     Absent,
     Changes,
     Commits,
+    Declarations,
     Events,
     Files,
     Links,
@@ -67,6 +68,7 @@ def _labels(tables: TableSet, commits: GroupedCommits, sources: Sources) -> pl.D
         changes.select("id", label=pl.coalesce(subject, "label")),
         tables[Files].select("id", label="path"),
         *(tables[table].select("id", label="name") for table in (Refs, People, Tickets, Symbols)),
+        tables[Declarations].join(tables[Symbols], on="id", how="anti").select("id", "label"),
     ]
     nodes = pl.concat(labelled).select("id", kind=col("id").str.extract(r"^([^/]+)"), label="label")
     only_named = tables[Mentions].select(id="target", kind="kind", label="name")

@@ -8,12 +8,15 @@ import polars as pl
 from ...graph.model import Evidence
 from ...graph.schema import (
     Aliases,
+    Calls,
     Changes,
     Commits,
     Contributors,
+    Declarations,
     Events,
     Files,
     Functions,
+    Imports,
     Links,
     Mentions,
     Messages,
@@ -44,11 +47,13 @@ from ..schema import (
     Entities,
     ListedPeople,
     MessageKinds,
+    Outlines,
     Records,
     RefTips,
     Tip,
     Tree,
 )
+from .code.tables import link_code, resolve_tips
 from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
 from .commits.describe import describe_commits
@@ -125,6 +130,7 @@ def link(facts: Facts, config: Config) -> TableSet:
         partners = link_partners(commits, touches, files)
         symbols = linking_symbols.result()
 
+    code = link_code(resolve_tips(facts[Tree], facts[Outlines]), edits.names, symbols.symbols)
     named = [on_tickets, on_files, symbols.mentions, people.mentions, _other_mentions(entities)]
     tables = TableSet(
         {
@@ -147,6 +153,9 @@ def link(facts: Facts, config: Config) -> TableSet:
             Moves: edits.moves,
             Touches: touches,
             Functions: edits.functions,
+            Declarations: code.declarations,
+            Imports: code.imports,
+            Calls: code.calls,
             Partners: partners,
             People: people.people,
             Aliases: people.aliases,

@@ -1,0 +1,124 @@
+"""The outline of one file: what it declares, imports and calls. It depends on nothing else.
+
+An expression or a type is kept as a *chain*: steps joined by dots, each a name or one of the marks
+below. Local variables are replaced by what they hold. So with `Shelf shelf`, the call
+`shelf.top().open()` is `Shelf.{}.top.().open`.
+"""
+
+import json
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+__all__ = [
+    "CALL", "INSTANCE", "ITEM", "MANY", "OUTSIDE", "ROOT", "SELF", "SUPER", "TOP", "UNKNOWN",
+    "Call", "Declaration", "Form", "Import", "Mention", "Outline", "Parameter", "Passing",
+]  # fmt: skip
+
+# A chain may start with one of these instead of a name.
+SELF = "<self>"  # the enclosing class, or its instance
+SUPER = "<super>"  # its bases
+ROOT = "<root>"  # the file's outermost scope
+UNKNOWN = "?"  # it could be anything
+OUTSIDE = "!"  # a literal or a built-in type, and so nothing that the project declares
+
+CALL = "()"  # the result of calling it
+INSTANCE = "{}"  # a value of this type
+MANY = "<many>"  # a list, or another container, of these
+ITEM = "[]"  # one item of this container
+
+TOP = -1  # the scope of what no declaration encloses
+
+
+class Form(StrEnum):
+    FUNCTION = "function"  # a method too
+    CLASS = "class"  # a struct, interface, trait or enum too
+    VARIABLE = "variable"  # a field or a global, never a local
+    ALIAS = "alias"  # another name for a type
+    NAMESPACE = "namespace"
+    EXTENSION = "extension"  # a block that adds members to its `owner`, as Rust's `impl` does
+    MACRO = "macro"
+
+
+class Passing(StrEnum):
+    """How a caller gives a parameter."""
+
+    POSITION = "position"
+    POSITION_OR_NAME = "position or name"
+    NAME = "name"
+    REST = "rest"  # any number, by position
+    NAMED_REST = "named rest"
+
+
+class Parameter(NamedTuple):
+    """`type` and `default` are as written, or empty. One with a default may be left out."""
+
+    name: str
+    type: str = ""
+    default: str = ""
+    passing: Passing = Passing.POSITION
+
+
+class Declaration(NamedTuple):
+    form: Form
+    name: str
+    parent: int = TOP  # the index of the declaration that encloses it
+    start: int = 0  # lines, from 1
+    end: int = 0
+    signature: str = ""
+    returns: str = ""  # as written
+    type: str = ""  # a chain: what a function returns, a variable holds or an alias means
+    owner: str = ""  # a chain: the class of a member that is written outside it
+    has_body: bool = True
+    bases: tuple[str, ...] = ()  # chains
+    modifiers: tuple[str, ...] = ()  # such as static, private, or a decorator's name
+    parameters: tuple[Parameter, ...] = ()  # without the receiver
+
+
+class Import(NamedTuple):
+    module: str  # as written
+    name: str = ""  # the member that is taken; `*` for all, and empty for the module itself
+    alias: str = ""  # the name that it binds, if any
+    exported: bool = False  # others can import that name from here
+    scope: int = TOP
+
+
+class Call(NamedTuple):
+    """All the calls of one chain from one scope with so many arguments. `line` is the first."""
+
+    scope: int
+    chain: str
+    arguments: int  # -1 if unknown
+    line: int
+    times: int
+
+
+class Mention(NamedTuple):
+    """A name that is used without being called."""
+
+    scope: int
+    chain: str
+
+
+class Outline(NamedTuple):
+    declarations: list[Declaration]  # each after the one that encloses it
+    imports: list[Import]
+    calls: list[Call]
+    mentions: list[Mention]
+    details: dict[str, Any]  # whatever else the language's resolver needs, fit for JSON
+
+    def to_json(self) -> str:
+        return json.dumps(self, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Outline":
+        """Enums come back as equal strings, so compare them with `==`."""
+        declarations, imports, calls, mentions, details = json.loads(text)
+        for row in declarations:
+            row[-3:] = tuple(row[-3]), tuple(row[-2]), tuple(map(Parameter._make, row[-1]))
+        return cls(
+            list(map(Declaration._make, declarations)),
+            list(map(Import._make, imports)),
+            list(map(Call._make, calls)),
+            list(map(Mention._make, mentions)),
+            details,
+        )

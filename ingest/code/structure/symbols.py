@@ -1,0 +1,63 @@
+"""The files of a tree and what they declare, as resolvers see them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from .outline import TOP, Declaration, Form, Import, Outline
+
+__all__ = ["File", "Symbol"]
+
+
+@dataclass(eq=False, slots=True)
+class File:
+    repository: str
+    path: str
+    reader: str  # its NAME
+    outline: Outline
+    product: bool = True  # no test, example, tool or vendored copy
+    # The resolver fills in the rest.
+    top: "Symbol" = field(init=False, repr=False)  # its outermost scope, which others may share
+    symbols: list["Symbol"] = field(default_factory=list, repr=False)  # one for each declaration
+    # The imports of each scope, by the name that they bind. Wildcards are under `*`.
+    bindings: dict["Symbol", dict[str, list[Import]]] = field(default_factory=dict, repr=False)
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    def scope(self, index: int) -> "Symbol":
+        return self.top if index == TOP else self.symbols[index]
+
+    def __repr__(self) -> str:
+        return f"File({self.path!r})"
+
+
+class Symbol:
+    """A declaration in its place, or a module. Members may come from several files."""
+
+    __slots__ = ("declaration", "file", "form", "members", "name", "parent")
+
+    def __init__(self, declaration: Declaration, file: File, parent: "Symbol | None") -> None:
+        self.declaration, self.file, self.parent = declaration, file, parent
+        self.form, self.name = declaration.form, declaration.name
+        self.members: dict[str, list[Symbol]] = {}
+
+    @classmethod
+    def module(cls, name: str, file: File) -> "Symbol":
+        """An outermost scope. Its name starts the labels of all that is in it."""
+        return cls(Declaration(Form.NAMESPACE, name), file, None)
+
+    @property
+    def is_method(self) -> bool:
+        in_class = self.parent is not None and self.parent.form in (Form.CLASS, Form.EXTENSION)
+        return self.form == Form.FUNCTION and (in_class or bool(self.declaration.owner))
+
+    def outward(self) -> Iterator["Symbol"]:
+        """Itself, then each scope around it."""
+        symbol: Symbol | None = self
+        while symbol:
+            yield symbol
+            symbol = symbol.parent
+
+    def __repr__(self) -> str:
+        return f"Symbol({self.form} {self.name!r} in {self.file.path!r})"

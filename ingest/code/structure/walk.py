@@ -1,0 +1,173 @@
+"""Turning the captures of a language's query into an outline."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tree_sitter import Node, QueryCursor
+
+from .outline import ITEM, TOP, UNKNOWN, Call, Declaration, Form, Import, Mention, Outline
+from .syntax import Captures, Syntax, one_line, text
+
+__all__ = ["Walk"]
+
+MAX_STEPS = 24  # of a chain
+MAX_SIGNATURE = 400  # characters
+
+_FORMS = {form.value: form for form in Form} | {"field": Form.VARIABLE}
+_MARKS = frozenset({*_FORMS, "block", "call", "import", "mention"})
+
+
+@dataclass(slots=True)
+class _Scope:
+    index: int  # of the innermost declaration
+    end: int
+    holds_locals: bool
+    # For each name, its chains, with the byte from which each holds.
+    locals: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+
+
+class Walk:
+    """One pass over a file. It is the `Context` that the language's syntax is given."""
+
+    def __init__(self, syntax: Syntax, source: bytes, root: Node) -> None:
+        self.details: dict[str, Any] = {}
+        self.spans: list[tuple[int, int]] = []  # the bytes of each declaration
+        self._syntax, self._source, self._root = syntax, source, root
+        self._declarations: list[Declaration] = []
+        self._scopes = [_Scope(TOP, len(source) + 1, holds_locals=False)]
+        self._depth = 0
+
+    def outline(self) -> Outline:
+        imports: dict[Import, None] = {}
+        mentions: dict[Mention, None] = {}
+        lines: dict[tuple[int, str, int], list[int]] = {}
+        for start, _, _, mark, node, captures in self._marked():
+            while self._scopes[-1].end <= start:
+                self._scopes.pop()
+            scope = self._scopes[-1]
+            if mark == "call":
+                chain = _shortened(self._syntax.callee(node, captures, self))
+                arguments = captures.get("arguments")
+                at = arguments[0] if arguments else node
+                key = scope.index, chain, _count(at) if arguments else -1
+                lines.setdefault(key, []).append(at.start_point[0] + 1)
+            elif mark == "variable" and scope.holds_locals:
+                self._bind(scope, node, captures)
+            elif mark == "block":
+                self._scopes.append(_Scope(scope.index, node.end_byte, holds_locals=True))
+            elif mark == "import":
+                for found in self._syntax.imports(node, self):
+                    imports[found._replace(scope=scope.index)] = None
+            elif mark == "mention":
+                mentions[Mention(scope.index, self.chain(node))] = None
+            else:
+                self._declare(mark, node, captures)
+        self._syntax.finish(self._root, self)
+        calls = [Call(*key, min(found), len(found)) for key, found in lines.items()]
+        return Outline(self._declarations, list(imports), calls, list(mentions), self.details)
+
+    def chain(self, node: Node | None) -> str:
+        if node is None or self._depth > MAX_STEPS:
+            return UNKNOWN
+        self._depth += 1
+        chain = self._syntax.chain(node, self)
+        self._depth -= 1
+        return chain
+
+    def local(self, name: str, at: Node) -> str | None:
+        for scope in reversed(self._scopes):
+            if name in scope.locals:
+                for start, chain in reversed(scope.locals[name]):
+                    if start <= at.start_byte:
+                        return chain
+        return None
+
+    def enclosing(self) -> Declaration | None:
+        index = self._scopes[-1].index
+        return None if index == TOP else self._declarations[index]
+
+    def _marked(self) -> list[tuple[int, int, int, str, Node, Captures]]:
+        """The marked nodes in the file's order, each before those inside it."""
+        marked = []
+        named: dict[tuple[str, int, int], Captures] = {}
+        for _, captures in QueryCursor(self._syntax.query).matches(self._root):
+            for mark in _MARKS.intersection(captures):
+                node = captures[mark][0]
+                if mark in _FORMS:
+                    name = captures.get("name", [node])[0]
+                    first = named.setdefault((mark, node.id, name.id), captures)
+                    if first is not captures:
+                        _merge(first, captures)
+                        continue
+                marked.append((node.start_byte, -node.end_byte, len(marked), mark, node, captures))
+        return sorted(marked)
+
+    def _bind(self, scope: _Scope, node: Node, captures: Captures) -> None:
+        """In `x = x.next()`, the new `x` holds only after its value."""
+        start = captures["value"][0].end_byte if "value" in captures else node.start_byte
+        held = start, self._held(captures)
+        for name in captures["name"]:
+            scope.locals.setdefault(text(name), []).append(held)
+
+    def _held(self, captures: Captures) -> str:
+        """A declared type that says nothing, such as `auto`, gives way to the value."""
+        chain = UNKNOWN
+        if "type" in captures:
+            chain = self._syntax.instance(captures["type"][0], self)
+        if chain.startswith(UNKNOWN) and "value" in captures:
+            chain = self.chain(captures["value"][0])
+        elif chain.startswith(UNKNOWN) and "items" in captures:
+            chain = f"{self.chain(captures['items'][0])}.{ITEM}"
+        return _shortened(chain)
+
+    def _declare(self, mark: str, node: Node, captures: Captures) -> None:
+        form, parent = _FORMS[mark], self._scopes[-1].index
+        if mark == "field":
+            while parent != TOP and self._declarations[parent].form != Form.CLASS:
+                parent = self._declarations[parent].parent
+            if parent == TOP:
+                return
+        first = {name: nodes[0] for name, nodes in captures.items() if nodes}
+        body, parameters = first.get("body"), first.get("parameters")
+        declaration = Declaration(
+            form,
+            name=text(first.get("name")),
+            parent=parent,
+            start=node.start_point[0] + 1,
+            end=node.end_point[0] + 1,
+            signature="" if form == Form.VARIABLE else self._signature(node, body),
+            returns=one_line(first.get("type")),
+            type=self._held(captures),
+            owner=self.chain(first["owner"]) if "owner" in first else "",
+            has_body=body is not None,
+            bases=tuple(self.chain(base) for base in captures.get("base", ())),
+            modifiers=tuple(one_line(word) for word in captures.get("modifier", ())),
+            parameters=tuple(self._syntax.parameters(parameters)) if parameters else (),
+        )
+        declaration = self._syntax.declare(declaration, node, captures, self)
+        if declaration is None:
+            return
+        if declaration.form not in (Form.VARIABLE, Form.ALIAS):
+            holds_locals = declaration.form in (Form.FUNCTION, Form.MACRO)
+            self._scopes.append(_Scope(len(self._declarations), node.end_byte, holds_locals))
+        self._declarations.append(declaration)
+        self.spans.append((node.start_byte, node.end_byte))
+
+    def _signature(self, node: Node, body: Node | None) -> str:
+        end = body.start_byte if body else node.end_byte
+        head = self._source[node.start_byte : min(end, node.start_byte + 4 * MAX_SIGNATURE)]
+        return " ".join(head.decode(errors="replace").split()).rstrip(" :;{")[:MAX_SIGNATURE]
+
+
+def _merge(captures: Captures, more: Captures) -> None:
+    for name, nodes in more.items():
+        known = captures.setdefault(name, [])
+        known += [node for node in nodes if node not in known]
+
+
+def _count(arguments: Node) -> int:
+    return sum(not child.is_extra for child in arguments.named_children)
+
+
+def _shortened(chain: str) -> str:
+    return chain if chain.count(".") <= MAX_STEPS else f"{UNKNOWN}.{chain.rpartition('.')[2]}"

@@ -1,0 +1,1 @@
+"""Functions, classes, imports and calls."""
