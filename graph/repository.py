@@ -47,6 +47,10 @@ class Repository(Protocol):
         """The lines of each path at a commit, given as (sha, path). None if it is no text there."""
         ...
 
+    def blobs(self, files: Sequence[tuple[str, str]]) -> list[str | None]:
+        """The name of each (sha, path)'s content. None if there is no such file."""
+        ...
+
     def uncommitted(self) -> tuple[str, list[FileDiff]]:
         """The sha of HEAD, and how the working tree's tracked files differ from it."""
         ...

@@ -209,6 +209,27 @@ class Touches(Table):
     }
 
 
+class Hunks(Table):
+    """Each version of each file, in commit order, with the lines that tell it from the one before.
+
+    A merge makes a version only where it differs from all its parents, and has a row for each.
+    """
+
+    DECLARED = {
+        "version": Int32,  # counts from 0
+        "seq": Int32,
+        "file": Id,
+        "path": String,
+        "blob": String,  # the start of its name; null if the file is deleted
+        "tip": Boolean,  # it is on the main line, whose tip has this content
+        "added": Boolean,  # the parent had no such file
+        "before": Int32,  # the parent's version; null if it has none, or that is unknown
+        # Four numbers for each hunk: the first line and the number of lines that it deletes, then
+        # of those that it adds. Null where lines were not compared, as in a binary file.
+        "ranges": List(Int32),
+    }
+
+
 class Functions(Table):
     """The functions that each commit's diff edits."""
 

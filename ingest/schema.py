@@ -57,6 +57,22 @@ class Edits(Table):
     }
 
 
+class EditedLines(Table, name="hunks"):
+    """Where each edit deletes and adds lines. A merge has a row for each parent."""
+
+    DECLARED = {
+        "key": String,
+        "path": String,
+        "parent": Int32,  # 0 for the first
+        "old_path": String,  # of a rename
+        "old_blob": String,
+        "blob": String,
+        # Four numbers for each hunk: the first line and the number of lines that it deletes, then
+        # of those that it adds. Null where lines were not compared, as in a binary file.
+        "ranges": List(Int32),
+    }
+
+
 class EditedFunctions(Table, name="functions"):
     """The functions that commits edit."""
 

@@ -16,6 +16,7 @@ from ...graph.schema import (
     Events,
     Files,
     Functions,
+    Hunks,
     Imports,
     Links,
     Mentions,
@@ -43,6 +44,7 @@ from ..schema import (
     Definitions,
     Diffs,
     EditedFunctions,
+    EditedLines,
     Edits,
     Entities,
     ListedPeople,
@@ -66,6 +68,7 @@ from .files.edits import link_edits
 from .files.mentions import resolve_files, with_named_files
 from .files.partners import link_partners
 from .files.paths import server_ties
+from .lines.hunks import link_hunks
 from .nodes import link_nodes
 from .people.roles import link_roles
 from .releases.contents import link_contents
@@ -107,7 +110,8 @@ def link(facts: Facts, config: Config) -> TableSet:
             compare=facts.likeness,
         )
         people, touches, ancestry = linking_people.result(), edits.touches, history.ancestry
-        facts = facts.without(Edits, EditedFunctions, Definitions)
+        hunks = link_hunks(facts[EditedLines], history.commits, edits.edited, facts[Tree], ancestry)
+        facts = facts.without(Edits, EditedLines, EditedFunctions, Definitions)
 
         described = describe_commits(
             history.commits, facts[MessageKinds], facts[Diffs], entities, touches, people.roles
@@ -152,6 +156,7 @@ def link(facts: Facts, config: Config) -> TableSet:
             Paths: edits.paths,
             Moves: edits.moves,
             Touches: touches,
+            Hunks: hunks,
             Functions: edits.functions,
             Declarations: code.declarations,
             Imports: code.imports,

@@ -63,9 +63,13 @@ class LiveRepository:
         return [" ".join(row.split()[:2]) for row in rows]
 
     def lines(self, files: Sequence[tuple[str, str]]) -> list[list[str] | None]:
-        # git reads one name a line.
-        names = [f"{sha}:{path}" if "\n" not in path else "none" for sha, path in files]
-        return [_lines_of(blob) for blob in read_blobs(self.objects, names)] if names else []
+        blobs = read_blobs(self.objects, _names(files)) if files else []
+        return [_lines_of(blob) for blob in blobs]
+
+    def blobs(self, files: Sequence[tuple[str, str]]) -> list[str | None]:
+        command = ["cat-file", "--batch-check=%(objectname) %(objecttype)"]
+        rows = self.objects.text(*command, stdin=lines(_names(files))).split("\n") if files else []
+        return [row.split()[0] if row.endswith(" blob") else None for row in rows]
 
     def uncommitted(self) -> tuple[str, list[FileDiff]]:
         if self.work_tree is None:
@@ -74,6 +78,11 @@ class LiveRepository:
         head = git.text("rev-parse", "--verify", "HEAD")
         patch = git.run("diff-index", *_DIFF, head, "--").decode(errors="replace")
         return head, [file for file in parse_patch(patch) if file.hunks]
+
+
+def _names(files: Sequence[tuple[str, str]]) -> list[str]:
+    """What git calls each file. It reads one name a line, so one with a line break has none."""
+    return [f"{sha}:{path}" if "\n" not in path else "none" for sha, path in files]
 
 
 def _lines_of(blob: bytes | None) -> list[str] | None:

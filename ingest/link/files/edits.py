@@ -27,7 +27,7 @@ class FileDefinitions(Definitions):
 class EditedFiles(Table):
     """The files that each commit edits, merges included."""
 
-    DECLARED = {"commit": Id, "file": Id}
+    DECLARED = {"commit": Id, "file": Id, "path": pl.String}
 
 
 @dataclass(frozen=True)

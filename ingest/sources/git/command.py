@@ -116,6 +116,16 @@ class Git:
             (folder / "config").write_bytes(config.encode())
             yield Git(objects, stand_in=folder)
 
+    @contextmanager
+    def scratch(self) -> Iterator["Git"]:
+        """From an isolated git, one that may write objects. They go to a temporary folder."""
+        assert self.stand_in
+        with tempfile.TemporaryDirectory(prefix="objects-", dir=self.stand_in) as name:
+            alternates = Path(name, "info", "alternates")
+            alternates.parent.mkdir()
+            alternates.write_bytes(os.fsencode(self.path) + b"\n")
+            yield Git(Path(name), stand_in=self.stand_in)
+
     def stream(self, *args: str, stdin: bytes = b"", online: bool = False) -> Iterator[bytes]:
         """The output in large blocks. Only an `online` command may reach a remote."""
         _check_version(online)

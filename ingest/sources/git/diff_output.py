@@ -8,7 +8,8 @@ import polars as pl
 from ....graph.model import Status
 from ....graph.table import Table, TableSet, among
 from ...code import edited_words, scan_patches
-from ...schema import Definitions, Diffs, EditedFunctions, EditedWords, Edits
+from ...schema import Definitions, Diffs, EditedFunctions, EditedLines, EditedWords, Edits
+from .hunks import edited_lines, hunk_ranges
 from .patches import SEPARATOR, count_lines, to_strings, unquoted
 
 __all__ = ["HEADER", "joined", "parse_diffs"]
@@ -29,6 +30,7 @@ class _FileDiffs(Table):
         "deleted": pl.Int32,
         "numeric": pl.Boolean,  # only numbers changed
         "digest": pl.String,
+        "ranges": pl.List(pl.Int32),
     }
 
 
@@ -46,6 +48,7 @@ def parse_diffs(output: Iterator[bytes], keys: pl.DataFrame) -> TableSet:
         {
             Diffs: keys.join(commits, on="key", how="left"),
             Edits: edits.join(counts, on=["key", "path"], how="left", maintain_order="left"),
+            EditedLines: edited_lines(Edits.of(edits), files),
             Definitions: joined(Definitions, found),
             EditedFunctions: joined(EditedFunctions, found),
             EditedWords: joined(EditedWords, found),
@@ -161,7 +164,9 @@ def _summarise(patches: pl.DataFrame) -> _FileDiffs:
         numeric=balanced & (new == old),
         digest=pl.coalesce(whole, changed),
     )
-    return _FileDiffs.of(files.with_columns(digest=_digest(files["digest"])))
+    return _FileDiffs.of(
+        files.with_columns(digest=_digest(files["digest"]), ranges=hunk_ranges(patches["patch"]))
+    )
 
 
 def _digest(texts: pl.Series) -> pl.Series:

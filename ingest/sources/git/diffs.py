@@ -8,14 +8,15 @@ import polars as pl
 from ....graph.model import Status
 from ....graph.table import TableSet, among
 from ...code import git_options
-from ...schema import Definitions, Diffs, EditedFunctions, EditedWords, Edits
+from ...schema import Definitions, Diffs, EditedFunctions, EditedLines, EditedWords, Edits
 from .command import Git, GitError, lines
 from .diff_output import HEADER, joined, parse_diffs
+from .hunks import with_merge_ranges
 from .missing import lacking_blobs
 
 __all__ = ["DIFF_TABLES", "Depth", "read_diffs"]
 
-DIFF_TABLES = (Diffs, Edits, Definitions, EditedFunctions, EditedWords)
+DIFF_TABLES = (Diffs, Edits, EditedLines, Definitions, EditedFunctions, EditedWords)
 
 
 class Depth(IntEnum):
@@ -32,6 +33,7 @@ _OPTIONS = {
     Depth.RENAMES: ["-M", "-l3000"],
     Depth.LINES: ["-M", "-l3000", "-p", "-U0", "--full-index", "--no-indent-heuristic"],
 }
+_COMBINED = ["-c", "--combined-all-paths"]
 _COMMAND = [
     "diff-tree", "--stdin", "--always", "--root", "-r", "--raw", "--no-abbrev",
     "--ignore-submodules=none", f"--format={HEADER}",
@@ -42,18 +44,33 @@ def read_diffs(git: Git, commits: Sequence[str], merges: Sequence[str], depth: D
     """The tables of DIFF_TABLES. A commit with a missing object is read as far as it can be."""
     with git.isolated() as objects:
         parts = [*_read(objects, commits, depth), *_read_merges(objects, merges, depth)]
-    return TableSet({table: joined(table, parts) for table in DIFF_TABLES})
+        tables = TableSet({table: joined(table, parts) for table in DIFF_TABLES})
+        return tables | TableSet({EditedLines: _edited_lines(objects, tables, merges)})
+
+
+def _edited_lines(git: Git, tables: TableSet, merges: Sequence[str]) -> pl.DataFrame:
+    """The hunks of the commits that were read in full, with those of the merges among them."""
+    whole = tables[Diffs].filter(depth=int(Depth.LINES))["key"]
+    rows = tables[EditedLines].filter(among("key", whole))
+    merged = rows.filter(among("key", merges))
+    # A file that only some parents lack was most likely renamed on another side.
+    lacked = pl.col("old_blob").is_null()
+    renaming = merged.filter(lacked, ~lacked.all().over("key", "path"))["key"].unique().sort()
+    again = _read(git, renaming.to_list(), Depth.LINES, [*_COMBINED, *_OPTIONS[Depth.RENAMES]])
+    merged = pl.concat([merged.filter(~among("key", renaming)), joined(EditedLines, again)])
+    return pl.concat(
+        [rows.filter(~among("key", merges)), with_merge_ranges(git, EditedLines.of(merged))]
+    )
 
 
 def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[TableSet]:
     """Renames are dear to find in merges, so look only in those that seem to add a file."""
-    combined = ["-c", "--combined-all-paths"]
-    for part in _read(git, merges, depth, [*combined, "--no-renames"]):
+    for part in _read(git, merges, depth, [*_COMBINED, "--no-renames"]):
         added = (pl.col("status") == Status.ADDED).all().over("key", "path")
         adding = part[Edits].filter(added)["key"].unique()
         yield TableSet({table: rows.filter(~among("key", adding)) for table, rows in part.items()})
         renames = _OPTIONS[min(max(depth, Depth.NAMES), Depth.RENAMES)]
-        yield from _read(git, adding.sort().to_list(), depth, [*combined, *renames])
+        yield from _read(git, adding.sort().to_list(), depth, [*_COMBINED, *renames])
 
 
 def _read(

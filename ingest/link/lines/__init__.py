@@ -1,0 +1,1 @@
+"""The history of lines, and the commits to which fixes lead back."""
