@@ -18,6 +18,7 @@ MANIFEST = re.compile(
     r"(^|/)(package\.json|Cargo\.toml|pyproject\.toml|pubspec\.yaml|[^/]+\.gemspec)$"
 )
 DECLARED_NAME = re.compile(r"""(?m)^\s*(?:\w+\.)?"?name"?\s*[:=]\s*["']?([@\w./-]+)""")
+BOOKKEEPING = re.compile(r"^\.changeset/|^[^/]*[-.]lock(\.\w+)?$")
 TAG = re.compile(r"(.+?)[-@/]v?\d+\.\d+\.\d+([-.]?[a-z].*)?")
 
 
@@ -66,6 +67,7 @@ def expected_releases(repository: str) -> dict[str, str | None]:
     log = git(repository, "log", "--no-merges", "--no-renames", "--name-only", "--format=%x00%H")
     for entry in log.split("\0")[1:]:
         sha, *paths = filter(None, entry.splitlines())
+        paths = [path for path in paths if not BOOKKEEPING.search(path)]
         folders = {
             max((f for f in tags if path.startswith(f"{f}/")), key=len, default="")
             for path in paths

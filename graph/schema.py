@@ -151,6 +151,7 @@ class Refs(Table):
         "version": Int32,  # its place in the order of versions
         "previous": Id,  # its package's release before it, or for a branch the latest
         "package": Id,  # of which it is a release
+        "package_name": String,
         "maintained": Boolean,  # a release branch, and neither the main line nor a feature's
     }
 
@@ -174,7 +175,13 @@ class Shipments(Table):
     A change's first row speaks for it: the main package's release, or else the earliest.
     """
 
-    DECLARED = {"change": Id, "package": Id, "release": Id, "commit": Id}
+    DECLARED = {
+        "change": Id,
+        "package": Id,
+        "release": Id,
+        "commit": Id,  # of the change, which that release holds
+        "unknown": Boolean,  # true where `package` is null
+    }
 
 
 class Files(Table):

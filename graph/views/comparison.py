@@ -7,11 +7,12 @@ from polars import col
 
 from ..errors import CommitkgError
 from ..model import ChangeKey, Kind, Relation
-from ..schema import Commits, Links, Refs
+from ..schema import Commits, Links, Packages, Refs
 from ..snapshot import Snapshot
 from ..table import Id, among
+from .packages import changes_of, package_of_refs
 from .presence import ancestry, presence_at
-from .scope import commit_table, repository_id
+from .scope import commit_table, repository_id, row_of
 from .search import resolve
 from .symbol_changes import Difference, Sides, SymbolChanges, symbol_changes
 from .wording import label
@@ -43,6 +44,8 @@ class Comparison:
     behind: int  # how many commits `old` has that `new` lacks
     symbols: SymbolChanges
     claims: SymbolChanges  # made by messages, and not seen in code
+    package: str | None  # the name of the one package of a monorepo that it keeps to
+    other_packages: int  # how many commits of `new` alone are left out for that
 
     @property
     def missing(self) -> int:
@@ -53,8 +56,9 @@ class Comparison:
 def comparison(
     snapshot: Snapshot, old: str, new: str, *, repository: str | None = None
 ) -> Comparison:
-    """Compare two tags, branches or commits."""
-    (old, old_seq), (new, new_seq) = (_tip(snapshot, name, repository) for name in (old, new))
+    """Compare two tags, branches or commits. One package's tags keep it to that package."""
+    (old_id, old_seq), (new_id, new_seq) = (_tip(snapshot, ref, repository) for ref in (old, new))
+    old, new = label(snapshot, old_id), label(snapshot, new_id)
     presence = presence_at(snapshot, [old_seq, new_seq])
     commits = commit_table(snapshot).with_columns(
         held=pl.Series(presence.held), live=pl.Series(presence.live)
@@ -65,6 +69,11 @@ def comparison(
     commits = commits.join(_twins(snapshot, commits), on="id", how="left", maintain_order="left")
     relanded = col("seq").replace_strict(presence.relanded, default=0, return_dtype=pl.Int64)
     commits = commits.with_columns(change_live=(col("live") | relanded).bitwise_or().over("change"))
+    git_lists = commits.filter(held=_NEW).height
+    package = package_of_refs(snapshot, [old_id, new_id])
+    if package:
+        own = among("change", changes_of(snapshot, package))
+        commits = commits.filter(own | col("held").eq(_BOTH))
     ahead, missing = commits.filter(held=_NEW), commits.filter(_only_in(_NEW))
     cancelled = _cancelled(snapshot, missing)
 
@@ -82,6 +91,8 @@ def comparison(
         behind=commits.filter(_only_in(_OLD)).height,
         symbols=symbols,
         claims=claims,
+        package=package and row_of(snapshot, Packages, package)["name"],
+        other_packages=git_lists - ahead.height,
     )
 
 
@@ -100,7 +111,7 @@ def _tip(snapshot: Snapshot, name: str, repository: str | None) -> tuple[str, in
         raise CommitkgError(
             f"The graph lacks the history before {label(snapshot, id)}. Ingest its repository."
         )
-    return label(snapshot, id), found.item(0, "seq")
+    return id, found.item(0, "seq")
 
 
 def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:

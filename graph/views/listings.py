@@ -6,8 +6,9 @@ import polars as pl
 from polars import col
 
 from ..model import Kind
-from ..schema import Commits, Nodes, Refs, Sources
+from ..schema import Commits, Nodes, Packages, Refs, Sources
 from ..snapshot import Snapshot
+from ..table import among
 from .scope import Scope, files_in, repository_id
 
 __all__ = ["busiest", "days", "files", "kinds", "refs", "refs_to_compare", "repositories"]
@@ -33,7 +34,9 @@ def refs_to_compare(
     if len(names) < 2:
         return None
     if new is None or new not in names:
-        releases = table.filter(kind=Kind.RELEASE, prerelease=False)
+        releases = table.filter("ships", prerelease=False)
+        main = releases.filter(among("package", snapshot.table(Packages).filter("main")["id"]))
+        releases = main if main.height else releases
         releases = releases.unique("commit", keep="first", maintain_order=True)["name"]
         new = str(releases[-1] if len(releases) else names[0])
     if before := table.filter(name=new).item(0, "previous"):

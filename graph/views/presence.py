@@ -11,6 +11,7 @@ from ..presence import Presence, States
 from ..schema import Changes, Commits, Links, Parents, Refs
 from ..snapshot import Snapshot, per_snapshot
 from ..table import Id, among
+from .packages import first_shipments
 from .scope import commit_table
 
 __all__ = [
@@ -62,13 +63,20 @@ def with_ports(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     return commit_table(snapshot).filter(among("change", commits["change"]))
 
 
-def outcomes(snapshot: Snapshot, commits: pl.DataFrame) -> Outcomes:
-    """For each change of these commits, the first of them, the main line's if there is one."""
+def outcomes(snapshot: Snapshot, commits: pl.DataFrame, paths: Iterable[str] = ()) -> Outcomes:
+    """For each change of these commits, the first of them, the main line's if there is one.
+
+    Of a change's packages, one that ships any of `paths` gives its release.
+    """
     leads = commits.sort("main", "seq", descending=[True, False], nulls_last=True)
     leads = leads.unique("change", keep="first").sort("seq")
-    changes = snapshot.table(Changes).select("state", "shipped_as", change="id", shipped="release")
-    rows = leads.join(changes, on="change", maintain_order="left")
-    by_another = pl.when(col("release").ne_missing(col("shipped"))).then("shipped_as")
+    states = snapshot.table(Changes).select("state", change="id")
+    shipments = first_shipments(snapshot, leads["change"], paths)
+    shipments = shipments.select("change", shipped="release", shipped_as="commit")
+    rows = leads.join(states, on="change", maintain_order="left")
+    rows = rows.join(shipments, on="change", how="left", maintain_order="left")
+    is_port = col("release").ne_missing(col("shipped")) & col("shipped_as").ne(col("id"))
+    by_another = pl.when(is_port).then("shipped_as")
     return Outcomes.of(rows.with_columns(shipped_as=by_another))
 
 

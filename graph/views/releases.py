@@ -52,6 +52,9 @@ def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
     }
     if gap.same_commit:
         lines["Answer"] = f"Nothing: {old} and {new} are one commit"
+    if gap.package:
+        left_out = f", leaving out {count(gap.other_packages, 'commit')} outside it"
+        lines["Package"] = gap.package + (left_out if gap.other_packages else "")
     if undone:
         lines["Never there"] = f"{gap.missing - undone:,}; {old} had {undone:,} more, but reverted"
     if gap.cancelled.height:
@@ -65,8 +68,10 @@ def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
         extras.append(f"{count(gap.ported.height, 'commit')} that {old} has as ports")
     if gap.merges:
         extras.append(count(gap.merges, "merge"))
+    if extras and gap.other_packages:
+        extras.append(f"{gap.other_packages:,} outside {gap.package}")
     if extras:
-        listed = gap.missing + gap.ported.height + gap.merges
+        listed = gap.missing + gap.ported.height + gap.merges + gap.other_packages
         lines["Git lists"] = f"{listed:,}, with {' and '.join(extras)}"
     if gap.behind:
         lines["The other way"] = f"{count(gap.behind, 'commit')} in {old} that {new} lacks"

@@ -9,9 +9,10 @@ import polars as pl
 from polars import Boolean, Int32, String, col
 
 from ..model import Action, Evidence, Kind, State, Usage
-from ..schema import Commits, Events, Symbols, Touches, Usages
+from ..schema import Commits, Events, Files, Refs, Symbols, Touches, Usages
 from ..snapshot import Snapshot, per_snapshot
 from ..table import Id, Table, Time, among
+from .packages import first_shipments
 from .presence import ancestry, numbered_refs, outcomes, presence_in_refs
 from .scope import commit_table, on_main, row_of
 from .search import resolve
@@ -133,7 +134,9 @@ def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
     events = trusted_events(snapshot).filter(among("symbol", names))
     separate = _separate_arrivals(snapshot, events, usages.filter(relation=Usage.DEFINES)["file"])
     events = events.with_columns(separate=among("seq", separate))
-    history = _history(snapshot, events)
+    definers = usages.filter(relation=Usage.DEFINES)["file"]
+    paths = snapshot.table(Files).filter(among("id", definers))["path"].to_list()
+    history = _history(snapshot, events, paths)
     line = history.filter(~col("separate"))
     line = on_main(line) if on_main(line).height else line
 
@@ -143,6 +146,7 @@ def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
     added_by, added_as = additions["commit", "symbol"].row(0) if additions.height else (None, None)
     defaults = line.filter("alive")["value"].drop_nulls().rle().struct.field("value").to_list()
     releases, branches = _in_refs(snapshot, events.sort(~col("separate"), "seq", "alive"))
+    releases = SymbolInRefs.of(_own_releases(snapshot, releases, events["change"], paths))
     having = releases.filter("alive")
     changed = len(set(defaults)) > 1 and symbol["default"]
     return SymbolLife(
@@ -190,9 +194,9 @@ def _separate_arrivals(snapshot: Snapshot, events: pl.DataFrame, definers: pl.Se
     ]
 
 
-def _history(snapshot: Snapshot, events: pl.DataFrame) -> SymbolHistory:
+def _history(snapshot: Snapshot, events: pl.DataFrame, paths: list[str]) -> SymbolHistory:
     commits = commit_table(snapshot).filter(among("id", events["commit"]))
-    changes = outcomes(snapshot, commits).select("change", "state", "shipped", lead="id")
+    changes = outcomes(snapshot, commits, paths).select("change", "state", "shipped", lead="id")
     rows = events.join(commits.select("seq", "committed", "main", "subject"), on="seq")
     rows = rows.join(changes, on="change").filter(col("main") | col("commit").eq(col("lead")))
     return SymbolHistory.of(rows.sort("seq", "alive", "symbol", "action"))
@@ -210,6 +214,15 @@ def _in_refs(snapshot: Snapshot, events: pl.DataFrame) -> tuple[SymbolInRefs, Sy
     rows = refs.join(events.with_row_index(), on="index", maintain_order="left")
     branches = rows.filter(kind=Kind.BRANCH).sort("main", "date", "ref", descending=True)
     return SymbolInRefs.of(rows.filter(kind=Kind.RELEASE)), SymbolInRefs.of(branches)
+
+
+def _own_releases(
+    snapshot: Snapshot, releases: SymbolInRefs, changes: pl.Series, paths: list[str]
+) -> pl.DataFrame:
+    """Those of the packages that ship the symbol, which these files define."""
+    packages = first_shipments(snapshot, changes, paths)["package"].drop_nulls()
+    own = snapshot.table(Refs).filter("ships", among("package", packages))
+    return releases.filter(among("ref", own["id"]))
 
 
 def _first(releases: pl.DataFrame) -> Shipment | None:

@@ -9,7 +9,9 @@ from ...model import Kind
 from ...report import Report, Section, Subject
 from ...schema import Contributors, Nodes, Refs, Sources
 from ...snapshot import Snapshot
+from ...table import among
 from .. import analyses
+from ..packages import changes_of, package_of_refs
 from ..presence import ancestry
 from ..releases import compare
 from ..scope import (
@@ -112,7 +114,11 @@ def _ref(snapshot: Snapshot, id: str, name: str) -> Report:
     if base is None:
         commits = commit_table(snapshot)
         held = [tips > 0 for tips in ancestry(snapshot).reached_by([ref["seq"]])]
-        return Report(title, facts(lines), [commit_list(snapshot, commits.filter(held))])
+        commits = commits.filter(held)
+        if package := package_of_refs(snapshot, [id]):
+            commits = commits.filter(among("change", changes_of(snapshot, package)))
+            lines["Package"] = ref["package_name"]
+        return Report(title, facts(lines), [commit_list(snapshot, commits)])
     gap = compare(snapshot, base, id)
     return Report(title, gap.facts + facts(lines), gap.sections)
 

@@ -11,6 +11,7 @@ from ...schema import Files, Links, Mentions, Messages, Parents, Roles, Sources,
 from ...snapshot import Snapshot
 from ...table import among
 from ..analyses import tickets_of, touched_files
+from ..packages import shipping_facts
 from ..presence import outcomes, with_ports
 from ..scope import commit_table
 from ..tickets import Reversal, ticket_work
@@ -154,7 +155,6 @@ def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
 
 def _outcome(snapshot: Snapshot, change: dict) -> dict[str, object]:
     """The facts about one row of `Outcomes`."""
-    port = f", as {label(snapshot, change['shipped_as'])}" if change["shipped_as"] else ""
     lines: dict[str, object] = {}
     links = snapshot.table(Links).sort("commit", "target")
     for title, end, other, relation in [
@@ -168,7 +168,7 @@ def _outcome(snapshot: Snapshot, change: dict) -> dict[str, object]:
         lines[title] = len(ids) and (", ".join(dated(snapshot, id) for id in ids), ids[0])
     return lines | {
         "Main line": change["state"],
-        "First shipped": pointer(snapshot, change["shipped"], port),
+        **shipping_facts(snapshot, change["id"]),
         "Changelist": change["changelist"],
         "Change-Id": change["change_id"],
     }

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from .tags import Tag
 from .versions import Stage, Version
 
-__all__ = ["Reaches", "aliases", "prereleases"]
+__all__ = ["aliases", "prereleases"]
 
 _TWIN_SECONDS = 3 * 86400
 
@@ -37,8 +37,8 @@ def _moving(tags: list[Tag]) -> set[Tag]:
     began: dict[tuple[int, ...], tuple[int, int]] = {}
     for tag in reversed(tags):
         numbers = tag.version.numbers
-        lengths = range(1, len(numbers)) if _is_final(tag.version) else range(1, len(numbers))[:1]
-        for length in lengths:
+        longest = len(numbers) - 1
+        for length in range(1, 1 + (longest if _is_final(tag.version) else min(longest, 1))):
             began[numbers[:length]] = (tag.time, tag.seq)
     return {
         tag

@@ -60,12 +60,17 @@ def _by_files(touches: pl.DataFrame, families: dict[str, Family], root: str | No
     shelves = {folder.rpartition("/")[0] for folder in root_folders} - {""}
 
     paths = touches.select(col("path").unique())
+    # Go leaves a nested module out of the release of the one around it.
+    modules = {path.removesuffix("/go.mod") for path in paths["path"] if path.endswith("/go.mod")}
+
+    def nearest(among_folders: set[str]) -> pl.Expr:
+        found = [nearest_folder(path, among_folders) for path in paths["path"]]
+        return pl.lit(pl.Series(found, dtype=pl.String))
+
     paths = paths.with_columns(
-        folder=pl.Series([nearest_folder(path, folders) for path in paths["path"]], dtype=Id),
-        untagged=pl.Series(
-            [nearest_folder(path, shelves) != "" for path in paths["path"]], dtype=pl.Boolean
-        ),
-        code=is_product(col("path")) & ~is_build(col("path")) & pl.lit(not root_folders),
+        folder=nearest(folders),
+        untagged=nearest(shelves | modules) != "",
+        code=is_product(col("path")) & ~is_build(col("path")),
     )
     edits = touches.select("seq", "path").join(paths, on="path")
     schema = {"folder": pl.String, "package": Id, "rank": pl.Int8}
@@ -73,7 +78,8 @@ def _by_files(touches: pl.DataFrame, families: dict[str, Family], root: str | No
     inside = inside.join(pl.DataFrame(owners, schema=schema, orient="row"), on="folder")
     loose = edits.filter(folder="")
     alone = ~among("seq", inside["seq"])
-    loose = loose.filter(alone | (col("code") & pl.lit(root is not None)))
-    loose = loose.group_by("seq").agg(col("untagged").any())
+    roots_code = col("code") & ~col("untagged") & pl.lit(bool(root and not root_folders))
+    loose = loose.filter(alone | roots_code).group_by("seq")
+    loose = loose.agg(untagged=col("untagged").any() & ~roots_code.any())
     loose = loose.with_columns(package=pl.when(~col("untagged")).then(pl.lit(root, Id)), rank=_MAIN)
     return Contents.of(pl.concat([Contents.of(inside), Contents.of(loose)]))

@@ -4,7 +4,8 @@ A home is a folder that has, or once had, a package's manifest or a changelog.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 import polars as pl
 from polars import col
@@ -31,13 +32,17 @@ _FOLDER = col("path").str.replace(r"/?[^/]*$", "")
 _MOST_HOMES = 30  # a commit that touches more says nothing about any one of them
 _RECENT_TAGS = 20
 
+# Whether any of a family's tags holds any of some commits.
+Holds = Callable[[Family, Iterable[int]], bool]
+
 
 class Layout:
     """`touches` has the `seq`, `file` and `path` of a repository's edits, and `tagged` the same for
     each tagged commit, a merge counting all that it brought."""
 
-    def __init__(self, touches: pl.DataFrame, tagged: pl.DataFrame) -> None:
+    def __init__(self, touches: pl.DataFrame, tagged: pl.DataFrame, holds: Holds) -> None:
         self.touches = touches
+        self._holds = holds
         path = col("path")
         self._paths = touches.select("file", "path").unique().sort("path", "file")
         own = self._paths.filter(~is_test_data(path), ~is_foreign(path), ~is_generated(path))
@@ -71,7 +76,7 @@ class Layout:
     def named_by(self, family: Family) -> set[str]:
         """The folders that bear a family's name."""
         name = family.name.strip("@")
-        if "/" in name and name in self._folders:
+        if "/" in name and name in self._folders and self._is_held(family, name):
             return {name}
         for spelling in (name, name.rpartition("/")[2]):
             folders = self._by_name.get("".join(words(spelling)), [])
@@ -116,12 +121,6 @@ class Layout:
     def bumped_by(self, tag: Tag) -> set[str]:
         return self._bumped[tag.seq]
 
-    def commits_in(self, folders: set[str]) -> Iterator[int]:
-        """The commits that edit a file in these folders, some of them more than once."""
-        for folder in folders:
-            for commits in self._commits[folder]:
-                yield from commits
-
     def with_moves(self, folders: set[str]) -> set[str]:
         """These folders, and those that they were moved from or to."""
         found, new = set(), folders
@@ -138,12 +137,17 @@ class Layout:
 
     def _likeliest(self, family: Family, folders: list[str]) -> set[str]:
         """Of namesakes, the one that its releases edit, or else the product's nearest the top."""
+        folders = [folder for folder in folders if self._is_held(family, folder)]
         shares = {folder: self._share(family.tags, {folder}) for folder in folders}
         if any(shares.values()):
             return {folder for folder in folders if shares[folder] >= max(shares.values()) / 2}
         folders = [folder for folder in folders if folder in self._products or "/" not in folder]
         depth = min((folder.count("/") for folder in folders), default=0)
         return {folder for folder in folders if folder.count("/") == depth}
+
+    def _is_held(self, family: Family, folder: str) -> bool:
+        """A folder on another branch, such as that of a web site, is none that the tags ship."""
+        return self._holds(family, chain.from_iterable(self._commits[folder]))
 
     def _share(self, tags: list[Tag], homes: set[str]) -> float:
         return sum(not homes.isdisjoint(self._bumped[tag.seq]) for tag in tags) / len(tags)

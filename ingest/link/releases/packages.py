@@ -1,7 +1,7 @@
 """Which families of tags are one package, and which folders each package ships."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
@@ -22,9 +22,6 @@ _TRIAL_WORDS = {
 }  # fmt: skip
 _MARKER_WORDS = {"test", "before", "after", "backup", "wip", "tmp", "archive"}
 
-# Whether a family's tags hold any commit that edits one of some folders.
-Holds = Callable[[Family, set[str]], bool]
-
 
 @dataclass(frozen=True)
 class Sorting:
@@ -35,7 +32,7 @@ class Sorting:
     markers: set[Tag]
 
 
-def find_packages(families: list[Family], repository: str, layout: Layout, holds: Holds) -> Sorting:
+def find_packages(families: list[Family], repository: str, layout: Layout) -> Sorting:
     """`families` are by name, and are changed. `repository` is the repository's name."""
     named = [family for family in families if family.name]
     for family in named:
@@ -55,8 +52,6 @@ def find_packages(families: list[Family], repository: str, layout: Layout, holds
             family.folders &= layout.homes
         elif not family.folders:
             family.folders = layout.released_by(family, taken)
-        if family.folders and not holds(family, family.folders):
-            family.folders = set()
     others = _join_renamed([family for family in families if family not in own], layout)
     main = _main_package(own, others, layout)
     if main is not None:
@@ -163,7 +158,7 @@ def _dominant(families: list[Family], layout: Layout) -> Family | None:
 
 def _is_other_name(family: Family, main: Family, layout: Layout) -> bool:
     """Whether a family is what the main one was called before, or is called now."""
-    continues = main.precedes(family) and family.tags[0].version >= main.tags[-1].version
+    continues = _continues(family, main)
     if not (continues or family.precedes(main)):
         return False
     if not family.folders:
@@ -172,6 +167,17 @@ def _is_other_name(family: Family, main: Family, layout: Layout) -> bool:
         return bool(main.folders) and main.folders <= family.folders
     rises = continues or family.tags[-1].version <= main.tags[0].version
     return rises and not _is_npm(family) and layout.share_of_work(family.folders) > 0.75
+
+
+def _continues(family: Family, main: Family) -> bool:
+    """Whether a family's versions carry on the main one's, which paused or ended for it."""
+    first, last = family.tags[0], family.tags[-1]
+    start = bisect_left(main.tags, first.time, key=lambda tag: tag.time)
+    end = bisect_right(main.tags, last.time, key=lambda tag: tag.time)
+    if start == 0 or end - start > min(len(main.tags), len(family.tags)) / 4:
+        return False
+    resumes_above = end == len(main.tags) or last.version < main.tags[end].version
+    return main.tags[start - 1].version <= first.version and resumes_above
 
 
 def _share_with_root(root: Family, others: list[Family], layout: Layout) -> None:

@@ -1,6 +1,7 @@
 """Tags and branches: which are releases, of which package, and in what order."""
 
 from bisect import bisect_left, insort
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from ....graph.schema import Packages, Refs, Touches
 from ....graph.table import among, from_seconds, node_ids
 from ..commits.history import LinkedHistory
 from ..stages import OrderedCommits
-from .aliases import Reaches, aliases, prereleases
+from .aliases import aliases, prereleases
 from .branches import release_branches
 from .layout import Layout
 from .packages import Sorting, find_packages
@@ -113,6 +114,10 @@ class _RepositoryRefs:
     def _reaches(self, tag: Tag, ancestor: Tag) -> bool:
         return bool(self._held[ancestor.seq] >> self._bits[tag.seq] & 1)
 
+    def _holds(self, family: Family, commits: Iterable[int]) -> bool:
+        tips = sum({1 << self._bits[tag.seq] for tag in family.tags})
+        return any(self._held[seq] & tips for seq in commits)
+
     def _sort_tags(self, touches: pl.DataFrame, merged_by: pl.Series) -> Sorting:
         families = families_by_name(
             Tag(row["id"], row["name"], row["seq"], row["time"], version)
@@ -123,20 +128,15 @@ class _RepositoryRefs:
             touches = touches.clear()  # there is one package, whatever the folders
         brought = touches.with_columns(seq=merged_by.gather(touches["seq"]))
         tagged = pl.concat([touches, brought]).filter(among("seq", self._bits))
-        layout = Layout(touches, tagged.unique(["seq", "path"]))
-
-        def holds(family: Family, folders: set[str]) -> bool:
-            tips = sum({1 << self._bits[tag.seq] for tag in family.tags})
-            return any(self._held[seq] & tips for seq in layout.commits_in(folders))
-
-        return find_packages(families, self._name, layout, holds)
+        layout = Layout(touches, tagged.unique(["seq", "path"]), self._holds)
+        return find_packages(families, self._name, layout)
 
     def _mark_releases(self, package: str, family: Family, trials: set[Tag]) -> None:
-        reaches: Reaches = self._reaches
-        early, repeats = prereleases(family.tags), aliases(family.tags, reaches)
+        early, repeats = prereleases(family.tags), aliases(family.tags, self._reaches)
         for tag in family.tags:
             self.rows[tag.id] |= {
                 "package": package,
+                "package_name": family.name,
                 "prerelease": tag in early or tag in trials,
                 "ships": tag not in repeats,
             }

@@ -128,6 +128,7 @@ def _shipments(rows: pl.DataFrame, releases: pl.DataFrame) -> Shipments:
     # What shipped under the root's tags, before or after its package had its own, is the root's.
     tagged_for = releases["package"].gather(firsts["live"])
     firsts = firsts.with_columns(package=tagged_for.fill_null(firsts["package"]))
+    firsts = firsts.with_columns(unknown=pl.when(col("package").is_null()).then(True))
     firsts = firsts.sort("change", col("live").is_null(), "rank", "live", "package")
     return Shipments.of(firsts.unique(["change", "package"], keep="first", maintain_order=True))
 
