@@ -337,6 +337,8 @@ class Symbols(Table):
         "exists": Boolean,
         "default": String,
         "renamed_to": Id,
+        "program": String,
+        "occurs": Boolean,  # the code at the tip has its name, with or without a definition
     }
 
 

@@ -9,7 +9,7 @@ from ..schema import Files, Nodes, Roles, Symbols, Touches, Work
 from ..snapshot import Snapshot
 from ..table import among
 from .scope import EVERYTHING, Scope, commits_in, files_in, folder_id, involved, noisy
-from .symbols import trusted_events
+from .symbols import symbol_events
 from .wording import named
 
 __all__ = [
@@ -182,7 +182,7 @@ def top_tickets(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
 def flag_changes(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     """What happened to flags, newest first. A port does not repeat its original."""
     flags = snapshot.table(Symbols).filter(kind=Kind.FLAG)["id"]
-    events = trusted_events(snapshot).filter(among("symbol", flags))
+    events = symbol_events(snapshot).filter(among("symbol", flags))
     commits = commits_in(snapshot, scope).select("committed", "main", "subject", commit="id")
     events = events.join(commits, on="commit").sort("main", "seq", descending=[True, False])
     events = events.unique(["change", "symbol", "action"], keep="first")

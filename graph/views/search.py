@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from ..errors import CommitkgError
 from ..schema import Aliases, Mentions, Messages, Nodes, Paths, Refs, Symbols, Tickets
 from ..snapshot import Snapshot, per_snapshot
-from ..table import among
+from ..table import among, node_ids
 from .scope import Scope, commit_table, folder_table
 from .wording import count
 
@@ -79,6 +79,10 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
     ):
         present = hits.filter(~col("gone"))
         hits = (present if present.height else hits).unique("id", maintain_order=True)
+        # Of several programs' flags, one has the plain id, and its story names the others.
+        if hits.height > 1 and (hits["kind"] == "flag").all():
+            plain = hits.filter(col("id") == node_ids("flag", col("label")))
+            hits = plain if hits["label"].n_unique() == 1 and plain.height else hits
         if hits.height == 1:
             return hits.item(0, "id")
         if hits.height:

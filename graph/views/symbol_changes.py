@@ -10,7 +10,7 @@ from ..schema import Symbols
 from ..snapshot import Snapshot
 from ..table import Id, Table, among
 from .scope import commit_table
-from .symbols import ARRIVALS, trusted_events
+from .symbols import ARRIVALS, symbol_events
 
 __all__ = ["Difference", "Sides", "SymbolChanges", "symbol_changes"]
 
@@ -47,7 +47,7 @@ class SymbolChanges(Table):
 def symbol_changes(snapshot: Snapshot, sides: Sides) -> tuple[SymbolChanges, SymbolChanges]:
     """The differences that the code shows, and those that only messages claim."""
     symbols = _differences(snapshot, sides)
-    in_code = trusted_events(snapshot).filter(col("evidence") != Evidence.TEXT)["symbol"]
+    in_code = symbol_events(snapshot).filter(col("evidence") != Evidence.TEXT)["symbol"]
     # A graph with no diffs has only the messages to go by.
     confirmed = among("symbol", in_code if len(in_code) else symbols["symbol"])
     return SymbolChanges.of(symbols.filter(confirmed)), SymbolChanges.of(symbols.filter(~confirmed))
@@ -55,7 +55,7 @@ def symbol_changes(snapshot: Snapshot, sides: Sides) -> tuple[SymbolChanges, Sym
 
 def _differences(snapshot: Snapshot, sides: Sides) -> SymbolChanges:
     """The flags and APIs whose last event differs in effect between the two sides."""
-    events = trusted_events(snapshot).join(sides, on="seq", maintain_order="left")
+    events = symbol_events(snapshot).join(sides, on="seq", maintain_order="left")
     old, new = col("old"), col("new")
     # A history may start late: what is first seen being removed or changed was there before.
     there_first = ~among("action", ARRIVALS).first()
@@ -76,7 +76,7 @@ def _differences(snapshot: Snapshot, sides: Sides) -> SymbolChanges:
         .when("now", "reset", other_default).then(pl.lit(Difference.NEW_DEFAULT))
     )  # fmt: skip
     # What the main line gained and never lost, yet lacks, was moved by a merge to vendored code.
-    kept = trusted_events(snapshot).filter(col("alive").all().over("symbol"))
+    kept = symbol_events(snapshot).filter(col("alive").all().over("symbol"))
     kept = kept.filter(among("seq", commit_table(snapshot).filter("main")["seq"]))["symbol"]
     symbols = snapshot.table(Symbols).filter(col("exists").ne_missing(False) | ~among("id", kept))
     symbols = symbols.select("kind", "renamed_to", symbol="id")

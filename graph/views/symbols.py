@@ -18,20 +18,20 @@ from .scope import commit_table, on_main, row_of
 from .search import resolve
 
 __all__ = [
-    "ARRIVALS", "Shipment", "Standing", "SymbolHistory", "SymbolInRefs", "SymbolLife",
-    "SymbolStatus", "TrustedEvents", "symbol_life", "trusted_events",
+    "ARRIVALS", "Comeback", "Shipment", "Standing", "SymbolHistory", "SymbolInRefs",
+    "SymbolLife", "SymbolStatus", "OrderedEvents", "symbol_life", "symbol_events",
 ]  # fmt: skip
 
 ARRIVALS = [Action.ADDS, Action.RENAMES_TO]
 
 
-class TrustedEvents(Events):
+class OrderedEvents(Events):
     """Events in order, each with whether the name is `alive` after it."""
 
     DECLARED = {"seq": Int32, "change": Id, "alive": Boolean}
 
 
-class SymbolHistory(TrustedEvents):
+class SymbolHistory(OrderedEvents):
     """The events of one symbol that no port merely repeats, with what became of their changes."""
 
     DECLARED = {
@@ -68,6 +68,7 @@ class Standing(StrEnum):
     RENAMED = "renamed"
     OFF_MAIN_LINE = "not on the main line"
     UNKNOWN = "unknown"  # the code had it, and its definition can no longer be recognised
+    UNDEFINED = "undefined"  # the code has its name, but no definition that is recognised
     ONLY_NAMED = "only named"  # by messages
 
 
@@ -91,17 +92,29 @@ class Shipment:
 
 
 @dataclass(frozen=True)
+class Comeback:
+    """The last time that a name left the main line and came back."""
+
+    removed_by: str
+    restored_by: str
+    release: str | None  # the first with `restored_by`
+
+
+@dataclass(frozen=True)
 class SymbolLife:
     """Commits, releases, files and symbols are given by their ids."""
 
     id: str
     name: str
     kind: Kind
+    program: str | None
+    namesakes: list[str]  # the flags of other programs that have the same name
     status: SymbolStatus
     names: list[str]  # this symbol, and those that renames join to it
     history: SymbolHistory
     added_by: str | None
     added_as: str | None
+    comeback: Comeback | None
     defaults: list[str]  # in the order in which the main line had them
     first_shipped: Shipment | None
     default_since: Shipment | None  # the first release with today's default, if it had others
@@ -116,14 +129,12 @@ class SymbolLife:
 
 
 @per_snapshot
-def trusted_events(snapshot: Snapshot) -> TrustedEvents:
-    """What happened to flags and APIs. What messages claim counts only where no code was seen."""
-    in_code = col("evidence") != Evidence.TEXT
-    events = snapshot.table(Events).filter(in_code | ~in_code.any().over("symbol"))
+def symbol_events(snapshot: Snapshot) -> OrderedEvents:
+    """What happened to flags and APIs."""
     commits = snapshot.table(Commits).select("seq", "change", commit="id")
     alive = ~among("action", [Action.REMOVES, Action.RENAMES_FROM])
-    events = events.join(commits, on="commit").with_columns(alive=alive)
-    return TrustedEvents.of(events.sort("seq", "symbol", "alive", "action"))
+    events = snapshot.table(Events).join(commits, on="commit").with_columns(alive=alive)
+    return OrderedEvents.of(events.sort("seq", "symbol", "alive", "action"))
 
 
 def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
@@ -131,7 +142,7 @@ def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
     id = resolve(snapshot, name, kinds=[Kind.FLAG, Kind.API])
     symbol, names = row_of(snapshot, Symbols, id), _renamed_with(snapshot, id)
     usages = Usages.of(snapshot.table(Usages).filter(symbol=id).sort("relation", "file"))
-    events = trusted_events(snapshot).filter(among("symbol", names))
+    events = symbol_events(snapshot).filter(among("symbol", names))
     separate = _separate_arrivals(snapshot, events, usages.filter(relation=Usage.DEFINES)["file"])
     events = events.with_columns(separate=among("seq", separate))
     definers = usages.filter(relation=Usage.DEFINES)["file"]
@@ -149,15 +160,19 @@ def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
     releases = SymbolInRefs.of(_own_releases(snapshot, releases, events["change"], paths))
     having = releases.filter("alive")
     changed = len(set(defaults)) > 1 and symbol["default"]
+    alike = snapshot.table(Symbols).filter(kind=symbol["kind"], name=symbol["name"])
     return SymbolLife(
         id=id,
         name=symbol["name"],
         kind=Kind(symbol["kind"]),
+        program=symbol["program"],
+        namesakes=alike.filter(col("id") != id)["id"].to_list(),
         status=_status(snapshot, id, line, set()),
         names=names,
         history=history,
         added_by=added_by,
         added_as=added_as,
+        comeback=_comeback(line.filter(symbol=id)) if symbol["exists"] else None,
         defaults=defaults,
         first_shipped=_first(having.filter(symbol=id)),
         default_since=_first(having.filter(value=symbol["default"])) if changed else None,
@@ -165,6 +180,13 @@ def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
         branches=branches,
         usages=usages,
     )
+
+
+def _comeback(events: pl.DataFrame) -> Comeback | None:
+    returns = events.with_columns(removed_by=col("commit").shift()).filter(
+        among("action", ARRIVALS), ~col("alive").shift()
+    )
+    return Comeback(*returns["removed_by", "commit", "shipped"].row(-1)) if returns.height else None
 
 
 def _renamed_with(snapshot: Snapshot, id: str) -> list[str]:
@@ -236,6 +258,8 @@ def _status(snapshot: Snapshot, id: str, events: pl.DataFrame, seen: set[str]) -
     name, successor = symbol["name"], symbol["renamed_to"]
     if symbol["exists"]:
         return SymbolStatus(name, Standing.EXISTS, symbol["default"])
+    if symbol["occurs"]:
+        return SymbolStatus(name, Standing.UNDEFINED)
     if own.is_empty() or own["alive"][-1]:
         if symbol["exists"] is not None:
             return SymbolStatus(name, Standing.OFF_MAIN_LINE)

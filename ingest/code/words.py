@@ -21,7 +21,7 @@ _MAX_BYTES = 2 << 20  # a larger text is data
 # Scripts, build files and schemas can define flags, though no idiom reads them.
 _OTHER_FILES = (
     r"\.(sh|bash|bat|ps1|pl|pm|perl|rb|php|lua|tcl|swift|zig|dart|exs?|vue|svelte|pyi|proto"
-    r"|am|m4|mak|bzl|gni?|cmake(\.in)?)$|(?i:schema)[^/]*\.json$|(^|/)(configure|Kconfig)$"
+    r"|hs|mli?|el|erl|clj|jl|[rR]|nim|fs|[fF]90|adb|pas|cl|pyx|am|m4|mak|bzl|gni?|cmake(\.in)?)$|(?i:schema)[^/]*\.json$|(^|/)(configure|Kconfig)$"
 )
 _SLASH_COMMENT_FILES = (
     r"\.(c|cc|cpp|cxx|cu|hip|mm?|h|hh|hpp|hxx|cuh|inc|inl|java|cs|scala|kt|kts|groovy|gradle|go|rs"
@@ -47,6 +47,7 @@ _MARKS = {
     _STRING: '"{}"', _OPTION: "{}", _FIELD: "{}:", _AFTER_KEYWORD: "{}()", _AFTER_TYPE: "{}()",
 }  # fmt: skip
 _SEVERAL_WORDS = rf"{_EDGE}[[:word:]]*(?:[A-Za-z0-9]_+[A-Za-z0-9]|[a-z][A-Z])[[:word:]]*"
+_CAPITALS = rf"{_EDGE}[A-Z][A-Z0-9]{{2,}}{_EDGE}"
 
 
 def holds_words(path: pl.Expr) -> pl.Expr:
@@ -68,10 +69,11 @@ def edited_words(patches: pl.DataFrame) -> EditedWords:
 
 
 def tip_words(texts: pl.DataFrame) -> TipWords:
-    """The counts in rows of `path` and `text`, with every other name of several words, unmarked."""
+    """The counts in rows of `path` and `text`, and of other names that are no plain word."""
     files = _counted_files(texts)
     lines = _without_comments(_lines(files).with_columns(count=1))
-    others = _matches(lines, _SEVERAL_WORDS).filter(pl.col("word").str.contains("[a-z]"))
+    others = _matches(lines, f"{_SEVERAL_WORDS}|{_CAPITALS}")
+    others = others.filter(pl.col("word").str.contains("[a-z]|^[^_]*$"))
     return TipWords.of(_by_file(files, _count(pl.concat([_marked_words(lines), others]))))
 
 
@@ -107,7 +109,8 @@ def _marked_words(lines: pl.DataFrame) -> pl.DataFrame:
     marks = marks.with_columns(marked=pl.coalesce(marked)).drop_nulls()
     marks = marks.filter(~pl.col("marked").str.contains(r'^"?[A-Z0-9]+_[A-Z0-9_]+("|:|\(\))$'))
     found = found.join(marks, on="word").select("file", "count", word="marked")
-    return pl.concat([found, _matches(lines, _CONSTANT)])
+    constants = _matches(lines, f"-D[A-Z][A-Z0-9]*_[A-Z0-9_]+|{_CONSTANT}")
+    return pl.concat([found, constants.with_columns(word.str.strip_prefix("-D"))])
 
 
 def _matches(lines: pl.DataFrame, pattern: str) -> pl.DataFrame:

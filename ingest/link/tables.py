@@ -45,6 +45,7 @@ from ..schema import (
     Diffs,
     EditedFunctions,
     EditedLines,
+    EditedWords,
     Edits,
     Entities,
     ListedPeople,
@@ -53,6 +54,7 @@ from ..schema import (
     Records,
     RefTips,
     Tip,
+    TipWords,
     Tree,
 )
 from .code.tables import link_code, resolve_tips
@@ -118,7 +120,17 @@ def link(facts: Facts, config: Config) -> TableSet:
         )
         commits = link_changes(mark_noise(described, touches), entities, ancestry)
         commits = mark_ranked(commits, touches, people.people)
-        linking_symbols = aside.submit(link_symbols, history, commits, entities, edits, facts[Tip])
+        linking_symbols = aside.submit(
+            link_symbols,
+            history,
+            commits,
+            entities,
+            edits,
+            facts[Tip],
+            facts[EditedWords],
+            facts[TipWords],
+        )
+        facts = facts.without(EditedWords, TipWords)
 
         on_tickets = resolve_tickets(entities, facts.sources)
         tickets = link_tickets(on_tickets, commits, facts.sources, config)

@@ -7,6 +7,7 @@ from ...model import Evidence, Kind, State
 from ...report import Report, Section
 from ...schema import Mentions, Symbols
 from ...snapshot import Snapshot
+from ...table import among
 from ..scope import commits_naming, on_main
 from ..symbols import Shipment, Standing, SymbolInRefs, SymbolLife, SymbolStatus, symbol_life
 from ..wording import dated, facts, filled, label, named, pointer
@@ -64,9 +65,19 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
 
 def _summary(snapshot: Snapshot, life: SymbolLife) -> dict[str, object]:
     lines: dict[str, object] = {"Status": _status(snapshot, life.status)}
+    lines["Program"] = life.program
     if life.added_by and life.added_as:
         other_name = f", as {label(snapshot, life.added_as)}" if life.added_as != life.id else ""
         lines["Added"] = (dated(snapshot, life.added_by) + other_name, life.added_by)
+    elif life.kind == Kind.FLAG and life.status.standing == Standing.EXISTS:
+        lines["Added"] = "unknown: no diff that was read shows where it began"
+    if back := life.comeback:
+        release = f", in {label(snapshot, back.release)}" if back.release else ""
+        after = f", after {dated(snapshot, back.removed_by)} took it out"
+        lines["Back since"] = (
+            dated(snapshot, back.restored_by) + release + after,
+            back.restored_by,
+        )
     if len(life.defaults) > 1:
         lines["Defaults"] = " > ".join(life.defaults)
     spellings = snapshot.table(Mentions).filter(col("name") != life.name, target=life.id)["name"]
@@ -74,10 +85,11 @@ def _summary(snapshot: Snapshot, life: SymbolLife) -> dict[str, object]:
         "First shipped": _shipment(snapshot, life.first_shipped),
         "This default since": _shipment(snapshot, life.default_since),
         "Formerly": _formerly(snapshot, life),
+        "Same name": _namesakes(snapshot, life),
         "Also written": ", ".join(spellings.unique().sort()),
     }
     exists = life.status.standing == Standing.EXISTS
-    if exists and life.history.height and life.status.default not in (None, *life.defaults[-1:]):
+    if exists and life.defaults and life.status.default not in (None, *life.defaults[-1:]):
         lines["Gap"] = (
             "the commit that set today's default was not found, so releases may show an older one"
         )
@@ -94,6 +106,7 @@ def _status(snapshot: Snapshot, status: SymbolStatus) -> str:
         return f"removed by {dated(snapshot, status.ended_by)}"
     words = {
         Standing.UNKNOWN: "unknown: its definition was rewritten in a form that is not recognised",
+        Standing.UNDEFINED: "unknown: the code has the name, but no definition that is recognised",
         Standing.ONLY_NAMED: "named in messages, not seen in code",
     }.get(status.standing, str(status.standing))
     return f"{words}, default {status.default}" if status.default else words
@@ -106,6 +119,12 @@ def _shipment(snapshot: Snapshot, shipment: Shipment | None) -> tuple[str, str] 
     default = f", default {shipment.default}" if shipment.default else ""
     through = f", through {label(snapshot, shipment.commit)}"
     return pointer(snapshot, shipment.release, trial + default + through)
+
+
+def _namesakes(snapshot: Snapshot, life: SymbolLife) -> str:
+    """Each by its id, which is how to ask for it."""
+    others = snapshot.table(Symbols).filter(among("id", life.namesakes))["id", "program"].rows()
+    return "\n".join(f"{id}, of {program}" if program else id for id, program in others)
 
 
 def _formerly(snapshot: Snapshot, life: SymbolLife) -> str:

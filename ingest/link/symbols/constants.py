@@ -41,6 +41,8 @@ class WrittenDefinitions(Table):
         "count": pl.Int32,
         **FOUND,
         "restyled": pl.Boolean,
+        "program": pl.String,
+        "spelling": pl.String,  # what the code writes at the tip, if not the name itself
     }
 
 

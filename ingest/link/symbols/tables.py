@@ -1,28 +1,41 @@
 """Links flags and APIs: what the code defines, what messages say, and where the two agree."""
 
 from dataclasses import dataclass
+from os.path import commonprefix
 
 import polars as pl
 
+from ....graph import paths
 from ....graph.model import Action, Evidence, Kind, Usage
 from ....graph.schema import Events, Mentions, Symbols, Usages
-from ....graph.table import Id, among, node_ids
-from ...schema import Tip
+from ....graph.table import Id, among
+from ...schema import EditedWords, Tip, TipWords
 from ..commits.history import LinkedHistory
 from ..files.edits import LinkedEdits
 from ..stages import CommitEntities, GroupedCommits
+from .claims import SymbolEvents, held_by_code, weigh_claims
 from .constants import SymbolDefinitions, WrittenDefinitions, resolve_constants
-from .events import RESTYLES, CodeEvents, code_events, pair_renames
+from .events import ENDS, RESTYLES, code_events
 from .mentions import ChangedFunctions, NamedSymbols, SymbolMentions, settle_mentions
+from .renames import pair_renames
+from .scopes import scope_definitions, scope_mentions
+from .traces import mark_rewrites, trace_names
+from .words import (
+    Occurrences,
+    SymbolWords,
+    code_words,
+    occurrences,
+    words_of_definitions,
+    words_of_mentions,
+)
 
 __all__ = ["LinkedSymbols", "link_symbols"]
 
-_ENDS = [Action.REMOVES.value, Action.RENAMES_FROM.value, RESTYLES]
 _HEADER = r"\.h(h|pp|xx)?(\.in)?$"
 
 
 class _FileTip(Tip):
-    DECLARED = {"repository": Id, "file": Id}
+    DECLARED = {"repository": Id, "file": Id, "program": pl.String, "spelling": pl.String}
 
 
 @dataclass(frozen=True)
@@ -39,8 +52,10 @@ def link_symbols(
     entities: CommitEntities,
     edits: LinkedEdits,
     tip: Tip,
+    edited_words: EditedWords,
+    tip_words: TipWords,
 ) -> LinkedSymbols:
-    """The flags and APIs of the whole graph. `tip` comes with the `source` of each row."""
+    """The flags and APIs of the whole graph. The tip's tables come with each row's `source`."""
     live = edits.names.filter("tip")
     at_tip = _FileTip.of(
         tip.rename({"source": "repository"}).join(
@@ -50,26 +65,51 @@ def link_symbols(
     placed = commits.select("seq", "repository", "change", commit="id", read=_diff_was_read())
     functions = ChangedFunctions.of(edits.functions.join(placed, on="commit"))
     foreign = _foreign_apis(at_tip)
-    edited = _definitions(edits.definitions.join(placed, on="commit"), foreign)
-    today = _definitions(at_tip.filter(relation=Usage.DEFINES).with_columns(seq=-1), foreign)
-    defined = SymbolDefinitions.of(pl.concat([edited, today]))
+    written = [
+        edits.definitions.join(placed, on="commit"),
+        at_tip.filter(relation=Usage.DEFINES).with_columns(seq=-1),
+    ]
+    defined = SymbolDefinitions.of(pl.concat(_definitions(rows, foreign) for rows in written))
+    defined = scope_definitions(defined, tip_words["source"].unique())
 
     named = entities.filter(among("kind", [Kind.FLAG, Kind.API]))
     named = NamedSymbols.of(named.join(placed.select("commit", "read"), on="commit"))
-    mentions = settle_mentions(named, defined, functions)
+    mentions = scope_mentions(settle_mentions(named, defined, functions), defined, edits.edited)
+    undefined = SymbolMentions.of(mentions.join(defined, on=["repository", "symbol"], how="anti"))
+
+    own_words, named_words = words_of_definitions(defined), words_of_mentions(undefined)
+    words = SymbolWords.of(pl.concat([own_words, named_words]))
+    code = code_words(edited_words, tip_words, edits, commits, words["word"].unique())
+    occurring = occurrences(words, defined, code.tip)
+    mentions = held_by_code(mentions, named_words, code)
     claims = SymbolMentions.of(
         mentions.drop_nulls("action").unique(["seq", "symbol"], keep="first")
     )
 
-    shown = pair_renames(code_events(edited, today, history, commits), edited, claims)
-    unseen = claims.join(shown, on=["seq", "symbol"], how="anti")
-    claimed = _claimed_events(_uncontradicted(unseen, defined, functions))
-    events = pl.concat([_confirmed(shown, claims), claimed.select(*shown.columns, "evidence")])
-    events = events.join(commits.select("seq", "main", commit="id"), on="seq").sort("seq", "symbol")
+    today = SymbolDefinitions.of(defined.filter(seq=-1))
+    edited = mark_rewrites(
+        SymbolDefinitions.of(defined.filter(pl.col("seq") >= 0)), own_words, code
+    )
+    shallow = commits.join(history.parents.filter(pl.col("parent_seq").is_null()), on="seq")
+    shallow = shallow["repository"].unique()
+    defined = SymbolDefinitions.of(pl.concat([edited, today]))
+    names = trace_names(defined, own_words, code, history.ancestry, shallow)
+    shown = code_events(edited, names, today, occurring, history.ancestry, commits, shallow)
+    events = weigh_claims(
+        claims,
+        pair_renames(shown, edited, claims),
+        defined=defined,
+        functions=functions,
+        words=named_words,
+        code=code,
+        occurring=occurring,
+    )
+    events = events.join(commits.select("seq", "main", commit="id"), on="seq")
+    events = SymbolEvents.of(events.sort("seq", "symbol"))
     return LinkedSymbols(
-        Symbols.of(_symbols(defined, today, mentions, events)),
+        Symbols.of(_symbols(defined, mentions, events, occurring)),
         Events.of(events.filter(pl.col("action") != RESTYLES)),
-        Usages.of(_usages(at_tip, today)),
+        Usages.of(_usages(at_tip, defined, occurring)),
         Mentions.of(mentions.rename({"symbol": "target"})),
     )
 
@@ -102,63 +142,15 @@ def _foreign_apis(tip: _FileTip) -> pl.DataFrame:
     )
 
 
-def _confirmed(shown: CodeEvents, claims: SymbolMentions) -> pl.DataFrame:
-    """The events that diffs show, with whether the message says so too."""
-    action, claim = pl.col("action"), pl.col("claim")
-    events = shown.join(
-        claims.select("seq", "symbol", claim="action"), on=["seq", "symbol"], how="left"
-    )
-    agreed = action.is_in(_ENDS) == claim.is_in(_ENDS)
-    return events.with_columns(
-        action=pl.when(agreed, action == RESTYLES).then(pl.lit(Action.REMOVES)).otherwise(action),
-        evidence=pl.when(agreed).then(pl.lit(Evidence.BOTH)).otherwise(pl.lit(Evidence.CODE)),
-    ).drop("claim")
-
-
-def _uncontradicted(
-    claims: pl.DataFrame, defined: SymbolDefinitions, functions: ChangedFunctions
-) -> pl.DataFrame:
-    """The claims that no diff shows, less those that their diff would have shown."""
-    beside, bare = pl.col("beside"), pl.col("name").str.extract(r"([\w$]+)$").alias("bare")
-    # A diff is sure to show a new default only if that stands beside the flag's name.
-    watched = defined.group_by("repository", "symbol").agg(
-        beside=(pl.col("direct") & pl.col("default").is_not_null()).any()
-    )
-    claims = claims.join(watched, on=["repository", "symbol"], how="left", nulls_equal=True)
-    claims = claims.with_columns(bare)
-    names = functions.select(pl.col("name").unique()).with_columns(bare)
-    touched = functions.join(names.join(claims, on="bare", how="semi"), on="name")
-    # "Add a timeout to open()" adds no function: only its first diff can, and its last remove it.
-    first, same = pl.col("first"), ["repository", "bare"]
-    touched = touched.with_columns(first=pl.col("seq").min().over("change", *same)).select(
-        "seq", "bare", opens=first.min().over(same) == first, ends=first.max().over(same) == first
-    )
-    claims = claims.join(touched.unique(), on=["seq", "bare"], how="left")
-    fits = pl.when(pl.col("action").is_in(_ENDS)).then("ends").otherwise("opens")
-    watching = beside.is_not_null() & (beside | (pl.col("action") != Action.CHANGES_DEFAULT))
-    untouched = (pl.col("kind") == Kind.API) & ~fits.fill_null(False)
-    return claims.filter(~(pl.col("read") & (watching | untouched)))
-
-
-def _claimed_events(claims: pl.DataFrame) -> pl.DataFrame:
-    """Claims as events, a message's old names paired in turn with its new ones."""
-    claims = claims.sort("seq", "start").with_columns(
-        turn=pl.int_range(pl.len()).over("seq", "action"), evidence=pl.lit(Evidence.TEXT)
-    )
-    successors = claims.filter(action=Action.RENAMES_TO).select(
-        "seq", "turn", action=pl.lit(Action.RENAMES_FROM), successor="symbol"
-    )
-    return claims.join(successors, on=["seq", "turn", "action"], how="left")
-
-
 def _symbols(
     defined: SymbolDefinitions,
-    today: SymbolDefinitions,
     mentions: SymbolMentions,
-    events: pl.DataFrame,
+    events: SymbolEvents,
+    occurring: Occurrences,
 ) -> pl.DataFrame:
     """Each symbol as the tip has it or, with no tip, as the main line's diffs left it."""
     action, default, last = pl.col("action"), pl.col("default"), pl.col("last")
+    today = defined.filter(seq=-1)
     # Where definitions disagree, the commonest default stands.
     votes = pl.col("default").count().over("symbol", "default")
     tip = today.sort(votes, "path", "default", descending=[True, False, False])
@@ -176,29 +168,64 @@ def _symbols(
         )
     )
     names = [
-        defined.select("symbol", "kind", "name"),
-        mentions.select("symbol", "kind", name="real"),
+        defined.select("symbol", "kind", "name", "program"),
+        mentions.select("symbol", "kind", name="real", program=pl.lit(None, pl.String)),
     ]
-    symbols = pl.concat(names).unique("symbol")
-    for table in (tip, checked.unique(), history):
+    symbols = pl.concat(names).unique("symbol", keep="first")
+    # A macro or a variable needs no definition: it exists while its own files or the build have it.
+    sets = pl.col("own") | paths.is_build(pl.col("path"))
+    # An API is still declared if the header that declared it has it.
+    in_header = pl.col("own") & paths.is_header(pl.col("path"))
+    lingering = occurring.group_by("symbol").agg(
+        occurs=True, set=sets.any(), in_header=in_header.any()
+    )
+    for table in (tip, checked.unique(), history, lingering):
         symbols = symbols.join(table, on="symbol", how="left")
-    elsewhere = pl.when(last.ne_missing(RESTYLES)).then(pl.coalesce("absent", ~last.is_in(_ENDS)))
+    macro = (pl.col("kind") == Kind.FLAG) & ~pl.col("name").str.contains("[a-z]|^-")
+    declared = (pl.col("kind") == Kind.API) & pl.col("in_header")
+    still_there = pl.col("absent").is_not_null() & (macro & pl.col("set") | declared)
+    elsewhere = (
+        pl.when(still_there).then(True)
+        .when(pl.col("occurs").is_null(), last.ne_missing(RESTYLES))
+        .then(pl.coalesce("absent", ~last.is_in(ENDS)))
+    )  # fmt: skip
     return symbols.with_columns(
         id="symbol",
+        occurs=pl.col("occurs").is_not_null() | pl.col("exists").is_not_null(),
         exists=pl.coalesce("exists", elsewhere),
         default=pl.when(pl.col("absent").is_null()).then("value").otherwise(default),
     ).sort("id")
 
 
-def _usages(tip: _FileTip, today: SymbolDefinitions) -> pl.DataFrame:
-    """One relation for each file and symbol. To implement an API is to define it."""
-    named = tip.filter(pl.col("relation") != Usage.DEFINES).select(
-        "file",
-        symbol=node_ids(pl.col("kind"), pl.col("name")),
-        direct=pl.col("relation") == "implements",
+def _usages(tip: _FileTip, defined: SymbolDefinitions, occurring: Occurrences) -> pl.DataFrame:
+    """One relation for each file and symbol. To implement an API is to define it.
+
+    A name that has lost its definition is used by the files that still hold it.
+    """
+    today = defined.filter(seq=-1)
+    named = tip.filter(pl.col("relation") != Usage.DEFINES)
+    named = _with_symbols(named, today).with_columns(direct=pl.col("relation") == "implements")
+    left = occurring.join(defined, on="symbol", how="semi").join(today, on="symbol", how="anti")
+    columns = ["file", "symbol", "direct"]
+    rows = pl.concat(
+        part.select(columns) for part in (named, today, left.with_columns(direct=False))
     )
-    rows = pl.concat([named.join(today, on="symbol", how="semi"), today.select(named.columns)])
     relation = (
         pl.when(pl.col("direct").any()).then(pl.lit(Usage.DEFINES)).otherwise(pl.lit(Usage.USES))
     )
     return rows.group_by("file", "symbol").agg(relation=relation).sort("file", "symbol")
+
+
+def _with_symbols(uses: pl.DataFrame, today: pl.DataFrame) -> pl.DataFrame:
+    """Of several flags with one name, a file uses those that are defined nearest to it."""
+    homes = today.select("kind", "name", "symbol", home="file").unique()
+    several = pl.col("symbol").n_unique().over("kind", "name") > 1
+    sole = homes.filter(~several).drop("home").unique()
+    rivals = uses.join(homes.filter(several), on=["kind", "name"])
+    shared = [
+        len(commonprefix([file.split("/"), home.split("/")]))
+        for file, home in rivals["file", "home"].rows()
+    ]
+    rivals = rivals.with_columns(shared=pl.Series(shared, dtype=pl.Int32))
+    rivals = rivals.filter(pl.col("shared") == pl.col("shared").max().over("file", "kind", "name"))
+    return pl.concat([uses.join(sole, on=["kind", "name"]), rivals.drop("home", "shared")])

@@ -115,7 +115,8 @@ def test_a_port_that_was_made_anew_is_known_by_its_ticket_and_subject(repo, buil
 def test_what_only_a_message_claims_is_listed_apart(repo, build):
     repo.commit("Start", {"a.c": prose("a")})
     repo.git("tag", "v1.0")
-    repo.commit("Add the flag LAMP_SMOKE_TRAP", {"b.c": 'getenv("LAMP_OIL");\n'})
+    code = {"b.c": 'getenv("LAMP_OIL");\n', "run.sh": "echo $LAMP_SMOKE_TRAP\n"}
+    repo.commit("Add the flag LAMP_SMOKE_TRAP", code)
     notes = compare(build(repo).snapshot, "v1.0", "main")
     assert rows(notes, "Flags", "name") == ["LAMP_OIL"]
     assert rows(notes, "Claimed", "name") == ["LAMP_SMOKE_TRAP"]
@@ -137,5 +138,6 @@ def test_an_api_whose_header_moved_into_view_starts_with_its_body(repo, build):
     repo.git("tag", "v1.0")
     repo.commit("Move", {"lamp.h": None, "include/lamp.h": header})
     story = show(build(repo).snapshot, "lamp_on")
-    assert (fact(story, "Status"), fact(story, "First shipped")) == ("exists", "v1.0")
-    assert fact(story, "First seen").startswith(short(first))
+    assert fact(story, "Status") == "exists"
+    assert fact(story, "First shipped") == f"v1.0, through {short(first)}"
+    assert fact(story, "Added").startswith(short(first))

@@ -96,12 +96,12 @@ def test_a_default_is_followed_through_a_constant_in_another_file(repo, build):
     assert symbol(graph, "oil.ms")["default"] == "9"
 
 
-def test_a_definition_in_an_unknown_form_is_neither_removed_nor_said_to_exist(repo, build):
+def test_a_variable_that_is_read_in_an_unknown_form_is_not_removed(repo, build):
     added = repo.commit("Start", {"a.c": 'getenv("WICK_LOG");\n', "flags.h": table(KEEP_LIT=1)})
     repo.commit("Wrap", {"a.c": 'setting("WICK_LOG");\n'})
     graph = build(repo)
     assert events(graph, "WICK_LOG") == [(added, "adds", None)]
-    assert symbol(graph, "WICK_LOG")["exists"] is None
+    assert symbol(graph, "WICK_LOG")["exists"] is True
 
 
 def test_a_shallow_clone_knows_that_a_flag_is_older_than_it(repo, build, tmp_path):
@@ -147,14 +147,16 @@ def test_without_diffs_text_alone_tells_of_a_rename(repo, build):
     ("written", "target"),
     [
         ("BUG_LAMP_OIL_POOL", "DEBUG_LAMP_OIL_POOL"),
-        ("DEBUG_LAMP_OIL_POOL2", "DEBUG_LAMP_OIL_POOL2"),
-        ("DEBUG_LAMP_GAS_POOL", "DEBUG_LAMP_GAS_POOL"),
+        ("DEBUG_LAMP_OIL_POOL2", None),
+        ("DEBUG_LAMP_GAS_POOL", None),
     ],
 )
 def test_a_typo_goes_to_what_the_commit_defines(repo, build, written, target):
     repo.commit(f"Tune the {written} env var", {"flags.h": table(DEBUG_LAMP_OIL_POOL=1)})
     mentions = build(repo).snapshot.table("mentions").filter(kind="flag")
-    assert mentions.select("name", "target").rows() == [(written, f"flag/{target}")]
+    assert mentions.select("name", "target").rows() == (
+        [(written, f"flag/{target}")] if target else []
+    )
 
 
 def test_only_a_commits_own_diff_mends_a_doubtful_name_or_a_wrong_letter(repo, build):
@@ -162,7 +164,10 @@ def test_only_a_commits_own_diff_mends_a_doubtful_name_or_a_wrong_letter(repo, b
     repo.commit("Honour the DEBUG_LAMP_OIL_COOL env var", {"README": "a"})
     repo.commit("Honour the DEBUG_LAMP_OIL_POL env var", {"README": "b"})
     mentions = build(repo).snapshot.table("mentions").filter(kind="flag")
-    assert [target[-4:] for target in mentions.sort("name")["target"]] == ["POOL", "COOL", "POOL"]
+    assert mentions.sort("name").select("name", "target").rows() == [
+        ("BUG_LAMP_OIL_POOL", "flag/DEBUG_LAMP_OIL_POOL"),
+        ("DEBUG_LAMP_OIL_POL", "flag/DEBUG_LAMP_OIL_POOL"),
+    ]
 
 
 def test_a_function_is_added_only_by_a_commit_that_touches_it(repo, build):
