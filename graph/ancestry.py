@@ -38,10 +38,7 @@ class Ancestry:
 
         Earlier `tips` have the first say on which side of a merge is the branch.
         """
-        parents: list[list[int]] = [[] for _ in range(self.size)]
-        for child, parent in zip(self._children, self._parents, strict=True):
-            parents[child].append(parent)
-        wanted = set(merges)
+        parents, wanted = self._parent_lists(), set(merges)
         brought_by: dict[int, int | None] = {}
         stack: list[tuple[int, int | None]] = [(tip, None) for tip in reversed(tips)]
         while stack:  # first parents are finished first, so a side branch stops where it forked
@@ -51,6 +48,30 @@ class Ancestry:
                 stack += [(side, seq if seq in wanted else merge) for side in parents[seq][1:]]
                 stack += [(first, merge) for first in parents[seq][:1]]
         return pl.Series([brought_by.get(seq) for seq in range(self.size)], dtype=pl.Int32)
+
+    def brought_by(self, merges: Iterable[int]) -> dict[int, list[int]]:
+        """For each merge, the commits that it reaches and its first parent does not, oldest first."""
+        brought: dict[int, list[int]] = {merge: [] for merge in merges}
+        if not brought:
+            return brought
+        parents = self._parent_lists()
+        whole = [merge for merge in brought if len(parents[merge]) > 1]
+        before = self.reached_by(parents[merge][0] for merge in whole)
+        for bit, merge in enumerate(whole):
+            found, stack = set(), parents[merge][1:]
+            while stack:
+                seq = stack.pop()
+                if seq not in found and not before[seq] >> bit & 1:
+                    found.add(seq)
+                    stack += parents[seq]
+            brought[merge] = sorted(found)
+        return brought
+
+    def _parent_lists(self) -> list[list[int]]:
+        parents: list[list[int]] = [[] for _ in range(self.size)]
+        for child, parent in zip(self._children, self._parents, strict=True):
+            parents[child].append(parent)
+        return parents
 
     def _spread(
         self, starts: Iterable[int], tails: Iterable[int], heads: Iterable[int]

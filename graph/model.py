@@ -66,6 +66,8 @@ class ChangeKey(StrEnum):
     CHANGELIST = "changelist"
     AUTHORSHIP = "author, date and subject"
     PATCH = "patch"
+    REQUEST = "pull request"
+    TITLE = "title and files"
     SUBJECT = "ticket and subject"
 
 
@@ -75,6 +77,7 @@ class Relation(StrEnum):
     REVERTS = "reverts"
     RELANDS = "relands"
     CHERRY_PICKS = "cherry-picks"
+    INCLUDES = "includes"  # it ports that commit's work as part of its own, as a picked merge does
     FIXES = "fixes"
 
 
@@ -90,6 +93,8 @@ class LinkKey(StrEnum):
     REVERT = "revert"  # its revert was reverted
     PATCH = "patch"
     TICKET_AND_FILES = "ticket and files"
+    MERGE = "merge"  # the merge that brought it was named
+    PORT = "port"  # it, or the merge that brought it, is the original of that port
 
 
 class State(StrEnum):

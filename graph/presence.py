@@ -5,6 +5,7 @@ A set of tips (the newest commits of releases and branches) is an integer, with 
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 import polars as pl
 from polars import col
@@ -14,7 +15,7 @@ from .model import Relation, State
 from .schema import Links
 from .table import Id, Table, among
 
-__all__ = ["Presence", "States", "lowest_bit"]
+__all__ = ["Presence", "States", "inclusions", "lowest_bit"]
 
 
 class States(Table):
@@ -23,9 +24,25 @@ class States(Table):
     DECLARED = {"change": Id, "bit": pl.Int32, "state": State, "carrier": pl.Int32}
 
 
+@dataclass
+class _Copy:
+    """A change as the commit `seq` holds it, with the tips where it is in effect, where it was
+    ever reverted, and where it was done again."""
+
+    seq: int
+    change: str
+    part: int | None  # the commit of that change that `seq` includes, unless it is one itself
+    live: int = 0
+    undone: int = 0
+    relanded: int = 0
+
+
 class Presence:
     """For the commit numbered `seq`, the tips that reach it (`held`), those where it is in effect
-    (`live`), and those where later work that does it again is in effect (`relanded`)."""
+    (`live`), and those where later work that does it again is in effect (`relanded`).
+
+    A commit is also in effect where a port that includes it is, such as a cherry-picked merge.
+    """
 
     def __init__(
         self, ancestry: Ancestry, commits: pl.DataFrame, links: Links, tips: Iterable[int]
@@ -35,35 +52,61 @@ class Presence:
         self.live = self.held.copy()
         self.relanded: dict[int, int] = {}
         self._undone: dict[int, int] = {}
+        self._included: dict[int, list[_Copy]] = defaultdict(list)
         reverts = _targets(commits, links, Relation.REVERTS)
         relands = _targets(commits, links, Relation.RELANDS)
         involved = {*reverts, *relands}.union(*reverts.values(), *relands.values())
-        members = commits.filter(among("change", involved)).sort("seq", descending=True)
-        self._replay(members["seq", "change"].rows(), reverts, relands)
+        members = commits.filter(among("change", involved)).select("seq", "change")
+        copies = pl.concat([members, inclusions(commits, links)], how="diagonal")
+        copies = copies.sort("seq", "part", descending=True, nulls_last=False)
+        self._replay([_Copy(*row) for row in copies.iter_rows()], reverts, relands)
 
     def _replay(
-        self,
-        members: list[tuple[int, str]],
-        reverts: Mapping[str, set[str]],
-        relands: Mapping[str, set[str]],
+        self, copies: list[_Copy], reverts: Mapping[str, set[str]], relands: Mapping[str, set[str]]
     ) -> None:
         """Go from the newest commit back, so that a revert which was reverted undoes nothing."""
         # For each change, the tips where a later commit reverts it, where such a revert is in
         # effect, where one of its reverts was reverted, and where it is done again.
         ever_reverted, reverted, restored, redone = (defaultdict(int) for _ in range(4))
-        for seq, change in members:
-            self.live[seq] &= ~reverted[change]
+        for copy in copies:
+            seq, change = copy.seq, copy.change
+            # A port comes before its parts, which share what became of it.
+            copy.live = self.live[seq] & ~reverted[change]
             # Where something was reverted twice over, to revert either revert brings it back.
             for target in reverts.get(change, ()):
-                self.live[seq] &= ~restored[target]
-            self._undone[seq], self.relanded[seq] = ever_reverted[change], redone[change]
+                copy.live &= ~restored[target]
+            copy.undone = self._undone.get(seq, 0) | ever_reverted[change]
+            copy.relanded = self.relanded.get(seq, 0) | redone[change]
             for target in reverts.get(change, ()):
                 ever_reverted[target] |= self.held[seq]
-                reverted[target] |= self.live[seq]
+                reverted[target] |= copy.live
                 for original in reverts.get(target, ()):
-                    restored[original] |= self.live[seq]
+                    restored[original] |= copy.live
             for target in relands.get(change, ()):
-                redone[target] |= self.live[seq] | self.relanded[seq]
+                redone[target] |= copy.live | copy.relanded
+            if copy.part is None:
+                self.live[seq], self._undone[seq] = copy.live, copy.undone
+                self.relanded[seq] = copy.relanded
+            else:
+                self._included[copy.part].append(copy)
+        for part, ports in self._included.items():
+            for port in ports:
+                self.live[part] |= port.live
+                self._undone[part] = self._undone.get(part, 0) | port.undone & self.held[port.seq]
+                self.relanded[part] = self.relanded.get(part, 0) | port.relanded
+
+    def carrier(self, seq: int, bit: int) -> int | None:
+        """The commit itself if that tip holds it, or else the last port there that includes it."""
+        if self.held[seq] >> bit & 1:
+            return seq
+        ports = (port.seq for port in self._included.get(seq, ()))
+        return next((port for port in ports if self.held[port] >> bit & 1), None)
+
+    def carriers(self, seqs: pl.Series, bits: pl.Series) -> pl.Series:
+        """The `carrier` of each commit at each tip. It is null where either is."""
+        pairs = zip(seqs.to_list(), bits.to_list(), strict=True)
+        found = [None if None in pair else self.carrier(*pair) for pair in pairs]
+        return pl.Series(found, dtype=pl.Int32)
 
     def states(self, asked: pl.DataFrame) -> States:
         """`asked` has the `seq` and `change` of all of a change's commits, for each tip's `bit`."""
@@ -79,7 +122,7 @@ class Presence:
         flags = asked.select(
             "change",
             "bit",
-            carrier=pl.when(everywhere(self.held)).then("seq"),
+            carrier=self.carriers(asked["seq"], asked["bit"]),
             live=everywhere(self.live),
             undone=sparse(self._undone),
             relanded=sparse(self.relanded),
@@ -96,6 +139,16 @@ class Presence:
             .otherwise(pl.lit(State.ABSENT))
         )  # fmt: skip
         return States.of(changes.with_columns(state=state))
+
+
+def inclusions(commits: pl.DataFrame, links: Links) -> pl.DataFrame:
+    """The `seq` of each port that includes another commit, with that one's `change` and `part`."""
+    return (
+        links.filter(relation=Relation.INCLUDES)
+        .join(commits.select("seq", commit="id"), on="commit")
+        .join(commits.select("change", target="id", part="seq"), on="target")
+        .select("seq", "change", "part")
+    )
 
 
 def lowest_bit(sets: Iterable[int]) -> pl.Series:

@@ -7,6 +7,7 @@ from polars import col
 
 from ..errors import CommitkgError
 from ..model import ChangeKey, Kind, Relation
+from ..presence import inclusions
 from ..schema import Commits, Links, Packages, Refs
 from ..snapshot import Snapshot
 from ..table import Id, among
@@ -126,7 +127,18 @@ def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     later = shared.filter(ancestry(snapshot).reaches(shared["seq"], shared["seq_right"]))
     pairs = pairs.join(later, on=later.columns, how="anti").sort("seq_right")
     key = pl.when(change_key=ChangeKey.CHANGE_ID).then("change_key_right").otherwise("change_key")
-    return pairs.unique("id", keep="last").select("id", twin="id_right", matched_by=key)
+    copies = pairs.select("id", twin="id_right", matched_by=key)
+    return pl.concat([_including(snapshot, commits), copies]).unique("id", keep="last")
+
+
+def _including(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+    """As `_twins`, where the twin is a port that includes the commit's change, with others."""
+    ports = inclusions(commit_table(snapshot), snapshot.table(Links)).join(commits, on="seq")
+    key = col("change_key").fill_null(ChangeKey.CHERRY_PICK)
+    ports = ports.sort("seq").select("change", there="held", twin="id", matched_by=key)
+    ports = ports.unique(["change", "there"], keep="last", maintain_order=True)
+    pairs = commits.filter(col("held") != _BOTH).join(ports, on="change", maintain_order="right")
+    return pairs.filter(col("held") != col("there")).select("id", "twin", "matched_by")
 
 
 def _only_in(side: int) -> pl.Expr:

@@ -16,7 +16,7 @@ def commit_kinds(messages: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame
     subject = opening.str.extract(expand(kinds["subject"]))
 
     def does(action: Relation) -> pl.Expr:
-        return pl.col("key").is_in(mentions.filter(action=action)["key"].implode())
+        return pl.col("key").is_in(mentions.filter("sure", action=action)["key"].implode())
 
     kind = pl.coalesce(
         pl.when(does(Relation.REVERTS) & ~does(Relation.RELANDS)).then(pl.lit(CommitKind.REVERT)),

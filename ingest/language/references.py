@@ -16,6 +16,7 @@ __all__ = ["find_references", "find_users_entities", "name_other_projects"]
 
 _PROJECT = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:issues|pull|merge_requests)/\d+$"
 _BARE_NUMBER = r"\#[1-9][0-9]{0,7}$"
+_REVERT_SUBJECT = r"(?i:^|[:\]][ ]?)(?i:revert|re-?land|re-?apply)"
 _LOOK_BACK = 48  # characters that a rule's `after` and `unless` see
 
 
@@ -60,6 +61,7 @@ def find_references(tokens: Tokens) -> None:
                     _record(tokens, rule, match)
                     match = rule.more and pattern(rule.more).match(text, match.end())
     _keep_last_change_id(tokens)
+    _doubt_listed_reverts(tokens)
 
 
 def _context_allows(rule: _Rule, text: str, start: int) -> bool:
@@ -111,6 +113,16 @@ def _keep_last_change_id(tokens: Tokens) -> None:
     for entity in ids:
         if entity is not last[tokens.message_at(entity.start)]:
             entity.sure, entity.action = False, None
+
+
+def _doubt_listed_reverts(tokens: Tokens) -> None:
+    """A squash lists the commits of its branch, which mostly revert one another."""
+    for entity in tokens.entities:
+        if entity.action in (Relation.REVERTS, Relation.RELANDS):
+            start = tokens.message_starts[tokens.message_at(entity.start)]
+            subject, _, body = tokens.text[start : entity.start].partition("\n")
+            if "\n* " in body and not pattern(_REVERT_SUBJECT).search(subject):
+                entity.sure = False
 
 
 def name_other_projects(text: str, entities: list[Entity]) -> None:

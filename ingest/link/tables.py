@@ -63,7 +63,9 @@ from .commits.changes import link_changes
 from .commits.describe import describe_commits
 from .commits.history import link_history
 from .commits.links import link_commits
+from .commits.merges import contents_of
 from .commits.noise import mark_noise
+from .commits.ports import link_ports
 from .commits.ranking import mark_ranked
 from .facts import Facts
 from .files.edits import link_edits
@@ -118,7 +120,9 @@ def link(facts: Facts, config: Config) -> TableSet:
         described = describe_commits(
             history.commits, facts[MessageKinds], facts[Diffs], entities, touches, people.roles
         )
-        commits = link_changes(mark_noise(described, touches), entities, ancestry)
+        described, contents = mark_noise(described, touches), contents_of(described, touches, ancestry)
+        ports = link_ports(described, entities, contents, touches, ancestry)
+        commits = link_changes(described, ports, ancestry)
         commits = mark_ranked(commits, touches, people.people)
         linking_symbols = aside.submit(
             link_symbols,

@@ -3,12 +3,11 @@
 import polars as pl
 
 from ....graph.ancestry import Ancestry
-from ....graph.model import ChangeKey, CommitKind, Relation
+from ....graph.model import ChangeKey, CommitKind
 from ....graph.table import among
-from ...model import EntityKind
 from ..groups import Groups
-from ..stages import CommitEntities, DescribedCommits, GroupedCommits
-from .history import resolve_shas
+from ..stages import DescribedCommits, GroupedCommits
+from .ports import LinkedPorts
 
 __all__ = ["link_changes"]
 
@@ -18,10 +17,10 @@ _NAMING_KEYS = {ChangeKey.CHANGE_ID, ChangeKey.CHANGELIST}
 
 
 def link_changes(
-    commits: DescribedCommits, mentions: CommitEntities, ancestry: Ancestry
+    commits: DescribedCommits, ports: LinkedPorts, ancestry: Ancestry
 ) -> GroupedCommits:
     """Fill in `change` and `change_key`."""
-    sets = _sets(commits, mentions)
+    sets = _sets(commits, ports)
     doubtful = sets.filter(~among("key", _NAMING_KEYS))["seq"].explode().drop_nulls()
     marked = set(doubtful.to_list())
     reaches = ancestry.test_for(marked)
@@ -48,18 +47,10 @@ def link_changes(
     return GroupedCommits.of(commits.with_columns(change=change, change_key=key))
 
 
-def _sets(commits: DescribedCommits, mentions: CommitEntities) -> pl.DataFrame:
+def _sets(commits: DescribedCommits, ports: LinkedPorts) -> pl.DataFrame:
     """`key` and a list `seq` for each set of commits that agree on a key, the surest keys first."""
     # A revert may keep its target's trailers.
     undoes = pl.col("kind").eq_missing(CommitKind.REVERT)
-    picks = mentions.filter(kind=EntityKind.COMMIT, action=Relation.CHERRY_PICKS).select(
-        "commit", "name"
-    )
-    picks = resolve_shas(picks, commits).with_columns(value=pl.coalesce("target", "name"))
-    picks = pl.concat(
-        [picks.select("value", id="commit"), picks.select("value", id="value")]
-    ).unique()
-    picks = picks.join(commits.select("id", "seq"), on="id")
 
     def agreeing(
         rows: pl.DataFrame, key: ChangeKey, value: str, *scope: str | pl.Expr
@@ -69,6 +60,11 @@ def _sets(commits: DescribedCommits, mentions: CommitEntities) -> pl.DataFrame:
             rows.filter(pl.col("value").is_duplicated()).group_by("value").agg(pl.col("seq").sort())
         )
         return sets.select(pl.lit(key).alias("key"), "seq").sort("seq")
+
+    def copies_of_one(key: ChangeKey) -> pl.DataFrame:
+        copies = ports.copies.filter(key=key).select("seq", "original")
+        originals = copies.select(seq="original", original="original").unique()
+        return agreeing(pl.concat([copies, originals]), key, "original")
 
     single = commits.filter(~pl.col("merge"))
     # A port that was made anew keeps only its subject, to which a forge adds another number.
@@ -83,7 +79,8 @@ def _sets(commits: DescribedCommits, mentions: CommitEntities) -> pl.DataFrame:
     return pl.concat(
         [
             agreeing(commits, ChangeKey.CHANGE_ID, "change_id", undoes),
-            agreeing(picks, ChangeKey.CHERRY_PICK, "value"),
+            copies_of_one(ChangeKey.CHERRY_PICK),
+            agreeing(ports.absent, ChangeKey.CHERRY_PICK, "shas"),
             agreeing(commits, ChangeKey.CHANGELIST, "changelist", "repository"),
             agreeing(
                 single.drop_nulls("subject"),
@@ -94,6 +91,9 @@ def _sets(commits: DescribedCommits, mentions: CommitEntities) -> pl.DataFrame:
                 "repository",
             ),
             agreeing(single, ChangeKey.PATCH, "patch", "repository"),
+            copies_of_one(ChangeKey.PATCH),
+            copies_of_one(ChangeKey.REQUEST),
+            copies_of_one(ChangeKey.TITLE),
             agreeing(remade, ChangeKey.SUBJECT, "title_key", "repository"),
         ]
     )

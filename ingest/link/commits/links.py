@@ -9,7 +9,10 @@ from ....graph.table import among
 from ...model import EntityKind
 from ..stages import BlobTouches, CommitEntities, GroupedCommits
 from .candidates import Candidates, NamedCommits
+from .claims import check_reverts, reverts_through_merges
 from .history import resolve_shas
+from .merges import Contents
+from .ports import LinkedPorts
 from .relands import relands_by_patch, relands_by_revert, relands_by_rework
 from .reverts import reverts_by_content, reverts_by_ticket
 
@@ -31,6 +34,8 @@ def link_commits(
     commits: GroupedCommits,
     entities: CommitEntities,
     touches: BlobTouches,
+    contents: Contents,
+    ports: LinkedPorts,
     tickets: NamedCommits,
     ancestry: Ancestry,
 ) -> Links:
@@ -39,19 +44,27 @@ def link_commits(
     stated = CommitEntities.of(entities.filter(among("action", Relation)))
     links, to_absent = _by_sha(stated, commits)
     links = _add(links, _by_description(stated, commits, candidates))
-    links = _add(links, reverts_by_ticket(commits, tickets, candidates))
-    links = _add(links, to_absent)
+    claims = links.filter(relation=Relation.REVERTS)
+    links = check_reverts(links, commits, touches, ancestry)
+    for weaker in (reverts_by_ticket(commits, tickets, candidates), to_absent):
+        links = _add(links, Links.of(weaker.join(claims, on=["commit", "relation"], how="anti")))
 
-    plain = commits.filter(~pl.col("merge"), pl.col("noise").ne_missing(Noise.VERSION_BUMP))
-    undone = reverts_by_content(GroupedCommits.of(plain), touches, candidates)
-    links = _add(links, Links.of(undone.join(links, on="commit", how="anti")))
+    no_bumps = commits.filter(pl.col("noise").ne_missing(Noise.VERSION_BUMP))
+    undone = reverts_by_content(GroupedCommits.of(no_bumps), contents, candidates)
+    # A revert of a pull request quotes its title, which one of its commits may have too.
+    of_merge = among("target", commits.filter("merge")["id"])
+    undone = undone.filter(of_merge | ~among("commit", links["commit"]))
+    links = Links.of(pl.concat([links, undone]))
+    links = Links.of(pl.concat([links, reverts_through_merges(links, commits, ancestry)]))
 
+    plain = no_bumps.filter(~pl.col("merge"))
     reverts = Links.of(links.filter(relation=Relation.REVERTS))
     work = GroupedCommits.of(plain.filter(~among("id", reverts["commit"])))
     links = _add(links, relands_by_revert(reverts))
     links = _add(links, relands_by_patch(work, candidates))
     waiting = reverts.join(links.filter(relation=Relation.RELANDS), on="target", how="anti")
     links = _add(links, relands_by_rework(Links.of(waiting), work, tickets, candidates))
+    links = _add(links, _inclusions(ports, commits))
     return Links.of(links.unique(["commit", "relation", "target"], keep="first").sort(pl.all()))
 
 
@@ -61,11 +74,24 @@ def _add(links: Links, weaker: Links) -> Links:
     return Links.of(pl.concat([links, new.sort(pl.all())]))
 
 
+def _inclusions(ports: LinkedPorts, commits: GroupedCommits) -> Links:
+    """The commits whose work a port holds, though they are of another change."""
+    port, original = commits[ports.included["seq"]], commits[ports.included["original"]]
+    links = port.select(
+        commit="id",
+        relation=pl.lit(Relation.INCLUDES),
+        target=original["id"],
+        key=pl.lit(LinkKey.PORT),
+    )
+    return Links.of(links.filter(port["change"] != original["change"]))
+
+
 def _by_sha(stated: CommitEntities, commits: GroupedCommits) -> tuple[Links, Links]:
     """The links to commits that the graph holds, and those to commits that it lacks."""
-    named = stated.filter(kind=EntityKind.COMMIT).select("commit", "name", relation="action")
+    named = stated.filter(kind=EntityKind.COMMIT)
+    named = named.select("commit", "name", "sure", relation="action")
     found = resolve_shas(named.unique(), commits).with_columns(key=pl.lit(LinkKey.SHA))
-    absent = found.filter(pl.col("target").is_null())
+    absent = found.filter("sure", pl.col("target").is_null())
     return (
         Links.of(found.filter(pl.col("commit") != pl.col("target"))),
         Links.of(absent.with_columns(target="commit/" + pl.col("name").str.to_lowercase())),

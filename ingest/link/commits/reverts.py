@@ -5,8 +5,9 @@ import polars as pl
 from ....graph.model import LinkKey, Relation
 from ....graph.schema import Links
 from ....graph.table import among
-from ..stages import BlobTouches, GroupedCommits
+from ..stages import GroupedCommits
 from .candidates import Candidate, Candidates, NamedCommits
+from .merges import Contents
 
 __all__ = ["reverts_by_content", "reverts_by_ticket"]
 
@@ -50,16 +51,13 @@ def _takes_out(revert: Candidate, target: Candidate) -> bool:
 
 
 def reverts_by_content(
-    commits: GroupedCommits, touches: BlobTouches, candidates: Candidates
+    commits: GroupedCommits, contents: Contents, candidates: Candidates
 ) -> Links:
-    """Commits that put each file of a recent ancestor back as it was."""
-    edits = touches.filter(pl.col("old_blob").ne_missing(pl.col("blob")))
-    digests = edits.group_by("commit").agg(
-        name=_digest("old_blob", "blob"), undoes=_digest("blob", "old_blob")
-    )
-    digests = digests.filter(among("commit", commits["id"]))
-    wanted = digests.filter(among("undoes", digests["name"]))
-    named = NamedCommits.of(digests.filter(among("name", wanted["undoes"])))
+    """Commits that put each file of a recent ancestor, or of all that it merged, back as it was."""
+    digests = contents.join(commits.select("seq", "merge", commit="id"), on="seq")
+    wanted = digests.filter(~pl.col("merge"), among("undoes", digests["does"]))
+    named = digests.filter(among("does", wanted["undoes"])).with_columns(name="does")
+    named = NamedCommits.of(named)
     taken = candidates.take(wanted["commit"], named["commit"])
     index = taken.index(named)
     links = []
@@ -70,9 +68,3 @@ def reverts_by_content(
         if target and revert.days_after(target) <= UNDO_DAYS:
             links.append((id, Relation.REVERTS, target.id, LinkKey.CONTENT))
     return Links.of_rows(links)
-
-
-def _digest(before: str, after: str) -> pl.Expr:
-    """One number for a commit's edits, in any order. The hashes are cut so that their sum fits."""
-    edit = pl.col("file").hash(1) ^ pl.col(before).hash(2) ^ pl.col(after).hash(3)
-    return (edit // 2**20).sum()

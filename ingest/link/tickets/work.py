@@ -4,8 +4,8 @@ import polars as pl
 from polars import col
 
 from ....graph.ancestry import Ancestry
-from ....graph.model import Tie
-from ....graph.schema import Refs, Tickets, Work
+from ....graph.model import Relation, Tie
+from ....graph.schema import Links, Refs, Tickets, Work
 from ....graph.table import among
 from ..stages import GroupedCommits
 from .names import TicketMentions
@@ -17,7 +17,7 @@ MAX_TICKETS_OF_A_CHANGE = 50
 
 
 def link_work(
-    mentions: TicketMentions, commits: GroupedCommits, refs: Refs, ancestry: Ancestry
+    mentions: TicketMentions, commits: GroupedCommits, links: Links, refs: Refs, ancestry: Ancestry
 ) -> Work:
     """The commits that name a ticket, those that its pull request's merge brought, and ports.
 
@@ -34,7 +34,12 @@ def link_work(
     copies = commits.filter(~col("merge"), col("change").is_duplicated()).select("seq", "change")
     changes = pl.concat([named, merged]).join(copies, on="seq").select("change", "ticket").unique()
     changes = changes.filter(pl.len().over("change") <= MAX_TICKETS_OF_A_CHANGE)
-    ported = copies.join(changes, on="change").drop("change").sort("ticket")
+    ported = copies.join(changes, on="change").drop("change")
+    seqs = commits.filter(~col("merge")).select("id", "seq")
+    included = links.filter(relation=Relation.INCLUDES).join(seqs, left_on="target", right_on="id")
+    included = included.join(pl.concat([named, merged, ported]), on="seq").select("commit", "ticket")
+    included = included.join(seqs, left_on="commit", right_on="id").select("seq", "ticket")
+    ported = pl.concat([ported, included]).sort("ticket")
     ties = {Tie.NAMED: named, Tie.MERGED: merged, Tie.PORTED: ported}
     work = pl.concat(rows.with_columns(tie=pl.lit(tie)) for tie, rows in ties.items())
     work = work.unique(["seq", "ticket"], keep="first", maintain_order=True)

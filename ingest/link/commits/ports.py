@@ -1,0 +1,99 @@
+"""Ports: the commits that copy one other, and those that hold the work of several."""
+
+from dataclasses import dataclass
+
+import polars as pl
+from polars import col
+
+from ....graph.ancestry import Ancestry
+from ....graph.model import ChangeKey, Relation
+from ....graph.table import Table, among
+from ...model import EntityKind
+from ..stages import BlobTouches, CommitEntities, DescribedCommits
+from .history import resolve_shas
+from .merges import Contents, Footprints
+from .originals import Originals, find_originals
+
+__all__ = ["LinkedPorts", "link_ports"]
+
+# The body of a squash, which lists the commits of its branch.
+_LISTS_COMMITS = r"\n\n\* (?s:.*)\n\n\* "
+
+
+class AbsentOriginals(Table):
+    """LinkedPorts of commits that the graph lacks, which `shas` names."""
+
+    DECLARED = {"seq": pl.Int32, "shas": pl.String}
+
+
+@dataclass(frozen=True)
+class LinkedPorts:
+    copies: Originals  # the port is one change with its original
+    included: Originals  # the port holds the original's work, and perhaps more
+    absent: AbsentOriginals
+
+
+def link_ports(
+    commits: DescribedCommits,
+    entities: CommitEntities,
+    contents: Contents,
+    touches: BlobTouches,
+    ancestry: Ancestry,
+) -> LinkedPorts:
+    """A port of a merge includes what that brought. It is a copy of the merge, or of its one commit."""
+    stated, absent = _stated(commits, entities)
+    originals = find_originals(commits, stated, contents, touches, ancestry)
+    prints = Footprints([*originals["seq"], *originals["original"]], commits, touches, ancestry)
+    listing = commits.filter(among("seq", originals["seq"]))
+    squashes = set(listing.filter(col("message").str.contains(_LISTS_COMMITS))["seq"])
+    originals = originals.with_columns(
+        alone=pl.len().over("seq") == 1,
+        again=ancestry.reaches(originals["seq"], originals["original"]),
+    )
+    copies, included = [], []
+    for seq, original, key, alone, again in originals.iter_rows():
+        port, whole = prints[seq], prints[original]
+        parts = _parts_in(prints, seq, original)
+        commits_brought = [part for part in prints.brought(original) if not prints.is_merge(part)]
+        does_more = seq in squashes and whole.lines and port.lines.keys() - whole.lines.keys()
+        is_copy = alone and not does_more
+        if is_copy:
+            copies.append((seq, commits_brought[0] if len(commits_brought) == 1 else original, key))
+        if is_copy or not port.misses(whole):
+            included += [(seq, part, key) for part in parts]
+            if not again:
+                included.append((seq, original, key))
+    return LinkedPorts(Originals.of_rows(copies), Originals.of_rows(included), absent)
+
+
+def _parts_in(prints: Footprints, port: int, merge: int) -> list[int]:
+    """What a merge brought, less the commits that its port left out."""
+
+    def left_out(part: int) -> bool:
+        if prints.is_merge(part):
+            return False
+        return prints[part].meets(prints[merge]) and prints[part].misses(prints[port])
+
+    if prints[port].misses(prints[merge]):
+        return []
+    return [part for part in prints.brought(merge) if not left_out(part)]
+
+
+def _stated(
+    commits: DescribedCommits, entities: CommitEntities
+) -> tuple[Originals, AbsentOriginals]:
+    """The commits that messages say they were picked from."""
+    picks = entities.filter(kind=EntityKind.COMMIT, action=Relation.CHERRY_PICKS)
+    picks = resolve_shas(picks.select("seq", "name").unique(), commits)
+    picks = picks.join(commits.select(target="id", original="seq"), on="target", how="left")
+    known = picks.filter(col("seq") != col("original")).select("seq", "original").unique()
+    # A port of a port names both, and the nearer one says it all.
+    further = known.join(known, left_on="original", right_on="seq")
+    further = further.select("seq", original="original_right")
+    nearest = known.join(further, on=["seq", "original"], how="anti")
+    absent = picks.filter(col("original").is_null().all().over("seq") | (pl.len().over("seq") == 1))
+    absent = absent.filter(col("original").is_null())
+    return (
+        Originals.of(nearest.with_columns(key=pl.lit(ChangeKey.CHERRY_PICK))),
+        AbsentOriginals.of(absent.group_by("seq").agg(shas=col("name").sort().str.join(" "))),
+    )
