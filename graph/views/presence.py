@@ -1,13 +1,14 @@
 """Where a snapshot's changes are in effect, and what became of them."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import polars as pl
 from polars import col
 
 from ..ancestry import Ancestry
 from ..model import Kind, State
-from ..presence import Presence, States
+from ..presence import Presence, States, inclusions
 from ..schema import Changes, Commits, Links, Parents, Refs
 from ..snapshot import Snapshot, per_snapshot
 from ..table import Id, among
@@ -15,8 +16,8 @@ from .packages import first_shipments
 from .scope import commit_table
 
 __all__ = [
-    "BranchStates", "Outcomes", "ancestry", "branch_states", "numbered_refs", "outcomes",
-    "presence_at", "presence_in_refs", "with_ports",
+    "Arrival", "BranchStates", "Outcomes", "ancestry", "arrivals", "branch_states",
+    "numbered_refs", "outcomes", "presence_at", "presence_in_refs", "with_ports",
 ]  # fmt: skip
 
 
@@ -33,7 +34,16 @@ class Outcomes(Commits):
 class BranchStates(States):
     """What became of a change on a branch. `commit` is the last of its commits there."""
 
-    DECLARED = {"branch": Id, "commit": Id}
+    DECLARED = {"branch": Id, "commit": Id, "main": pl.Boolean, "maintained": pl.Boolean}
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A release, the commits that it was the first to have, and how many changes it has in all."""
+
+    release: str
+    commits: list[str]
+    changes: int
 
 
 @per_snapshot
@@ -80,14 +90,49 @@ def outcomes(snapshot: Snapshot, commits: pl.DataFrame, paths: Iterable[str] = (
     return Outcomes.of(rows.with_columns(shipped_as=by_another))
 
 
+def arrivals(snapshot: Snapshot, changes: Outcomes) -> list[Arrival]:
+    """The first release of each of these changes and of each of their ports, the earliest first."""
+    commits, members = commit_table(snapshot), with_ports(snapshot, changes)
+    including = inclusions(commits, snapshot.table(Links)).filter(
+        among("change", members["change"])
+    )
+    carriers = pl.concat([members["seq", "change"], including["seq", "change"]])
+    firsts = snapshot.table(Changes).filter(among("id", members["change"]))
+    firsts = pl.concat(
+        [
+            firsts.select("release", change="id", commit="shipped_as"),
+            carriers.join(commits, on="seq").select("release", "change", commit="id"),
+        ]
+    ).drop_nulls()
+    if firsts.is_empty():
+        return []
+    live, in_effect = presence_in_refs(snapshot).live, dict.fromkeys(members["change"], 0)
+    for seq, change in members["seq", "change"].rows():
+        in_effect[change] |= live[seq]
+    refs = numbered_refs(snapshot).select("bit", "date", release="id")
+    found = []
+    for rows in refs.join(firsts, on="release").sort("date", "bit").partition_by("release"):
+        release, bit = rows["release", "bit"].row(0)
+        there = {change for change, tips in in_effect.items() if tips >> bit & 1}
+        if new := sorted({id for change, id in rows["change", "commit"].rows() if change in there}):
+            found.append(Arrival(release, new, len(there)))
+    return found
+
+
 def branch_states(snapshot: Snapshot, commits: pl.DataFrame) -> BranchStates:
-    """The state of these commits' changes on each branch: the main line, then the newest first."""
+    """The state of these commits' changes on each branch.
+
+    The main line comes first, then release branches and then the others, each newest first.
+    """
     members = with_ports(snapshot, commits)
     branches = numbered_refs(snapshot).filter(
         among("repository", members["repository"]), kind=Kind.BRANCH
     )
-    branches = branches.sort("main", "date", "id", descending=True)
-    branches = branches.select(col("bit").cast(pl.Int32), branch="id")
+    # An old release branch may have the latest commit.
+    series = col("name").str.extract_all(r"\d{1,9}").cast(pl.List(pl.Int32))
+    series = pl.when("maintained").then(series)
+    branches = branches.sort("main", "maintained", series, "date", "id", descending=True)
+    branches = branches.select(col("bit").cast(pl.Int32), "main", "maintained", branch="id")
     states = presence_in_refs(snapshot).states(branches.join(members["seq", "change"], how="cross"))
     rows = branches.join(states, on="bit", maintain_order="left_right")
     return BranchStates.of(

@@ -1,19 +1,31 @@
 """A ticket's work: what was done for it, and what became of that."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import polars as pl
 from polars import col
 
-from ..model import Kind, Relation
+from ..model import Kind, Relation, State
 from ..schema import Commits, Links, Tickets, Work
 from ..snapshot import Snapshot
 from ..table import among
-from .presence import Outcomes, outcomes
+from .presence import Arrival, Outcomes, arrivals, outcomes
 from .scope import commit_table, row_of
 from .search import resolve
 
-__all__ = ["Reversal", "TicketWork", "ticket_work"]
+__all__ = ["Reversal", "TicketOutcome", "TicketWork", "ticket_work"]
+
+
+class TicketOutcome(StrEnum):
+    """What became of a ticket's work on the main line."""
+
+    LANDED = "landed"
+    RELANDED = "reverted and re-landed"
+    PARTLY_REVERTED = "partly reverted"
+    REVERTED = "reverted"
+    ELSEWHERE = "not on the main line"
+    UNKNOWN = "unknown"  # only a text has it, and a text shows no branches
 
 
 @dataclass(frozen=True)
@@ -33,10 +45,18 @@ class TicketWork:
     name: str
     url: str | None
     catch_all: bool
+    outcome: TicketOutcome
+    releases: list[Arrival]  # each that first had one of `efforts` or a port, the earliest first
     commits: Commits  # with their ports; merges only if the ticket has nothing else
     merges: Commits  # the others
     changes: Outcomes
+    efforts: Outcomes  # the changes, less those that only revert others of them
     reversals: list[Reversal]
+
+    @property
+    def first_release(self) -> str | None:
+        """The earliest release in which any of the work is in effect."""
+        return self.releases[0].release if self.releases else None
 
 
 def ticket_work(snapshot: Snapshot, name: str) -> TicketWork:
@@ -48,17 +68,39 @@ def ticket_work(snapshot: Snapshot, name: str) -> TicketWork:
     )
     only_merges_it = col("merge") & ~col("merge").all()
     commits = Commits.of(own.filter(~only_merges_it))
-    changes = outcomes(snapshot, commits)
+    links = snapshot.table(Links)
+    inner = links.filter(among("target", commits["id"])).join(
+        commits.select("change", commit="id"), on="commit"
+    )
+    # A port of a whole pull request is no further change.
+    whole_ports = inner.filter(relation=Relation.INCLUDES)["change"]
+    changes = outcomes(snapshot, commits.filter(~among("change", whole_ports)))
+    reverts = among("change", inner.filter(relation=Relation.REVERTS)["change"])
+    efforts = Outcomes.of(changes.filter(~reverts))
+    if efforts["shipped"].is_null().all():  # then no release is any different for their reverts
+        changes = changes.with_columns(pl.when(~reverts).then(col("shipped", "shipped_as")))
     return TicketWork(
         id=id,
         name=ticket["name"],
         url=ticket["url"],
         catch_all=ticket["catch_all"],
+        outcome=_outcome(set(efforts["state"])),
+        releases=arrivals(snapshot, efforts),
         commits=commits,
         merges=Commits.of(own.filter(only_merges_it)),
-        changes=changes,
-        reversals=_reversals(snapshot.table(Links), changes["id"]),
+        changes=Outcomes.of(changes),
+        efforts=efforts,
+        reversals=_reversals(links, changes["id"]),
     )
+
+
+def _outcome(states: set[str | None]) -> TicketOutcome:
+    standing = states & {State.PRESENT, State.RELANDED, State.RELAND_ONLY}
+    if State.REVERTED in states:
+        return TicketOutcome.PARTLY_REVERTED if standing else TicketOutcome.REVERTED
+    if standing:
+        return TicketOutcome.RELANDED if State.RELANDED in states else TicketOutcome.LANDED
+    return TicketOutcome.ELSEWHERE if State.ABSENT in states else TicketOutcome.UNKNOWN
 
 
 def _reversals(links: Links, commits: pl.Series) -> list[Reversal]:

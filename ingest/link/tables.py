@@ -63,7 +63,7 @@ from .commits.changes import link_changes
 from .commits.describe import describe_commits
 from .commits.history import link_history
 from .commits.links import link_commits
-from .commits.merges import contents_of
+from .commits.merges import digest_edits
 from .commits.noise import mark_noise
 from .commits.ports import link_ports
 from .commits.ranking import mark_ranked
@@ -120,8 +120,9 @@ def link(facts: Facts, config: Config) -> TableSet:
         described = describe_commits(
             history.commits, facts[MessageKinds], facts[Diffs], entities, touches, people.roles
         )
-        described, contents = mark_noise(described, touches), contents_of(described, touches, ancestry)
-        ports = link_ports(described, entities, contents, touches, ancestry)
+        described = mark_noise(described, touches)
+        digests = digest_edits(described, touches, ancestry)
+        ports = link_ports(described, entities, digests, touches, ancestry)
         commits = link_changes(described, ports, ancestry)
         commits = mark_ranked(commits, touches, people.people)
         linking_symbols = aside.submit(
@@ -138,12 +139,13 @@ def link(facts: Facts, config: Config) -> TableSet:
 
         on_tickets = resolve_tickets(entities, facts.sources)
         tickets = link_tickets(on_tickets, commits, facts.sources, config)
-        links = link_commits(commits, entities, touches, _by_ticket(on_tickets, tickets), ancestry)
+        by_ticket = _by_ticket(on_tickets, tickets)
+        links = link_commits(commits, entities, touches, digests, ports, by_ticket, ancestry)
         linked_refs = link_refs(history, commits, touches)
         refs = linked_refs.refs
         contents = link_contents(commits, history.origins, touches, linked_refs)
         shipping = link_shipping(commits, links, linked_refs, contents, ancestry)
-        work = link_work(on_tickets, commits, refs, ancestry)
+        work = link_work(on_tickets, commits, links, refs, ancestry)
 
         on_files = resolve_files(entities, edits.names, edits.edited)
         files = with_named_files(edits.files, on_files)

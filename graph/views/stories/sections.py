@@ -18,6 +18,8 @@ __all__ = [
     "symbol_list", "total",
 ]  # fmt: skip
 
+_ABSENT_NAMED = 20
+
 
 def change_list(snapshot: Snapshot, changes: Outcomes, title: str = "Changes") -> Section:
     rows = changes.select(
@@ -51,7 +53,7 @@ def commit_list(snapshot: Snapshot, commits: pl.DataFrame, title: str = "Commits
 def link_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
     """What these commits revert, re-land or fix, and what does so to them."""
     links = snapshot.table(Links).filter(
-        col("relation") != Relation.CHERRY_PICKS,
+        ~among("relation", [Relation.CHERRY_PICKS, Relation.INCLUDES]),
         among("commit", commits["id"]) | among("target", commits["id"]),
     )
     rows = links.join(commit_table(snapshot), left_on="commit", right_on="id")
@@ -70,17 +72,28 @@ def link_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
 def branches(
     snapshot: Snapshot, commits: pl.DataFrame, title: str = "Branches", key: str = ""
 ) -> Section:
-    """The net state of these commits' changes on each branch that has had any of them."""
+    """The net state of these commits' changes on the main line and the release branches.
+
+    Other branches are only counted, unless they alone have had any of the changes.
+    """
     states = branch_states(snapshot, commits)
-    had = states.filter((col("state") != State.ABSENT).any().over("branch"))
+    ever = (col("state") != State.ABSENT).any().over("branch")
+    lasting = col("main") | col("maintained")
+    had = states.filter(ever, lasting | ~(ever & lasting).any())
     if states["change"].n_unique() == 1:
         table = named(snapshot, had.select("branch", "state", "commit"), "branch", "commit")
     else:
         counts = {str(state): col("state").eq(state).sum().replace(0, None) for state in State}
         table = named(snapshot, had.group_by("branch", maintain_order=True).agg(**counts), "branch")
-    lacking = states["branch"].n_unique() - table.height
-    note = f"Absent from {count(lacking, 'other branch', 'other branches')}." if lacking else ""
-    return Section(title, table, note, key=key)
+    absent = states.filter(lasting, ~ever).select("branch").unique(maintain_order=True)
+    folded = states.filter(ever)["branch"].n_unique() - table.height
+    notes = []
+    if names := named(snapshot, absent, "branch")["branch"].to_list():
+        older = f" and {len(names) - _ABSENT_NAMED:,} older" if len(names) > _ABSENT_NAMED else ""
+        notes.append(f"Absent from {', '.join(names[:_ABSENT_NAMED])}{older}.")
+    if folded:
+        notes.append(f"Not shown: {count(folded, 'other branch', 'other branches')} with it.")
+    return Section(title, table, " ".join(notes), key=key)
 
 
 def symbol_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import polars as pl
 from polars import col
 
-from ...model import Kind, Relation, Role
+from ...model import Kind, Relation, Role, State
 from ...report import Report, Section
 from ...schema import Files, Links, Mentions, Messages, Parents, Roles, Sources, Touches
 from ...snapshot import Snapshot
 from ...table import among
 from ..analyses import tickets_of, touched_files
 from ..packages import shipping_facts
-from ..presence import outcomes, with_ports
+from ..presence import Arrival, outcomes, with_ports
 from ..scope import commit_table
-from ..tickets import Reversal, ticket_work
+from ..tickets import Reversal, TicketOutcome, TicketWork, ticket_work
 from ..wording import count, dated, facts, filled, label, named, period, pointer, tally
 from .sections import branches, change_list, link_list, symbol_list
 
@@ -22,6 +22,8 @@ __all__ = ["Message", "change_story", "commit_story", "message", "ticket_story"]
 
 _LONGEST_MESSAGE = 5000
 _TARGETS_FOLLOWED = 3
+_PORTS_NAMED = 2
+_RELEASES_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,18 @@ def message(snapshot: Snapshot, commit: str) -> Message:
 def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
     work = ticket_work(snapshot, id)
     commits, changes, merged_by = work.commits, work.changes, work.merges["id"].last()
-    names = named(snapshot, changes, "shipped", "author")
     size = f"{count(changes.height, 'change')} in {count(commits.height, 'commit')}"
     lines = {
+        "Outcome": _ticket_outcome(work),
+        "Reverted": _reverted(snapshot, work.reversals),
+        "First shipped": work.first_release
+        and (_arrived(snapshot, work, work.releases[0]), work.first_release),
+        "Also shipped": _also_shipped(snapshot, work),
         "Work": (size, None, work.url),
         "Merged by": merged_by and (dated(snapshot, str(merged_by)), merged_by),
         "Catch-all": work.catch_all and "unrelated work names it, so rankings leave it out",
-        "Reverted": _reverted(snapshot, work.reversals),
-        "Main line": tally(changes["state"]),
-        "First shipped": tally(names["shipped"]),
-        "By": tally(names["author"]),
+        "Main line": tally(work.efforts["state"]),
+        "By": tally(named(snapshot, changes, "author")["author"]),
         "Period": period(changes),
     }
     return Report(
@@ -62,7 +66,7 @@ def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
         filled(
             change_list(snapshot, changes),
             link_list(snapshot, commits),
-            branches(snapshot, commits),
+            branches(snapshot, work.efforts),
             symbol_list(snapshot, commits),
             Section("Files", touched_files(snapshot, commits)),
             Section(
@@ -70,6 +74,37 @@ def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
             ),
         ),
     )
+
+
+def _ticket_outcome(work: TicketWork) -> str | None:
+    if work.outcome == TicketOutcome.UNKNOWN:
+        return None
+    if work.releases:
+        shipped = "but it shipped" if work.outcome == TicketOutcome.REVERTED else "and shipped"
+        waiting = work.efforts.filter(col("shipped").is_null(), state=State.PRESENT).height
+        rest = f"; no release has {count(waiting, 'of its changes', 'of its changes')}"
+        return f"{work.outcome}, {shipped}{rest if waiting else ''}"
+    return f"{work.outcome}, and in no release"
+
+
+def _arrived(snapshot: Snapshot, work: TicketWork, arrival: Arrival) -> str:
+    """The release, with the ports that took the work there and how much of it."""
+    text = label(snapshot, arrival.release)
+    ports = [id for id in arrival.commits if id not in work.efforts["id"]]
+    if 0 < len(ports) <= _PORTS_NAMED:
+        text += ", as " + " and ".join(label(snapshot, id) for id in ports)
+    standing = work.efforts.filter(col("shipped").is_not_null() | col("state").eq(State.PRESENT))
+    if arrival.changes < standing.height:
+        text += f" ({arrival.changes:,} of {standing.height:,} changes)"
+    return text
+
+
+def _also_shipped(snapshot: Snapshot, work: TicketWork) -> str:
+    later = work.releases[1:]
+    lines = [_arrived(snapshot, work, arrival) for arrival in later[:_RELEASES_LISTED]]
+    if len(later) > _RELEASES_LISTED:
+        lines.append(f"and {len(later) - _RELEASES_LISTED:,} more")
+    return "\n".join(lines)
 
 
 def _reverted(snapshot: Snapshot, reversals: list[Reversal], most: int = 5) -> str:
@@ -186,7 +221,27 @@ def _whereabouts(snapshot: Snapshot, commits: pl.DataFrame) -> list[Section]:
         subject="subject",
     )
     same = Section("Commits of this change", named(snapshot, rows, "commit", "release"))
-    return [same, link_list(snapshot, commits), branches(snapshot, commits)]
+    return [
+        same,
+        _inclusions(snapshot, commits),
+        link_list(snapshot, commits),
+        branches(snapshot, commits),
+    ]
+
+
+def _inclusions(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
+    """The ports that include these commits with other work, and what these commits include."""
+    links = snapshot.table(Links).filter(
+        among("commit", commits["id"]) | among("target", commits["id"]), relation=Relation.INCLUDES
+    )
+    parts = commit_table(snapshot).filter(~col("merge") | among("id", commits["id"]))
+    rows = links.join(parts.select("subject", target="id", part="seq"), on="target")
+    rows = rows.join(commit_table(snapshot).select("seq", "release", commit="id"), on="commit")
+    rows = rows.sort("seq", "part").select("release", "subject", port="commit", includes="target")
+    rows = named(
+        snapshot, rows["port", "release", "includes", "subject"], "port", "release", "includes"
+    )
+    return Section("Ported together", rows)
 
 
 def _files(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:

@@ -18,7 +18,9 @@ __all__ = ["check_reverts", "reverts_through_merges"]
 
 _UNDO = r"(?:revert|back\w*[- ]?out|undo|roll\w*[- ]?back)"
 # Outside the subject that it quotes.
-_PARTLY = rf"(?i)\b(?:partial(?:ly)?|partly|in part)\b|{_UNDO}\w* (?:a |the )?(?:part|some|half)s? of"
+_PARTLY = (
+    rf"(?i)\b(?:partial(?:ly)?|partly|in part)\b|{_UNDO}\w* (?:a |the )?(?:part|some|half)s? of"
+)
 
 
 def check_reverts(

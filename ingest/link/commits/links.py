@@ -11,7 +11,7 @@ from ..stages import BlobTouches, CommitEntities, GroupedCommits
 from .candidates import Candidates, NamedCommits
 from .claims import check_reverts, reverts_through_merges
 from .history import resolve_shas
-from .merges import Contents
+from .merges import Digests
 from .ports import LinkedPorts
 from .relands import relands_by_patch, relands_by_revert, relands_by_rework
 from .reverts import reverts_by_content, reverts_by_ticket
@@ -34,7 +34,7 @@ def link_commits(
     commits: GroupedCommits,
     entities: CommitEntities,
     touches: BlobTouches,
-    contents: Contents,
+    digests: Digests,
     ports: LinkedPorts,
     tickets: NamedCommits,
     ancestry: Ancestry,
@@ -50,7 +50,7 @@ def link_commits(
         links = _add(links, Links.of(weaker.join(claims, on=["commit", "relation"], how="anti")))
 
     no_bumps = commits.filter(pl.col("noise").ne_missing(Noise.VERSION_BUMP))
-    undone = reverts_by_content(GroupedCommits.of(no_bumps), contents, candidates)
+    undone = reverts_by_content(GroupedCommits.of(no_bumps), digests, candidates)
     # A revert of a pull request quotes its title, which one of its commits may have too.
     of_merge = among("target", commits.filter("merge")["id"])
     undone = undone.filter(of_merge | ~among("commit", links["commit"]))

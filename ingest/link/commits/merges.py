@@ -11,7 +11,7 @@ from ....graph.ancestry import Ancestry
 from ....graph.table import Table, among
 from ..stages import BlobTouches, OrderedCommits
 
-__all__ = ["Contents", "Footprint", "Footprints", "contents_of"]
+__all__ = ["Digests", "Footprint", "Footprints", "digest_edits"]
 
 
 @dataclass(frozen=True)
@@ -81,13 +81,13 @@ class Footprints:
         return Footprint({file: counts for file, counts in lines.items() if file not in unchanged})
 
 
-class Contents(Table):
+class Digests(Table):
     """A digest of what a commit does to the content of its files, and one of the opposite."""
 
     DECLARED = {"seq": pl.Int32, "does": pl.UInt64, "undoes": pl.UInt64}
 
 
-def contents_of(commits: OrderedCommits, touches: BlobTouches, ancestry: Ancestry) -> Contents:
+def digest_edits(commits: OrderedCommits, touches: BlobTouches, ancestry: Ancestry) -> Digests:
     """Those of each commit, and of each merge that brought several."""
     edits = touches.select("seq", "file", "old_blob", "blob")
     merges = commits.filter("merge")["seq"]
@@ -99,7 +99,7 @@ def contents_of(commits: OrderedCommits, touches: BlobTouches, ancestry: Ancestr
         net = brought.group_by("merge", "file").agg(col("old_blob").first(), col("blob").last())
         edits = pl.concat([edits, net.rename({"merge": "seq"})])
     edits = edits.filter(col("old_blob").ne_missing(col("blob")))
-    return Contents.of(
+    return Digests.of(
         edits.group_by("seq").agg(
             does=_digest("old_blob", "blob"), undoes=_digest("blob", "old_blob")
         )

@@ -13,7 +13,7 @@ from ....graph.ancestry import Ancestry
 from ....graph.model import ChangeKey, Noise
 from ....graph.table import Table, among
 from ..stages import BlobTouches, DescribedCommits
-from .merges import Contents, Footprint, Footprints
+from .merges import Digests, Footprint, Footprints
 from .titles import read_titles
 
 __all__ = ["Originals", "find_originals"]
@@ -32,7 +32,7 @@ class Originals(Table):
 def find_originals(
     commits: DescribedCommits,
     stated: Originals,
-    contents: Contents,
+    digests: Digests,
     touches: BlobTouches,
     ancestry: Ancestry,
 ) -> Originals:
@@ -46,7 +46,7 @@ def find_originals(
 
     shortlists = [
         _same_request(ports, sources),
-        _same_content(ports, sources.filter("merge"), contents),
+        _same_content(ports, sources.filter("merge"), digests),
         _same_title(ports, sources.filter("main")),
     ]
     pairs = pl.concat(shortlists, how="diagonal").filter(col("seq") != col("original"))
@@ -94,11 +94,11 @@ def _confirm_requests(pairs: pl.DataFrame, prints: Footprints) -> list[tuple[int
     ]
 
 
-def _same_content(ports: pl.DataFrame, merges: pl.DataFrame, contents: Contents) -> pl.DataFrame:
+def _same_content(ports: pl.DataFrame, merges: pl.DataFrame, digests: Digests) -> pl.DataFrame:
     """Each port with the merge that made just the same of the same files."""
-    digests = ["repository", "does"]
-    merged = merges.join(contents, on="seq").unique(digests, keep="none")
-    pairs = ports.join(contents, on="seq").join(merged.select(*digests, original="seq"), on=digests)
+    effect = ["repository", "does"]
+    merged = merges.join(digests, on="seq").unique(effect, keep="none")
+    pairs = ports.join(digests, on="seq").join(merged.select(*effect, original="seq"), on=effect)
     return pairs.select("seq", "original", key=pl.lit(ChangeKey.PATCH))
 
 

@@ -11,7 +11,7 @@ from ....graph.table import Table, among
 from ...model import EntityKind
 from ..stages import BlobTouches, CommitEntities, DescribedCommits
 from .history import resolve_shas
-from .merges import Contents, Footprints
+from .merges import Digests, Footprints
 from .originals import Originals, find_originals
 
 __all__ = ["LinkedPorts", "link_ports"]
@@ -36,13 +36,13 @@ class LinkedPorts:
 def link_ports(
     commits: DescribedCommits,
     entities: CommitEntities,
-    contents: Contents,
+    digests: Digests,
     touches: BlobTouches,
     ancestry: Ancestry,
 ) -> LinkedPorts:
     """A port of a merge includes what that brought. It is a copy of the merge, or of its one commit."""
     stated, absent = _stated(commits, entities)
-    originals = find_originals(commits, stated, contents, touches, ancestry)
+    originals = find_originals(commits, stated, digests, touches, ancestry)
     prints = Footprints([*originals["seq"], *originals["original"]], commits, touches, ancestry)
     listing = commits.filter(among("seq", originals["seq"]))
     squashes = set(listing.filter(col("message").str.contains(_LISTS_COMMITS))["seq"])

@@ -18,7 +18,9 @@ def mark_ranked(commits: GroupedCommits, touches: Touches, people: People) -> Gr
     a change in parts that share no file, each part is ranked. Merges, noise and bots never are.
     """
     # A port of a whole merge repeats the commits that the merge brought.
-    fit = commits.filter(~col("merge"), ~col("merge").first().over("change"), col("noise").is_null())
+    fit = commits.filter(
+        ~col("merge"), ~col("merge").first().over("change"), col("noise").is_null()
+    )
     fit = fit.select("change", "main", commit="id")
     fit = fit.sort(~col("main").fill_null(False), maintain_order=True)
     firsts = fit.filter(col("change").is_first_distinct())

@@ -7,7 +7,7 @@ from ....graph.schema import Links
 from ....graph.table import among
 from ..stages import GroupedCommits
 from .candidates import Candidate, Candidates, NamedCommits
-from .merges import Contents
+from .merges import Digests
 
 __all__ = ["reverts_by_content", "reverts_by_ticket"]
 
@@ -50,13 +50,11 @@ def _takes_out(revert: Candidate, target: Candidate) -> bool:
     )
 
 
-def reverts_by_content(
-    commits: GroupedCommits, contents: Contents, candidates: Candidates
-) -> Links:
+def reverts_by_content(commits: GroupedCommits, digests: Digests, candidates: Candidates) -> Links:
     """Commits that put each file of a recent ancestor, or of all that it merged, back as it was."""
-    digests = contents.join(commits.select("seq", "merge", commit="id"), on="seq")
-    wanted = digests.filter(~pl.col("merge"), among("undoes", digests["does"]))
-    named = digests.filter(among("does", wanted["undoes"])).with_columns(name="does")
+    edits = digests.join(commits.select("seq", "merge", commit="id"), on="seq")
+    wanted = edits.filter(~pl.col("merge"), among("undoes", edits["does"]))
+    named = edits.filter(among("does", wanted["undoes"])).with_columns(name="does")
     named = NamedCommits.of(named)
     taken = candidates.take(wanted["commit"], named["commit"])
     index = taken.index(named)

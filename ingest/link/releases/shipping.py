@@ -78,7 +78,8 @@ def link_shipping(
     rows = rows.with_columns(held=first_places(presence.held), live=first_places(presence.live))
     holding = rows.drop_nulls("held").sort("rank", "held").unique("seq", keep="first")
     held = members.join(holding, on="seq", how="left", maintain_order="left")["held"]
-    shipments = _shipments(rows, releases)
+    carriers = presence.carriers(rows["seq"], releases["seq"].replace(bits).gather(rows["live"]))
+    shipments = _shipments(rows.with_columns(id=commits["id"].gather(carriers)), releases)
     tips = main_lines.select("repository", bit=col("seq").replace_strict(bits, default=None))
     return Shipping(
         FirstReleases.of(releases["id"].gather(held).to_frame("release")),

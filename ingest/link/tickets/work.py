@@ -37,7 +37,9 @@ def link_work(
     ported = copies.join(changes, on="change").drop("change")
     seqs = commits.filter(~col("merge")).select("id", "seq")
     included = links.filter(relation=Relation.INCLUDES).join(seqs, left_on="target", right_on="id")
-    included = included.join(pl.concat([named, merged, ported]), on="seq").select("commit", "ticket")
+    included = included.join(pl.concat([named, merged, ported]), on="seq").select(
+        "commit", "ticket"
+    )
     included = included.join(seqs, left_on="commit", right_on="id").select("seq", "ticket")
     ported = pl.concat([ported, included]).sort("ticket")
     ties = {Tie.NAMED: named, Tie.MERGED: merged, Tie.PORTED: ported}
