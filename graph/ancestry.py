@@ -50,7 +50,7 @@ class Ancestry:
         return pl.Series([brought_by.get(seq) for seq in range(self.size)], dtype=pl.Int32)
 
     def brought_by(self, merges: Iterable[int]) -> dict[int, list[int]]:
-        """For each merge, the commits that it reaches and its first parent does not, oldest first."""
+        """For each merge, what it reaches and its first parent does not, oldest first."""
         brought: dict[int, list[int]] = {merge: [] for merge in merges}
         if not brought:
             return brought

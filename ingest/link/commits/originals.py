@@ -21,6 +21,7 @@ __all__ = ["Originals", "find_originals"]
 NEAREST_TITLES = 4  # how many commits of its title are tried on each side of a port
 TITLE_DAYS = 365  # how far from its original a port may be that has only the title to show
 TELLING_TITLE = 20  # unrelated work often shares a title of fewer characters
+TELLING_SIZE = 10  # and the same counts of lines, where those come to less
 
 
 class Originals(Table):
@@ -37,7 +38,7 @@ def find_originals(
     ancestry: Ancestry,
 ) -> Originals:
     """The `stated` ones and, for each other commit, those that the surest evidence gives."""
-    rows = commits.select("seq", "repository", "merge", "main", "author", "committed", "noise")
+    rows = commits.select("seq", "repository", "merge", "main", "committed", "noise")
     rows = rows.hstack(read_titles(commits).drop("seq")).filter(col("main").is_not_null())
     # Where the main line merges its release branches, it holds their ports too.
     says_so = col("marked") | (col("claimed").list.len() > 0) | (col("inherited").list.len() > 1)
@@ -121,22 +122,22 @@ def _same_title(ports: pl.DataFrame, sources: pl.DataFrame) -> pl.DataFrame:
     pairs = pl.DataFrame(near, schema={"seq": pl.Int32, "original": pl.Int32}, orient="row")
     pairs = pairs.join(ports, on="seq").join(sources, left_on="original", right_on="seq")
     pairs = pairs.with_columns(apart=(col("committed") - col("committed_right")).abs())
-    by_its_author = col("author") == col("author_right")
     pairs = pairs.filter(
         col("apart") <= TITLE_DAYS * 86_400,
-        col("marked") | (col("telling") & (by_its_author | col("merge_right"))),
+        col("marked") | (col("telling") & col("merge_right")),
     )
     return pairs.sort("seq", "apart", "original").select(
-        "seq", "original", key=pl.lit(ChangeKey.TITLE), may_differ=col("marked") & col("telling")
+        "seq", "original", "marked", "telling", key=pl.lit(ChangeKey.TITLE)
     )
 
 
 def _confirm_titles(pairs: pl.DataFrame, prints: Footprints) -> list[tuple[int, int, str]]:
     """For each port, the one of its namesakes whose diff is most like its own, if any is."""
     best: dict[int, tuple[tuple[float, int], int]] = {}
-    for seq, original, may_differ in pairs.select("seq", "original", "may_differ").iter_rows():
+    for seq, original, marked, telling in pairs["seq", "original", "marked", "telling"].rows():
         ours, theirs = prints[seq], prints[original]
-        if (ours.lines and ours == theirs) or (may_differ and _alike(ours, theirs)):
+        same_counts = ours == theirs and ours.size >= (1 if telling else TELLING_SIZE)
+        if same_counts or (marked and telling and _alike(ours, theirs)):
             distance = (-ours.overlap(theirs), abs(ours.size - theirs.size))
             if seq not in best or distance < best[seq][0]:
                 best[seq] = distance, original

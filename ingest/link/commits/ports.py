@@ -40,7 +40,10 @@ def link_ports(
     touches: BlobTouches,
     ancestry: Ancestry,
 ) -> LinkedPorts:
-    """A port of a merge includes what that brought. It is a copy of the merge, or of its one commit."""
+    """A port of a merge includes what that brought.
+
+    It is a copy of the merge or, if that brought one commit, of that commit.
+    """
     stated, absent = _stated(commits, entities)
     originals = find_originals(commits, stated, digests, touches, ancestry)
     prints = Footprints([*originals["seq"], *originals["original"]], commits, touches, ancestry)

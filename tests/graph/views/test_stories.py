@@ -96,9 +96,9 @@ def test_a_ticket_counts_changes_and_finds_their_releases_through_ports(repo, bu
     assert (short(rework), "relands", short(first)) in rows(
         story, "Reverts", "commit", "relation", "target"
     )
-    assert rows(story, "Branches", "branch", "present", "re-land only") == [
-        ("main", 3, None),
-        ("stable", 2, 1),
+    assert rows(story, "Branches", "branch", "present", "re-landed", "re-land only") == [
+        ("main", 2, 1, None),
+        ("stable", 2, None, 1),
     ]
 
 
