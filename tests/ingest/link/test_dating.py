@@ -1,0 +1,113 @@
+"""When a flag came and went, judged by its name as well as by its definitions."""
+
+import polars as pl
+
+from commitkg.graph.views.releases import compare
+from commitkg.graph.views.stories import show
+from histories import prose
+from reports import fact, rows, short
+
+
+def events(graph, id):
+    found = graph.snapshot.table("events").filter(symbol=f"flag/{id}")
+    return found.select(pl.col("commit").str.strip_prefix("commit/"), "action").rows()
+
+
+def exists(graph, id):
+    return graph.snapshot.table("symbols").filter(id=f"flag/{id}")["exists"].item()
+
+
+def table(*names):
+    return "".join(f'  {{"{name}", no_argument, 0, 0}},\n' for name in names)
+
+
+def by_hand(*names):
+    return "".join(f'  if (is_option(arg, "{name}")) {{}}\n' for name in names)
+
+
+def test_a_name_is_dated_by_the_file_that_first_held_it(repo, build):
+    first = repo.commit("Script", {"run.sh": "echo $WICK_LOG\n", "a.c": prose("a")})
+    repo.git("tag", "v1.0")
+    repo.commit("Read it in C too", {"a.c": prose("a") + 'getenv("WICK_LOG");\n'})
+    repo.commit("Drop the script", {"run.sh": None})
+    graph = build(repo)
+    assert events(graph, "WICK_LOG") == [(first, "adds")]
+    assert rows(compare(graph.snapshot, "v1.0", "main"), "Flags", "name") == []
+
+
+def test_a_rewrite_into_another_file_is_no_origin(repo, build):
+    first = repo.commit("Glow", {"old.c": prose("old") + by_hand("glow")})
+    second = repo.commit("Dim", {"old.c": prose("old") + by_hand("glow", "dim-slowly")})
+    repo.commit("Use getopt", {"old.c": prose("old"), "new.c": table("glow", "dim-slowly")})
+    graph = build(repo)
+    assert events(graph, "--glow") == [(first, "adds")]
+    assert events(graph, "--dim-slowly") == [(second, "adds")]
+
+
+def test_an_ordinary_word_may_have_meant_something_else(repo, build):
+    code = 'log("timeout");\n' + prose("a")
+    repo.commit("Log it", {"a.c": code, "b.c": by_hand("timeout")})
+    added = repo.commit("Limit it", {"a.c": code + table("timeout")})
+    assert events(build(repo), "--timeout") == [(added, "adds")]
+
+
+def test_a_flag_that_left_and_came_back_has_both_events(repo, build):
+    def code(options, features):
+        return {"main.c": table("glow", *options) + prose("main") + by_hand(*features)}
+
+    added = repo.commit("Agent", code(["agent"], []))
+    removed = repo.commit("Make it a feature", code([], ["agent"]))
+    repo.git("tag", "v2.0")
+    back = repo.commit("Promote it", code(["agent"], []))
+    repo.git("tag", "v3.0")
+    graph = build(repo)
+    assert events(graph, "--agent") == [(added, "adds"), (removed, "removes"), (back, "adds")]
+    line = fact(show(graph.snapshot, "--agent"), "Back since")
+    assert line.startswith(short(back))
+    assert "in v3.0" in line
+
+
+def test_a_name_is_removed_when_its_last_use_goes(repo, build):
+    build_file = "project(lamp)\n%s"
+    files = {"CMakeLists.txt": build_file % 'option(USE_OIL "x" ON)\n', "a.c": "#if USE_OIL\n"}
+    added = repo.commit("Start", files | {"b.c": 'getenv("WICK_LOG");\n'})
+    repo.git("tag", "v1.0")
+    always = build_file % "add_definitions(-DUSE_OIL)\n"
+    repo.commit("Remove the USE_OIL option", {"CMakeLists.txt": always})
+    graph = build(repo)
+    assert (events(graph, "USE_OIL"), exists(graph, "USE_OIL")) == ([(added, "adds")], True)
+    assert rows(compare(graph.snapshot, "v1.0", "main"), "Flags", "name") == []
+
+    repo.commit("Stop setting it", {"CMakeLists.txt": build_file % ""})
+    gone = repo.commit("Tidy", {"a.c": "// USE_OIL was here\n"})
+    graph = build(repo)
+    assert events(graph, "USE_OIL") == [(added, "adds"), (gone, "removes")]
+    assert exists(graph, "USE_OIL") is False
+
+
+def test_an_option_that_the_code_still_names_is_unknown(repo, build):
+    repo.commit("Start", {"a.c": table("glow", "dim-slowly"), "b.c": 'run("--dim-slowly");\n'})
+    repo.commit("Remove the --dim-slowly option", {"a.c": table("glow")})
+    graph = build(repo)
+    assert [action for _, action in events(graph, "--dim-slowly")] == ["adds"]
+    assert exists(graph, "--dim-slowly") is None
+    story = show(graph.snapshot, "--dim-slowly")
+    assert fact(story, "Status").startswith("unknown")
+    assert rows(story, "Files", "file") == ["b.c"]
+
+
+def test_a_name_that_the_code_never_held_is_no_flag(repo, build):
+    repo.commit("Add the --no-such option and the NO_SUCH_THING env var", {"a.c": table("glow")})
+    assert build(repo).snapshot.table("symbols")["name"].to_list() == ["--glow"]
+
+
+def test_two_repositories_share_a_variable_but_not_an_option(repo, build, tmp_path):
+    code = table("glow") + 'getenv("WICK_LOG");\n'
+    first = repo.commit("Start", {"a.c": code + table("dim")})
+    other = type(repo)(tmp_path / "other")
+    second = other.commit("Begin", {"b.c": code})
+    graph = build(repo, other)
+    assert events(graph, "--glow") == [(first, "adds")]
+    assert events(graph, "other/--glow") == [(second, "adds")]
+    assert {sha for sha, _ in events(graph, "WICK_LOG")} == {first, second}
+    assert fact(show(graph.snapshot, "--glow"), "Same name") == "flag/other/--glow"
