@@ -349,9 +349,12 @@ class Events(Table):
 
 
 class Usages(Table):
-    """The flags and APIs that each file defines or uses at the tip."""
+    """The flags and APIs that each file defines or uses at the tip.
 
-    DECLARED = {"file": Id, "symbol": Id, "relation": Usage}
+    A file has one `relation` to a symbol, and a row for each function in it that reads a flag.
+    """
+
+    DECLARED = {"file": Id, "symbol": Id, "relation": Usage, "declaration": Id}
 
 
 class Mentions(Table):

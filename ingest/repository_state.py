@@ -6,11 +6,17 @@ import polars as pl
 
 from ..graph.table import TableSet
 from .plan import GitPlan
-from .schema import Order, RefTips, Tip, TipWords, Tree
+from .schema import Order, RefTips, TextOptions, Tip, TipWords, Tree
 from .sources.git.command import Git
 from .sources.git.diffs import Depth
 from .sources.git.missing import Omitted
-from .sources.git.objects import read_commits, read_tip, read_tip_words, read_tree
+from .sources.git.objects import (
+    read_commits,
+    read_text_options,
+    read_tip,
+    read_tip_words,
+    read_tree,
+)
 from .store.sources import start_state
 from .store.state import read_table, write_state
 
@@ -43,7 +49,13 @@ def store_state(graph: Path, plan: GitPlan) -> Tree:
 
 def scan_tip(git: Git, tree: Tree) -> TableSet:
     """The tables of the state that need the files' contents."""
-    return TableSet({Tip: read_tip(git, tree), TipWords: read_tip_words(git, tree)})
+    return TableSet(
+        {
+            Tip: read_tip(git, tree),
+            TipWords: read_tip_words(git, tree),
+            TextOptions: read_text_options(git, tree),
+        }
+    )
 
 
 def note_gaps(plan: GitPlan, depths: pl.DataFrame) -> None:

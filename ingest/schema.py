@@ -3,6 +3,8 @@
 `key` is a commit's sha or, for a record of a text, a digest of that record.
 """
 
+from enum import StrEnum
+
 from polars import Boolean, Float32, Int8, Int32, Int64, List, String
 
 from ..graph.model import CommitKind, Kind, Status
@@ -188,6 +190,7 @@ class Tip(Table):
         **FOUND,
         "relation": String,  # defines, implements (an API's body in C) or uses
         "count": Int32,
+        "line": Int32,  # of a flag's use
     }
 
 
@@ -195,6 +198,74 @@ class TipWords(Table):
     """How often those files hold each word outside comments."""
 
     DECLARED = {"path": String, "words": List(String), "counts": List(Int32)}
+
+
+class OptionForm(StrEnum):
+    """How a place shows an option. All but the first three leave it open whether it is one."""
+
+    DECLARED = "declared"  # a parser is told of it
+    COMPARED = "compared"  # an argument is compared with it
+    USAGE = "usage"  # a usage text lists it
+    SETTING = "setting"  # a row with a help text and a type, in a table of options or settings
+    DESCRIBED = "described"  # a row with a help text, in any other table
+    POSSIBLE = "possible"  # a string that has the form of a name, among its like
+    REFERS = "refers"  # a parser is told of it through the constant `name`, from another file
+    CONSTANT = "constant"  # the constant `field` holds the name
+    MENTIONED = "mentioned"  # a document writes it
+    MAIN = "main"  # no option, but where a program starts
+
+
+class OptionSites(Table):
+    """The places where a blob defines an option or a configuration key, or may."""
+
+    DECLARED = {
+        "key": String,
+        "name": String,
+        "form": OptionForm,
+        "line": Int32,
+        "spelling": String,  # what the code writes, if that is not the name
+        "default": String,
+        "field": String,  # the member that receives its value
+        "group": Int32,  # the same for the rows of one table
+    }
+
+
+class SettingFields(Table):
+    """The fields of a blob's types that are named for settings, and the types that those hold."""
+
+    DECLARED = {
+        "key": String,
+        "owner": String,
+        "name": String,  # dotted inside a nested object; null for a type that the owner extends
+        "holds": String,  # a type that the field may have; null in the row of the field itself
+        "line": Int32,
+        "default": String,
+        "documented": Boolean,  # it is optional, and has a documentation comment
+    }
+
+
+class OptionReads(Table):
+    """The members that a blob reads, and the names that it asks a parser for."""
+
+    DECLARED = {
+        "key": String,
+        "word": String,
+        "receiver": String,  # the name before a member; null for a string
+        "line": Int32,
+    }
+
+
+class TextOptions(Table):
+    """The options in the tip's help files, JSON schemas and documents. A mention has no path."""
+
+    DECLARED = {
+        "path": String,
+        "name": String,
+        "form": OptionForm,
+        "line": Int32,
+        "spelling": String,
+        "default": String,
+    }
 
 
 class ListedPeople(Table, name="contributors"):

@@ -103,6 +103,7 @@ def _other(snapshot: Snapshot, files: pl.DataFrame, name: str, folder: str) -> p
     ties = (
         snapshot.table(Usages)
         .filter(symbol=node)
+        .unique("file", maintain_order=True)
         .select(id="file", why=col("relation") + f" {what}")
     )
     if ties.is_empty():

@@ -141,7 +141,8 @@ def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
     """The life of the flag or API that `name` means."""
     id = resolve(snapshot, name, kinds=[Kind.FLAG, Kind.API])
     symbol, names = row_of(snapshot, Symbols, id), _renamed_with(snapshot, id)
-    usages = Usages.of(snapshot.table(Usages).filter(symbol=id).sort("relation", "file"))
+    usages = snapshot.table(Usages).filter(symbol=id).drop("declaration").unique()
+    usages = Usages.of(usages.sort("relation", "file"))
     events = symbol_events(snapshot).filter(among("symbol", names))
     separate = _separate_arrivals(snapshot, events, usages.filter(relation=Usage.DEFINES)["file"])
     events = events.with_columns(separate=among("seq", separate))

@@ -14,10 +14,11 @@ import polars as pl
 from ...graph import paths
 from ...graph.table import Columns, empty
 from ..schema import FOUND
+from .structure.tree import reader_of
 
 __all__ = [
-    "by_language", "find_idioms", "git_options", "ignored", "language_of",
-    "languages", "may_hold_idiom",
+    "by_language", "comments_and_code", "find_idioms", "git_options", "ignored", "language_of",
+    "languages", "may_hold_idiom", "offers_options",
 ]  # fmt: skip
 
 _FOLDER = resources.files("commitkg.data") / "idioms"
@@ -37,6 +38,7 @@ class Idiom:
     files: str = ""
     prefix: str = ""
     hyphenate: bool = False
+    diffs_only: bool = False
     sure: bool = True
 
 
@@ -44,6 +46,13 @@ def languages() -> dict[str, dict[str, str]]:
     """Each language's patterns: `files`, `comment` and, if it has functions, `function`."""
     table = _load("languages")["languages"]
     return {name: {k: _expand(v) for k, v in parts.items()} for name, parts in table.items()}
+
+
+def comments_and_code(language: str) -> tuple[str, str]:
+    """Patterns for a comment, and for a stretch of code with its strings that has none."""
+    table = _load("languages")
+    style = table["comment-styles"][table["languages"][language]["style"]]
+    return style["comment"], style["code"]
 
 
 def git_options() -> list[str]:
@@ -75,6 +84,11 @@ def language_of(path: pl.Expr) -> pl.Expr:
     return pl.when(~unread).then(pl.coalesce(tests))
 
 
+def offers_options(path: pl.Expr) -> pl.Expr:
+    """Whether the options in a file are those of the product, not of its tests or its build."""
+    return paths.is_product(path) & ~paths.is_build(path) & ~_is_path(path, "maintenance")
+
+
 def by_language(frame: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
     """The rows of each language. `product` says whether a row's file may define flags and APIs."""
     path = pl.col("path")
@@ -94,14 +108,24 @@ def may_hold_idiom(language: str) -> pl.Expr:
     return pl.any_horizontal(_has_cue(files, "|".join(group)) for files, group in cues.items())
 
 
-def find_idioms(texts: pl.DataFrame, language: str, *, keep: Columns) -> pl.DataFrame:
-    """The FOUND rows of each `text` at a `path`, beside the columns to `keep`."""
+def find_idioms(
+    texts: pl.DataFrame, language: str, *, keep: Columns, whole: bool = False
+) -> pl.DataFrame:
+    """The FOUND rows of each `text` at a `path`, beside the columns to `keep`.
+
+    `whole` files that have a grammar are spared the idioms that a syntax query covers.
+    """
     if texts.is_empty():
         return empty(keep | FOUND)
     comment = rf"(?m)^[[:blank:]]*(?:{languages()[language]['comment']}).*|\r"
     texts = texts.with_columns(pl.col("text").str.replace_all(comment, ""))
-    idioms = _idioms(language)
-    passed = texts.select(_has_cue(i.files, i.cue).alias(str(n)) for n, i in enumerate(idioms))
+    parsed = whole and language != "scala"
+    idioms = [idiom for idiom in _idioms(language) if not (parsed and idiom.diffs_only)]
+    parsed = reader_of(pl.col("path")).is_not_null() & whole
+    passed = texts.select(
+        (_has_cue(idiom.files, idiom.cue) & ~(parsed & idiom.diffs_only)).alias(str(number))
+        for number, idiom in enumerate(idioms)
+    )
     queries = [
         _matches(texts.filter(rows).lazy(), idiom, keep)
         for idiom, rows in zip(idioms, passed, strict=True)
@@ -110,8 +134,9 @@ def find_idioms(texts: pl.DataFrame, language: str, *, keep: Columns) -> pl.Data
     if not queries:
         return empty(keep | FOUND)
     name, default = pl.col("name"), pl.col("default")
+    is_option = name.str.starts_with("--").fill_null(False) & (language != "autoconf")
     unwanted = {
-        "flag": ignored(name, "flag"),
+        "flag": ignored(name, "flag") | (is_option & ~offers_options(pl.col("path"))),
         "api": ignored(name, "api") | _is_path(pl.col("path"), "private"),
     }
     found = pl.concat(queries).collect()

@@ -4,12 +4,20 @@ import polars as pl
 
 from ...graph.table import empty
 from ..schema import FOUND, Tip
-from .idioms import by_language, find_idioms, language_of, languages, may_hold_idiom
+from .idioms import (
+    by_language,
+    comments_and_code,
+    find_idioms,
+    language_of,
+    languages,
+    may_hold_idiom,
+)
 
 __all__ = ["scan_tip", "scannable"]
 
 # Finding a single word in a file does not show that the file means the flag.
 _SEVERAL_WORDS = r"[A-Za-z0-9][_.-][A-Za-z0-9]|[a-z][A-Z]"
+_MARKED = r"(?-u:\B)\x02[^\x02\x03]+\x03(?-u:\B)"
 
 
 def scannable(path: pl.Expr) -> pl.Expr:
@@ -22,7 +30,7 @@ def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
     keep = {"path": Tip.COLUMNS["path"]}
     own = {language: rows.filter("product") for language, rows in by_language(files)}
     found = (
-        find_idioms(rows.filter(may_hold_idiom(name)), name, keep=keep)
+        find_idioms(rows.filter(may_hold_idiom(name)), name, keep=keep, whole=True)
         for name, rows in own.items()
     )
     defined = pl.concat([empty(keep | FOUND), *found])
@@ -66,13 +74,35 @@ def _spellings(defined: pl.DataFrame) -> pl.DataFrame:
 
 
 def _uses(files: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
-    """Each occurrence of a spelling as a whole word."""
+    """Each occurrence of a spelling as a whole word, outside comments."""
     # Among spellings that start at one place the first in the list wins, so longest go first.
     words = spellings["spelling"].sort(descending=True)
     old, new = (pl.lit(forms).implode() for forms in (words, "\x02" + words + "\x03"))
     # Marking thousands of words in one pass is far quicker than a pattern that lists them.
     marked = pl.col("text").str.replace_many(old, new, leftmost=True)
-    whole = marked.str.extract_all(r"(?-u:\B)\x02[^\x02\x03]+\x03(?-u:\B)")
-    hits = files.select("path", spelling=whole).explode("spelling")
-    hits = hits.with_columns(pl.col("spelling").str.strip_chars("\x02\x03"))
-    return hits.join(spellings, on="spelling").drop("spelling")
+    lines = _marked_lines(files.with_columns(marked).filter(pl.col("text").str.contains(_MARKED)))
+    hits = lines.select("path", "line", spelling=pl.col("text").str.extract_all(_MARKED))
+    hits = hits.explode("spelling").with_columns(pl.col("spelling").str.strip_chars("\x02\x03"))
+    hits = hits.join(spellings, on="spelling").drop("spelling")
+    return hits.with_columns(line=pl.when(pl.col("kind") == "flag").then("line"))
+
+
+def _marked_lines(files: pl.DataFrame) -> pl.DataFrame:
+    """The `text` outside comments of each `line` that has a marked word."""
+    text = pl.col("text")
+    parts = [empty({"path": pl.String, "text": pl.String, "line": pl.Int32})]
+    for language, rows in by_language(files):
+        comment, code = comments_and_code(language)
+        pieces = rows.select("path", text.str.extract_all(f"{comment}|{code}|(?s:.)")).explode(
+            "text"
+        )
+        breaks = text.str.count_matches("\n", literal=True).cast(pl.Int32)
+        pieces = pieces.with_columns(first=(breaks.cum_sum() - breaks + 1).over("path"))
+        pieces = pieces.filter(text.str.contains("\x02", literal=True))
+        pieces = pieces.filter(~text.str.contains(f"\\A(?:{comment})")).with_columns(
+            text.str.split("\n"),
+            line=pl.int_ranges("first", pl.col("first") + breaks + 1, dtype=pl.Int32),
+        )
+        lines = pieces.select("path", "text", "line").explode("text", "line")
+        parts.append(lines.filter(text.str.contains("\x02", literal=True)))
+    return pl.concat(parts)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import polars as pl
 
 from ...graph.table import TableSet, among
-from ..code import structure
+from ..code import options, structure
 from ..code.structure.parse import UnreadableError, parse
+from ..code.structure.syntax import Syntax
 from ..code.structure.tree import READERS, outline_keys
 from ..executor import Executors
-from ..schema import Outlines, Tree
+from ..schema import OptionReads, OptionSites, Outlines, SettingFields, Tree
 from ..sources.git.command import Git
 from ..sources.git.diffs import Depth
 from ..sources.git.objects import read_blobs
@@ -27,8 +28,8 @@ class OutlineLayer(Layer):
     """A file that is skipped has a row too, which says why."""
 
     NAME = "outlines"
-    VERSION = structure.VERSION
-    TABLES = (Outlines,)
+    VERSION = structure.VERSION + options.VERSION
+    TABLES = (Outlines, OptionSites, SettingFields, OptionReads)
     STAGE = "Parsing the code"
 
     def keys(self, held: Holdings) -> pl.DataFrame:
@@ -64,7 +65,7 @@ class OutlineLayer(Layer):
 def read_outlines(git: Git, keys: list[str]) -> TableSet:
     """Parse the blobs that these keys name."""
     readers, blobs = zip(*(key.split(":") for key in keys), strict=True)
-    outlines = []
+    outlines, found = [], {}
     for key, reader, source in zip(keys, readers, read_blobs(git, blobs), strict=True):
         try:
             if source is None:
@@ -74,4 +75,6 @@ def read_outlines(git: Git, keys: list[str]) -> TableSet:
             outlines.append((key, None, str(error)))
             continue
         outlines.append((key, parsed.outline.to_json(), None))
-    return TableSet({Outlines: Outlines.of_rows(outlines)})
+        if parsed.root and isinstance(parsed.reader, Syntax):
+            found[key] = options.find_options(parsed.reader.language, parsed.root)
+    return TableSet({Outlines: Outlines.of_rows(outlines)}) | options.option_tables(found)

@@ -53,7 +53,6 @@ from ..schema import (
     Outlines,
     Records,
     RefTips,
-    Tip,
     TipWords,
     Tree,
 )
@@ -74,6 +73,8 @@ from .files.partners import link_partners
 from .files.paths import server_ties
 from .lines.hunks import link_hunks
 from .nodes import link_nodes
+from .options.tip import link_options
+from .options.uses import with_declarations
 from .people.roles import link_roles
 from .releases.contents import link_contents
 from .releases.refs import link_refs
@@ -125,13 +126,14 @@ def link(facts: Facts, config: Config) -> TableSet:
         ports = link_ports(described, entities, digests, touches, ancestry)
         commits = link_changes(described, ports, ancestry)
         commits = mark_ranked(commits, touches, people.people)
+        tip = link_options(facts)
         linking_symbols = aside.submit(
             link_symbols,
             history,
             commits,
             entities,
             edits,
-            facts[Tip],
+            tip,
             facts[EditedWords],
             facts[TipWords],
         )
@@ -188,7 +190,9 @@ def link(facts: Facts, config: Config) -> TableSet:
             Work: work,
             Symbols: symbols.symbols,
             Events: symbols.events,
-            Usages: symbols.usages,
+            Usages: with_declarations(
+                symbols.usages, symbols.symbols, tip, edits.names, code.declarations
+            ),
             Mentions: _all_mentions(map(Mentions.of, named), commits),
         }
     )

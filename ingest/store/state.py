@@ -15,6 +15,7 @@ from ..schema import (
     Order,
     Records,
     RefTips,
+    TextOptions,
     Tip,
     TipWords,
     Tree,
@@ -30,7 +31,7 @@ __all__ = ["STATE_TABLES", "read_state", "read_table", "write_state"]
 
 # For a state that was stored before a table or a column was added, that is empty, or null.
 STATE_TABLES: dict[type[Source], tuple[type[Table], ...]] = {
-    GitSource: (Order, RefTips, Tree, Tip, TipWords),
+    GitSource: (Order, RefTips, Tree, Tip, TipWords, TextOptions),
     TextSource: (Records, Edits, Definitions, EditedFunctions, ListedPeople),
 }
 

@@ -29,6 +29,7 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
     usages = (
         snapshot.table(Usages)
         .filter(file=id)
+        .unique("symbol")
         .join(snapshot.table(Symbols), left_on="symbol", right_on="id")
     )
     usages = usages.sort(col("kind") != Kind.FLAG, "relation", "symbol")

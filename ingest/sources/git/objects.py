@@ -7,7 +7,8 @@ import polars as pl
 
 from ....graph.errors import CommitkgError
 from ...code import holds_words, scan_tip, scannable, tip_words
-from ...schema import Likeness, Records, Tip, TipWords, Tree
+from ...code.options import may_name_options, text_options
+from ...schema import Likeness, Records, TextOptions, Tip, TipWords, Tree
 from .command import MAX_FILE_MIB, Git, GitError, lines
 from .patches import to_strings, unquoted
 
@@ -99,6 +100,13 @@ def read_tip_words(git: Git, tree: Tree) -> TipWords:
     files = tree.filter(holds_words(pl.col("path")))
     texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
     return tip_words(files.select("path", texts))
+
+
+def read_text_options(git: Git, tree: Tree) -> TextOptions:
+    """The options in the help files, schemas and documents among these files."""
+    files = tree.filter(may_name_options(pl.col("path")))
+    texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
+    return text_options(files.select("path", texts))
 
 
 def read_likeness(git: Git, pairs: Sequence[str]) -> Likeness:

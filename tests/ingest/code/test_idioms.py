@@ -98,13 +98,25 @@ def scan(files):
 
 
 def defined(path, text, kind):
-    rows = scan({path: text}).filter(relation="defines").with_columns(seq=0, repository=0)
-    rows = resolve_constants(rows).filter(kind=kind).sort("default")
+    return resolved(scan({path: text}).filter(relation="defines"), kind)
+
+
+def resolved(rows, kind):
+    rows = (
+        resolve_constants(rows.with_columns(seq=0, repository=0)).filter(kind=kind).sort("default")
+    )
     return dict(rows.select("name", "default").rows())
 
 
 @pytest.mark.parametrize(("path", "text", "flags"), FLAGS)
-def test_flags(path, text, flags):
+def test_flags_in_a_diff(path, text, flags):
+    patch = "@@ -0,0 +1 @@\n" + "".join(f"+{line}\n" for line in text.split("\n"))
+    patches = pl.DataFrame({"key": ["k"], "path": [path], "patch": [patch]})
+    assert resolved(scan_patches(patches)["definitions"], "flag") == flags
+
+
+@pytest.mark.parametrize(("path", "text", "flags"), [c for c in FLAGS if "'--" not in str(c[2])])
+def test_flags_at_the_tip(path, text, flags):
     assert defined(path, text, "flag") == flags
 
 
@@ -129,6 +141,21 @@ def test_a_use_is_a_whole_word_or_the_flags_constant():
         ("constant.c", "WICK_OIL"),
         ("tests/b.c", "WICK_OIL"),
     }
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "lines"),
+    [
+        ("b.c", '/* WICK_OIL\n WICK_OIL */\nf("http://x", WICK_OIL); // WICK_OIL\n', [3]),
+        ("b.py", 'def f():\n    """WICK_OIL\n    """\n    g("#", WICK_OIL)  # WICK_OIL', [4]),
+        ("b.go", "s := `\n// WICK_OIL`\n// WICK_OIL", [2]),
+        ("b.rs", "fn f<'a>() {} // WICK_OIL'\nWICK_OIL", [2]),
+        ("CMakeLists.txt", "# WICK_OIL\nif(WICK_OIL)", [2]),
+    ],
+)
+def test_a_comment_is_no_use(path, text, lines):
+    tip = scan({"a.c": 'getenv("WICK_OIL");', path: text})
+    assert tip.filter(path=path, relation="uses")["line"].to_list() == lines
 
 
 def test_only_the_projects_own_code_is_read():

@@ -193,9 +193,9 @@ def test_usages_leave_out_a_copy_of_another_projects_header(repo, build):
     }
     repo.commit("Start", files)
     assert build(repo).snapshot.table("usages").rows() == [
-        ("file/project/include/lamp.h", "api/lamp_light", "defines"),
-        ("file/project/lamp.c", "api/lamp_light", "defines"),
-        ("file/project/main.c", "api/lamp_light", "uses"),
+        ("file/project/include/lamp.h", "api/lamp_light", "defines", None),
+        ("file/project/lamp.c", "api/lamp_light", "defines", None),
+        ("file/project/main.c", "api/lamp_light", "uses", None),
     ]
 
 

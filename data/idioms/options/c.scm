@@ -1,0 +1,26 @@
+; Options in C and C++. docs/code.md explains the captures and the settings.
+
+(string_literal) @string
+(field_expression) @member
+(function_definition declarator: (function_declarator declarator: (identifier) @main (#any-of? @main "main" "wmain")))
+(preproc_arg) @macro-body
+
+(preproc_def name: (identifier) @constant value: (preproc_arg) @value)
+(init_declarator
+  declarator: [
+    (identifier) @constant
+    (pointer_declarator declarator: (identifier) @constant)
+    (array_declarator declarator: (identifier) @constant)]
+  value: (string_literal) @value)
+
+; getopt_long, popt, GOptionEntry: a row that says what argument the option takes
+(initializer_list . (string_literal) @name (identifier) @_takes
+  (#match? @_takes "^(no|required|optional)_argument$|^(POPT_ARG|G_OPTION_ARG)_|^OPTION_(ARG_OPTIONAL|HIDDEN|ALIAS)$")
+  (#set! prefix "--"))
+
+; struct option and argp_option, however their rows are filled
+(declaration
+  type: [(struct_specifier name: (_) @_type) (type_identifier) @_type]
+  declarator: (init_declarator value: (initializer_list (initializer_list . (string_literal) @name)))
+  (#any-of? @_type "option" "argp_option" "poptOption" "GOptionEntry")
+  (#set! prefix "--"))

@@ -1,0 +1,67 @@
+; Options in JavaScript and TypeScript. docs/code.md explains the captures and the settings.
+
+[(string) (template_string)] @string
+(member_expression) @member
+
+(variable_declarator name: (identifier) @constant value: (string) @value)
+
+; An object that may be keyed by the names of options
+(object . (pair value: (object))) @keyed
+(object . (comment) . (pair value: (object))) @keyed
+
+; yargs: option("jobs", {...}) and options({jobs: {...}})
+(call_expression
+  function: (member_expression property: (_) @_method)
+  arguments: (arguments . (string) @name . (object) @site)
+  (#any-of? @_method "option" "options")
+  (#set! prefix "--"))
+
+(call_expression
+  function: (member_expression property: (_) @_method)
+  arguments: (arguments . (object (pair key: (_) @name value: (object) @site)))
+  (#any-of? @_method "option" "options")
+  (#set! prefix "--"))
+
+(call_expression
+  function: (member_expression property: (_) @_method)
+  arguments: (arguments . (string) . (string) @name .)
+  (#eq? @_method "alias")
+  (#set! prefix "--"))
+
+; Node's parseArgs({options: {...}}), and meow's flags
+(call_expression
+  function: (_) @_function
+  arguments: (arguments (object (pair key: (_) @_key value: (object (pair key: (_) @name value: (object) @site)))))
+  (#match? @_function "\\bparseArgs$")
+  (#eq? @_key "options")
+  (#set! prefix "--"))
+
+(call_expression
+  function: (identifier) @_function
+  arguments: (arguments (object (pair key: (_) @_key value: (object (pair key: (_) @field value: (object) @site)))))
+  (#eq? @_function "meow")
+  (#eq? @_key "flags")
+  (#set! prefix "--")
+  (#set! case "kebab"))
+
+; oclif: force: Flags.boolean({...})
+(pair
+  key: (_) @name
+  value: (call_expression function: (member_expression object: (identifier) @_flags property: (_) @_kind)
+    arguments: (arguments (object)? @site))
+  (#match? @_flags "^[Ff]lags$")
+  (#match? @_kind "^(boolean|string|integer|option|custom|file|directory|url|enum)$")
+  (#set! prefix "--"))
+
+; minimist and mri: minimist(argv, {boolean: ["force"]})
+(call_expression
+  function: (_) @_function
+  arguments: (arguments (object (pair key: (_) @_key value: (array (string) @name))))
+  (#match? @_function "minimist|^mri$|^yargsParser$|^parseArgs$")
+  (#any-of? @_key "boolean" "string")
+  (#set! prefix "--"))
+
+; arg: {"--port": Number}
+(pair key: (string) @name value: [(identifier) @_type (array (identifier) @_type)]
+  (#match? @name "^.--")
+  (#any-of? @_type "Boolean" "String" "Number"))

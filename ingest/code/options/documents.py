@@ -1,0 +1,103 @@
+"""The options in files that are not code: help texts, JSON schemas and the project's manual."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from ....graph import paths
+from ...schema import OptionForm, TextOptions
+from ..idioms import offers_options
+from .site import Site
+from .usage import usage_sites
+from .words import LONG_NAME, is_bare_name
+
+__all__ = ["may_name_options", "text_options"]
+
+_TEXT = r"(?i)\.(mdx?|rst|txt|adoc|asciidoc|texi|pod|xml|html|apt|scd|[1-9])(\.in)?$|(^|/)[^./]+$"
+_HELP = r"(?i)(^|/)(\w+[-_.])?(help|usage)([-_.]\w+)?\.(md|txt|text)$|\.(usage|docopt|hlp)$"
+_DOCUMENTS = r"(?i)(^|/)(docs?|documentation|man|website|site)/"
+_SCHEMA = (
+    r"(?i)(^|/)([\w.-]*(config|settings|options|rc)[\w.-]*schema|schema[\w.-]*(config|settings|options))"
+    r"[\w.-]*\.json$|(^|/)schemas?/[\w.-]*(config|settings|options)[\w.-]*\.json$"
+    r"|^(schemas?/)?([\w-]+\.)?schema\.json$"
+)
+_MAX_DEPTH = 3
+
+
+def may_name_options(path: pl.Expr) -> pl.Expr:
+    """Whether `text_options` reads a file."""
+    return _is_manual(path) | _is_help(path) | _is_schema(path)
+
+
+def text_options(files: pl.DataFrame) -> TextOptions:
+    """What files, given as `path` and `text`, say of options."""
+    path = pl.col("path")
+    sites = [
+        (file, site)
+        for file, text in files.filter(_is_help(path)).select("path", "text").iter_rows()
+        for site in usage_sites([(1, text)])
+    ]
+    for file, text in files.filter(_is_schema(path)).select("path", "text").iter_rows():
+        sites += [(file, site) for site in _schema_sites(text)]
+    defined = TextOptions.of_rows(
+        (file, site.name, site.form.value, site.line, site.spelling, site.default)
+        for file, site in sites
+    )
+    # A manual page writes `\-\-name`.
+    plain = pl.col("text").str.replace_many(["\\-", "\\fB"], ["-", " "])
+    names = plain.str.extract_all("--" + LONG_NAME.replace(r"\w", "[:word:]"))
+    mentioned = files.filter(_is_manual(path)).select(name=names.explode().drop_nulls().unique())
+    mentioned = mentioned.sort("name").with_columns(form=pl.lit(OptionForm.MENTIONED))
+    return TextOptions.of(pl.concat([defined, TextOptions.of(mentioned)]))
+
+
+def _is_manual(path: pl.Expr) -> pl.Expr:
+    others = paths.is_foreign(path) | paths.is_test(path)
+    return paths.is_document(path) & path.str.contains(_TEXT) & ~others
+
+
+def _is_help(path: pl.Expr) -> pl.Expr:
+    """A text among the sources that the program prints. Its ending does not make it a document."""
+    as_code = path.str.replace(r"\.\w+$", ".c")
+    return path.str.contains(_HELP) & offers_options(as_code) & ~path.str.contains(_DOCUMENTS)
+
+
+def _is_schema(path: pl.Expr) -> pl.Expr:
+    return path.str.contains(_SCHEMA) & offers_options(path)
+
+
+def _schema_sites(text: str) -> Iterator[Site]:
+    try:
+        schema = json.loads(text)
+    except (ValueError, RecursionError):
+        return
+    for key, default in dict(_keys(schema, schema, "", ())).items():
+        last = key.rpartition(".")[2]
+        line = text.count("\n", 0, max(0, text.find(f'"{last}"'))) + 1
+        yield Site(key, OptionForm.DECLARED, line, last if last != key else None, default)
+
+
+def _keys(
+    part: Any, schema: Any, prefix: str, outer: tuple[str, ...]
+) -> Iterator[tuple[str, str | None]]:
+    """The dotted keys that a part of a schema allows, with their defaults."""
+    if not isinstance(part, dict) or prefix.count(".") >= _MAX_DEPTH:
+        return
+    reference = part.get("$ref")
+    if isinstance(reference, str) and reference.startswith("#/") and reference not in outer:
+        target = schema
+        for step in reference.split("/")[1:]:
+            target = target.get(step) if isinstance(target, dict) else None
+        yield from _keys(target, schema, prefix, (*outer, reference))
+    for choices in (part.get(word) for word in ("allOf", "anyOf", "oneOf")):
+        for choice in choices if isinstance(choices, list) else ():
+            yield from _keys(choice, schema, prefix, outer)
+    properties = part.get("properties")
+    for name, described in properties.items() if isinstance(properties, dict) else ():
+        if is_bare_name(name) and isinstance(described, dict):
+            default = described.get("default")
+            plain = isinstance(default, str | int | float)
+            yield prefix + name, json.dumps(default, ensure_ascii=False) if plain else None
+            yield from _keys(described, schema, f"{prefix}{name}.", outer)

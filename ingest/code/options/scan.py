@@ -1,0 +1,185 @@
+"""Runs a language's queries on a parsed file, and reads options from what they capture."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from tree_sitter import Language, Node, Query, QueryCursor
+
+from ....graph.table import TableSet
+from ...schema import OptionForm, OptionReads, OptionSites, SettingFields
+from .defaults import stated_default, written_value
+from .nodes import REFERENCES, Strings, items, text, unwrapped
+from .reads import member_read, string_read
+from .settings import Field, serde_site, type_fields
+from .shapes import Shapes
+from .site import Read, Site
+from .usage import usage_sites
+from .words import FOLDER, dashed_names, is_bare_name, kebab
+
+__all__ = ["FileOptions", "find_options", "option_tables"]
+
+# Each query, with a type of node that marks the grammars it is written for.
+_QUERIES = {
+    "c": "preproc_def",
+    "cpp": "template_declaration",
+    "go": "composite_literal",
+    "java": "method_invocation",
+    "javascript": "template_string",
+    "python": "decorated_definition",
+    "rust": "impl_item",
+    "typescript": "type_annotation",
+}
+_C_STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
+_Captures = Mapping[str, list[Node]]
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    sites: list[Site]
+    fields: list[Field]
+    reads: list[Read]
+
+
+def find_options(grammar: Language, root: Node) -> FileOptions:
+    """The places in a file that define an option or may, and those that may read one."""
+    query = _query(grammar)
+    matches = QueryCursor(query).matches(root)
+    constants = {
+        text(found["constant"][0]): found["value"][0] for _, found in matches if "constant" in found
+    }
+    strings = Strings(constants)
+    shapes = Shapes(strings)
+    sites: list[Site] = []
+    fields: list[Field] = []
+    reads: list[Read | None] = []
+    texts: list[tuple[int, str]] = []
+    for pattern, found in matches:
+        if "member" in found:
+            reads.append(member_read(found["member"][0]))
+        elif "string" in found:
+            node = found["string"][0]
+            value = strings.value(node) or ""
+            texts.append((node.start_point.row + 1, value))
+            shapes.add_string(node, value)
+            reads.append(string_read(node, value))
+        elif "macro-body" in found:
+            node = found["macro-body"][0]
+            texts += [(node.start_point.row + 1, value) for value in _C_STRING.findall(text(node))]
+        elif "main" in found:
+            sites.append(Site("main", OptionForm.MAIN, found["main"][0].start_point.row + 1))
+        elif "keyed" in found:
+            shapes.add_keyed(found["keyed"][0])
+        elif "settings-type" in found:
+            fields += type_fields(found["settings-type"][0])
+        elif "serde-field" in found:
+            sites += filter(None, [serde_site(found["serde-field"][0])])
+        elif "constant" not in found:
+            sites += _idiom_sites(found, query.pattern_settings(pattern), strings)
+    for node, value in _references(root, constants, strings):
+        shapes.add_string(node, value)
+    # Where a library's idiom has read a line, its shape says nothing more.
+    read = {(site.line, (site.spelling or site.name).lstrip("-")) for site in sites}
+    sites += [site for site in shapes.sites() if (site.line, site.name.lstrip("-")) not in read]
+    sites += _constant_sites(constants, strings)
+    if any("--" in value for _, value in texts):
+        sites += usage_sites(sorted(texts, key=lambda pair: pair[0]))
+    return FileOptions(list(dict.fromkeys(sites)), fields, list(dict.fromkeys(filter(None, reads))))
+
+
+def option_tables(files: Mapping[str, FileOptions]) -> TableSet:
+    """The facts of the files with these keys."""
+    sites = ((key, *site) for key, file in files.items() for site in file.sites)
+    fields = ((key, *field) for key, file in files.items() for field in file.fields)
+    reads = ((key, *read) for key, file in files.items() for read in file.reads)
+    return TableSet(
+        {
+            OptionSites: OptionSites.of_rows(sites),
+            SettingFields: SettingFields.of_rows(fields),
+            OptionReads: OptionReads.of_rows(reads),
+        }
+    )
+
+
+def _idiom_sites(
+    found: _Captures, settings: Mapping[str, str | None], strings: Strings
+) -> Iterator[Site]:
+    """The options of one match of a library's idiom."""
+    node = _field_below(found["above-field"][0]) if "above-field" in found else None
+    if node is None and "above-field" not in found:
+        node = (found.get("name") or found["field"])[0]
+    if node is None:
+        return
+    field = None if "name" in found else text(node).removeprefix("r#")
+    written = field or _written_name(node, settings.get("pattern"), strings)
+    if "bound" in found:
+        field = re.split(r"\W", text(found["bound"][0]))[-1] or None
+    default = None
+    if "default" in found:
+        default = written_value(found["default"][0])
+    elif key := settings.get("default"):
+        values = (item.value for item in items(found["site"][0]) if item.key == key)
+        default = next(map(written_value, values), None)
+    elif "site" in found:
+        default = stated_default(found["site"][0])
+    line = node.start_point.row + 1
+    if not written and node.type in REFERENCES and settings.get("prefix"):
+        constant = re.split(r"\W", text(node))[-1]
+        yield Site(constant, OptionForm.REFERS, line, None, default, field)
+    for name in dashed_names(written):
+        yield Site(name, OptionForm.DECLARED, line, None, default, field)
+    for part in re.split(r", ?", written.rstrip("=")):  # "help,h" has a short name too
+        if is_bare_name(part[:1].lower() + part[1:]):
+            name = (settings.get("prefix") or "") + (kebab(part) if "case" in settings else part)
+            yield Site(
+                name, OptionForm.DECLARED, line, None if name == part else part, default, field
+            )
+
+
+def _written_name(node: Node, pattern: str | None, strings: Strings) -> str:
+    if pattern:
+        match = re.search(pattern, text(node))
+        return match[match.lastindex or 0] if match else ""
+    if node.type == "property_identifier":
+        return text(node)
+    return strings.value(unwrapped(node)) or ""
+
+
+def _field_below(attribute: Node) -> Node | None:
+    node = attribute.next_named_sibling
+    while node and node.type != "field_declaration":
+        node = node.next_named_sibling
+    return node.child_by_field_name("name") if node else None
+
+
+def _constant_sites(constants: Mapping[str, Node], strings: Strings) -> Iterator[Site]:
+    """The constants that another file may give as an option's name."""
+    for name, node in constants.items():
+        value = strings.value(node) or ""
+        if is_bare_name(value) and not name.islower():
+            yield Site(
+                f"--{value}", OptionForm.CONSTANT, node.start_point.row + 1, value, field=name
+            )
+
+
+def _references(
+    root: Node, constants: Mapping[str, Node], strings: Strings
+) -> Iterator[tuple[Node, str]]:
+    """Each use of a constant that holds `--name`, with its value."""
+    values = {name: strings.value(node) or "" for name, node in constants.items()}
+    names = [re.escape(name) for name, value in values.items() if dashed_names(value)]
+    if not names:
+        return
+    for match in re.finditer(rf"\b({'|'.join(names)})\b".encode(), root.text or b""):
+        start = root.start_byte + match.start()
+        node = root.named_descendant_for_byte_range(start, start + len(match[0]))
+        if node and node.type == "identifier":
+            yield node, values[match[0].decode()]
+
+
+@cache
+def _query(grammar: Language) -> Query:
+    names = (name for name, kind in _QUERIES.items() if grammar.id_for_node_kind(kind, True))
+    files = (FOLDER / f"{name}.scm" for name in names)
+    return Query(grammar, "\n".join(file.read_text("utf-8") for file in files))

@@ -1,0 +1,66 @@
+"""The program or package that a file belongs to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+__all__ = ["Programs"]
+
+_MANIFESTS = {
+    "package.json", "Cargo.toml", "pyproject.toml", "setup.py", "go.mod", "pom.xml", "build.gradle",
+    "build.gradle.kts",
+}  # fmt: skip
+# Names of files and of folders that say nothing of which program this is.
+_PLAIN_FILE = re.compile(r"(?i)(^|[-_.])main([-_.]|$)|^(cli|app|index|mod|program|application)$")
+_PLAIN_FOLDERS = {"src", "source", "bin", "cmd", "cli", "app", "main", "core", "crates", "lib"}
+_SCRIPTS = {".js", ".mjs", ".cjs", ".ts", ".mts", ".py"}
+
+
+class Programs:
+    """Names programs from the layout of one repository."""
+
+    def __init__(self, repository: str, files: Iterable[str], with_main: Iterable[str]) -> None:
+        self._repository = repository
+        paths = [PurePosixPath(file) for file in files]
+        self._packages = {path.parent for path in paths if path.name in _MANIFESTS}
+        self._python_packages = {path.parent for path in paths if path.name == "__init__.py"}
+        self._mains: dict[PurePosixPath, set[PurePosixPath]] = defaultdict(set)
+        for path in map(PurePosixPath, with_main):
+            self._mains[path.parent].add(path)
+
+    def of(self, file: str) -> str:
+        """The program whose `main` is in the file or alone beside it, or else its package."""
+        path = PurePosixPath(file)
+        mains = self._mains.get(path.parent, set())
+        if path.suffix in _SCRIPTS:
+            # A `main` in a package of these languages need not start a program of its own.
+            alone = path.suffix == ".py" and path.parent not in self._python_packages
+            return self._name(path) if alone and path in mains else self.package_of(file)
+        if path in mains:
+            return self._name(path)
+        if path.suffix == ".java":
+            return self.package_of(file)
+        for folder in path.parents:
+            mains = {main for main in self._mains.get(folder, ()) if main.suffix not in _SCRIPTS}
+            if len(mains) == 1 or (mains and path.suffix == ".go"):
+                return self._name(min(mains))
+            if mains or folder in self._packages:
+                break
+        return self.package_of(file)
+
+    def package_of(self, file: str) -> str:
+        """The nearest folder with a manifest, or else the repository."""
+        folders = (folder for folder in PurePosixPath(file).parents if folder in self._packages)
+        return self._folder_name(next(folders, PurePosixPath()))
+
+    def _name(self, main: PurePosixPath) -> str:
+        if main.suffix != ".go" and not _PLAIN_FILE.search(main.stem):
+            return main.stem
+        return (
+            self.package_of(str(main)) if main.suffix == ".java" else self._folder_name(main.parent)
+        )
+
+    def _folder_name(self, folder: PurePosixPath) -> str:
+        telling = (part for part in reversed(folder.parts) if part not in _PLAIN_FOLDERS)
+        return next(telling, self._repository)

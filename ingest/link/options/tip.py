@@ -1,0 +1,111 @@
+"""Adds the options that syntax trees and documents show to what idioms found at the tip."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from ....graph.model import Kind, Usage
+from ....graph.table import among
+from ...code.idioms import ignored, offers_options
+from ...code.structure.tree import outline_keys
+from ...schema import (
+    OptionForm,
+    OptionReads,
+    OptionSites,
+    SettingFields,
+    TextOptions,
+    Tip,
+    Tree,
+)
+from ..facts import Facts
+from .confirm import PlacedSites, confirm_sites
+from .programs import Programs
+from .settings import PlacedFields, nested_keys
+from .uses import CodeAtTip, OptionDefinitions, PlacedReads, option_uses
+
+__all__ = ["link_options", "options_of"]
+
+# Of a program's sites for one name, those that show it best define it.
+_WEAKNESS = {OptionForm.COMPARED.value: 1, OptionForm.POSSIBLE.value: 2, OptionForm.USAGE.value: 3}
+
+
+def link_options(facts: Facts) -> CodeAtTip:
+    """What the files at each repository's tip do with flags and APIs."""
+    parts = [CodeAtTip.empty()]
+    for (source,), files in facts[Tree].partition_by("source", as_dict=True).items():
+        found = options_of(
+            str(source),
+            Tree.of(files),
+            Tip.of(facts[Tip].filter(source=source)),
+            TextOptions.of(facts[TextOptions].filter(source=source)),
+            sites=facts[OptionSites],
+            fields=facts[SettingFields],
+            reads=facts[OptionReads],
+        )
+        parts.append(CodeAtTip.of(found.with_columns(source=pl.lit(source))))
+    return CodeAtTip.of(pl.concat(parts))
+
+
+def options_of(
+    repository: str,
+    tree: Tree,
+    tip: Tip,
+    texts: TextOptions,
+    *,
+    sites: OptionSites,
+    fields: SettingFields,
+    reads: OptionReads,
+) -> CodeAtTip:
+    """The same for one repository. The last three tables may hold other blobs too."""
+    files = tree.select("path", key=outline_keys()).drop_nulls("key")
+    own = files.filter(offers_options(pl.col("path")))
+    placed = pl.concat([PlacedSites.of(own.join(sites, on="key")), PlacedSites.of(texts)])
+    mains = placed.filter(form=OptionForm.MAIN)["path"]
+    programs = Programs(repository.rpartition("/")[2], tree["path"], mains)
+
+    keys = nested_keys(PlacedFields.of(own.join(fields, on="key").sort("path", "line")))
+    found = pl.concat([confirm_sites(PlacedSites.of(placed)), keys])
+    found = found.filter(~ignored(pl.col("name"), "flag"))
+    defining, others = _split(_with_programs(found, programs))
+    uses = option_uses(defining, PlacedReads.of(files.join(reads, on="key")))
+
+    rows = [
+        _with_programs(CodeAtTip.of(tip), programs),
+        defining.with_columns(relation=pl.lit(Usage.DEFINES), sure=True, line=None),
+        pl.concat([uses, others.select(uses.columns)]).with_columns(relation=pl.lit(Usage.USES)),
+    ]
+    whole = pl.concat(CodeAtTip.of(part) for part in rows)
+    whole = whole.with_columns(pl.col("kind").fill_null(Kind.FLAG), pl.col("count").fill_null(1))
+    program = pl.when(pl.col("program").drop_nulls().n_unique() > 1).then("program")
+    return CodeAtTip.of(whole.with_columns(program=program).unique().sort(pl.all()))
+
+
+def _with_programs(rows: pl.DataFrame, programs: Programs) -> pl.DataFrame:
+    """An option belongs to its file's program, and a configuration key to its package.
+
+    What an idiom's pattern finds, other than an option, belongs to the whole repository.
+    """
+    name, path = pl.col("name"), pl.col("path")
+    is_site = "form" in rows.columns
+    defines = pl.lit(True) if is_site else pl.col("relation") == Usage.DEFINES
+    is_option = defines & name.str.starts_with("-")
+    is_key = pl.lit(is_site) & name.str.contains("[a-z]")
+    paths: Sequence[str] = rows.filter(is_option | is_key)["path"].unique().to_list()
+    of_file = path.replace_strict(paths, [programs.of(p) for p in paths], default=None)
+    of_package = path.replace_strict(paths, [programs.package_of(p) for p in paths], default=None)
+    program = pl.when(is_option).then(of_file).when(is_key).then(of_package)
+    return rows.with_columns(program=program.cast(pl.String))
+
+
+def _split(sites: pl.DataFrame) -> tuple[OptionDefinitions, pl.DataFrame]:
+    """The sites that define an option, and those that only test for one that is defined better."""
+    weakness = pl.col("weakness")
+    sites = sites.with_columns(weakness=pl.col("form").replace_strict(_WEAKNESS, default=0))
+    best = weakness == weakness.min().over("program", "name")
+    # A file with nothing but a usage text prints it for the parser in another.
+    only_usage = (pl.col("form") == OptionForm.USAGE).all().over("program")
+    defines = best & ~(only_usage & (weakness > weakness.min().over("name")))
+    stated = pl.col("default").drop_nulls().min().over("program", "name")
+    sites = sites.with_columns(pl.col("default").fill_null(stated), defines=defines)
+    tests = sites.filter(~pl.col("defines"), among("weakness", [1, 2]))
+    return OptionDefinitions.of(sites.filter("defines")), tests
