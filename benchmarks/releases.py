@@ -3,7 +3,8 @@
     python benchmarks/releases.py REPOSITORY GRAPH [REPOSITORY GRAPH...]
 
 The right answer comes from git alone, and from the names inside manifests, which commitkg does not
-read: a tag releases the folder whose manifest, at that tag, declares the tag's name.
+read: a tag releases the folder whose manifest, at that tag, declares the tag's name, or else
+the folder of that name which has a manifest.
 """
 
 import re
@@ -15,11 +16,11 @@ from functools import cache
 from commitkg.graph import KnowledgeGraph
 
 MANIFEST = re.compile(
-    r"(^|/)(package\.json|Cargo\.toml|pyproject\.toml|pubspec\.yaml|[^/]+\.gemspec)$"
+    r"(^|/)(go\.mod|package\.json|Cargo\.toml|pyproject\.toml|pubspec\.yaml|[^/]+\.gemspec)$"
 )
 DECLARED_NAME = re.compile(r"""(?m)^\s*(?:\w+\.)?"?name"?\s*[:=]\s*["']?([@\w./-]+)""")
 BOOKKEEPING = re.compile(r"^\.changeset/|^[^/]*[-.]lock(\.\w+)?$")
-TAG = re.compile(r"(.+?)[-@/]v?\d+\.\d+\.\d+([-.]?[a-z].*)?")
+TAG = re.compile(r"(.+?)[-@/]v?\d+\.\d+\.\d+([-.]?[a-z][^+]*)?(\+.*)?")
 
 
 def git(repository: str, *arguments: str) -> str:
@@ -37,15 +38,15 @@ def declared_name(repository: str, blob: str) -> str | None:
 
 @cache
 def folders_by_name(repository: str, commit: str) -> dict[str | None, str]:
-    """The packages at a commit. A Go module's tags are named after its folder."""
+    """The packages at a commit. Some projects name their tags after the folder."""
     folders = {}
     entries = [line.split("\t") for line in git(repository, "ls-tree", "-r", commit).splitlines()]
     for header, path in sorted(entries, key=lambda entry: -entry[1].count("/")):
         folder = path.rpartition("/")[0]
-        if path.endswith("/go.mod"):
-            folders[folder] = folder
-        elif MANIFEST.search(path):
-            folders[declared_name(repository, header.split()[2])] = folder
+        if MANIFEST.search(path):
+            name = declared_name(repository, header.split()[2])
+            folders[folder] = folders[name] = folder
+            folders.setdefault(folder.rpartition("/")[2], folder)
     return folders
 
 

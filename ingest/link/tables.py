@@ -145,7 +145,7 @@ def link(facts: Facts, config: Config) -> TableSet:
         links = link_commits(commits, entities, touches, digests, ports, by_ticket, ancestry)
         linked_refs = link_refs(history, commits, touches)
         refs = linked_refs.refs
-        contents = link_contents(commits, history.origins, touches, linked_refs)
+        contents = link_contents(history, commits, touches, linked_refs)
         shipping = link_shipping(commits, links, linked_refs, contents, ancestry)
         work = link_work(on_tickets, commits, links, refs, ancestry)
 

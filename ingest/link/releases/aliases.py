@@ -16,15 +16,19 @@ Reaches = Callable[[Tag, Tag], bool]
 
 
 def prereleases(tags: list[Tag]) -> set[Tag]:
-    """Those whose suffix says so. `1.2-0` is a packager's revision, unless `1.2` followed it."""
+    """Those whose suffix says so. `1.2-1` is a packager's revision, unless `1.2` followed it, or
+    it is newer than every release of a project whose like tags were followed so."""
     finals = {tag.version.release: tag for tag in tags if tag.version.stage == Stage.FINAL}
-
-    def is_candidate(tag: Tag) -> bool:
-        final = finals.get(tag.version.release)
-        numbered = re.fullmatch(r"-\d+", tag.version.suffix)
-        return bool(numbered and final and final.time >= tag.time)
-
-    return {tag for tag in tags if tag.version.stage == Stage.PRERELEASE or is_candidate(tag)}
+    numbered = [tag for tag in tags if re.fullmatch(r"-\d+", tag.version.suffix)]
+    candidates = {
+        tag
+        for tag in numbered
+        if tag.version.release in finals and finals[tag.version.release].time >= tag.time
+    }
+    if candidates:
+        highest = max(finals)
+        candidates |= {tag for tag in numbered if tag.version.release > highest}
+    return candidates | {tag for tag in tags if tag.version.stage == Stage.PRERELEASE}
 
 
 def aliases(tags: list[Tag], reaches: Reaches) -> set[Tag]:

@@ -3,11 +3,12 @@
 import polars as pl
 from polars import col
 
+from ....graph.ancestry import Ancestry
 from ....graph.packages import nearest_folder
 from ....graph.paths import is_build, is_product
 from ....graph.schema import Touches
 from ....graph.table import Id, Table, among
-from ..commits.history import CommitOrigins
+from ..commits.history import LinkedHistory
 from ..stages import GroupedCommits
 from .refs import LinkedRefs
 from .tags import Family
@@ -25,17 +26,19 @@ class Contents(Table):
 
 
 def link_contents(
-    commits: GroupedCommits, origins: CommitOrigins, touches: Touches, linked: LinkedRefs
+    history: LinkedHistory, commits: GroupedCommits, touches: Touches, linked: LinkedRefs
 ) -> Contents:
     parts: list[pl.DataFrame] = [Contents.empty()]
     for (repository,), packages in linked.packages.group_by("repository", maintain_order=True):
         families = {id: linked.families[id] for id in packages["id"]}
         own = commits.select("id", "seq", "files", "merge")
-        own = own.filter(among("id", origins.filter(repository=repository)["commit"]))
+        own = own.filter(among("id", history.origins.filter(repository=repository)["commit"]))
         root = next((id for id, family in families.items() if family.root), None)
         package = pl.lit(root, Id)
         if any(family.folders for family in families.values() if not family.root):
-            found = _by_files(touches.filter(among("seq", own["seq"])), families, root)
+            early = _by_own_history(families, history.ancestry)
+            edits = touches.filter(among("seq", own["seq"]), ~among("seq", early["seq"]))
+            found = pl.concat([early, _by_files(edits, families, root)])
             merges = found.with_columns(seq=linked.merged_by.gather(found["seq"]))
             found = pl.concat([found, merges.drop_nulls("seq")])
             own = own.filter(~among("seq", found["seq"]))
@@ -43,6 +46,15 @@ def link_contents(
             package = pl.when(col("files").is_not_null() | col("merge")).then(package)
         parts.append(Contents.of(own.with_columns(package=package, rank=_MAIN)))
     return Contents.of(pl.concat(parts))
+
+
+def _by_own_history(families: dict[str, Family], ancestry: Ancestry) -> Contents:
+    """The commits from before a package was moved into its folder, or merged in from elsewhere."""
+    last = {id: family.own_history.seq for id, family in families.items() if family.own_history}
+    ids, held = list(last), ancestry.reached_by(last.values())
+    return Contents.of_rows(
+        (seq, ids[tips.bit_length() - 1], _OTHER) for seq, tips in enumerate(held) if tips
+    )
 
 
 def _by_files(touches: pl.DataFrame, families: dict[str, Family], root: str | None) -> Contents:

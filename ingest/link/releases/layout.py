@@ -5,7 +5,7 @@ A home is a folder that has, or once had, a package's manifest or a changelog.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, takewhile
 
 import polars as pl
 from polars import col
@@ -32,8 +32,8 @@ _FOLDER = col("path").str.replace(r"/?[^/]*$", "")
 _MOST_HOMES = 30  # a commit that touches more says nothing about any one of them
 _RECENT_TAGS = 20
 
-# Whether any of a family's tags holds any of some commits.
-Holds = Callable[[Family, Iterable[int]], bool]
+# Whether any of some tags holds any of some commits.
+Holds = Callable[[list[Tag], Iterable[int]], bool]
 
 
 class Layout:
@@ -53,7 +53,9 @@ class Layout:
         }
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for folder in sorted(self._folders):
-            self._by_name["".join(words(folder.rpartition("/")[2]))].append(folder)
+            parts = folder.split("/")  # the home exporter/otlp answers to exporter-otlp too
+            for start in range(0 if folder in self.homes else len(parts) - 1, len(parts)):
+                self._by_name["".join(words("/".join(parts[start:])))].append(folder)
         inside = pl.Series("path", [f"{folder}/_" for folder in self._folders], dtype=pl.String)
         products = inside.to_frame().filter(is_product(path))["path"]
         self._products = {name.removesuffix("/_") for name in products}
@@ -76,7 +78,7 @@ class Layout:
     def named_by(self, family: Family) -> set[str]:
         """The folders that bear a family's name."""
         name = family.name.strip("@")
-        if "/" in name and name in self._folders and self._is_held(family, name):
+        if "/" in name and name in self._folders and self._is_held(family.tags, name):
             return {name}
         for spelling in (name, name.rpartition("/")[2]):
             folders = self._by_name.get("".join(words(spelling)), [])
@@ -118,6 +120,17 @@ class Layout:
         homes = {home for home, count in counts.items() if count > len(commits) / 2}
         return set() if "" in homes else homes
 
+    def last_tag_alone(self, family: Family, packages: list[Family]) -> Tag | None:
+        """Its last tag that holds neither its folder nor another package's first release."""
+        others = (other.tags[0].seq for other in packages if other is not family)
+        early = list(
+            takewhile(
+                lambda tag: not any(self._is_held([tag], folder) for folder in family.folders),
+                family.tags,
+            )
+        )
+        return early[-1] if early and not self._holds(early, others) else None
+
     def bumped_by(self, tag: Tag) -> set[str]:
         return self._bumped[tag.seq]
 
@@ -137,7 +150,7 @@ class Layout:
 
     def _likeliest(self, family: Family, folders: list[str]) -> set[str]:
         """Of namesakes, the one that its releases edit, or else the product's nearest the top."""
-        folders = [folder for folder in folders if self._is_held(family, folder)]
+        folders = [folder for folder in folders if self._is_held(family.tags, folder)]
         shares = {folder: self._share(family.tags, {folder}) for folder in folders}
         if any(shares.values()):
             return {folder for folder in folders if shares[folder] >= max(shares.values()) / 2}
@@ -145,9 +158,9 @@ class Layout:
         depth = min((folder.count("/") for folder in folders), default=0)
         return {folder for folder in folders if folder.count("/") == depth}
 
-    def _is_held(self, family: Family, folder: str) -> bool:
+    def _is_held(self, tags: list[Tag], folder: str) -> bool:
         """A folder on another branch, such as that of a web site, is none that the tags ship."""
-        return self._holds(family, chain.from_iterable(self._commits[folder]))
+        return self._holds(tags, chain.from_iterable(self._commits[folder]))
 
     def _share(self, tags: list[Tag], homes: set[str]) -> float:
         return sum(not homes.isdisjoint(self._bumped[tag.seq]) for tag in tags) / len(tags)

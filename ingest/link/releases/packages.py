@@ -1,6 +1,5 @@
 """Which families of tags are one package, and which folders each package ships."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -10,7 +9,7 @@ from polars import col
 from ....graph.packages import nearest_folder
 from ....graph.paths import is_generated
 from .layout import IS_RELEASE_FILE, Layout
-from .tags import Family, Tag
+from .tags import Family, Tag, package_name
 from .versions import words
 
 __all__ = ["Sorting", "find_packages"]
@@ -60,8 +59,12 @@ def find_packages(families: list[Family], repository: str, layout: Layout) -> So
                 main.tags = sorted(main.tags + family.tags, key=lambda tag: (tag.time, tag.seq))
         if main.root and any(family.folders for family in others):
             _share_with_root(main, others, layout)
+    packages = [main, *others] if main else others
+    for family in packages:
+        if family.folders and not family.root:
+            family.own_history = layout.last_tag_alone(family, packages)
     return Sorting(
-        [main, *others] if main else others,
+        packages,
         trials={tag for family in trials for tag in family.tags},
         markers={tag for family in markers for tag in family.tags},
     )
@@ -125,11 +128,11 @@ def _main_package(own: list[Family], others: list[Family], layout: Layout) -> Fa
         main.absorb(family)
     if unnamed and not main.folders:
         main.folders = layout.usually_bumped(main)
-    former = [family for family in others if _is_other_name(family, main, layout)]
-    for family in former:
-        others.remove(family)
-        family.folders &= layout.homes
-        main.absorb(family)
+    for family in sorted(others, key=lambda family: -len(family.tags)):
+        if _is_other_name(family, main, layout):
+            others.remove(family)
+            family.folders &= layout.homes
+            main.absorb(family)
     taken = {folder for family in others for folder in family.folders}
     main.folders = layout.with_moves(main.folders) - taken
     main.main, main.root = True, unnamed or not main.folders
@@ -148,7 +151,7 @@ def _dominant(families: list[Family], layout: Layout) -> Family | None:
     rivals = [
         family
         for family in unplaced
-        if family is not largest and not (family.precedes(largest) or largest.precedes(family))
+        if family is not largest and not (family.precedes(largest) or family.continues(largest))
     ]
     outnumbers = len(largest.tags) > 2 * sum(len(family.tags) for family in rivals)
     if outnumbers and all(len(largest.tags) >= len(family.tags) for family in placed):
@@ -158,34 +161,24 @@ def _dominant(families: list[Family], layout: Layout) -> Family | None:
 
 def _is_other_name(family: Family, main: Family, layout: Layout) -> bool:
     """Whether a family is what the main one was called before, or is called now."""
-    continues = _continues(family, main)
+    continues = family.continues(main)
     if not (continues or family.precedes(main)):
         return False
     if not family.folders:
         return True
     if family.folders & layout.homes:
         return bool(main.folders) and main.folders <= family.folders
-    rises = continues or family.tags[-1].version <= main.tags[0].version
-    return rises and not _is_npm(family) and layout.share_of_work(family.folders) > 0.75
-
-
-def _continues(family: Family, main: Family) -> bool:
-    """Whether a family's versions carry on the main one's, which paused or ended for it."""
-    first, last = family.tags[0], family.tags[-1]
-    start = bisect_left(main.tags, first.time, key=lambda tag: tag.time)
-    end = bisect_right(main.tags, last.time, key=lambda tag: tag.time)
-    if start == 0 or end - start > min(len(main.tags), len(family.tags)) / 4:
-        return False
-    resumes_above = end == len(main.tags) or last.version < main.tags[end].version
-    return main.tags[start - 1].version <= first.version and resumes_above
+    return continues and not _is_npm(family) and layout.share_of_work(family.folders) > 0.75
 
 
 def _share_with_root(root: Family, others: list[Family], layout: Layout) -> None:
     """Find the other packages that the root's releases ship too, for a time or always."""
     owners = {folder: family for family in others for folder in family.folders}
-    for tag in root.tags:
+    unnamed = [tag for tag in root.tags if not package_name(tag)]
+    in_lockstep = [tag for tag in unnamed if len(layout.bumped_by(tag)) > 1]
+    for tag in in_lockstep if len(in_lockstep) >= len(unnamed) / 3 else []:
         for family in {owners[home] for home in layout.bumped_by(tag) if home in owners}:
-            if not family.spans(tag) and len(layout.bumped_by(tag)) > 1:
+            if not family.spans(tag):
                 family.borrowed.append(tag)
     if not root.folders:
         root.bundled = {f for family in _built_in(root, owners, layout) for f in family.folders}

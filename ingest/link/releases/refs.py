@@ -114,8 +114,8 @@ class _RepositoryRefs:
     def _reaches(self, tag: Tag, ancestor: Tag) -> bool:
         return bool(self._held[ancestor.seq] >> self._bits[tag.seq] & 1)
 
-    def _holds(self, family: Family, commits: Iterable[int]) -> bool:
-        tips = sum({1 << self._bits[tag.seq] for tag in family.tags})
+    def _holds(self, tags: list[Tag], commits: Iterable[int]) -> bool:
+        tips = sum({1 << self._bits[tag.seq] for tag in tags})
         return any(self._held[seq] & tips for seq in commits)
 
     def _sort_tags(self, touches: pl.DataFrame, merged_by: pl.Series) -> Sorting:

@@ -1,20 +1,22 @@
 """A repository's tags, and the families that their names put them in."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from .versions import Version, words
 
-__all__ = ["RELEASE_WORDS", "Family", "Tag", "families_by_name"]
+__all__ = ["RELEASE_WORDS", "Family", "Tag", "families_by_name", "package_name"]
 
 # Words before a version that name no package.
 RELEASE_WORDS = frozenset(
     {"v", "r", "ver", "version", "versions", "rel", "release", "releases", "tag", "tags", "stable"}
 )
-_RELEASE_WORD = "|".join(sorted(RELEASE_WORDS))
+_RELEASE_WORD = "|".join(sorted({*RELEASE_WORDS, "hotfix"}))
 _ENDING = re.compile(rf"(?i)((^|[-_./@])({_RELEASE_WORD}))*[-_./@]*$")
+_MOST = 0.75
 _BEGINNING = re.compile(r"(?i)^(rel|releases?|tags?)/")
 
 
@@ -40,6 +42,7 @@ class Family:
     root: bool = False  # it ships all that no other family does
     bundled: set[str] = field(default_factory=set)  # other families' folders that it ships too
     borrowed: list[Tag] = field(default_factory=list)  # the root's tags that released it too
+    own_history: Tag | None = None  # its last tag from when it had a repository to itself
 
     def absorb(self, other: "Family") -> None:
         """Take in an earlier or later name of the same package, and go by the latest."""
@@ -55,18 +58,30 @@ class Family:
     def precedes(self, other: "Family") -> bool:
         """Whether it gave way to the other. A few maintenance releases may have come later."""
         earlier = sum(tag.time < other.tags[0].time for tag in self.tags)
-        return earlier >= 0.75 * len(self.tags)
+        return earlier >= _MOST * len(self.tags)
+
+    def continues(self, other: "Family") -> bool:
+        """Whether its versions take their places, in number and in time, among the other's."""
+
+        def fits(tag: Tag) -> bool:
+            before = bisect_right(other.tags, tag.time, key=lambda tag: tag.time)
+            after = bisect_left(other.tags, tag.time, key=lambda tag: tag.time)
+            rises = before == 0 or other.tags[before - 1].version < tag.version
+            return rises and (after == len(other.tags) or tag.version < other.tags[after].version)
+
+        return sum(map(fits, self.tags)) >= _MOST * len(self.tags)
 
 
 def families_by_name(tags: Iterable[Tag]) -> list[Family]:
     """Tags that differ only in case, separators and words such as `v` are of one family."""
     groups: dict[tuple[str, ...], list[Tag]] = defaultdict(list)
     for tag in tags:
-        groups[tuple(words(_package_name(tag)))].append(tag)
-    return [Family(_package_name(group[-1]) if key else "", group) for key, group in groups.items()]
+        groups[tuple(words(package_name(tag)))].append(tag)
+    return [Family(package_name(group[-1]) if key else "", group) for key, group in groups.items()]
 
 
-def _package_name(tag: Tag) -> str:
+def package_name(tag: Tag) -> str:
+    """The package that a tag names, or "" if it names none."""
     prefix = tag.version.prefix
     if prefix.endswith(("@", "@v")):
         return prefix.rpartition("@")[0]

@@ -152,6 +152,7 @@ def test_a_folder_on_another_branch_is_not_the_packages(work, repo, build):
         "lamp-1.0 lamp-1.1 lantern-2.0 lantern-2.1",
         "lantern-1.0 lantern-1.1 v2.0 v2.1",
         "REL_1_0 REL_1_1 lantern-1_2 v1.3",
+        "lamp-1.0 lamp-1.1 lantern-2.0 2.1 lantern-2.2",
         "2023.11 2023.12 v1.0 v1.1",
     ],
 )
@@ -207,3 +208,32 @@ def test_a_flag_first_ships_with_the_package_that_defines_it(work, repo, build):
     work("Core", "src/a.c", "v1.1.0")
     work("Colours", "cli/c.c", "cli-v1.1.0")
     assert fact(build(repo).show("KIT_DIM_LEVEL"), "First shipped").startswith("cli-v1.1.0")
+
+
+def test_a_package_that_was_merged_in_keeps_its_own_early_releases(work, repo, build):
+    work("Start", "src/a.c", "v1.0.0")
+    repo.git("switch", "-q", "--orphan", "wick")
+    work("Begin the wick", "lib/w.c", "wick-0.1.0")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "--allow-unrelated-histories", "-m", "Import", "wick")
+    work("Core", "src/a.c", "v1.1.0")
+    work("Settle", "pkgs/wick/pubspec.yaml", "wick-0.2.0")
+    assert shipped(build(repo), "Begin the wick") == ["wick-0.1.0"]
+
+
+def test_namesakes_are_told_apart_by_the_folders_above_them(work, repo, build):
+    manifests = "reader/json/a.gemspec writer/json/b.gemspec"
+    work("Start", manifests, "kit-reader-json/v1.0.0 kit-writer-json/v1.0.0")
+    work("Read", "reader/json/a.rb")
+    work("Release", manifests, "kit-reader-json/v1.1.0 kit-writer-json/v1.1.0")
+    assert shipped(build(repo), "Read") == ["kit-reader-json/v1.1.0"]
+
+
+@pytest.mark.parametrize(
+    ("tags", "prereleases"),
+    [("1.0.0-1 1.0.0 1.1.0-1", ["1.0.0-1", "1.1.0-1"]), ("1.0.0 1.0.0-2 1.1.0-1", [])],
+)
+def test_a_numbered_suffix_is_read_as_its_project_uses_it(work, repo, build, tags, prereleases):
+    for tag in tags.split():
+        work(f"Work for {tag}", tags=tag)
+    assert build(repo).table("refs").filter("prerelease")["name"].to_list() == prereleases
