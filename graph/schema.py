@@ -7,6 +7,7 @@ does not say is null.
 
 from polars import Boolean, Int32, List, String
 
+from .forge import ForgeKind
 from .model import (
     Action,
     ChangeKey,
@@ -58,6 +59,7 @@ class Sources(Table):
         "name": String,
         "format": String,
         "url": String,  # the forge's page
+        "forge": ForgeKind,
         "commits": Int32,
         "notes": List(String),  # what the source lacks
     }

@@ -31,15 +31,19 @@ from ...graph.schema import (
 from ...graph.table import TableSet, among
 from ..sources.source import Source
 from .stages import GroupedCommits
+from .tickets.forges import Forges
 
 __all__ = ["link_nodes"]
 
 
-def link_nodes(tables: TableSet, commits: GroupedCommits, sources: Sequence[Source]) -> TableSet:
+def link_nodes(
+    tables: TableSet, commits: GroupedCommits, sources: Sequence[Source], forges: Forges
+) -> TableSet:
     """Nodes, Sources, Absent and Tallies, from all the other `tables`."""
     held = dict(tables[Origins].group_by("source").len().iter_rows())
     listed = Sources.of_rows(
-        (s.id, s.name, s.format, s.url, held.get(s.id, 0), s.notes) for s in sources
+        (s.id, s.name, s.format, forges[s.id].home, forges[s.id].kind, held.get(s.id, 0), s.notes)
+        for s in sources
     )
     nodes = _labels(tables, commits, listed)
     weights = _count_distinct(

@@ -81,6 +81,7 @@ from .releases.refs import link_refs
 from .releases.shipping import link_shipping
 from .stages import CommitEntities, OrderedCommits
 from .symbols.tables import link_symbols
+from .tickets.forges import find_forges
 from .tickets.names import TicketMentions, link_tickets, resolve_tickets
 from .tickets.work import first_tickets, link_work
 
@@ -139,8 +140,9 @@ def link(facts: Facts, config: Config) -> TableSet:
         )
         facts = facts.without(EditedWords, TipWords)
 
-        on_tickets = resolve_tickets(entities, facts.sources)
-        tickets = link_tickets(on_tickets, commits, facts.sources, config)
+        forges = find_forges(facts.sources, entities)
+        on_tickets = resolve_tickets(entities, facts.sources, forges)
+        tickets = link_tickets(on_tickets, commits, forges, config)
         by_ticket = _by_ticket(on_tickets, tickets)
         links = link_commits(commits, entities, touches, digests, ports, by_ticket, ancestry)
         linked_refs = link_refs(history, commits, touches)
@@ -196,7 +198,7 @@ def link(facts: Facts, config: Config) -> TableSet:
             Mentions: _all_mentions(map(Mentions.of, named), commits),
         }
     )
-    return tables | link_nodes(tables, commits, facts.sources)
+    return tables | link_nodes(tables, commits, facts.sources, forges)
 
 
 def _commit_entities(entities: Entities, commits: OrderedCommits) -> CommitEntities:

@@ -7,10 +7,11 @@ from polars import col
 
 from ...model import Kind, Relation, Role, State
 from ...report import Report, Section
-from ...schema import Files, Links, Mentions, Messages, Parents, Roles, Sources, Touches
+from ...schema import Files, Links, Mentions, Messages, Parents, Roles, Touches
 from ...snapshot import Snapshot
 from ...table import among
 from ..analyses import tickets_of, touched_files
+from ..forges import forge_of
 from ..packages import shipping_facts
 from ..presence import Arrival, outcomes, with_ports
 from ..scope import commit_table
@@ -144,13 +145,13 @@ def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
     row, members = outcomes(snapshot, commit).row(0, named=True), with_ports(snapshot, commit)
     links = snapshot.table(Links).filter(commit=id, relation=Relation.REVERTS)
     undone = commit_table(snapshot).filter(among("id", links["target"])).head(_TARGETS_FOLLOWED)
-    forge = snapshot.table(Sources).filter(col("id").eq_missing(row["repository"]))["url"].first()
+    forge = forge_of(snapshot, row["repository"])
     parents = named(snapshot, snapshot.table(Parents).filter(commit=id), "parent")
     whole, author = message(snapshot, id), pointer(snapshot, row["author"])
     rest = len(whole.text) - _LONGEST_MESSAGE
     lines = {
         "Subject": row["subject"],
-        "Sha": row["sha"] and (row["sha"], None, forge and f"{forge}/commit/{row['sha']}"),
+        "Sha": row["sha"] and (row["sha"], None, forge.commit(row["sha"])),
         "Author": author,
         "Recorded as": author
         and author[0] not in (row["recorded_author"] or "")

@@ -1,9 +1,11 @@
-"""Tickets: which mentions are one, and where its page is."""
+"""Tickets: which mentions are one."""
 
 from collections.abc import Sequence
 
 import polars as pl
+from polars import col
 
+from ....graph.forge import ForgeKind
 from ....graph.model import Noise
 from ....graph.schema import Tickets
 from ....graph.table import Id, among, node_ids
@@ -11,13 +13,20 @@ from ...config import Config
 from ...model import EntityKind
 from ...sources.source import Source
 from ..stages import CommitEntities, GroupedCommits
+from .forges import Forges
+from .pages import TRACKER, ticket_pages
 
 __all__ = ["TicketMentions", "link_tickets", "resolve_tickets"]
 
 YEAR = 365 * 86400
 
-_NUMBER = pl.col("name").str.extract(r"(\d+)$")
-_TRACKER = pl.col("name").str.extract(r"^(.*?)-?[\d-]+$")
+_IS_BARE = col("name").str.contains(r"^[#!]")
+_PROJECT = col("name").str.extract(r"^(.+)[#!]\d+$").str.to_lowercase()
+_FOLDER = col("repository").str.extract(r"^repository/(.*)").str.to_lowercase()
+_PROJECT_IN_URL = (
+    r"^https?://[^/]+/(.+?/[^/]+?)(?:/-)?"
+    r"/(?:issues|work_items|pulls?|pull-requests|pullrequest|merge_requests|discussions)/\d"
+)
 
 
 class TicketMentions(CommitEntities):
@@ -26,88 +35,84 @@ class TicketMentions(CommitEntities):
     DECLARED = {"target": Id, "label": pl.String, "home": Id}
 
 
-def resolve_tickets(entities: CommitEntities, sources: Sequence[Source]) -> TicketMentions:
+def resolve_tickets(
+    entities: CommitEntities, sources: Sequence[Source], forges: Forges
+) -> TicketMentions:
     """`#12` is its own repository's; `owner/repo#12` may be that of one here."""
-    mentions = entities.filter(kind=EntityKind.TICKET)
-    here = {s.url.split("/", 3)[3].lower(): s.id for s in sources if s.url}
-    name = pl.col("name")
-    # A URL may give the number of another project's issue.
-    url = pl.col("value")
-    project = url.str.extract(
-        r"^https?://[^/]+/(.+?/[^/]+?)(?:/-)?/(?:issues|pull|merge_requests)/\d"
-    )
-    own = pl.col("repository").str.extract(r"^repository/(.*)").str.to_lowercase()
-    ours = pl.coalesce(
-        own.str.contains(project.str.extract(r"([^/]*)$").str.to_lowercase(), literal=True),
-        url.str.to_lowercase().str.contains(own, literal=True),
-    )
-    project = pl.coalesce(project, url.str.extract(r"^https?://([^/]+)"))
-    foreign = name.str.contains(r"^[#!]") & ~ours & project.is_not_null()
+    mentions, name = entities.filter(kind=EntityKind.TICKET), col("name")
     # A key in lower case is a ticket where the same tracker is written properly too.
-    trackers = mentions.filter("sure").select(_TRACKER.unique()).to_series()
-    mentions = mentions.filter(pl.col("sure") | _TRACKER.is_in(trackers.implode()))
-    mentions = mentions.with_columns(name=pl.when(foreign).then(project + name).otherwise(name))
-    other = name.str.extract(r"^(.+)[#!]\d+$").str.to_lowercase()
-    home = pl.when(name.str.contains(r"^[#!]")).then("repository")
-    home = home.otherwise(other.replace_strict(here, default=None, return_dtype=pl.String))
+    trackers = mentions.filter("sure", ~name.str.contains("#")).select(TRACKER.unique())
+    mentions = mentions.filter(col("sure") | TRACKER.is_in(trackers.to_series().implode()))
+
+    paths = {source.id: source.url.split("/", 3)[3].lower() for source in sources if source.url}
+    mentions = mentions.with_columns(path=_looked_up(col("repository"), paths))
+    mentions = mentions.with_columns(name=_with_project_of_url())
+    # In Azure's own repositories, `#12` is the work item that others call `AB#12`.
+    on_azure = among("repository", [id for id in forges if forges[id].kind == ForgeKind.AZURE])
+    mentions = mentions.with_columns(
+        name=pl.when(on_azure).then(name.str.replace("^AB#", "#")).otherwise(name)
+    )
+    home = pl.coalesce(
+        pl.when(_IS_BARE).then("repository"),
+        _looked_up(_PROJECT, {path: id for id, path in paths.items()}),
+        pl.when(_is_own_name(forges)).then("repository"),
+    )
     mentions = mentions.with_columns(home=home)
     short = name.str.extract(r"([#!]\d+)$")
-    local = (
-        "ticket/"
-        + pl.col("home").str.replace("^repository/", "")
-        + "/"
-        + short.str.strip_prefix("#")
-    )
+    local = "ticket/" + col("home").str.replace("^repository/", "") + "/"
     mentions = mentions.with_columns(
-        target=pl.coalesce(local, node_ids("ticket", name)),
-        label=pl.when(pl.col("home").is_not_null()).then(short).otherwise(name),
+        target=pl.coalesce(local + short.str.strip_prefix("#"), node_ids("ticket", name)),
+        label=pl.when(col("home").is_not_null()).then(short).otherwise(name),
     )
     return TicketMentions.of(mentions)
 
 
+def _looked_up(key: pl.Expr, values: dict[str, str]) -> pl.Expr:
+    return key.replace_strict(values, default=None, return_dtype=pl.String)
+
+
+def _last_part(path: pl.Expr) -> pl.Expr:
+    return path.str.extract(r"([^/]*)$").str.to_lowercase()
+
+
+def _with_project_of_url() -> pl.Expr:
+    """The name, with the project before it if its URL leads to another one.
+
+    Projects change owners, so only the last part of their paths is compared.
+    """
+    url = col("value")
+    project = url.str.extract(_PROJECT_IN_URL)
+    ours = pl.coalesce(
+        _last_part(project) == _last_part(col("path")),
+        _FOLDER.str.contains(_last_part(project), literal=True),
+        url.str.to_lowercase().str.contains(_FOLDER, literal=True),
+    )
+    project = pl.coalesce(project, url.str.extract(r"^https?://([^/]+)"))
+    foreign = _IS_BARE & ~ours & project.is_not_null()
+    return pl.when(foreign).then(project + col("name")).otherwise("name")
+
+
+def _is_own_name(forges: Forges) -> pl.Expr:
+    """Whether the project in `group/project#12` is the repository, though no remote says so.
+
+    GitLab writes that name in each merge, and a mirror elsewhere keeps it.
+    """
+    on_gitlab = among("repository", [id for id in forges if forges[id].kind == ForgeKind.GITLAB])
+    is_request = col("name").str.contains("!") & col("value").is_null() & _PROJECT.is_not_null()
+    requests = is_request.sum().over("repository", _PROJECT)
+    merges_there = 2 * requests > is_request.sum().over("repository")
+    namesake = _last_part(_PROJECT) == _last_part(pl.coalesce("path", _FOLDER))
+    has_no_remote = col("path").is_null()
+    return (has_no_remote & (namesake | merges_there)) | (~on_gitlab & namesake & merges_there)
+
+
 def link_tickets(
-    named: TicketMentions, commits: GroupedCommits, sources: Sequence[Source], config: Config
+    named: TicketMentions, commits: GroupedCommits, forges: Forges, config: Config
 ) -> Tickets:
-    """A ticket's URL is the configured one, its forge's, or the one that messages usually give."""
-    forges = {s.id: s.url + "/issues/{number}" for s in sources if s.url}
-    mentions = named.with_columns(name="label").with_columns(
-        tracker=pl.coalesce("home", pl.lit("")) + _TRACKER
-    )
-    url = pl.col("value")
-    usual = (
-        mentions.filter(url.str.contains(r"^https?://"), url.str.ends_with(_NUMBER))
-        .group_by(
-            "tracker",
-            usual=url.str.strip_suffix(_NUMBER) + "{number}",
-            name=pl.col("name").str.replace(r"\d+$", ""),
-        )
-        .len()
-        .sort("len", "usual")
-        .unique(["tracker", "name"], keep="last")
-        .select("tracker", "usual", stem="name")
-    )
-
-    def chosen(key: pl.Expr, templates: dict[str, str]) -> pl.Expr:
-        return key.replace_strict(templates, default=None, return_dtype=pl.String)
-
-    template = pl.coalesce(
-        chosen(_TRACKER, dict(config.ticket_urls)),
-        pl.when(pl.col("name").str.starts_with("#")).then(chosen(pl.col("home"), forges)),
-        "usual",
-    )
-    tickets = mentions.group_by(id="target").agg(
-        pl.col("name", "home", "tracker").min(), url.filter(url.str.contains(r"^https?://")).min()
-    )
-    tickets = tickets.with_columns(stem=pl.col("name").str.replace(r"\d+$", "")).join(
-        usual, on=["tracker", "stem"], how="left"
-    )
-    filled = template.str.replace("{number}", _NUMBER.fill_null(""), literal=True).str.replace(
-        "{id}", pl.col("name"), literal=True
-    )
+    """Each ticket with its page, and whether it is a catch-all."""
     catch_all = among("id", _catch_alls(named, commits)) | among("name", config.catch_all)
-    return Tickets.of(
-        tickets.with_columns(url=pl.coalesce(filled, url), catch_all=catch_all).sort("id")
-    )
+    tickets = ticket_pages(named, commits, forges, config)
+    return Tickets.of(tickets.with_columns(catch_all=catch_all).sort("id"))
 
 
 def _catch_alls(named: TicketMentions, commits: GroupedCommits) -> pl.Series:

@@ -65,13 +65,13 @@ def _shown(url: str) -> str:
 
 
 def forge_url(remote: str | None) -> str | None:
-    """The web page of a repository on a network, from a URL with no credentials."""
+    """One spelling for all the URLs of a repository, which is not always a page on the web."""
     found = re.fullmatch(
         r"(?:https?://([\w.:-]+)/"
         r"|(?:ssh|git)://(?:[\w.-]+@)?([\w.-]+)(?::\d+)?/"
         r"|[\w.-]+@([\w.-]+):/?"
         rf"|({_DOTTED_HOST}):/?)"
-        r"(?P<path>[\w.~@/-]+?)(?:\.git)?/?",
+        r"(?P<path>[\w.~@%/-]+?)(?:\.git)?/?",
         remote or "",
     )
     return found and f"https://{found[1] or found[2] or found[3] or found[4]}/{found['path']}"

@@ -132,14 +132,14 @@ def test_a_ticket_that_everyone_files_under_for_years_is_a_catch_all(repo, build
 def test_repositories_keep_their_files_and_numbers_apart(tmp_path, build):
     repos = [Repo(tmp_path / name) for name in ("kit", "app")]
     for repo, author in zip(repos, (ADA, BEN), strict=True):
-        repo.git("remote", "add", "origin", f"git@forge.example:team/{repo.path.name}.git")
+        repo.git("remote", "add", "origin", f"git@github.example:team/{repo.path.name}.git")
         repo.commit("Fix #12 and KIT-50", {"README.md": prose(author)}, author=author)
     repos[1].commit("See team/kit#12 and https://github.com/far/lib/issues/12")
     kg = build(*repos)
     assert len(values(kg, "?x a ck:File")) == 2
     assert pairs(kg, "?t a ck:Ticket ; ck:url ?x ; ck:changes ?y") == {
-        ("https://forge.example/team/kit/issues/12", 2),
-        ("https://forge.example/team/app/issues/12", 1),
+        ("https://github.example/team/kit/issues/12", 2),
+        ("https://github.example/team/app/issues/12", 1),
         ("https://github.com/far/lib/issues/12", 1),
     }
     assert values(kg, '?t rdfs:label "KIT-50" ; ck:changes ?x') == [2]
