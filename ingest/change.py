@@ -15,10 +15,12 @@ from polars import col
 
 from ..graph.errors import CommitkgError
 from ..graph.impact import ProposedChange
+from ..graph.model import Status
 from .code import git_options, scan_patches
 from .sources.git.command import Git, GitError
 from .sources.git.missing import is_partial
 from .sources.git.patches import split_patches
+from .sources.texts.patches import read_patch
 
 __all__ = ["from_names", "from_patch", "from_range", "from_working_tree"]
 
@@ -28,11 +30,22 @@ _NOT_FOUND = re.compile("Needed a single revision|status 1$|not a git repo|must 
 
 
 def from_patch(text: str) -> ProposedChange:
-    """The change in a unified diff."""
-    change = _described(text.replace("\r\n", "\n"))
+    """The change in a unified diff, with the message, author and shas of any commits above it."""
+    patch = read_patch(text)
+    change = _described(patch.diff)
     if not change.files:
-        raise CommitkgError("That is no unified diff: it changes no file. Use `git diff`'s output.")
-    return change
+        raise CommitkgError(
+            "That is no unified diff: it changes no file. Use `git diff` or `diff -u`."
+        )
+    if not patch.from_root:  # an old file's path may lack its first folders
+        added = split_patches(patch.diff).filter(status=Status.ADDED)["path"]
+        change = replace(change, exact=tuple(added))
+    return replace(
+        change,
+        message=patch.message,
+        author=patch.author,
+        commits=patch.commits,
+    )
 
 
 def from_names(folder: Path, names: Sequence[str]) -> ProposedChange:

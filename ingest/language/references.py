@@ -14,7 +14,9 @@ from .tokens import SEPARATOR, Tokens
 
 __all__ = ["find_references", "find_users_entities", "name_other_projects"]
 
-_PROJECT = r"https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:issues|pull|merge_requests)/\d+$"
+_PROJECT = r"https?://[^/]+/([^/]+/.+?)/(?:-/)?(?:issues|pull|merge_requests)/\d+$"
+# Bots link through these hosts, so that GitHub does not note their mention on the issue.
+_REDIRECT = r"(?<=://)(?:github-redirect\.dependabot|redirect\.github|togithub)\.com/"
 _BARE_NUMBER = r"\#[1-9][0-9]{0,7}$"
 _REVERT_SUBJECT = r"(?i:^|[:\]][ ]?)(?i:revert|re-?land|re-?apply)"
 _LOOK_BACK = 48  # characters that a rule's `after` and `unless` see
@@ -85,7 +87,7 @@ def _record(tokens: Tokens, rule: _Rule, match: re.Match[str]) -> None:
         return
     name = " ".join(rule.name.format(match[0], **groups).split())
     entity = Entity(rule.kind, name.upper() if rule.upper else name, start, end, sure=rule.sure)
-    entity.value = groups.get("value") or None
+    entity.value = pattern(_REDIRECT).sub("github.com/", groups.get("value", "")) or None
     if not tokens.quoted[start]:
         entity.action, entity.role = rule.action, rule.role
     elif rule.role:
@@ -130,7 +132,8 @@ def name_other_projects(text: str, entities: list[Entity]) -> None:
     links = [
         (entity, link[1])
         for entity in entities
-        if entity.name.startswith("#") and (link := pattern(_PROJECT).match(entity.value or ""))
+        if entity.name.startswith(("#", "!"))
+        and (link := pattern(_PROJECT).match(entity.value or ""))
     ]
     own = {project for entity, project in links if _follows(text, entity.start, "own-link")}
     several = len({project for _, project in links}) > 1

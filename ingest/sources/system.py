@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from .record import Person, person
+
 __all__ = ["System"]
 
 
@@ -9,12 +11,19 @@ __all__ = ["System"]
 class System:
     """The marks of one system, in its own logs and in commits imported from it.
 
-    The patterns are regular expressions as Polars reads them.
+    The patterns are regular expressions as Polars reads them. None is a mark that it lacks.
     """
 
-    header: str  # a subject that an importer wrote, and that says nothing of the work
-    changelist: str  # in a message; whichever group matches is the commit's number there
-    file_revision: str  # in a message; one revision of one file, which only one commit can make
-    path_prefix: str  # what the paths on its server begin with
-    author_role: str  # the role that extraction gives to the login in an importer's header
     login_domain: str  # its log's reader writes a login as the address `login@login_domain`
+    header: str | None = None  # a subject that an importer wrote, which says nothing of the work
+    changelist: str | None = None  # in a message; the group that matches is the commit's number
+    file_revision: str | None = None  # in a message; one revision of one file, made by one commit
+    path_prefix: str | None = None  # what the paths on its server begin with
+    author_role: str | None = None  # the role that extraction gives to the login in a header
+
+    def user(self, text: str) -> Person:
+        """The person whom its log names. One word with no address is a login."""
+        name, address = person(text)
+        if name and not address and " " not in name:
+            return name, f"{name}@{self.login_domain}"
+        return name, address

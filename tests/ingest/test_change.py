@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -87,3 +88,44 @@ def test_names_are_taken_from_where_the_person_stands(project, tmp_path):
     assert change.files == ("src/net.c", "old.c", "src/deleted.c", "APP-1")
     assert (change.folder, change.exact) == ("src", ("src/net.c", "old.c"))
     assert from_names(tmp_path, ["src/net.c"]).files == ("src/net.c",)
+
+
+@pytest.mark.parametrize("margin", ["", "    ", "\t", "> "])
+@pytest.mark.parametrize("command", ["show --color", "format-patch -1 --stdout"])
+def test_a_pasted_commit_gives_its_sha_author_and_message(project, margin, command):
+    sha = project.commit("Move the port\n\nWhy.", {"src/net.c": CODE.format(81)}, author=BEN)
+    lines = project.git(*command.split()).split("\n")
+    change = from_patch("\r\n".join(margin + line for line in lines))
+    assert change == replace(from_range(project.path, "HEAD^!"), message="Move the port\n\nWhy.")
+    assert change.commits == (sha,)
+
+
+HUNK = "@@ -1 +1 @@\n-old\n+new\n"
+
+
+@pytest.mark.parametrize(
+    ("patch", "files"),
+    [
+        (
+            "Only in /tmp/new/src: added.c\ndiff -ru old/src/a.c /tmp/new/src/a.c\n"
+            f"--- old/src/a.c\t2024-03-01 10:00\n+++ /tmp/new/src/a.c  2024-03-01 10:00\n{HUNK}"
+            "Binary files old/b.png and /tmp/new/b.png differ\nOnly in old: gone.c\n",
+            ("src/a.c", "b.png", "src/added.c", "gone.c"),
+        ),
+        (f"--- src/a.c.orig\n+++ src/a.c\n{HUNK}--- ./b.c\n+++ ./b.c.new\n{HUNK}",
+         ("src/a.c", "b.c")),
+        (
+            f"Index: a/x.c\n====\n--- a/x.c\t(revision 3)\n+++ a/x.c\t(working copy)\n{HUNK}"
+            "Index: gone.c (deleted)\n====\n",
+            ("a/x.c", "gone.c"),
+        ),
+        (
+            f"diff -r 12ab34cd56ef a b.c\n--- a/a b.c\tFri\n+++ /dev/null\tThu\n{HUNK}"
+            "diff -r 12ab34cd56ef b.png\nBinary file b.png has changed\n",
+            ("a b.c", "b.png"),
+        ),
+    ],
+)  # fmt: skip
+def test_the_diffs_of_other_programs(patch, files):
+    change = from_patch(patch)
+    assert (change.files, change.words) == (files, {"old", "new"})

@@ -1,5 +1,6 @@
 """Which commit each record of a text is."""
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 
@@ -173,6 +174,7 @@ def _same_time() -> pl.Expr:
 
 def _likeness(record: str, commit: str) -> float:
     """2 if one text ends with the other, 1 if one holds the other, or else less than 1."""
+    record = re.sub(r"\n\nJobs: .*\Z", "", record)  # an importer may have left them out
     short, long = sorted(("".join(text.split()) for text in (record, commit)), key=len)
     if short in long:
         return 1 + long.endswith(short)

@@ -64,7 +64,8 @@ def learn_server_paths(listed: CommitEntities, edits: CommitEdits) -> ServerPath
 def translate_paths(edits: CommitEdits, on_server: ServerPaths, known: KnownPaths) -> CommitEdits:
     """A text's edits, with repository paths wherever `on_server` or the `known` paths give them."""
     path, place = pl.col("path"), ["repository", "path"]
-    foreign = edits.filter(is_server_path(path) | path.str.starts_with(_CUT)).select(place).unique()
+    named = pl.concat([edits.select(place), edits.select("repository", path="old_path")])
+    foreign = named.filter(is_server_path(path) | path.str.starts_with(_CUT)).unique()
     if foreign.is_empty():
         return edits
     whole = pl.concat([known, edits.select(place)]).unique().join(foreign, on=place, how="anti")
@@ -78,7 +79,15 @@ def translate_paths(edits: CommitEdits, on_server: ServerPaths, known: KnownPath
     completed = _complete(foreign.filter(path.str.starts_with(_CUT)), whole)
     real = pl.concat([seen, beside, completed]).unique(place, keep="first")
     translated = edits.join(real, on=place, how="left", maintain_order="left")
-    return CommitEdits.of(translated.with_columns(path=pl.coalesce("real", "path")))
+    former = real.rename({"path": "old_path", "real": "old_real"})
+    translated = translated.join(
+        former, on=["repository", "old_path"], how="left", maintain_order="left"
+    )
+    return CommitEdits.of(
+        translated.with_columns(
+            path=pl.coalesce("real", "path"), old_path=pl.coalesce("old_real", "old_path")
+        )
+    )
 
 
 def _commonest(votes: pl.DataFrame) -> pl.DataFrame:

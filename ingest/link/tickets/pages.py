@@ -44,7 +44,8 @@ def ticket_pages(
         dict(config.ticket_urls), default=None, return_dtype=pl.String
     )
     own = pl.when(col("home") != "").then("on_forge")
-    url = pl.coalesce(_filled(configured), own, _filled(col("usual")), "given", "on_forge")
+    exact = pl.when(col("name").str.contains("[#!]")).then("given")
+    url = pl.coalesce(_filled(configured), own, exact, _filled(col("usual")), "given", "on_forge")
     return tickets.select("id", "name", url=url)
 
 

@@ -16,7 +16,10 @@ SIGN = re.compile(
     re.M,
 )
 DIFFERENCE = re.compile(r"^==== (//[^#\n]+)#.*\n", re.M)
-DESCRIPTION_END = re.compile(r"^(?:(?:Affected|Shelved) files|Jobs fixed|Differences) \.\.\.", re.M)
+DESCRIPTION_END = re.compile(
+    r"^(?:(?:Affected|Shelved|Moved) files|Jobs fixed|Differences) \.\.\.", re.M
+)
+JOB = re.compile(r"^(\S+) on \d{4}/\d\d/\d\d\b", re.M)
 
 
 def read(text: str) -> Log:
@@ -33,9 +36,12 @@ def read(text: str) -> Log:
         for file, hunks in sections(DIFFERENCE, tail):
             if (edit := edits.get(unquote(file[1]))) and hunks.lstrip().startswith("@@ "):
                 edit.patch = hunks.strip("\n")
+        message = excerpt or re.sub(r"(?m)^(?:\t| {1,8})", "", description)
+        if jobs := JOB.findall(tail.partition("\nAffected files")[0]):
+            message = f"{message.rstrip()}\n\nJobs: {' '.join(jobs)}"  # as git-p4 writes them
         records.append(
             Record(
-                excerpt or re.sub(r"(?m)^(?:\t| {1,8})", "", description),
+                message,
                 has_subject=excerpt is None,
                 author=(user, f"{user}@{PERFORCE.login_domain}"),
                 authored=re.sub(r"(?<=/\d\d):", " ", early_date or late_date or "").replace(

@@ -17,27 +17,31 @@ __all__ = ["read_csv", "read_json"]
 
 # Names in lower case without punctuation, the best first. Nested names are joined.
 NAMES = {
-    "sha": "sha hash commitsha commithash commitid commit oid sha1 hexsha revision rev id "
+    "sha": "sha hash commitsha commithash commitid commit oid sha1 hexsha node revision rev id "
     "shortsha shorthash abbreviatedcommit",
-    "message": "message commitmessage msg commitmsg fullmessage rawbody text comment",
+    "message": "message commitmessage msg commitmsg fullmessage rawbody desc text comment",
     "subject": "subject commitsubject title summary messageheadline",
     "body": "body commitbody messagebody description",
-    "author": "authorname commitauthorname author commitauthor authorsname name user username",
-    "author_email": "authoremail commitauthoremail authormail authorsemail email",
+    "author": "authordisplayname authorname commitauthorname authorraw author commitauthor "
+    "authorsname authoruserdisplayname authorusername authorfullname name user username",
+    "author_email": "authoremail authoremailaddress commitauthoremail "
+    "authormail authorsemail email",
     "author_login": "authorlogin authorslogin login",
     "authored": "authordate authoreddate commitauthordate authoredat authored authortime "
     "authortimestamp date datetime timestamp time",
-    "committer": "committername commitcommittername committer commitername commiter",
-    "committer_email": "committeremail commitcommitteremail commiteremail",
+    "committer": "committerdisplayname committername commitcommittername committerraw "
+    "committer commitername commiter",
+    "committer_email": "committeremail committeremailaddress commitcommitteremail commiteremail",
     "committer_login": "committerlogin",
     "committed": "committerdate committeddate commitcommitterdate commitdate committedat committed "
-    "committime commiterdate",
+    "committime committertime committertimestamp commiterdate",
     "parents": "parents parentids parenthashes parentshas parent",
     "changelist": "changelist change cl",
-    "files": "files changedfiles fileschanged modifiedfiles paths filenames",
+    "files": "files changedfiles fileschanged modifiedfiles paths filenames changes treediff",
+    "modified": "modified",
     "path": "path filename file filepath newpath",
     "old_path": "oldpath previousfilename",
-    "status": "status action changetype",
+    "status": "status action changetype type",
     "added": "added additions insertions linesadded addedlines",
     "deleted": "deleted deletions removed linesdeleted deletedlines",
     "patch": "patch diff",
@@ -63,6 +67,7 @@ def read_csv(text: str, *, before: int) -> Log | None:
 
 def read_json(text: str) -> Log | None:
     """Any run of JSON objects and arrays: JSON Lines, an API's pages, Perceval's output."""
+    text = text.removeprefix(")]}'")  # Gerrit and Gitiles put it before their JSON
     if not re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\])', text[:1000]):
         return None
     try:
@@ -113,9 +118,23 @@ def _json_rows(value: Any) -> Iterator[Row]:
     elif isinstance(value, dict):
         row = _fields(value)
         if _names_commits(row) and not isinstance(value.get("commits"), list):
+            _check_author(value, row)
             yield row
         else:  # an envelope
             yield from _json_rows(list(value.values()))
+
+
+def _check_author(item: dict[str, Any], row: Row) -> None:
+    author = item.get("author")
+    if isinstance(author, dict) and not row.keys() & {"author", "author_email", "author_login"}:
+        unread = [
+            name for name, value in author.items() if value and not _field(f"author{name}")[0]
+        ]
+        if unread:
+            raise CommitkgError(
+                f"its authors have no field that is known to be a name, only {', '.join(unread)}. "
+                "Call that field `name`."
+            )
 
 
 def _fields(item: dict[str, Any]) -> Row:
@@ -145,6 +164,8 @@ def _flattened(item: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
         if name == "Commit" and "commit" in item:  # Perceval keeps the names of git's headers
             name = "committer"
         if name == "authors" and isinstance(value, list) and value:
+            value = value[0]
+        if name == "date" and isinstance(value, list) and value:  # hg's seconds and offset
             value = value[0]
         if isinstance(value, dict):
             yield from _flattened(value, prefix + name)
@@ -184,12 +205,12 @@ def _record(row: Row) -> Record:
     elif " ".join(body.split()).startswith(" ".join(subject.rstrip(".…").split())):
         subject = "" if "message" in text else subject
     parents = [_fields(p).get("sha") if isinstance(p, dict) else p for p in _items(row, "parents")]
-    files = [_edit(file) for file in _items(row, "files") or [row]]
+    files = [_edit(file) for file in _items(row, "files") or _by_status(row) or [row]]
     return Record(
         f"{subject}\n\n{body}",
         has_subject=bool(text.keys() & {"subject", "message"} or "changelist" in text),
         sha=sha,
-        parents=re.findall(rf"\b{SHA}\b", str(parents)) if "parents" in row else None,
+        parents=re.findall(rf"\b(?!0{{40}}){SHA}\b", str(parents)) if "parents" in row else None,
         author=_person(text, "author"),
         authored=text.get("authored"),
         committer=_person(text, "committer"),
@@ -197,6 +218,14 @@ def _record(row: Row) -> Record:
         changelist=text.get("changelist"),
         edits=[edit for edit in files if edit],
     )
+
+
+def _by_status(row: Row) -> list[Row]:
+    """The files of a push event, or of `hg log --debug`, which has a list for each status."""
+    lists = [
+        field for field in ("added", "deleted", "modified") if isinstance(row.get(field), list)
+    ]
+    return [{"path": path, "status": field} for field in lists for path in row[field]]
 
 
 def _items(row: Row, field: str) -> list[Any]:
@@ -218,6 +247,10 @@ def _edit(file: Any) -> Edit | None:
     if isinstance(file, dict) and "newfile" in file:
         file = file | {"old_path": file.get("file"), "path": file["newfile"]}
     row = _fields(file) if isinstance(file, dict) else {"path": file}
+    if isinstance(file, dict) and isinstance(item := file.get("item"), dict):  # Azure's
+        row["path"] = None if item.get("isFolder") else str(item.get("path") or "").lstrip("/")
+    if row.get("path") == "/dev/null":  # Gitiles' new path of a deleted file
+        row["path"] = row.get("old_path")
     if not row.get("path"):
         return None
     edit = Edit(str(row["path"]), _status(str(row.get("status", "")).lower()))

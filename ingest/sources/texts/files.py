@@ -8,7 +8,9 @@ from ..record import Edit, Record
 
 __all__ = ["DIFF", "ROW", "read_files"]
 
-DIFF = re.compile(r"^(?:diff --(?:git|cc|combined) |--- .*\n\+\+\+ .*\n@@ )", re.M)
+DIFF = re.compile(
+    r"^(?:diff (?:--git|--cc|--combined|-r [0-9a-f]{12,40}) |--- .*\n\+\+\+ .*\n@@ )", re.M
+)
 NAME_STATUS = re.compile(r"(?::[0-9a-f. :]+ )?([ACDMRTUXB])[ACDMRT]*\d{0,3}(?:\t| {3,})(.+)")
 NUMSTAT = re.compile(r"(\d{1,9}|-)(?:\t| {2,})(\d{1,9}|-)(?:\t| {2,})(.+)")
 STAT = re.compile(r" ?(\S.*) \| +(?:(\d{1,9})(?: (\+*)(-*))? *|Bin\b.*)")
@@ -30,6 +32,7 @@ def read_files(record: Record, text: str) -> list[str]:
         return []
     edits, cut, named, others = dict[str, Edit](), set(), set(), []
     for row in text.split("\n"):
+        row = row.rstrip(" ")
         stat = STAT.fullmatch(row)
         if edit := _row(row) or (stat and _stat(stat)):
             (cut if stat else named).add(edit.path)

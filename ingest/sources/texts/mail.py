@@ -6,29 +6,42 @@ from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
 
-from ..record import Log, Record, counted, person, sections
+from ..record import Log, Record, counted, sections
 from .files import DIFF, read_files
+from .senders import sender
 
 __all__ = ["SIGN", "read"]
 
 SIGN = re.compile(
-    r"^From (\S+) .{0,40}\d\d:\d\d.{0,40}\n(?=[\w-]+:)"
-    r"|\A(?=[\w-]+: )(?=(?:.+\n)*?Subject: .*PATCH)",
+    r"^From (\S+) .{0,80}\d\d:\d\d.{0,40}\n(?=[\w-]+:)"
+    r"|\A(?=[\w-]+: )(?=(?:.+\n)*?Subject: .*(?:PATCH|\[[^][\n]{0,80}(?:\d/|\bv)\d))",
     re.M,
 )
 SIGNATURE = re.compile(r"\n(?:-- *\n(?:[^-+ @\n].*+\n?){1,6}|-{14}\w.*--)\s*\Z")
-PREFIX = re.compile(r"^(?:\[[^][]*\] ?){0,2}?\[[^][]{0,80}(?:PATCH|RFC)[^][]{0,80}\] ?", re.I)
-NO_PATCH = re.compile(r"re:|\[[^][]*\b0+/\d+\]", re.I)
+BRACKETS = re.compile(r"(?:\[(?![A-Z]{2,}-\d+\])[^][]*\][ :]*)*+")
+PREFIX = re.compile(
+    r"(?:\[[^][]*\] ?){0,2}?\[[^][]{0,80}(?:PATCH|RFC|\b\d+/\d+(?=\]))[^][]{0,80}\] ?", re.I
+)
+REPLY = re.compile(r"(?:\[[^][]*\] *){0,3}(?:re|aw|sv):", re.I)
+COVER = re.compile(r"\b0+/\d+\]")
+FOOTER = re.compile(r"\n(?:_{40,}\n.* mailing list|-{14} next part -{14}\n(?=An? .* scrubbed))")
 # An empty line is in no hunk, so this cannot be part of a diff.
 STAT_END = re.compile(r"^ \d+ files? changed.*\n(?: .*\n)*+\n++(?=diff --git )", re.M)
 RULE = re.compile(r"\n--- *(?=\n)")
-OWN_HEADERS = re.compile(r"\s*((?:(?:From|Date|Subject): .*\n)+)\n")
+OWN_HEADERS = re.compile(
+    r"\s*(?:>?From [0-9a-f]{40} .*\n)?((?:(?:From|Date|Subject): .*\n(?:[ \t]+\S.*\n)*+)++)"
+)
+PATCH_BREAK = re.compile(r"^(?:---\s*$|--- \S|diff -|Index: )", re.M)
+CUTTING_LINE = re.compile(r"^(?=.{0,200}$).*(?:>8|8<|>%|%<).*\n", re.M)
+PERFORATION = re.compile(r"(?:-|>8|8<|>%|%<)(?:-|>8|8<|>%|%<|\s)*")
+# Where lists keep the sender whom they replace.
+FORMER_SENDERS = ("X-Original-From", "X-Original-Sender", "Reply-To")
 
 
 def read(text: str) -> Log:
     """Replies and cover letters are no commits."""
     mails = _mails(text)
-    records = [record for sender, mail in mails if (record := _record(sender, mail))]
+    records = [record for envelope, mail in mails if (record := _record(envelope, mail))]
     log = Log("patches", records, newest_first=False)
     if skipped := len(mails) - len(records):
         log.notes.append(f"Left out {counted(skipped, 'mail')} with no patch.")
@@ -49,44 +62,75 @@ def _mails(text: str) -> list[tuple[str, str]]:
         else:
             mails.append((line[1] or "", [rest]))
         unfinished = signs and not signed and _is_sha(mails[-1][0]) and not STAT_END.search(rest)
-    return [(sender, "".join(parts)) for sender, parts in mails]
+    return [(envelope, "".join(parts)) for envelope, parts in mails]
 
 
-def _is_sha(sender: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", sender))
+def _is_sha(envelope: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", envelope))
 
 
-def _record(sender: str, text: str) -> Record | None:
+def _record(envelope: str, text: str) -> Record | None:
+    """A mail that git wrote holds a commit's own message, which may look like anything."""
     mail = message_from_string(text)
     headers = {name: _header(mail.get(name, "")) for name in ("From", "Date", "Subject")}
-    body, by_git = _body(mail), _is_sha(sender)
+    body, by_git = _body(mail), _is_sha(envelope)
     if not by_git:
-        body = re.sub(r"(?m)^>(>*From )", r"\1", body)
-    prefix = PREFIX.match(headers["Subject"])
-    if NO_PATCH.match(prefix[0] if prefix else headers["Subject"]):
-        return None
-    if not by_git and not DIFF.search(body):
-        return None
+        body = FOOTER.split(re.sub(r"(?m)^>(>*From )", r"\1", body))[0]
+    below = _below_scissors(body)
+    is_cut = below is not None and (not by_git or bool(OWN_HEADERS.match(below)))
+    if is_cut:
+        body = below or ""
     # Whoever sends another's patch names its author in the first lines.
-    if (own := OWN_HEADERS.match(body)) and re.search("^From: .*@", own[1], re.M):
-        headers |= dict(line.split(": ", 1) for line in own[1][:-1].split("\n"))
+    own = OWN_HEADERS.match(body)
+    if own and (is_cut or _are_headers(own[1], by_git)):
+        headers |= {name: _header(value) for name, value in message_from_string(own[1]).items()}
         body = body[own.end() :]
+    prefix = (PREFIX if by_git else BRACKETS).match(headers["Subject"])
+    subject = headers["Subject"][prefix.end() if prefix else 0 :]
+    if (prefix and COVER.search(prefix[0])) or not (by_git or DIFF.search(body)):
+        return None
+    if REPLY.match(headers["Subject"]) and not by_git:
+        if not is_cut:
+            return None
+        subject = re.sub(rf"\A(?:(?i:re|aw|sv): *{BRACKETS.pattern})+", "", subject)
     if signature := SIGNATURE.search(body, max(0, len(body) - 500)):
         body = body[: signature.start() + 1]
     message, tail = _split(
         re.sub(r"\n\nbase-commit: .*(?:\nprerequisite.*)*\s*\Z", "\n", body), by_git
     )
-    name, address = person(headers["From"])
-    if name and re.fullmatch('".*"', name):
-        name = re.sub(r"\\(.)", r"\1", name[1:-1])
+    former = [_header(mail.get(name, "")) for name in FORMER_SENDERS]
     record = Record(
-        PREFIX.sub("", headers["Subject"]) + "\n\n" + message.lstrip("\n"),
-        sha=sender if by_git and sender.strip("0") else None,
-        author=(name, address),
+        subject + "\n\n" + message.lstrip("\n"),
+        sha=envelope if by_git and envelope.strip("0") else None,
+        author=sender(headers["From"], former, _header(mail.get("Cc", "")), message),
         authored=headers["Date"],
     )
     read_files(record, tail)
     return record
+
+
+def _are_headers(lines: str, by_git: bool) -> bool:
+    """Whether a body's first lines are headers, and not a sentence such as "From: the start"."""
+    if re.search(r"(?m)^From: .*(?:@| at \S+\.\w)", lines):
+        return True
+    return not by_git and not re.search(r"(?m)^(?:From: |Date: (?!.*\d{4}))", lines)
+
+
+def _below_scissors(body: str) -> str | None:
+    """What follows the last line like `-- >8 --` above the patch, by git's own test for one."""
+    patch, below = PATCH_BREAK.search(body), None
+    for line in CUTTING_LINE.finditer(body):
+        # A line such as `--- >8 ---` is no patch, though it begins like one.
+        if patch and patch.start() == line.start():
+            patch = PATCH_BREAK.search(body, line.end())
+        if patch and patch.start() < line.start():
+            break
+        visible = line[0].strip()
+        perforation = "".join(PERFORATION.findall(visible))
+        gaps = sum(map(str.isspace, perforation))
+        if 8 <= len(visible) < 3 * len(perforation) and 2 * gaps < len(perforation):
+            below = line.end()
+    return None if below is None else body[below:]
 
 
 def _split(body: str, by_git: bool) -> tuple[str, str]:

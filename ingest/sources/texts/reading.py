@@ -1,32 +1,45 @@
 """Recognise a text's form."""
 
-import re
-
 import polars as pl
 
 from ....graph.errors import CommitkgError
 from ..perforce import log as perforce
 from ..record import Log, Text
-from . import bodies, exports, git_log, mail, oneline, pull_request
+from . import (
+    bodies,
+    exports,
+    git_log,
+    hg_export,
+    hg_log,
+    maat,
+    mail,
+    oneline,
+    pull_request,
+    svn_log,
+    xml_log,
+)
 from .decoding import decode
 from .tables import to_tables
+from .terminal import as_printed
 
 __all__ = ["read"]
 
 LONGEST_SIGN = 20_000
-COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+# The forms that show by a header. Each module has its pattern, `SIGN`, and `read(text) -> Log`.
+FORMS = (xml_log, git_log, mail, perforce, svn_log, hg_log, hg_export, maat, pull_request, oneline)
 
 
 def read(data: bytes, name: str) -> Text:
     """See `read_text`."""
-    text = _as_printed(decode(data, name, errors="replace"))
+    text = as_printed(decode(data, name, errors="replace"))
     try:
         log = _recognise(text)
         if log is None or not log.records:
             raise CommitkgError(
-                "no commit found. Give the output of `git log`, `git format-patch`, `p4 describe` "
-                "or `p4 changes -l`, a CSV or JSON export with named columns, a pull request's "
-                "page, or messages that end in a Change-Id."
+                "no commit found. Give the output of `git log`, `git format-patch`, `svn log`, "
+                "`hg log`, `p4 describe` or `p4 changes -l`, a log for code-maat, a CSV or JSON "
+                "export with named columns, a pull request's page, or messages that end in a "
+                "Change-Id."
             )
         found = to_tables(log)
     except CommitkgError as error:
@@ -50,29 +63,12 @@ def _check_stray_bytes(found: Text, data: bytes, name: str) -> None:
         found.notes.append(f"Bytes that are not UTF-8 are shown as \ufffd ({stray:,} in all).")
 
 
-def _as_printed(text: str) -> str:
-    """Without what a terminal, a chat or a web page adds."""
-    text = COLOUR.sub("", text)
-    if "\xa0" in text:
-        text = "\n".join(
-            line.replace("\xa0", " ") if _pasted(line) else line for line in text.split("\n")
-        )
-    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
-        return text.strip().partition("\n")[2].removesuffix("```")
-    return text
-
-
-def _pasted(line: str) -> bool:
-    """No-break spaces that indent a line or outnumber its spaces were not typed by its author."""
-    return "\xa0" in line[:2] or line.count("\xa0") >= line.count(" ")
-
-
 def _recognise(text: str) -> Log | None:
     if (log := exports.read_json(text)) is not None:
         return log
     # The form that shows first is the text's own: it may quote any other.
     start, form = len(text), None
-    for candidate in (git_log, mail, perforce, pull_request, oneline):
+    for candidate in FORMS:
         match = candidate.SIGN.search(text, 0, start + LONGEST_SIGN)
         if match and match.start() < start and not (form and candidate is oneline):
             start, form = match.start(), candidate

@@ -12,6 +12,7 @@ from ...schema import Edits, ListedPeople, Records
 from ..git.patches import SEPARATOR, count_lines, split_patches
 from ..record import Log, Record, Text, counted
 from .dates import read_dates
+from .unified import as_git_diff
 
 __all__ = ["to_tables"]
 
@@ -62,19 +63,17 @@ def to_tables(log: Log) -> Text:
 
 def _files(records: dict[str, Record]) -> pl.DataFrame:
     """The files that the records list, and those of their diffs."""
-    listed, diffs, frames = [], [], []
+    listed, diffs = [], []
     for key, record in records.items():
         for edit in record.edits:
             texts = map(_clean, (edit.status, edit.path, edit.old_path, edit.patch))
             listed.append((key, *texts, edit.added, edit.deleted))
-        if record.diff.startswith("diff --git "):
-            diffs += [f"{SEPARATOR}{key} {key}\n", record.diff]
-        elif record.diff:
-            frames.append(split_patches(record.diff).with_columns(key=pl.lit(key)))
-    # One call splits all of git's diffs: each follows an empty file named after its record.
+        if record.diff:
+            diffs += [f"{SEPARATOR}{key} {key}\n", as_git_diff(record.diff)]
+    # One call splits all the diffs: each follows an empty file named after its record.
     opens = pl.col("path").is_in(list(records))
     split = split_patches("".join(diffs)).with_columns(key=pl.when(opens).then("path"))
-    frames += [
+    frames = [
         split.with_columns(pl.col("key").forward_fill()).remove(opens),
         _frame(listed, FILES),
     ]

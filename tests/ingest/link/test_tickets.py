@@ -66,3 +66,43 @@ def test_bitbucket_numbers_pull_requests_apart(repo, build):
     repo.commit("Merged in trim (pull request #12)\n\nFixes #3")
     home = "https://bitbucket.org/acme/lamp"
     assert urls(build(repo)) == {"#12": f"{home}/pull-requests/12", "#3": f"{home}/issues/3"}
+
+
+def test_azure_has_work_items_and_pull_requests(repo, build):
+    repo.git("remote", "add", "origin", AZURE)
+    repo.commit("Merged PR 12: Trim\n\nFixes AB#12\nRelated work items: #12")
+    item = "https://dev.azure.com/acme/Oil%20Lamps/_workitems/edit/12"
+    assert urls(build(repo)) == {"!12": f"{AZURE}/pullrequest/12", "#12": item}
+
+
+@pytest.mark.parametrize("remote", ["git@gitlab.example:acme/home/lamp.git", None])
+def test_a_repository_knows_its_own_full_name(repo, build, remote):
+    if remote:
+        repo.git("remote", "add", "origin", remote)
+    repo.commit("Trim\n\nCloses acme/home/lamp#3\n\nSee merge request acme/home/lamp!4")
+    repo.commit("Dim, see !4, #3 and acme/home/wick#3")
+    assert set(urls(build(repo))) == {"#3", "!4", "acme/home/wick#3"}
+
+
+def test_a_link_decides_whose_ticket_its_text_is(repo, build):
+    repo.git("remote", "add", "origin", "https://github.com/acme/lamp-oil")
+    repo.commit(
+        "See [#8](https://redirect.github.com/acme/lamp/issues/8), far/oil#2, "
+        '<a href="https://github.com/far/lib/pull/9">#9</a> and '
+        "[#7](https://github.com/acme/lamp-oil/issues/7)"
+    )
+    assert urls(build(repo)) == {
+        "acme/lamp#8": "https://github.com/acme/lamp/issues/8",
+        "far/oil#2": "https://github.com/far/oil/issues/2",
+        "far/lib#9": "https://github.com/far/lib/pull/9",
+        "#7": "https://github.com/acme/lamp-oil/issues/7",
+    }
+
+
+def test_a_branch_names_a_known_tracker_in_any_way(repo, build):
+    repo.commit("OIL-10 Start")
+    for branch in ("ada/oil-11-trim", "fix/OIL_12_dim", "Oil13", "python-14", "wick-15"):
+        repo.commit(f"Merge branch '{branch}' into main")
+    repo.commit("Merge pull request #1 from oil99/trim_oil-16")
+    repo.commit("Feature/oil 17 trim")
+    assert set(urls(build(repo))) == {"#1", *(f"OIL-{n}" for n in (10, 11, 12, 13, 16, 17))}

@@ -205,6 +205,29 @@ EXPORTS = {
         "id": "12ab34c", "title": "Trim, ...", "message": SAID, "author_name": WHO,
         "author_email": "ada@example.org", "authored_date": WHEN, "paths": ["a.c", "b.c"],
     }]),
+    "bitbucket": json.dumps({"pagelen": 30, "values": [{
+        "hash": "12ab34c", "date": WHEN, "message": SAID, "files": ["a.c", "b.c"],
+        "author": {"raw": f"{WHO} <ada@example.org>", "user": {"display_name": "Quill"}},
+    }]}),
+    "bitbucket server": json.dumps({"values": [{
+        "id": "12ab34c", "authorTimestamp": MARCH_1 * 1000, "message": SAID, "files": "a.c;b.c",
+        "author": {"name": "aq", "displayName": WHO, "emailAddress": "ada@example.org"},
+    }]}),
+    "azure": json.dumps({"value": [{
+        "commitId": "12ab34c", "author": SIGNED, "comment": SAID, "changes": [
+            {"item": {"path": path, "isFolder": path == "/"}, "changeType": "edit"}
+            for path in ("/", "/a.c", "/b.c")
+        ],
+    }]}),
+    "gitiles": ")]}'\n" + json.dumps({"log": [{
+        "commit": "12ab34c", "author": SIGNED, "message": SAID, "tree_diff": [
+            {"type": "add", "old_path": "/dev/null", "new_path": "a.c"},
+            {"type": "delete", "old_path": "b.c", "new_path": "/dev/null"},
+        ],
+    }]}),
+    "push event": json.dumps({"commits": [{
+        "id": "12ab34c", "author": SIGNED, "message": SAID, "added": ["a.c"], "modified": ["b.c"],
+    }]}),
     "perceval": json.dumps({"timestamp": 1.8e9, "data": {
         "commit": "12ab34c", "Author": f"{WHO} <ada@example.org>", "Commit": "Ben <b@example.org>",
         "AuthorDate": "Fri Mar 1 01:00:00 2024 +0100", "message": SAID,
@@ -235,6 +258,12 @@ def test_the_last_column_of_an_unquoted_export_may_hold_anything():
         (["1 March 2024 02:00 GMT+0200"], MARCH_1),
         (["Fri Mar 1 00:00:00 CET 2024"], MARCH_1),
         (["1709251200000"], MARCH_1),
+        (["2024年03月01日 00:00:09"], MARCH_1 + 9),
+        (["2024年3月1日(金) 9時00分 +0900"], MARCH_1),
+        (["2024. 3. 1. 오후 1:00:00"], MARCH_1 + 13 * 3600),
+        (["24-03-01", "99-12-30"], MARCH_1),
+        (["01.03.24", "31.12.99"], MARCH_1),
+        (["01-Mar-24"], MARCH_1),
         (["Fri Mar 1 10:00"], None),
         (["March 2024"], None),
         (["yesterday"], None),
@@ -249,6 +278,10 @@ def test_dates(dates, day):
     ("text", "cause"),
     [
         ("sha,date,subject\n12ab34c,01/02/2024,Step", "01/02/2024 may have its day or its month"),
+        ("sha,date,subject\n12ab34c,24-03-13,Step", "24-03-13 may have its day, its month or its"),
+        ("sha,date,subject\n12ab34c,13 März 2024,Step", "'13 März 2024' is in a language"),
+        ("sha,date,subject\n12ab34c,240313,Step", "'240313' is in a language or a form"),
+        ('{"sha": "12ab34c", "message": "Step", "author": {"who": "Ada"}}', "only who"),
         ("sha,subject\n1.23E+45,Step", "'1.23E\\+45' is not a sha"),
         ("sha,subject,author\n12ab34c,One, two,Ada", "line 2 is not valid CSV"),
         ('sha,subject\n12ab34c,"One, two"\n56ef78a,"Cut', "line 3 is not valid CSV"),
@@ -258,3 +291,13 @@ def test_dates(dates, day):
 def test_doubtful_exports_are_refused(text, cause):
     with pytest.raises(CommitkgError, match=f"pasted: .*{cause}"):
         read(text)
+
+
+@pytest.mark.parametrize("listing", ["--numstat", "--name-only", "--name-status", "--stat", "-p"])
+@pytest.mark.parametrize("pasted", ["{} ", "{:100}", "    {}"])
+def test_padding_and_margins_are_no_part_of_a_log(repo, listing, pasted):
+    repo.commit("Start\n\nWhy.", {"src/a.c": "a\n"})
+    log = repo.git("log", listing)
+    text, plain = read("\n".join(map(pasted.format, log.split("\n")))), read(log)
+    assert text.commits.equals(plain.commits)
+    assert text.edits["path"].to_list() == ["src/a.c"]
