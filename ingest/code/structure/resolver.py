@@ -138,13 +138,16 @@ class Resolver(Scopes, ABC):
         """The functions and classes of a file that become nodes."""
         for symbol in file.symbols:
             if symbol.form in (Form.FUNCTION, Form.CLASS) and symbol.name and symbol.parent:
-                namesakes = symbol.parent.members.get(self._filed_as(symbol), ())
                 if (
                     symbol.declaration.has_body
                     or self.OVERLOADS
-                    or not any(each.declaration.has_body for each in namesakes)
+                    or not any(each.declaration.has_body for each in self.namesakes(symbol))
                 ):
                     yield symbol
+
+    def namesakes(self, symbol: Symbol) -> Sequence[Symbol]:
+        """All that its scope declares under its name."""
+        return symbol.parent.members.get(self._filed_as(symbol), ()) if symbol.parent else ()
 
     @cached_property
     def _methods(self) -> dict[str, list[Symbol]]:

@@ -57,7 +57,7 @@ class Scopes:
             if outer.form == Form.CLASS:
                 found = self.member(outer, name) if self.IMPLICIT_SELF else ()
             else:
-                found = outer.members.get(name)
+                found = self.visible(outer.members.get(name, ()), file)
             if found:
                 return found
             if bindings := file.bindings.get(outer):
@@ -65,6 +65,10 @@ class Scopes:
                 if found or name in bindings:
                     return found
         return ()
+
+    def visible(self, symbols: Sequence[Symbol], file: File) -> Sequence[Symbol]:
+        """Those that a file can mean, of a module's members of one name."""
+        return symbols
 
     def member(self, owner: Symbol, name: str) -> Sequence[Symbol]:
         """What `owner.name` means: its own, inherited or re-exported."""
@@ -159,7 +163,9 @@ class Scopes:
             return self.item(value)
         if value.containers:
             return NOTHING
-        return Value([found for owner in value.symbols for found in self.member(owner, step)])
+        found = [each for owner in value.symbols for each in self.member(owner, step)]
+        in_module = found and value.symbols[0].form == Form.NAMESPACE
+        return Value(self.visible(found, file) if in_module else found)
 
     def item(self, value: Value) -> Value | None:
         """What indexing a value, or iterating over it, gives."""

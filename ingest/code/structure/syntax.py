@@ -54,6 +54,7 @@ def one_line(node: Node | None) -> str:
 class Context(Protocol):
     """The place in a file that is being read."""
 
+    source: bytes  # as it was before `Syntax.prepare`
     details: dict[str, Any]  # becomes `Outline.details`
 
     def chain(self, node: Node | None) -> str:
@@ -104,6 +105,10 @@ class Syntax(Reader):
     def prepare(self, source: bytes) -> bytes:
         """Blank out what would mislead the parser. Every byte must keep its place."""
         return source
+
+    def name(self, node: Node) -> str:
+        """The name that a @name declares."""
+        return text(node)
 
     def imports(self, node: Node, context: Context) -> Iterable[Import]:
         """What an @import binds. Its scope is filled in afterwards."""

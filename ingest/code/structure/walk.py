@@ -6,7 +6,7 @@ from typing import Any
 from tree_sitter import Node, QueryCursor
 
 from .outline import ITEM, TOP, UNKNOWN, Call, Declaration, Form, Import, Mention, Outline
-from .syntax import Captures, Syntax, one_line, text
+from .syntax import Captures, Syntax, one_line
 
 __all__ = ["Walk"]
 
@@ -32,7 +32,7 @@ class Walk:
     def __init__(self, syntax: Syntax, source: bytes, root: Node) -> None:
         self.details: dict[str, Any] = {}
         self.spans: list[tuple[int, int]] = []  # the bytes of each declaration
-        self._syntax, self._source, self._root = syntax, source, root
+        self._syntax, self.source, self._root = syntax, source, root
         self._declarations: list[Declaration] = []
         self._scopes = [_Scope(TOP, len(source) + 1, holds_locals=False)]
         self._depth = 0
@@ -107,7 +107,7 @@ class Walk:
         start = captures["value"][0].end_byte if "value" in captures else node.start_byte
         held = start, self._held(captures)
         for name in captures["name"]:
-            scope.locals.setdefault(text(name), []).append(held)
+            scope.locals.setdefault(self._syntax.name(name), []).append(held)
 
     def _held(self, captures: Captures) -> str:
         """A declared type that says nothing, such as `auto`, gives way to the value."""
@@ -131,7 +131,7 @@ class Walk:
         body, parameters = first.get("body"), first.get("parameters")
         declaration = Declaration(
             form,
-            name=text(first.get("name")),
+            name=self._syntax.name(first["name"]) if "name" in first else "",
             parent=parent,
             start=node.start_point[0] + 1,
             end=node.end_point[0] + 1,
@@ -155,7 +155,7 @@ class Walk:
 
     def _signature(self, node: Node, body: Node | None) -> str:
         end = body.start_byte if body else node.end_byte
-        head = self._source[node.start_byte : min(end, node.start_byte + 4 * MAX_SIGNATURE)]
+        head = self.source[node.start_byte : min(end, node.start_byte + 4 * MAX_SIGNATURE)]
         return " ".join(head.decode(errors="replace").split()).rstrip(" :;{")[:MAX_SIGNATURE]
 
 

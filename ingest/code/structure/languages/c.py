@@ -1,0 +1,197 @@
+"""C and C++: one global scope, of which each file sees what it includes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from ..outline import INSTANCE, Call, Form, Import
+from ..resolver import Resolver, takes
+from ..scopes import Value
+from ..symbols import File, Symbol
+from .c_includes import Includes, nearest
+from .c_public import BuildFile, ExportList, is_header, public_declarations
+from .c_syntax import FILE_LOCAL, CppSyntax, CSyntax
+
+__all__ = ["CResolver"]
+
+
+class CResolver(Resolver):
+    READERS = (CSyntax(), CppSyntax(), ExportList(), BuildFile())
+    SEPARATOR = "::"
+    IMPLICIT_SELF = OVERLOADS = True
+    ITEM_METHODS = frozenset({"at", "front", "back", "top", "find", "begin", "rbegin", "data"})
+    SAME_METHODS = frozenset({"get", "lock", "load", "value"})
+    COMMON_METHODS = ITEM_METHODS | SAME_METHODS | {
+        "size", "empty", "clear", "end", "insert", "erase", "push_back", "pop_back", "push", "pop",
+        "reset", "release", "count", "c_str", "str", "length", "append", "resize", "reserve",
+        "swap", "unlock", "store", "wait", "join", "open", "close", "read", "write", "flush",
+    }  # fmt: skip
+
+    def prepare(self) -> None:
+        self._includes = Includes(self.files)
+        self._global = Symbol.module("", self.files[0]) if self.files else None
+        self._bits = {file: 1 << number for number, file in enumerate(self.files)}
+        self._reach = dict(self._bits)  # what each file includes, directly or not
+        changed = True
+        while changed:
+            changed = False
+            for file in self.files:
+                before = reach = self._reach[file]
+                for other in self.imports(file):
+                    reach |= self._reach[other]
+                self._reach[file], changed = reach, changed or reach != before
+        self._expanded: dict[tuple[File, Symbol], list[Symbol]] = {}
+        self._used: dict[tuple[File, Import], Symbol | None] = {}
+
+    def top_scope(self, file: File) -> Symbol:
+        assert self._global
+        return self._global
+
+    def imported_files(self, file: File) -> Iterable[File]:
+        for imported in file.outline.imports:
+            if not imported.name and (found := self._includes.find(file, imported.module)):
+                yield found
+
+    def find_module(self, file: File, imported: Import) -> Symbol | None:
+        """The namespace of a `using`."""
+        if (file, imported) not in self._used:
+            self._used[file, imported] = None
+            value = self.held(self.evaluate(imported.module, file.scope(imported.scope), file))
+            self._used[file, imported] = value.symbols[0] if value and value.symbols else None
+        return self._used[file, imported]
+
+    def sees(self, file: File, symbol: Symbol) -> bool:
+        return bool(self._reach[file] & self._bits[symbol.file])
+
+    def visible(self, symbols: Sequence[Symbol], file: File) -> Sequence[Symbol]:
+        """What the file's headers declare, with the definitions of the functions among that."""
+        seen = [each for each in symbols if each.form == Form.NAMESPACE or self.sees(file, each)]
+        if len(seen) == len(symbols):
+            return seen
+        if any(_is_linked(each) and not each.declaration.has_body for each in seen):
+            return seen + [each for each in symbols if _is_linked(each) and each not in seen]
+        if seen:
+            return seen
+        # A header may rely on what its includer has included, or an include may not be found.
+        headers = [s for s in symbols if is_header(s.file) and s.file.repository == file.repository]
+        if any(_is_linked(each) and each.file.product for each in headers):
+            return [each for each in symbols if _is_linked(each)]
+        return [each for each in headers if each.form in (Form.CLASS, Form.ALIAS)]
+
+    def member(self, owner: Symbol, name: str) -> Sequence[Symbol]:
+        """A map's entry is taken for its value, so `second` leads nowhere else."""
+        return super().member(owner, name) or ([owner] if name == "second" else ())
+
+    def item(self, value: Value) -> Value | None:
+        return super().item(value) or value  # a pointer or an array
+
+    def owner_of(self, symbol: Symbol) -> Symbol | None:
+        scope = symbol.parent or symbol
+        value = self.evaluate(f"{symbol.declaration.owner}.{INSTANCE}", scope, symbol.file)
+        owners = value.symbols if value else ()
+        return max(owners, key=lambda each: self.sees(symbol.file, each), default=None)
+
+    def callees(self, call: Call, file: File) -> Sequence[Symbol]:
+        """A macro stands for all that it calls."""
+        found = [each for each in super().callees(call, file) if each.form == Form.FUNCTION]
+        value = self.evaluate(call.chain, file.scope(call.scope), file)
+        for macro in value.symbols if value else ():
+            if macro.form == Form.MACRO:
+                if (file, macro) not in self._expanded:
+                    self._expanded[file, macro] = []  # a macro may name itself
+                    inner = (Call(call.scope, each, -1, 0, 1) for each in macro.declaration.bases)
+                    reached = [callee for each in inner for callee in self.callees(each, file)]
+                    self._expanded[file, macro] = reached
+                found += self._expanded[file, macro]
+        return list(dict.fromkeys(found))
+
+    def choose(self, candidates: Sequence[Symbol], call: Call, file: File) -> Sequence[Symbol]:
+        """The definitions that a linker would most likely take. Variants for platforms all stay."""
+        if len(candidates) < 2:
+            return candidates
+        # Only a prototype has the defaults, so its definition is known by its length.
+        lengths = {_length(each) for each in candidates if takes(each, call.arguments)}
+        fitting = [each for each in candidates if _length(each) in lengths] or candidates
+        bodies = [each for each in fitting if each.declaration.has_body]
+        if file.product:  # never a test's stand-in
+            bodies = [s for s in bodies if s.file.product or not self._is_stand_in(s, fitting)]
+        if len(bodies) < 2:
+            return bodies or [_main_prototype(fitting)]
+        headers = {_stem(s.file) for s in fitting if self.sees(file, s)}
+
+        def rank(body: Symbol) -> tuple[int, ...]:
+            own = body.file.repository == file.repository
+            return (
+                body.file is file,
+                self.sees(file, body),
+                own,
+                nearest(file, body.file) if own else 0,
+                body.file.product,
+                _stem(body.file) in headers,
+            )
+
+        best = max(map(rank, bodies))
+        return [body for body in bodies if rank(body) == best]
+
+    def declared(self, file: File) -> Iterator[Symbol]:
+        """A prototype is a node only if the function has no body anywhere."""
+        for symbol in super().declared(file):
+            if symbol.declaration.has_body:
+                yield symbol
+            else:
+                same = self._same_function(symbol)
+                bodies = (s for s in same if s.declaration.has_body)
+                if not any(s.file.product or not self._is_stand_in(s, same) for s in bodies) and (
+                    symbol is _main_prototype(same)
+                ):
+                    yield symbol
+
+    def public(self) -> Iterator[tuple[str, Symbol]]:
+        for repository, files in groupby(self.files, key=lambda file: file.repository):
+            manifests = [each for each in self.manifests if each.repository == repository]
+            for symbol in public_declarations(list(files), manifests):
+                same = [symbol]
+                if symbol.form == Form.FUNCTION and not symbol.declaration.has_body:
+                    others = self._same_function(symbol)
+                    same = [s for s in others if s.declaration.has_body and s.file.product]
+                    same = [_with_defaults(s, symbol) for s in same if _is_linked(s)]
+                    same = same or [_main_prototype(others)]
+                yield from ((self.label(each), each) for each in same)
+
+    def _same_function(self, symbol: Symbol) -> list[Symbol]:
+        """Its prototypes and definitions. Overloads of one length are not told apart."""
+        return [
+            each
+            for each in self.namesakes(symbol)
+            if each.form == Form.FUNCTION and _length(each) == _length(symbol)
+        ] or [symbol]
+
+    def _is_stand_in(self, body: Symbol, namesakes: Sequence[Symbol]) -> bool:
+        """Whether code outside the product defines what the product declares."""
+        return not is_header(body.file) and any(each.file.product for each in namesakes)
+
+
+def _is_linked(symbol: Symbol) -> bool:
+    return symbol.form == Form.FUNCTION and FILE_LOCAL not in symbol.declaration.modifiers
+
+
+def _length(function: Symbol) -> int:
+    return len(function.declaration.parameters)
+
+
+def _stem(file: File) -> str:
+    return file.path.rpartition("/")[2].partition(".")[0]
+
+
+def _main_prototype(namesakes: Sequence[Symbol]) -> Symbol:
+    return max(
+        namesakes,
+        key=lambda each: (not each.declaration.has_body, each.file.product, is_header(each.file)),
+    )
+
+
+def _with_defaults(definition: Symbol, prototype: Symbol) -> Symbol:
+    """Give a definition the defaults that only its prototype states."""
+    pairs = zip(definition.declaration.parameters, prototype.declaration.parameters, strict=True)
+    parameters = tuple(own._replace(default=own.default or other.default) for own, other in pairs)
+    definition.declaration = definition.declaration._replace(parameters=parameters)
+    return definition

@@ -1,0 +1,111 @@
+"""Making C and C++ parse without running the preprocessor. Every byte keeps its place."""
+
+import re
+from dataclasses import dataclass, field
+
+__all__ = ["EXPORT_MACRO", "prepare", "without_comments"]
+
+EXPORT_MACRO = re.compile(
+    r"\b(?:[A-Z0-9_]*(?:EXPORT|EXTERN|PUBLIC|VISIBLE|DLL)[A-Z0-9_]*|[A-Z0-9_]*API(?:_FUNC)?)\b"
+    r'|dllexport|visibility\s*\(\s*"default"'
+)
+
+_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'"""
+_COMMENT_OR_STRING = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|" + _STRING, re.S)
+_STRINGS = re.compile(_STRING, re.S)
+_CONDITIONAL = re.compile(
+    rb"\n[ \t]*#[ \t]*(if|el|endif|pragma|undef|error|warning)((?:\\\r?\n|[^\n])*+)"
+)
+_INCLUDE = re.compile(rb"(\n[ \t]*#[ \t]*include[^\n]*)")
+_ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]*+\))*+\)"
+_NOT_C = re.compile(
+    rb"<<<[^;]{1,300}?>>>"  # a kernel's launch
+    rb"|__(?:global|device|host|shared|constant|managed|forceinline|noinline)__\b"
+    rb"|__launch_bounds__" + _ARGUMENTS
+)
+# Macros among a declaration's specifiers, known by their names or by where they stand.
+_SPECIFIERS = re.compile(
+    rb"""\b(?=[A-Z])(?:
+        (?: [A-Z0-9_]*(?:API|EXPORT|EXTERN|INLINE|_CALL|CALLBACK|ENTRY|NORETURN)
+            (?=\s+[A-Za-z_]) )
+      | (?<=class\ )[A-Z][A-Z0-9_]++(?=\s+(?!final\b)[A-Za-z_]\w*+\s*(?:\{|:|final\b))
+      | (?<!struct\ )(?<!class\ )(?<!enum\ )(?<!union\ )[A-Z][A-Z0-9]*+_[A-Z0-9_]++
+        (?=\s++(?:template\b|(?!const\b|final\b|operator\b)[A-Za-z_][\w:]*+[\s*&]++[A-Za-z_]))
+      | (?<=[\w]\ )UNUSED(?=[,)])
+    )""",
+    re.X,
+)
+_DIRECTIVE = re.compile(rb"(\n[ \t]*#(?:\\\r?\n|[^\n])*+)")
+
+
+@dataclass
+class _Conditional:
+    """An `#if` with its branches so far, each as its condition, start and end."""
+
+    condition: bytes
+    start: int
+    branches: list[tuple[bytes, int, int]] = field(default_factory=list)
+
+
+def prepare(source: bytes) -> bytes:
+    """Blank out comments, conditionals, and the macros and keywords that the grammar lacks."""
+    text = _flatten_conditionals(b"\n" + without_comments(source))
+    parts = _DIRECTIVE.split(text)
+    parts[::2] = [_SPECIFIERS.sub(_blank, _NOT_C.sub(_blank, code)) for code in parts[::2]]
+    return b"".join(parts)[1:]
+
+
+def without_comments(source: bytes) -> bytes:
+    return _COMMENT_OR_STRING.sub(_blank_comment, source)
+
+
+def _flatten_conditionals(source: bytes) -> bytes:
+    """Keep every branch but `#if 0`. Of branches that leave a bracket open, keep only the first."""
+    text = bytearray(source)
+    open_ones: list[_Conditional] = []
+    for directive in _CONDITIONAL.finditer(source):
+        word, start, end = directive[1], *directive.span()
+        text[start:end] = directive[0].translate(_SPACES)
+        if word == b"if":
+            open_ones.append(_Conditional(directive[2].strip(), end))
+        elif word in (b"el", b"endif") and open_ones:
+            group = open_ones[-1]
+            group.branches.append((group.condition, group.start, start))
+            group.condition, group.start = b"", end
+            if word == b"endif":
+                _drop_branches(text, open_ones.pop())
+    return bytes(text)
+
+
+def _drop_branches(text: bytearray, group: _Conditional) -> None:
+    live = []
+    for condition, start, end in group.branches:
+        if condition == b"0":
+            text[start:end] = text[start:end].translate(_SPACES)
+        else:
+            live.append((start, end))
+    for start, end in live[1:]:
+        if not _is_balanced(bytes(text[start:end])):
+            parts = _INCLUDE.split(bytes(text[start:end]))
+            parts[::2] = [code.translate(_SPACES) for code in parts[::2]]
+            text[start:end] = b"".join(parts)
+
+
+def _is_balanced(code: bytes) -> bool:
+    code = _STRINGS.sub(b"", code)
+    return code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+
+
+def _blank(found: re.Match[bytes]) -> bytes:
+    return found[0].translate(_SPACES)
+
+
+def _blank_comment(found: re.Match[bytes]) -> bytes:
+    """Inside a macro, the lines of a comment must stay continued."""
+    written = found[0]
+    if not written.startswith(b"/"):
+        return written
+    if b"\\\n" not in written:
+        return written.translate(_SPACES)
+    return b"\\\n".join(line.translate(_SPACES) for line in written.split(b"\\\n"))

@@ -1,0 +1,303 @@
+"""Reading C and C++, with HIP and CUDA."""
+
+import re
+from collections.abc import Iterator
+
+import tree_sitter_c
+import tree_sitter_cpp
+from tree_sitter import Node
+
+from ..outline import (
+    CALL,
+    INSTANCE,
+    MANY,
+    OUTSIDE,
+    ROOT,
+    UNKNOWN,
+    Declaration,
+    Form,
+    Import,
+    Parameter,
+    Passing,
+)
+from ..syntax import Captures, Context, Syntax, one_line, text
+from .c_preprocessor import EXPORT_MACRO, prepare, without_comments
+
+__all__ = ["EXPORTED", "FILE_LOCAL", "HIDDEN", "CSyntax", "CppSyntax"]
+
+# Modifiers.
+FILE_LOCAL = "file-local"  # static, or in a namespace with no name
+EXPORTED = "exported"  # by a macro or an attribute
+HIDDEN = "private"
+
+_CASTS = {"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"}
+_MAKERS = {"make_unique", "make_shared"}
+_POINTERS = {"unique_ptr", "shared_ptr", "weak_ptr", "optional", "atomic", "reference_wrapper"}
+_SEQUENCES = {"vector", "list", "deque", "set", "unordered_set", "array", "queue", "stack", "span"}
+_MAPS = {"map", "unordered_map", "multimap", "unordered_multimap"}
+_TEMPLATES = ("template_type", "template_function", "template_method")
+_SPECIFIERS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
+_CALLED = re.compile(r"(\.|->|#)?\s*\b([A-Za-z_][\w:]*)\s*\(")
+_MACROS_BEFORE = re.compile(rb"(?:\b[A-Z_][A-Z0-9_]*(?:\([^()]*\))?\s+)*\Z")
+_KEYWORDS = {"if", "for", "while", "switch", "return", "sizeof", "defined", "catch", "else"}
+
+
+class CSyntax(Syntax):
+    NAME = "c"
+    FILES = r"\.c$"
+    NAMES = frozenset({"identifier", "type_identifier", "namespace_identifier", "field_identifier"})
+    CALLS = {"call_expression": "function"}
+    TYPED = dict.fromkeys(
+        ("cast_expression", "new_expression", "compound_literal_expression"), "type"
+    )
+    ITEMS = {"subscript_expression": "argument"}
+    WRAPPERS = {
+        "parenthesized_expression": "",
+        "pointer_expression": "argument",
+        "conditional_expression": "consequence",
+        "type_descriptor": "type",
+        "dependent_name": "",
+        "dependent_type": "",
+        **dict.fromkeys((*_TEMPLATES, *_SPECIFIERS), "name"),
+    }
+    LITERALS = frozenset({"primitive_type", "sized_type_specifier", "string_literal"})
+    SELF_NAMES = SUPER_NAMES = frozenset()
+
+    def grammar(self) -> object:
+        return tree_sitter_c.language()
+
+    def prepare(self, source: bytes) -> bytes:
+        return prepare(source)
+
+    def name(self, node: Node) -> str:
+        if node.type == "nested_namespace_specifier":
+            return "".join(text(node).split()).replace("::", ".")
+        return _last_name(_unwrap(node)[0])
+
+    def instance(self, node: Node, context: Context) -> str:
+        return UNKNOWN  # C has no methods, so no call depends on a type
+
+    def imports(self, node: Node, context: Context) -> Iterator[Import]:
+        if node.type == "preproc_include":
+            yield Import(text(node.child_by_field_name("path")).strip())
+        elif node.named_child_count:
+            module, _, name = (chain := context.chain(node.named_children[-1])).rpartition(".")
+            if any(child.type == "namespace" for child in node.children):
+                yield Import(chain, "*", exported=True)
+            elif module:
+                yield Import(module, name, name, exported=True)
+
+    def parameters(self, node: Node) -> Iterator[Parameter]:
+        for part in node.children:
+            if part.type in ("...", "variadic_parameter", "variadic_parameter_declaration"):
+                yield Parameter("...", passing=Passing.REST)
+            elif part.type.endswith("parameter_declaration") and part.text != b"void":
+                declarator, default = map(part.child_by_field_name, ("declarator", "default_value"))
+                name = _unwrap(declarator)[0] if declarator else None
+                written, start = part.text or b"", part.start_byte
+                if default:
+                    written = written[: default.start_byte - start].rstrip(b"= \t\r\n")
+                if name and name.type == "identifier":
+                    written = written[: name.start_byte - start] + written[name.end_byte - start :]
+                else:
+                    name = None
+                yield Parameter(text(name), _tidy_type(written), one_line(default))
+
+    def declare(
+        self, declaration: Declaration, node: Node, captures: Captures, context: Context
+    ) -> Declaration | None:
+        if declaration.form == Form.MACRO:
+            return _macro(declaration, captures)
+        if declaration.form == Form.CLASS:
+            return self._class(declaration, node, captures, context)
+        if declaration.form == Form.NAMESPACE:
+            is_inline = node.children[0].type == "inline"
+            return declaration._replace(name="") if is_inline else declaration
+        name, function = _unwrap(captures["name"][0])
+        if declaration.form == Form.ALIAS:
+            return declaration._replace(signature="")
+        enclosing = context.enclosing()
+        if node.type.endswith("parameter_declaration") or declaration.name in _KEYWORDS:
+            return None
+        if enclosing and enclosing.form == Form.FUNCTION:
+            return None  # a macro that is used like `for`
+        if function is None:
+            return None if declaration.form == Form.FUNCTION else declaration
+        listed = function.child_by_field_name("parameters")
+        declaration = declaration._replace(
+            form=Form.FUNCTION,
+            owner=context.chain(name).rpartition(".")[0],
+            parameters=tuple(self.parameters(listed)) if listed else (),
+            returns=_tidy_type((node.text or b"")[: _type_length(node, name, captures)]),
+            modifiers=tuple(_modifiers(node, name, enclosing, context)),
+            signature=_signature(node, function, context),
+        )
+        in_class = declaration.owner or (enclosing and enclosing.form == Form.CLASS)
+        if "type" not in captures and not in_class:
+            return _made_by_macro(declaration, listed)
+        return declaration
+
+    def _class(
+        self, declaration: Declaration, node: Node, captures: Captures, context: Context
+    ) -> Declaration:
+        if "name" in captures:
+            owner = context.chain(captures["name"][0]).rpartition(".")[0]
+            declaration = declaration._replace(owner=owner)
+        elif node.parent and node.parent.type == "type_definition":
+            alias = node.parent.child_by_field_name("declarator")
+            declaration = declaration._replace(name=self.name(alias) if alias else "")
+        clauses = (child for child in node.children if child.type == "base_class_clause")
+        bases = (base for clause in clauses for base in clause.named_children)
+        body = captures["body"][0]
+        return declaration._replace(
+            bases=tuple(context.chain(base) for base in bases if base.type != "access_specifier"),
+            modifiers=tuple(_modifiers(node, body, context.enclosing(), context)),
+        )
+
+
+class CppSyntax(CSyntax):
+    """Headers too, since nothing in its name tells a header of C from one of C++."""
+
+    NAME = "cpp"
+    FILES = r"\.(cc|cpp|cxx|c\+\+|cu|hip|h|hh|hpp|hxx|cuh|inc|inl|ipp|tcc|tpp|h\.in|hpp\.in)$"
+    QUERIES = ("c", "cpp")
+    SELF_NAMES = frozenset({"this"})
+
+    def grammar(self) -> object:
+        return tree_sitter_cpp.language()
+
+    def chain(self, node: Node, context: Context) -> str:
+        kind, field = node.type, node.child_by_field_name
+        if kind == "field_expression":
+            return f"{context.chain(field('argument'))}.{_last_name(field('field'))}"
+        if kind == "qualified_identifier":
+            return ".".join(_qualified(node))
+        if kind == "nested_namespace_specifier":
+            return self.name(node)
+        if kind == "call_expression":
+            name, arguments = _template(field("function"))
+            if arguments and (name in _CASTS or name in _MAKERS or name.endswith("pointer_cast")):
+                return self.instance(arguments[0], context)
+        return super().chain(node, context)
+
+    def instance(self, node: Node, context: Context) -> str:
+        name, arguments = _template(node)
+        if arguments and name in _POINTERS:
+            return self.instance(arguments[0], context)
+        if (arguments and name in _SEQUENCES) or (len(arguments) > 1 and name in _MAPS):
+            return f"{self.instance(arguments[1 if name in _MAPS else 0], context)}.{MANY}"
+        chain = context.chain(node)
+        return chain if chain in (UNKNOWN, OUTSIDE) else f"{chain}.{INSTANCE}"
+
+    def callee(self, node: Node, captures: Captures, context: Context) -> str:
+        enclosing = context.enclosing()
+        if "construction" in captures and not (enclosing and enclosing.form == Form.FUNCTION):
+            return f"{OUTSIDE}.{CALL}"  # outside a function, `T f(U);` is a prototype
+        name, arguments = _template(captures["callee"][0] if "callee" in captures else None)
+        if arguments and name in _MAKERS:
+            return context.chain(arguments[0])
+        return super().callee(node, captures, context)
+
+
+def _unwrap(declarator: Node) -> tuple[Node, Node | None]:
+    """The name inside a declarator, and the declarator that makes it a function, if it is one."""
+    function = None
+    while declarator.type.endswith("_declarator") and declarator.named_child_count:
+        if declarator.type == "function_declarator":
+            function = declarator
+        elif declarator.type in ("pointer_declarator", "reference_declarator"):
+            function = None  # a pointer to a function
+        inner = declarator.child_by_field_name("declarator")
+        side = 0 if declarator.type == "attributed_declarator" else -1
+        declarator = inner or declarator.named_children[side]
+    return declarator, function
+
+
+def _qualified(node: Node | None) -> Iterator[str]:
+    while node and node.type == "qualified_identifier":
+        yield _last_name(node.child_by_field_name("scope")) or ROOT
+        node = node.child_by_field_name("name")
+    yield _last_name(node)
+
+
+def _last_name(node: Node | None) -> str:
+    """`c` for `a::b::c<d>`."""
+    while node and node.type in ("qualified_identifier", "dependent_name", *_TEMPLATES):
+        node = node.child_by_field_name("name") or node.named_child(0)
+    return "".join(text(node).split())
+
+
+def _template(node: Node | None) -> tuple[str, list[Node]]:
+    """The last name of a template's instance, and its arguments."""
+    while node and node.type in ("qualified_identifier", "type_descriptor"):
+        node = node.child_by_field_name("name") or node.child_by_field_name("type")
+    arguments = node.child_by_field_name("arguments") if node and node.type in _TEMPLATES else None
+    return (_last_name(node), arguments.named_children) if arguments else ("", [])
+
+
+def _tidy_type(written: bytes) -> str:
+    """One spelling for `char *` and `char*`, without words that are no part of the type."""
+    words = re.sub(rb"\b(?:static|extern|inline|virtual|explicit|constexpr)\b", b"", written)
+    return re.sub(r" ?([*&,<>()\[\]]) ?", r"\1", " ".join(words.decode(errors="replace").split()))
+
+
+def _type_length(node: Node, name: Node, captures: Captures) -> int:
+    return name.start_byte - node.start_byte if "type" in captures else 0
+
+
+def _signature(node: Node, function: Node, context: Context) -> str:
+    written = without_comments(context.source[node.start_byte : function.end_byte])
+    return " ".join(written.decode(errors="replace").split())
+
+
+def _modifiers(
+    node: Node, name: Node, enclosing: Declaration | None, context: Context
+) -> Iterator[str]:
+    """From the text before the name, with the macros that were blanked out."""
+    before = context.source[max(node.start_byte - 60, 0) : node.start_byte]
+    macros = _MACROS_BEFORE.search(re.sub(rb"#[^\n]*", b";", before))
+    head = (macros[0] if macros else b"") + context.source[node.start_byte : name.start_byte]
+    if EXPORT_MACRO.search(head.decode(errors="replace")):
+        yield EXPORTED
+    if enclosing and enclosing.form == Form.CLASS:
+        if _is_private(node):
+            yield HIDDEN
+    elif re.search(rb"\bstatic\b", head) or (enclosing and enclosing.signature == "namespace"):
+        yield FILE_LOCAL
+
+
+def _is_private(member: Node) -> bool:
+    while member.parent and member.parent.type != "field_declaration_list":
+        member = member.parent
+    body = member.parent
+    if not body or not body.parent:
+        return False
+    before = (body.text or b"")[: member.start_byte - body.start_byte]
+    label = max((b"private:", b"public:", b"protected:"), key=before.rfind)
+    return label == b"private:" if label in before else body.parent.type == "class_specifier"
+
+
+def _macro(declaration: Declaration, captures: Captures) -> Declaration | None:
+    """A macro that calls or names a function. Its `bases` are the chains that it calls."""
+    expansion = text(captures["expansion"][0]).strip() if "expansion" in captures else ""
+    if "arguments" not in captures:
+        is_alias = expansion.isidentifier() and not expansion.isupper()
+        return declaration._replace(bases=(expansion,), signature="") if is_alias else None
+    skipped = _KEYWORDS.union(re.findall(r"\w+", text(captures["arguments"][0])))
+    chains = (
+        f"{UNKNOWN}.{name}" if before else name.strip(":").replace("::", ".")
+        for before, name in _CALLED.findall(re.sub(r'"(?:[^"\\]|\\.)*"', "", expansion))
+        if name not in skipped and before != "#"
+    )
+    return declaration._replace(bases=tuple(dict.fromkeys(chains)), signature="")
+
+
+def _made_by_macro(declaration: Declaration, arguments: Node | None) -> Declaration | None:
+    """`ENTRY(int, f, (int x)) {` defines f, and `TEST(a, b) {` is named as it is written."""
+    if not declaration.has_body:
+        return None
+    if not declaration.name.isupper():
+        return declaration
+    named = re.search(r",\s*(\w+)\s*,\s*\(", text(arguments))
+    name = named[1] if named else f"{declaration.name}{one_line(arguments)}"
+    return declaration._replace(name=name, parameters=(Parameter("...", passing=Passing.REST),))
