@@ -12,6 +12,7 @@
 (declaration declarator: (_) @name value: (_) @value) @variable
 (optional_parameter_declaration type: (_) @type declarator: (_) @name) @variable
 (for_range_loop type: (_) @type declarator: (_) @name right: (_) @items) @variable
+(structured_binding_declarator (identifier) @name @variable . ",")
 (lambda_expression) @block
 
 (new_expression type: (_) @type arguments: (_)? @arguments) @call

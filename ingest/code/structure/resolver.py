@@ -137,13 +137,14 @@ class Resolver(Scopes, ABC):
     def declared(self, file: File) -> Iterator[Symbol]:
         """The functions and classes of a file that become nodes."""
         for symbol in file.symbols:
-            if symbol.form in (Form.FUNCTION, Form.CLASS) and symbol.name and symbol.parent:
-                if (
-                    symbol.declaration.has_body
-                    or self.OVERLOADS
-                    or not any(each.declaration.has_body for each in self.namesakes(symbol))
-                ):
-                    yield symbol
+            if symbol.form not in (Form.FUNCTION, Form.CLASS) or not symbol.name:
+                continue
+            if (
+                symbol.declaration.has_body
+                or self.OVERLOADS
+                or not any(each.declaration.has_body for each in self.namesakes(symbol))
+            ):
+                yield symbol
 
     def namesakes(self, symbol: Symbol) -> Sequence[Symbol]:
         """All that its scope declares under its name."""
