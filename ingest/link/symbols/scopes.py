@@ -61,8 +61,8 @@ def scope_mentions(
 def _with_programs(flags: pl.DataFrame) -> pl.DataFrame:
     """A past definition belongs to the program whose flags its file defines today.
 
-    One that cannot be placed belongs to the only program with that name. If there are several, it
-    says nothing of any of them, and is left out.
+    One that cannot be placed belongs to the only program with that name. It is left out if there
+    are several, or if it may be that of another program, since it ended before this one's began.
     """
     program = col("program")
     today = flags.filter(seq=-1).drop_nulls("program")
@@ -75,7 +75,12 @@ def _with_programs(flags: pl.DataFrame) -> pl.DataFrame:
     past = past.with_columns(program=pl.coalesce("of_name", "of_file")).select(flags.columns)
     flags = pl.concat([past, flags.filter(seq=-1)])
     several = program.drop_nulls().n_unique().over(_NAME) > 1
-    flags = flags.filter(program.is_not_null() | ~several)
+    began = col("seq").filter(program.is_not_null(), col("seq") >= 0).min().over(_NAME)
+    ended = (col("count").sum() <= 0).over("file", "name")
+    ended_before = ended & (col("seq").max().over("file", "name") < began)
+    has_rivals = program.drop_nulls().n_unique().over("repository") > 1
+    apart = (has_rivals & col("name").str.starts_with("--") & ended_before).fill_null(False)
+    flags = flags.filter(program.is_not_null() | ~(several | apart))
     return flags.with_columns(program.fill_null(program.max().over(_NAME)))
 
 
