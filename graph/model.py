@@ -75,6 +75,7 @@ class Relation(StrEnum):
     """What one commit does to another."""
 
     REVERTS = "reverts"
+    PARTLY_REVERTS = "partly-reverts"  # which leaves the change's state as it was
     RELANDS = "relands"
     CHERRY_PICKS = "cherry-picks"
     INCLUDES = "includes"  # it ports that commit's work as part of its own, as a picked merge does

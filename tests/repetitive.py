@@ -42,6 +42,15 @@ def one_ticket(size):
     return [(f"{subjects[n % 2]} {word(n)}", {"wick.c": f"int {word(n)};\n"}) for n in range(size)]
 
 
+def one_title_on_two_branches(size):
+    commits = [("Start", {"a.c": ""}), ("Open the branch", {}, {"branch": "1.x", "fork": "main"})]
+    for n in range(size // 2):
+        commits.append((f"Trim the wick (#{n + 1})", {"a.c": f"int {word(n)};\n"}))
+        port = f"[1.x] Trim the wick (#{n + 1}) (#{size + n})"
+        commits.append((port, {"a.c": f"long {word(n)};\n"}, {"branch": "1.x"}))
+    return commits
+
+
 def added_and_deleted(size):
     return [(f"Step {word(n)}", {"a.c": None if n % 2 else prose("a")}) for n in range(size)]
 

@@ -9,7 +9,7 @@ from polars import col
 from ..ancestry import Ancestry
 from ..model import Kind, State
 from ..presence import Presence, States, inclusions
-from ..schema import Changes, Commits, Links, Parents, Refs
+from ..schema import Changes, Commits, Links, Parents, Refs, Shipments
 from ..snapshot import Snapshot, per_snapshot
 from ..table import Id, among
 from .packages import first_shipments
@@ -91,27 +91,29 @@ def outcomes(snapshot: Snapshot, commits: pl.DataFrame, paths: Iterable[str] = (
 
 
 def arrivals(snapshot: Snapshot, changes: Outcomes) -> list[Arrival]:
-    """The first release of each of these changes and of each of their ports, the earliest first."""
+    """The first release of each of these changes and of each of their ports, the earliest first.
+
+    The releases of a change's other packages come after those.
+    """
     commits, members = commit_table(snapshot), with_ports(snapshot, changes)
-    including = inclusions(commits, snapshot.table(Links)).filter(
-        among("change", members["change"])
-    )
+    own = among("change", members["change"])
+    including = inclusions(commits, snapshot.table(Links)).filter(own)
     carriers = pl.concat([members["seq", "change"], including["seq", "change"]])
-    firsts = snapshot.table(Changes).filter(among("id", members["change"]))
-    firsts = pl.concat(
-        [
-            firsts.select("release", change="id", commit="shipped_as"),
-            carriers.join(commits, on="seq").select("release", "change", commit="id"),
-        ]
-    ).drop_nulls()
+    shipments = snapshot.table(Shipments).filter(own)
+    shipments = shipments.select(
+        "release", "change", "commit", first=col("change").is_first_distinct()
+    )
+    ports = carriers.join(commits, on="seq").select("release", "change", commit="id", first=True)
+    firsts = pl.concat([shipments, ports]).drop_nulls()
     if firsts.is_empty():
         return []
     live, in_effect = presence_in_refs(snapshot).live, dict.fromkeys(members["change"], 0)
     for seq, change in members["seq", "change"].rows():
         in_effect[change] |= live[seq]
     refs = numbered_refs(snapshot).select("bit", "date", release="id")
+    firsts = refs.join(firsts, on="release").sort(~col("first"), "date", "bit")
     found = []
-    for rows in refs.join(firsts, on="release").sort("date", "bit").partition_by("release"):
+    for rows in firsts.partition_by("release"):
         release, bit = rows["release", "bit"].row(0)
         there = {change for change, tips in in_effect.items() if tips >> bit & 1}
         if new := sorted({id for change, id in rows["change", "commit"].rows() if change in there}):

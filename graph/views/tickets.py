@@ -7,7 +7,7 @@ import polars as pl
 from polars import col
 
 from ..model import Kind, Relation, State
-from ..schema import Commits, Links, Tickets, Work
+from ..schema import Commits, Links, Shipments, Tickets, Work
 from ..snapshot import Snapshot
 from ..table import among
 from .presence import Arrival, Outcomes, arrivals, outcomes
@@ -47,6 +47,7 @@ class TicketWork:
     catch_all: bool
     outcome: TicketOutcome
     releases: list[Arrival]  # each that first had one of `efforts` or a port, the earliest first
+    releases_unknown: bool  # some of the work is in no package that has release tags
     commits: Commits  # with their ports; merges only if the ticket has nothing else
     merges: Commits  # the others
     changes: Outcomes
@@ -75,17 +76,27 @@ def ticket_work(snapshot: Snapshot, name: str) -> TicketWork:
     # A port of a whole pull request is no further change.
     whole_ports = inner.filter(relation=Relation.INCLUDES)["change"]
     changes = outcomes(snapshot, commits.filter(~among("change", whole_ports)))
-    reverts = among("change", inner.filter(relation=Relation.REVERTS)["change"])
-    efforts = Outcomes.of(changes.filter(~reverts))
-    if efforts["shipped"].is_null().all():  # then no release is any different for their reverts
-        changes = changes.with_columns(pl.when(~reverts).then(col("shipped", "shipped_as")))
+    undoing = inner.filter(relation=Relation.REVERTS)
+    efforts = Outcomes.of(changes.filter(~among("change", undoing["change"])))
+    # A revert of work that never shipped ships nothing.
+    unshipped = commits.join(changes.filter(col("shipped").is_null()), on="change", how="semi")
+    void = among("change", undoing.filter(among("target", unshipped["id"]))["change"])
+    changes = changes.with_columns(pl.when(~void).then(col("shipped", "shipped_as")))
+    trimmed = links.filter(
+        among("target", efforts["id"]),
+        among("commit", commit_table(snapshot).filter("main")["id"]),
+        relation=Relation.PARTLY_REVERTS,
+    )
     return TicketWork(
         id=id,
         name=ticket["name"],
         url=ticket["url"],
         catch_all=ticket["catch_all"],
-        outcome=_outcome(set(efforts["state"])),
+        outcome=_outcome(set(efforts["state"]), in_part=not trimmed.is_empty()),
         releases=arrivals(snapshot, efforts),
+        releases_unknown=snapshot.table(Shipments)
+        .filter(among("change", efforts["change"]))["unknown"]
+        .any(),
         commits=commits,
         merges=Commits.of(own.filter(only_merges_it)),
         changes=Outcomes.of(changes),
@@ -94,9 +105,9 @@ def ticket_work(snapshot: Snapshot, name: str) -> TicketWork:
     )
 
 
-def _outcome(states: set[str | None]) -> TicketOutcome:
+def _outcome(states: set[str | None], *, in_part: bool) -> TicketOutcome:
     standing = states & {State.PRESENT, State.RELANDED, State.RELAND_ONLY}
-    if State.REVERTED in states:
+    if State.REVERTED in states or in_part:
         return TicketOutcome.PARTLY_REVERTED if standing else TicketOutcome.REVERTED
     if standing:
         return TicketOutcome.RELANDED if State.RELANDED in states else TicketOutcome.LANDED

@@ -28,16 +28,22 @@ class Piece:
     reverts: list = field(default_factory=list)
 
 
+def files_of(pieces):
+    return sorted({name for piece in pieces for name in piece.files})
+
+
 class Generated:
     """A history of direct commits, pull requests, ports, reverts, bots' work and releases."""
 
     def __init__(self, folder, seed):
         self.repo, self.chance = Repo(folder), random.Random(seed)
         self.pieces, self.tags, self.edits = [], [], 0
+        self.requests = {}
         self.repo.commit("Start", {name: prose(name) for name in FILES})
         self.repo.git("branch", "stable")
         steps = [self.work] * 4 + [self.pull_request, self.port, self.revert, self.release] * 2
-        for step in [self.work, *self.chance.choices(steps, k=24)]:
+        steps += [self.port_request, self.port_request, self.revert_request]
+        for step in [self.pull_request, *self.chance.choices(steps, k=26)]:
             step()
         self.repo.commit("Drop a tool", {FILES[-1]: None}, author=BEN)
 
@@ -63,13 +69,35 @@ class Generated:
     def pull_request(self):
         number = f"#{100 + self.edits}"
         self.repo.git("switch", "-qC", "topic")
-        for _ in range(self.chance.randint(1, 2)):
+        size = self.chance.randint(1, 2)
+        for _ in range(size):
             self.work(number)
         self.repo.git("switch", "-q", "main")
         self.repo.git(
             "merge", "-q", "--no-ff", "-m", f"Merge pull request {number} from x/topic", "topic"
         )
         self.repo.git("branch", "-qD", "topic")
+        self.requests[number] = self.repo.git("rev-parse", "HEAD"), self.pieces[-size:]
+
+    def port_request(self):
+        """A bot squashes a whole pull request onto the branch, and names its sha or its number."""
+        number, (merge, pieces) = self.chance.choice(sorted(self.requests.items()))
+        if all(len(piece.shas) == 1 for piece in pieces):
+            self.repo.git("switch", "-q", "stable")
+            picked = f"Port edit {self.edits}\n\n(cherry picked from commit {merge})\n"
+            message = self.chance.choice([picked, f"[stable] Improve it (backport {number})"])
+            port = self.write(message, files_of(pieces), BOT)
+            for piece in pieces:
+                piece.shas.append(port)
+            self.repo.git("switch", "-q", "main")
+
+    def revert_request(self):
+        _, (merge, pieces) = self.chance.choice(sorted(self.requests.items()))
+        if not any(piece.reverts for piece in pieces):
+            message = f"Take out edit {self.edits}\n\nThis reverts commit {merge}.\n"
+            revert = self.write(message, files_of(pieces), ADA)
+            for piece in pieces:
+                piece.reverts.append(revert)
 
     def port(self):
         piece = self.chance.choice(self.pieces)
@@ -126,6 +154,11 @@ def test_a_tickets_commits_and_files(case):
         assert set(work.commits["sha"]) == {sha for piece in pieces for sha in piece.shas}
         listed = {row.commit_id.id for row in kg.query("ticket-commits", {"ticket": ticket})}
         assert listed == {*work.commits["id"], *work.merges["id"]}
+
+        assert work.changes.height == len(pieces)
+        firsts = {history.first_release(piece) for piece in pieces} - {None}
+        earliest = min(firsts, key=history.tags.index, default=None)
+        assert work.first_release == (earliest and f"release/widget/{earliest}")
 
         others = set().union(*(piece.tickets for piece in pieces)) - {ticket}
         related = column(kg.show(ticket).tables().get("related_tickets"), "ticket")

@@ -80,12 +80,15 @@ def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
 def _ticket_outcome(work: TicketWork) -> str | None:
     if work.outcome == TicketOutcome.UNKNOWN:
         return None
-    if work.releases:
-        shipped = "but it shipped" if work.outcome == TicketOutcome.REVERTED else "and shipped"
-        waiting = work.efforts.filter(col("shipped").is_null(), state=State.PRESENT).height
-        rest = f"; no release has {count(waiting, 'of its changes', 'of its changes')}"
-        return f"{work.outcome}, {shipped}{rest if waiting else ''}"
-    return f"{work.outcome}, and in no release"
+    if not work.releases:
+        where = "its release is unknown" if work.releases_unknown else "in no release"
+        return f"{work.outcome}; {where}"
+    if work.outcome == TicketOutcome.REVERTED:
+        return "reverted, but a release has it"
+    waiting = work.efforts.filter(col("shipped").is_null(), state=State.PRESENT).height
+    return f"{work.outcome}; released" + (
+        f", but for {count(waiting, 'change')}" if waiting else ""
+    )
 
 
 def _arrived(snapshot: Snapshot, work: TicketWork, arrival: Arrival) -> str:
@@ -195,8 +198,10 @@ def _outcome(snapshot: Snapshot, change: dict) -> dict[str, object]:
     links = snapshot.table(Links).sort("commit", "target")
     for title, end, other, relation in [
         ("Reverts", "commit", "target", Relation.REVERTS),
+        ("Partly reverts", "commit", "target", Relation.PARTLY_REVERTS),
         ("Re-lands", "commit", "target", Relation.RELANDS),
         ("Reverted by", "target", "commit", Relation.REVERTS),
+        ("Partly reverted by", "target", "commit", Relation.PARTLY_REVERTS),
         ("Re-landed by", "target", "commit", Relation.RELANDS),
     ]:
         ids = links.filter(col(end) == change["id"], relation=relation)[other]

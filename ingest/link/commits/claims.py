@@ -7,7 +7,7 @@ from polars import col
 
 from ....graph.ancestry import Ancestry
 from ....graph.model import LinkKey, Relation
-from ....graph.paths import is_product
+from ....graph.paths import is_product, is_test
 from ....graph.schema import Links
 from ....graph.table import among
 from ..stages import BlobTouches, GroupedCommits
@@ -26,36 +26,46 @@ _PARTLY = (
 def check_reverts(
     links: Links, commits: GroupedCommits, touches: BlobTouches, ancestry: Ancestry
 ) -> Links:
-    """Point each revert at the copy that it descends from, and drop those that its diff refutes."""
+    """Point each revert at the copy that it descends from, and keep only what its diff shows."""
+    undoing = among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS])
+    claims = _at_own_copies(_with_seqs(links.filter(undoing), commits), commits, ancestry)
     own_words = col("subject").fill_null("").str.replace(r'".*"', "")
-    claims = _with_seqs(links.filter(relation=Relation.REVERTS), commits)
+    in_subject = own_words.str.contains(f"(?i){_UNDO}")
     reverting = commits.filter(among("seq", claims["seq"])).select(
         "seq",
-        in_subject=own_words.str.contains(f"(?i){_UNDO}"),
+        "main",
         partly=own_words.str.contains(_PARTLY),
-        listed=col("message").str.contains(r"(?m)^\* Revert\b"),
-        in_git=col("main").is_not_null(),
+        only_listed=col("message").str.contains(r"(?m)^\* Revert\b") & ~in_subject,
     )
-    claims = _at_own_copies(claims, commits, ancestry).join(reverting, on="seq")
+    claims = claims.join(reverting, on="seq")
+    # What a squash lists, and does not descend from, was on its own branch.
+    claims = claims.filter(~col("only_listed") | col("descends") | col("main").is_null())
     prints = Footprints([*claims["seq"], *claims["undone"]], commits, touches, ancestry)
-    of_targets = touches.filter(among("seq", claims["seq"]) | among("seq", claims["undone"]))
-    product = set(of_targets.filter(is_product(col("path")))["file"])
+    edits = touches.filter(among("seq", prints.commits))
+    product = set(edits.filter(is_product(col("path")))["file"])
+    tests = set(edits.filter(is_test(col("path")))["file"])
 
-    def stands(claim: dict) -> bool:
-        revert, target = prints[claim["seq"]], prints[claim["undone"]]
-        only_listed = claim["listed"] and not claim["in_subject"]
-        if only_listed and claim["in_git"] and not claim["descends"]:
-            return False
+    def verdict(seq: int, undone: int, claim: str, partly: bool, listed: bool) -> str | None:
+        revert, target = prints[seq], prints[undone]
+        partly = partly or claim == Relation.PARTLY_REVERTS
         if not (revert.lines and target.lines):
-            return not claim["partly"]
-        files, lines = _shares_undone(revert, target, product)
-        if claim["partly"] or only_listed:
-            return lines > 0.9
-        return files > 0.5
+            return Relation.PARTLY_REVERTS if partly else Relation.REVERTS
+        if revert.misses(target):
+            return None
+        if partly:
+            return Relation.PARTLY_REVERTS
+        if listed:
+            code = target.only(product) if target.only(product).lines else target
+            return Relation.REVERTS if _undoes(revert, code) else None
+        whole = _is_whole(revert, target, product, tests)
+        return Relation.REVERTS if whole else Relation.PARTLY_REVERTS
 
-    kept = claims.filter(pl.Series(map(stands, claims.iter_rows(named=True)), dtype=pl.Boolean))
-    kept = kept.with_columns(target=commits["id"].gather(kept["undone"]))
-    return Links.of(pl.concat([links.filter(col("relation") != Relation.REVERTS), Links.of(kept)]))
+    asked = claims["seq", "undone", "relation", "partly", "only_listed"].iter_rows()
+    claims = claims.with_columns(
+        relation=pl.Series([verdict(*claim) for claim in asked], dtype=pl.String),
+        target=commits["id"].gather(claims["undone"]),
+    )
+    return Links.of(pl.concat([links.filter(~undoing), Links.of(claims.drop_nulls("relation"))]))
 
 
 def reverts_through_merges(links: Links, commits: GroupedCommits, ancestry: Ancestry) -> Links:
@@ -96,19 +106,25 @@ def _at_own_copies(
     )
 
 
-def _shares_undone(revert: Footprint, target: Footprint, product: set[str]) -> tuple[float, float]:
-    """The share of the target's lines that are in the revert's files, and that it can have undone.
+def _is_whole(revert: Footprint, target: Footprint, product: set[str], tests: set[str]) -> bool:
+    """Whether it edits the files that hold most of the target's lines, or of its product's lines.
 
-    Reverts often keep tests and release notes, so those count only if there is nothing else.
+    Reverts often keep tests, notes and helpers. One that also takes the tests out of a file has
+    taken the behaviour out, whatever it keeps.
     """
-    counted = (target.lines.keys() & product) or target.lines.keys()
-    total = in_files = undone = 0
-    for file in counted:
-        added, deleted = target.lines[file]
-        size = max(added + deleted, 1)
-        total += size
-        if file in revert.lines:
-            restored, removed = revert.lines[file]
-            in_files += size
-            undone += min(added, removed) + min(deleted, restored) if added or deleted else 1
-    return in_files / total, undone / total
+    edited, code = set(revert.lines), target.only(product)
+    if any(part.only(edited).size * 2 > part.size for part in (target, code)):
+        return True
+    if not target.size:  # it moved files, or their lines are not known
+        return len(target.only(edited).lines) * 2 > len(target.lines)
+    its_tests = (target.only({file}) for file in tests & target.lines.keys())
+    return revert.meets(code) and any(_undoes(revert, test) for test in its_tests)
+
+
+def _undoes(revert: Footprint, target: Footprint) -> bool:
+    """Whether it deletes as many lines as the target added, and the reverse, in the same files."""
+    undone = 0
+    for file, (added, deleted) in target.lines.items():
+        restored, removed = revert.lines.get(file, (0, 0))
+        undone += min(added, removed) + min(deleted, restored)
+    return revert.meets(target) and undone >= 0.9 * target.size

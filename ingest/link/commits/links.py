@@ -44,7 +44,9 @@ def link_commits(
     stated = CommitEntities.of(entities.filter(among("action", Relation)))
     links, to_absent = _by_sha(stated, commits)
     links = _add(links, _by_description(stated, commits, candidates))
-    claims = links.filter(relation=Relation.REVERTS)
+    # A claim that the diff refutes is not made good by weaker evidence.
+    claims = links.filter(among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS]))
+    claims = claims.select("commit", relation=pl.lit(Relation.REVERTS))
     links = check_reverts(links, commits, touches, ancestry)
     for weaker in (reverts_by_ticket(commits, tickets, candidates), to_absent):
         links = _add(links, Links.of(weaker.join(claims, on=["commit", "relation"], how="anti")))
@@ -92,6 +94,7 @@ def _by_sha(stated: CommitEntities, commits: GroupedCommits) -> tuple[Links, Lin
     named = named.select("commit", "name", "sure", relation="action")
     found = resolve_shas(named.unique(), commits).with_columns(key=pl.lit(LinkKey.SHA))
     absent = found.filter("sure", pl.col("target").is_null())
+    absent = absent.filter(pl.col("relation") != Relation.PARTLY_REVERTS)
     return (
         Links.of(found.filter(pl.col("commit") != pl.col("target"))),
         Links.of(absent.with_columns(target="commit/" + pl.col("name").str.to_lowercase())),

@@ -24,6 +24,9 @@ class Footprint:
     def size(self) -> int:
         return sum(added + deleted for added, deleted in self.lines.values())
 
+    def only(self, files: set[str]) -> "Footprint":
+        return Footprint({file: counts for file, counts in self.lines.items() if file in files})
+
     def meets(self, other: "Footprint") -> bool:
         return not self.lines.keys().isdisjoint(other.lines)
 
@@ -46,7 +49,8 @@ class Footprints:
         wanted = set(seqs)
         self._merges = set(commits.filter("merge")["seq"].to_list())
         self._brought = ancestry.brought_by(wanted & self._merges)
-        rows = touches.filter(among("seq", wanted.union(*self._brought.values())))
+        self.commits = wanted.union(*self._brought.values())
+        rows = touches.filter(among("seq", self.commits))
         rows = rows.select("seq", "file", col("added", "deleted").fill_null(0), "old_blob", "blob")
         self._edits = defaultdict(list)
         for seq, *edit in rows.iter_rows():

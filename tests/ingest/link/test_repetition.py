@@ -66,6 +66,11 @@ def test_work_that_is_reverted_and_done_again(linked, history):
     assert distances(kg, "relands") == {2: SIZE // 2 - 1}
 
 
+def test_ports_of_one_title(linked):
+    changes = linked(repetitive.one_title_on_two_branches).table("commits")["change"]
+    assert Counter(Counter(changes).values()) == {1: 2, 2: SIZE // 2}
+
+
 def test_a_file_added_and_deleted(linked):
     assert linked(repetitive.added_and_deleted).table("files")["path"].to_list() == ["a.c"]
 

@@ -63,17 +63,25 @@ def test_a_revert_that_a_squash_lists_counts_only_if_the_diff_shows_it(repo, bui
 
 
 @pytest.mark.parametrize(
-    ("message", "files", "whole"),
+    ("message", "files", "relation"),
     [
-        ("Undo\n\nThis reverts commit {}.", {"a.c": None, "b.c": None}, True),
-        ("Undo\n\nThis reverts commit {}.", {"a.c": None}, False),
-        ("Undo\n\nThis reverts commit {}.", {"c.c": prose("c", 1)}, False),
-        ("Trim\n\nThis reverts commit {} partially.", {"a.c": "x\n", "b.c": prose("b", 1)}, False),
-        ('Revert "Add" (partial)', {"a.c": prose("a") + "x\n", "b.c": None}, False),
+        ("Undo\n\nThis reverts commit {}.", {"a.c": None, "b.c": None}, "reverts"),
+        ("Undo\n\nThis reverts commit {}.", {"a.c": None}, "partly-reverts"),
+        ("Undo\n\nThis reverts commit {}.", {"a.c": None, "tests/t.c": None}, "reverts"),
+        ("Trim\n\nThis partially reverts commit {}.", {"a.c": None}, "partly-reverts"),
+        ("Trim\n\nThis reverts part of commit {}.", {"a.c": None}, "partly-reverts"),
+        ("Undo\n\nThis reverts commit {}.", {"c.c": prose("c", 1)}, None),
+        (
+            "Trim\n\nThis reverts commit {} partially.",
+            {"a.c": "x\n", "b.c": prose("b", 1)},
+            "partly-reverts",
+        ),
+        ('Revert "Add" (partial)', {"a.c": prose("a") + "x\n", "b.c": None}, "partly-reverts"),
     ],
 )
-def test_a_claim_is_checked_against_the_diff(repo, build, message, files, whole):
+def test_a_claim_is_checked_against_the_diff(repo, build, message, files, relation):
     repo.commit("Start", {"c.c": prose("c")})
     added = repo.commit("Add", {"a.c": prose("a"), "b.c": prose("a"), "tests/t.c": prose("t", 1)})
     undo = repo.commit(message.format(added), files)
-    assert reverts(build(repo)) == ({(undo, added)} if whole else set())
+    links = build(repo).table("links").select("commit", "relation", "target").rows()
+    assert links == ([(f"commit/{undo}", relation, f"commit/{added}")] if relation else [])
