@@ -51,15 +51,17 @@ _CAPITALS = rf"{_EDGE}[A-Z][A-Z0-9]{{2,}}{_EDGE}"
 
 
 def holds_words(path: pl.Expr) -> pl.Expr:
-    """Whether the words of a file at this path are counted."""
-    is_code = language_of(path).is_not_null() | path.str.contains(_OTHER_FILES)
-    return is_code & paths.is_product(path)
+    """Whether the words of a file at this path are counted at the tip."""
+    return _is_code(path) & paths.is_product(path)
 
 
 def edited_words(patches: pl.DataFrame) -> EditedWords:
-    """The net counts in rows of `key`, `path` and `patch`, a file's hunks."""
+    """The net counts in rows of `key`, `path` and `patch`, a file's hunks.
+
+    Tests and examples count too, since such a file may later be renamed into the product.
+    """
     line = pl.col("line")
-    files = _counted_files(patches.rename({"patch": "text"}))
+    files = _counted_files(patches.rename({"patch": "text"}), _is_code(pl.col("path")))
     lines = _lines(files).with_columns(
         count=pl.when(line.str.starts_with("+")).then(1).when(line.str.starts_with("-")).then(-1),
         line=line.str.slice(1),
@@ -70,16 +72,22 @@ def edited_words(patches: pl.DataFrame) -> EditedWords:
 
 def tip_words(texts: pl.DataFrame) -> TipWords:
     """The counts in rows of `path` and `text`, and of other names that are no plain word."""
-    files = _counted_files(texts)
+    files = _counted_files(texts, holds_words(pl.col("path")))
     lines = _without_comments(_lines(files).with_columns(count=1))
     others = _matches(lines, f"{_SEVERAL_WORDS}|{_CAPITALS}")
     others = others.filter(pl.col("word").str.contains("[a-z]|^[^_]*$"))
     return TipWords.of(_by_file(files, _count(pl.concat([_marked_words(lines), others]))))
 
 
-def _counted_files(texts: pl.DataFrame) -> pl.DataFrame:
+def _is_code(path: pl.Expr) -> pl.Expr:
+    others = paths.is_foreign, paths.is_generated, paths.is_document, paths.is_test_data
+    is_script = path.str.contains(_OTHER_FILES) & ~pl.any_horizontal(test(path) for test in others)
+    return language_of(path).is_not_null() | is_script
+
+
+def _counted_files(texts: pl.DataFrame, is_counted: pl.Expr) -> pl.DataFrame:
     path = pl.col("path")
-    counted = texts.select(path.unique()).filter(holds_words(path))
+    counted = texts.select(path.unique()).filter(is_counted)
     counted = counted.with_columns(slashes=path.str.contains(_SLASH_COMMENT_FILES))
     files = texts.join(counted, on="path", maintain_order="left")
     return files.filter(pl.col("text").str.len_bytes() <= _MAX_BYTES).with_row_index("file")

@@ -193,8 +193,10 @@ def _end(edit: _Edit, tally: _Tally, *, is_last: bool) -> str | None:
 
 def _arrival(edit: _Edit, tally: _Tally) -> tuple[str, str | None] | None:
     """A symbol is added with its name, or with a definition that rewrites no earlier one."""
-    is_new = edit.names > 0 or (edit.gained > 0 and not edit.restyled)
-    if is_new and not tally.present and not edit.older:
+    defined = edit.gained > 0 and not edit.restyled
+    named = edit.names > 0
+    is_new = (defined and named and not edit.shallow) if edit.older else (defined or named)
+    if is_new and not tally.present:
         return Action.ADDS, next(iter(edit.new), None)
     return None
 

@@ -15,7 +15,7 @@ import polars as pl
 from polars import col
 
 from ....graph.ancestry import Ancestry
-from ....graph.table import Id, Table
+from ....graph.table import Id, Table, among
 from .constants import SymbolDefinitions
 from .words import CodeWords, SymbolWords, WordEdits
 
@@ -34,7 +34,7 @@ class NameEdits(Table):
         "symbol": Id,
         "seq": pl.Int32,
         "names": pl.Int32,
-        "older": pl.Boolean,  # the name was there before, since a commit that was not seen
+        "older": pl.Boolean,  # the name may have been there since a commit that was not seen
     }
 
 
@@ -74,7 +74,7 @@ def mark_rewrites(
     ends = ends.join(code.edits.select("seq", "file", "word", "count"), how="left", on=_WORD)
     moves = _moves(code.edits)
     moved = pl.concat(
-        [moves.select(_WORD), moves.with_columns(file="source").select(_WORD)]
+        [moves.select(_WORD), moves.with_columns(file="source", word="was").select(_WORD)]
     ).unique()
     ends = ends.join(moved.with_columns(moved=True), on=_WORD, how="left")
     ends = ends.group_by(*place, "side").agg(col("count").sum(), col("moved").any())
@@ -107,28 +107,41 @@ def trace_names(
 
 
 def _moves(edits: WordEdits) -> pl.DataFrame:
-    """For a word that a `file` gains, the `source` that loses it and most of its other gains."""
-    lost = edits.filter(col("count") < 0).select("seq", "word", source="file")
-    pairs = edits.filter(col("count") > 0).select(_WORD).join(lost, on=["seq", "word"])
-    pairs = pairs.sort(pl.len().over("seq", "file", "source"), "source")
+    """For a `word` that a `file` gains, the `source` that loses it and most of its other gains.
+
+    It may have been written otherwise there, as `was`.
+    """
+    edits_by_stem = edits.with_columns(stem=col("word").str.replace_all(r'[-_":()]', ""))
+    lost = edits_by_stem.filter(col("count") < 0).select("seq", "stem", source="file", was="word")
+    gained = edits_by_stem.filter(col("count") > 0).select(*_WORD, "stem")
+    pairs = gained.join(lost, on=["seq", "stem"]).filter(col("file") != col("source"))
+    pairs = pairs.sort(pl.len().over("seq", "file", "source"), "source", "was")
     return pairs.unique(_WORD, keep="last")
+
+
+def _telling_words(words: SymbolWords, written: pl.DataFrame) -> pl.DataFrame:
+    """Less the forms that the definitions at the tip show to be something else.
+
+    `written` has the words that each symbol's defining files hold today.
+    """
+    word, key = col("word"), ["symbol", "word"]
+    typed = written.filter(col("spelling").is_null().all().over("symbol"), word == col("name"))
+    typed = typed.filter(word.str.starts_with("--"))
+    rows = words.join(written.select(*key, held=True).unique(), on=key, how="left")
+    chance_field = word.str.ends_with(":") & col("held").is_null()
+    chance_string = col("ordinary") & word.str.starts_with('"') & among("symbol", typed["symbol"])
+    return rows.filter(~chance_field, ~chance_string).drop("held")
 
 
 def _symbols(
     defined: SymbolDefinitions, words: SymbolWords, code: CodeWords
 ) -> dict[tuple[str, str], _Symbol]:
     key, at_tip = ["repository", "symbol"], col("seq") < 0
-    today = defined.filter(at_tip).select("symbol", "file", "name").unique()
+    today = defined.filter(at_tip).select("symbol", "file", "name", "spelling").unique()
     written = words.join(today, on="symbol").join(code.tip, on=["repository", "file", "word"])
-    # A field has the name only by chance, unless the definition at the tip may be that field.
-    fields = written.filter(col("word").str.ends_with(":")).select("symbol", "word").unique()
-    words = pl.concat(
-        [
-            words.filter(~col("word").str.ends_with(":")),
-            words.join(fields, on=["symbol", "word"], how="semi"),
-        ]
-    )
-    listed = words.group_by(key).agg(
+    telling = _telling_words(words, written)
+    written = written.join(telling, on=["symbol", "word"], how="semi")
+    listed = telling.group_by(key).agg(
         "word", anywhere=col("word").filter("anywhere"), ordinary=col("ordinary").all()
     )
     symbols = {row[:2]: _Symbol(*row[2:]) for row in listed.sort(key).rows()}
@@ -226,7 +239,7 @@ class _Tracer:
         """
         edits = self._net(file, words, main=True)
         today = sum(self._today.get((file, word), 0) for word in words)
-        unseen = today > sum(count for _, _, count in edits)
+        unseen = today > sum(count for (_, count), _ in groupby(edit[1:] for edit in edits))
         steps: list[_Step] = []
         held, previous = 0, None
         for seq, change, count in edits:
@@ -237,7 +250,7 @@ class _Tracer:
             after = max(held + count, 1 if unseen and today and held else 0)
             if seq == edits[-1][0] and count < 0 and not today:
                 after = 0
-            older = (count < 0 and not steps) or (shallow and unseen)
+            older = (not steps and (count < 0 or unseen)) or (shallow and unseen)
             steps.append(_Step(seq, file, change, after - held, after, older))
             held = after
         return steps

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 from polars import col
 
+from ....graph import paths
 from ....graph.model import Kind
 from ....graph.table import Id, Table, among
 from ...schema import EditedWords, TipWords
@@ -89,6 +90,8 @@ def code_words(
     placed = placed.select("repository", "seq", "change", "main", key="sha")
     rows = _rows(edited, wanted).join(placed, on="key")
     rows = rows.join(edits.touches.select("seq", "path", "file"), on=["seq", "path"])
+    ever_shipped = edits.names.filter(paths.is_product(col("path")))
+    rows = rows.join(ever_shipped, on="file", how="semi")
     return CodeWords(
         repositories,
         WordEdits.of(rows.sort("seq", "file", "word")),

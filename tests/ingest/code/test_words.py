@@ -28,7 +28,7 @@ def edited(path, patch):
         ("a.rs", "    pub max_glow: u8,", {"max_glow:"}),
         ("a.py", "def trim(self):  # --sharp", {"trim()"}),
         ("run.sh", "  --dry-run) echo $SHADE_TINT ;;", {"--dry-run", "SHADE_TINT"}),
-        ("tests/a.c", "WICK_LOG", set()),
+        ("testdata/a.c", "WICK_LOG", set()),
         ("vendor/a.c", "WICK_LOG", set()),
         ("README.md", "WICK_LOG", set()),
     ],

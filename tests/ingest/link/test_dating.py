@@ -18,17 +18,23 @@ def exists(graph, id):
 
 
 def table(*names):
-    return "".join(f'  {{"{name}", no_argument, 0, 0}},\n' for name in names)
+    entries = "".join(f'  {{"{name}", no_argument, 0, 0}},\n' for name in names)
+    return f"struct option options[] = {{\n{entries}}};\n"
 
 
 def by_hand(*names):
-    return "".join(f'  if (is_option(arg, "{name}")) {{}}\n' for name in names)
+    tests = "".join(f'  if (is(word, "{name}")) {{}}\n' for name in names)
+    return f"void parse(char *word) {{\n{tests}}}\n"
+
+
+def comments(topic):
+    return "".join(f"// {line}\n" for line in prose(topic).splitlines())
 
 
 def test_a_name_is_dated_by_the_file_that_first_held_it(repo, build):
-    first = repo.commit("Script", {"run.sh": "echo $WICK_LOG\n", "a.c": prose("a")})
+    first = repo.commit("Script", {"run.sh": "echo $WICK_LOG\n", "a.c": comments("a")})
     repo.git("tag", "v1.0")
-    repo.commit("Read it in C too", {"a.c": prose("a") + 'getenv("WICK_LOG");\n'})
+    repo.commit("Read it in C too", {"a.c": comments("a") + 'getenv("WICK_LOG");\n'})
     repo.commit("Drop the script", {"run.sh": None})
     graph = build(repo)
     assert events(graph, "WICK_LOG") == [(first, "adds")]
@@ -36,16 +42,16 @@ def test_a_name_is_dated_by_the_file_that_first_held_it(repo, build):
 
 
 def test_a_rewrite_into_another_file_is_no_origin(repo, build):
-    first = repo.commit("Glow", {"old.c": prose("old") + by_hand("glow")})
-    second = repo.commit("Dim", {"old.c": prose("old") + by_hand("glow", "dim-slowly")})
-    repo.commit("Use getopt", {"old.c": prose("old"), "new.c": table("glow", "dim-slowly")})
+    first = repo.commit("Glow", {"old.c": comments("old") + by_hand("glow")})
+    second = repo.commit("Dim", {"old.c": comments("old") + by_hand("glow", "dim-slowly")})
+    repo.commit("Use getopt", {"old.c": comments("old"), "new.c": table("glow", "dim-slowly")})
     graph = build(repo)
     assert events(graph, "--glow") == [(first, "adds")]
     assert events(graph, "--dim-slowly") == [(second, "adds")]
 
 
 def test_an_ordinary_word_may_have_meant_something_else(repo, build):
-    code = 'log("timeout");\n' + prose("a")
+    code = 'log("timeout");\n' + comments("a")
     repo.commit("Log it", {"a.c": code, "b.c": by_hand("timeout")})
     added = repo.commit("Limit it", {"a.c": code + table("timeout")})
     assert events(build(repo), "--timeout") == [(added, "adds")]
@@ -53,7 +59,7 @@ def test_an_ordinary_word_may_have_meant_something_else(repo, build):
 
 def test_a_flag_that_left_and_came_back_has_both_events(repo, build):
     def code(options, features):
-        return {"main.c": table("glow", *options) + prose("main") + by_hand(*features)}
+        return {"main.c": table("glow", *options) + comments("main") + by_hand(*features)}
 
     added = repo.commit("Agent", code(["agent"], []))
     removed = repo.commit("Make it a feature", code([], ["agent"]))
@@ -111,3 +117,37 @@ def test_two_repositories_share_a_variable_but_not_an_option(repo, build, tmp_pa
     assert events(graph, "other/--glow") == [(second, "adds")]
     assert {sha for sha, _ in events(graph, "WICK_LOG")} == {first, second}
     assert fact(show(graph.snapshot, "--glow"), "Same name") == "flag/other/--glow"
+
+
+def test_a_file_that_was_once_among_the_tests_dates_its_flags(repo, build):
+    code = comments("a") + table("glow")
+    first = repo.commit("Start", {"tests/a.c": code})
+    repo.commit("Ship it", {"tests/a.c": None, "src/a.c": code})
+    repo.commit("Explain", {"src/a.c": code + 'puts("Try --glow");\n'})
+    assert events(build(repo), "--glow") == [(first, "adds")]
+
+
+def test_a_flag_that_came_unseen_has_no_origin(repo, build):
+    code = comments("a") + table("glow")
+    repo.commit("Start", {"vendor/a.c": code})
+    repo.commit("Adopt it", {"vendor/a.c": None, "src/a.c": code})
+    repo.commit("Explain", {"src/a.c": code + 'puts("Try --glow");\n'})
+    graph = build(repo)
+    assert events(graph, "--glow") == []
+    assert fact(show(graph.snapshot, "--glow"), "Added").startswith("unknown")
+
+
+def test_each_program_has_its_own_flag(repo, build):
+    def program(*names):
+        return table(*names) + "int main(int argc, char **argv) { return 0; }\n"
+
+    repo.commit("Start", {"lamp.c": program("glow", "dim"), "tool.c": program("check")})
+    first = repo.commit("Agent", {"lamp.c": program("glow", "dim", "agent")})
+    second = repo.commit("Add the --agent option", {"tool.c": program("check", "agent")})
+    graph = build(repo)
+    assert events(graph, "--agent") == [(first, "adds")]
+    assert events(graph, "tool/--agent") == [(second, "adds")]
+    assert graph.snapshot.table("mentions")["target"].to_list() == ["flag/tool/--agent"]
+    story = show(graph.snapshot, "--agent")
+    assert fact(story, "Program") == "lamp"
+    assert fact(story, "Same name") == "flag/tool/--agent, of tool"
