@@ -38,7 +38,9 @@ class CommitKind(StrEnum):
     """What sort of work a commit is."""
 
     BUILD = "build"
+    CHORE = "chore"
     DEPENDENCY = "dependency"
+    DEPRECATION = "deprecation"
     DOCS = "docs"
     FEATURE = "feature"
     FIX = "fix"

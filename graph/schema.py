@@ -85,6 +85,13 @@ class Commits(Table):
         "change_id": String,
         "changelist": String,
         "kind": CommitKind,
+        "scope": String,  # the part of the project that its title names
+        # The title less its tickets, type, scope and numbers. A merge has its pull request's.
+        "headline": String,
+        "request": Id,  # the merge of the pull request that brought it
+        "breaking": Boolean,
+        "breaking_evidence": Evidence,  # its authors say so, or a released flag or API goes
+        "upgrade_note": String,  # what follows `BREAKING CHANGE:`
         "merge": Boolean,
         "main": Boolean,  # the main line reaches it; null if only a text has it
         "noise": Noise,

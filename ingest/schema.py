@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from polars import Boolean, Float32, Int8, Int32, Int64, List, String
 
-from ..graph.model import CommitKind, Kind, Status
+from ..graph.model import Kind, Status
 from ..graph.table import Columns, Table
 
 
@@ -140,12 +140,6 @@ class Entities(Table, name="mentions"):
         "value": String,
         "sure": Boolean,  # if not, it counts only if the repository confirms it
     }
-
-
-class MessageKinds(Table, name="kinds"):
-    """For each message, the kind of work that it describes, or null."""
-
-    DECLARED = {"key": String, "kind": CommitKind}
 
 
 class Likeness(Table):

@@ -26,11 +26,10 @@ def extract(text: str, *, config: Config | None = None) -> list[Entity]:
 
 
 def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFrame]:
-    """The `mentions` and `kinds` tables of facts, for a table of `key` and `message`."""
+    """The `mentions` table of facts, for a table of `key` and `message`."""
     import polars as pl
 
     from ..schema import Entities
-    from .commit_kinds import commit_kinds
     from .pipeline import find_entities
 
     found = find_entities(messages["message"].fill_null("").to_list(), config)
@@ -40,4 +39,4 @@ def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFr
         for e in entities
     )
     mentions = pl.DataFrame(list(rows), schema=Entities.COLUMNS, orient="row")
-    return {"mentions": mentions, "kinds": commit_kinds(messages, mentions)}
+    return {"mentions": mentions}

@@ -8,7 +8,7 @@ from ...graph.table import TableSet
 from .. import language
 from ..config import Config
 from ..executor import Executors
-from ..schema import Entities, MessageKinds
+from ..schema import Entities
 from .layer import Batch, Holdings, Layer
 
 __all__ = ["MentionLayer"]
@@ -19,7 +19,7 @@ MAX_BATCH = 5000
 class MentionLayer(Layer):
     NAME = "mentions"
     VERSION = language.VERSION
-    TABLES = (MessageKinds, Entities)
+    TABLES = (Entities,)
     STAGE = "Reading messages"
     NEEDS_REPOSITORY = False
 
@@ -42,5 +42,4 @@ class MentionLayer(Layer):
 
 
 def _read(messages: pl.DataFrame, config: Config) -> TableSet:
-    found = language.extract_facts(messages, config)
-    return TableSet({table: found[table.NAME] for table in MentionLayer.TABLES})
+    return TableSet({Entities: language.extract_facts(messages, config)[Entities.NAME]})

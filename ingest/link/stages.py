@@ -25,6 +25,12 @@ class DescribedCommits(OrderedCommits):
         "recorded_author": String,
         "change_id": String,
         "kind": CommitKind,
+        "certainty": Int8,  # of the kind
+        "scope": String,
+        "headline": String,
+        "request": Id,
+        "breaking": Boolean,
+        "upgrade_note": String,
         "noise": Noise,
         "files": Int32,
         "added": Int32,

@@ -49,7 +49,6 @@ from ..schema import (
     Edits,
     Entities,
     ListedPeople,
-    MessageKinds,
     Outlines,
     Records,
     RefTips,
@@ -71,6 +70,8 @@ from .files.edits import link_edits
 from .files.mentions import resolve_files, with_named_files
 from .files.partners import link_partners
 from .files.paths import server_ties
+from .kinds.breaking import mark_breaking
+from .kinds.commits import fix_leading_tickets, link_kinds, share_kinds
 from .lines.hunks import link_hunks
 from .nodes import link_nodes
 from .options.tip import link_options
@@ -119,14 +120,13 @@ def link(facts: Facts, config: Config) -> TableSet:
         hunks = link_hunks(facts[EditedLines], history.commits, edits.edited, facts[Tree], ancestry)
         facts = facts.without(Edits, EditedLines, EditedFunctions, Definitions)
 
-        described = describe_commits(
-            history.commits, facts[MessageKinds], facts[Diffs], entities, touches, people.roles
-        )
+        described = describe_commits(history.commits, facts[Diffs], entities, touches, people.roles)
+        described = link_kinds(described, touches, entities, history.refs, ancestry)
         described = mark_noise(described, touches)
         digests = digest_edits(described, touches, ancestry)
         ports = link_ports(described, entities, digests, touches, ancestry)
         commits = link_changes(described, ports, ancestry)
-        commits = mark_ranked(commits, touches, people.people)
+        commits = mark_ranked(share_kinds(commits), touches, people.people)
         tip = link_options(facts)
         linking_symbols = aside.submit(
             link_symbols,
@@ -143,6 +143,7 @@ def link(facts: Facts, config: Config) -> TableSet:
         forges = find_forges(facts.sources, entities)
         on_tickets = resolve_tickets(entities, facts.sources, forges)
         tickets = link_tickets(on_tickets, commits, forges, config)
+        on_tickets = fix_leading_tickets(on_tickets, commits, tickets)
         by_ticket = _by_ticket(on_tickets, tickets)
         links = link_commits(commits, entities, touches, digests, ports, by_ticket, ancestry)
         linked_refs = link_refs(history, commits, touches)
@@ -198,6 +199,7 @@ def link(facts: Facts, config: Config) -> TableSet:
             Mentions: _all_mentions(map(Mentions.of, named), commits),
         }
     )
+    tables |= TableSet({Commits: mark_breaking(tables[Commits], tables[Events], tables[Symbols])})
     return tables | link_nodes(tables, commits, facts.sources, forges)
 
 

@@ -5,7 +5,7 @@ import polars as pl
 from ....graph.model import Role
 from ....graph.schema import Roles, Touches
 from ...model import OWN_IDENTITY, EntityKind
-from ...schema import Diffs, MessageKinds
+from ...schema import Diffs
 from ...sources.imported import is_import_header
 from ..stages import CommitEntities, DescribedCommits, OrderedCommits
 
@@ -14,7 +14,6 @@ __all__ = ["describe_commits"]
 
 def describe_commits(
     ordered: OrderedCommits,
-    kinds: MessageKinds,
     diffs: Diffs,
     mentions: CommitEntities,
     touches: Touches,
@@ -39,7 +38,6 @@ def describe_commits(
         ("seq", own(EntityKind.CHANGELIST, "named_changelist")),
         ("id", roles.filter(role=Role.AUTHOR).select(id="commit", author="person")),
         ("id", roles.filter(role=Role.COMMITTER).select(id="commit", committer="person")),
-        ("key", kinds),
         ("key", diffs),
     ):
         commits = commits.join(rows, on=key, how="left", maintain_order="left")

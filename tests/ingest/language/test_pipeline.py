@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from commitkg.ingest.config import Config
 from commitkg.ingest.language import extract, extract_facts
 from commitkg.ingest.language.pipeline import build_pipeline
-from commitkg.ingest.schema import Entities, MessageKinds
+from commitkg.ingest.schema import Entities
 from commitkg.ui.cli import application
 
 PIECES = [
@@ -78,30 +78,13 @@ def test_a_message_beyond_spacys_usual_limit():
 def test_no_messages_give_empty_tables():
     tables = facts()
     assert tables["mentions"].schema == pl.Schema(Entities.COLUMNS)
-    assert tables["kinds"].schema == pl.Schema(MessageKinds.COLUMNS)
-    assert facts(None, "")["kinds"]["kind"].to_list() == [None, None]
+    assert facts(None, "")["mentions"].is_empty()
 
 
 def test_doubtful_names_are_facts_but_no_entities():
     text = "Return LAMP_BUSY from the wick"
     assert facts(text)["mentions"].select("name", "sure").rows() == [("LAMP_BUSY", False)]
     assert extract(text) == []
-
-
-def test_kinds_of_change():
-    kinds = {
-        "OIL-12 - Fix the wick": "fix",
-        "feat(wick): fix its length": "feature",
-        "Change 1 by a@b on 2031/01/02\n\n\tOIL-12 - Speed up lighting": "performance",
-        "Undo it\n\nThis reverts commit 3f9c2ab41d.": "revert",
-        'Revert "Revert "Trim""': "reland",
-        "Bump version to 2.1": "version-bump",
-        "2031.01.02, Version 2.1 (Stable)": "version-bump",
-        "[release-tool] prepare for next development iteration": "version-bump",
-        "Fix a typo": "docs",
-        "Wick": None,
-    }
-    assert facts(*kinds)["kinds"]["kind"].to_list() == list(kinds.values())
 
 
 def test_the_command_reads_a_file_or_standard_input(tmp_path, monkeypatch):

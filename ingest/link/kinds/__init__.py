@@ -1,0 +1,1 @@
+"""What sort of work each commit is, and whether it breaks anything."""

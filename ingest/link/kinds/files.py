@@ -1,0 +1,113 @@
+"""What a commit's files say of its kind: their sorts, and the changelog fragments among them."""
+
+from enum import StrEnum
+
+import polars as pl
+from polars import Boolean, Int32, List, String, col
+
+from ....graph import paths
+from ....graph.model import CommitKind, Status
+from ....graph.schema import Touches
+from ....graph.table import Table
+from .rules import kind_of_type, pattern, rules
+
+__all__ = ["Footprints", "Sort", "footprints", "is_fragment"]
+
+# A commit that adds more fragments than this gathers or restores those of other changes.
+MAX_FRAGMENTS = 5
+
+
+class Sort(StrEnum):
+    """The one sort that a file counts as here."""
+
+    CODE = "code"
+    TEST = "test"
+    DOCUMENT = "document"
+    EXAMPLE = "example"
+    TOOLING = "tooling"
+    BUILD = "build"
+    GENERATED = "generated"
+    FOREIGN = "foreign"
+
+
+class Footprints(Table):
+    """What each commit changes, if that is known. Only the last two columns count fragments."""
+
+    DECLARED = {
+        "seq": Int32,
+        "sorts": List(String),
+        "code_files": Int32,
+        "new_code": Boolean,  # it adds a file of code
+        "lost_code": Boolean,  # it deletes one
+        "new_tests": Boolean,
+        "code_added": Int32,  # lines, null where no diff was read
+        "code_deleted": Int32,
+        "test_added": Int32,
+        "test_deleted": Int32,
+        "fragment": CommitKind,
+        "breaking_fragment": Boolean,
+    }
+
+
+def is_fragment(path: pl.Expr) -> pl.Expr:
+    """Whether a file is in a folder of changelog entries, and is no test's data."""
+    return path.str.contains(pattern("fragments", "path")) & ~paths.is_test(path)
+
+
+def footprints(touches: Touches) -> Footprints:
+    rows = touches.join(_sorted_paths(touches), on="path")
+    code, test = col("sort") == Sort.CODE, col("sort") == Sort.TEST
+    new, counted = col("status") == Status.ADDED, col("added").count() > 0
+    kinds = col("fragment").filter(new).drop_nulls()
+    rows = rows.group_by("seq").agg(
+        sorts=col("sort").drop_nulls().unique().sort(),
+        code_files=code.sum(),
+        new_code=(code & new).any(),
+        lost_code=(code & col("status").eq(Status.DELETED)).any(),
+        new_tests=(test & new).any(),
+        code_added=pl.when(counted).then(col("added").filter(code).sum()),
+        code_deleted=pl.when(counted).then(col("deleted").filter(code).sum()),
+        test_added=pl.when(counted).then(col("added").filter(test).sum()),
+        test_deleted=pl.when(counted).then(col("deleted").filter(test).sum()),
+        kinds=kinds.sort(),
+        breaking_fragment=(col("breaking") & new).any(),
+    )
+    few = col("kinds").list.len() <= MAX_FRAGMENTS
+    weightiest = pl.coalesce(
+        *(
+            pl.when(col("kinds").list.contains(pl.lit(kind))).then(pl.lit(kind))
+            for kind in (CommitKind.FIX, CommitKind.FEATURE)
+        ),
+        col("kinds").list.first(),
+    )
+    return Footprints.of(
+        rows.with_columns(
+            fragment=pl.when(few).then(weightiest), breaking_fragment=few & col("breaking_fragment")
+        )
+    )
+
+
+def _sorted_paths(touches: Touches) -> pl.DataFrame:
+    """Each path with its `sort` or, for a fragment, its kind and whether it is `breaking`."""
+    path, fragments = col("path"), rules()["fragments"]
+    name = path.str.extract(pattern("fragments", "path")).str.to_lowercase()
+    rows = touches.select(path.unique()).with_columns(name=pl.when(is_fragment(path)).then(name))
+    types = [col("name").str.extract(place) for place in fragments["type"]]
+    breaking = fragments["breaking"].split()
+    sort = (
+        pl.when(col("name").is_not_null()).then(None)
+        .when(paths.is_foreign(path)).then(pl.lit(Sort.FOREIGN))
+        .when(paths.is_test(path) | paths.is_benchmark(path)).then(pl.lit(Sort.TEST))
+        .when(paths.is_generated(path)).then(pl.lit(Sort.GENERATED))
+        .when(paths.is_tooling(path) | path.str.starts_with(".")).then(pl.lit(Sort.TOOLING))
+        .when(paths.is_document(path)).then(pl.lit(Sort.DOCUMENT))
+        .when(paths.is_build(path)).then(pl.lit(Sort.BUILD))
+        .when(paths.is_example(path)).then(pl.lit(Sort.EXAMPLE))
+        .otherwise(pl.lit(Sort.CODE))
+    )  # fmt: skip
+    return rows.select(
+        "path",
+        sort=sort,
+        fragment=pl.coalesce(kind_of_type(word, fragments["types"]) for word in types),
+        breaking=pl.any_horizontal(word.is_in(breaking) for word in types).fill_null(False),
+    )

@@ -1,0 +1,83 @@
+"""Pull requests that were merged whole: their titles, their commits, and what those learn."""
+
+import polars as pl
+from polars import Int32, col
+
+from ....graph.ancestry import Ancestry
+from ....graph.model import CommitKind
+from ....graph.schema import Touches
+from ....graph.table import Table, among
+from .rules import kind_of_type, pattern
+from .titles import Texts
+from .verdicts import GUESSED, SHOWN, STATED, Verdicts, judge
+
+__all__ = ["Brought", "brought_by_requests", "judge_with_requests", "request_title"]
+
+# A merge that brings more than this joins two lines of development, and is not one piece of work.
+MAX_COMMITS = 40
+
+
+class Brought(Table):
+    """Each commit of a pull request, with the `seq` of the request's merge."""
+
+    DECLARED = {"seq": Int32, "request": Int32}
+
+
+def request_title(message: pl.Expr) -> pl.Expr:
+    """The title that a forge wrote under its own subject, or null."""
+    line = message.str.extract(r"\n\s*(\S[^\n]*)")
+    is_title = ~line.str.contains(pattern("request", "not-a-title"))
+    return pl.when(message.str.contains(pattern("request", "merge")), is_title).then(line)
+
+
+def brought_by_requests(commits: pl.DataFrame, tips: list[int], ancestry: Ancestry) -> Brought:
+    forms = (col("message").str.contains(pattern("request", name)) for name in ("merge", "titled"))
+    merges = commits.filter("merge").filter(pl.any_horizontal(forms))["seq"]
+    if merges.is_empty():
+        return Brought.empty()
+    rows = commits.with_columns(request=ancestry.merged_by(tips, merges))
+    rows = rows.filter(~col("merge"), col("request").is_not_null())
+    return Brought.of(rows.filter(pl.len().over("request") <= MAX_COMMITS))
+
+
+def judge_with_requests(texts: Texts, touches: Touches, brought: Brought) -> Verdicts:
+    """A request is judged as if it were one commit. Its commits learn what it is surer of."""
+    together = touches.join(brought, on="seq").with_columns(seq="request")
+    together = together.group_by("seq", "path").agg(
+        col("status").min(),  # added, if any commit adds it
+        pl.when(col("added").count() > 0).then(col("added", "deleted").sum()),
+    )
+    verdicts = judge(texts, Touches.of(pl.concat([touches, together], how="diagonal")))
+    requests = _with_branch_names(verdicts.filter(among("seq", brought["request"])), texts)
+    rows = verdicts.join(brought, on="seq", how="left", maintain_order="left").join(
+        requests,
+        left_on="request",
+        right_on="seq",
+        how="left",
+        suffix="_all",
+        maintain_order="left",
+    )
+    # Within a request, `Fix the loop` and `Implement a helper` are steps towards its purpose.
+    step = among("kind", [CommitKind.FIX, CommitKind.FEATURE]) & (col("certainty_all") >= SHOWN)
+    learns = ((col("certainty") <= GUESSED) | step & (col("certainty") < STATED)) & ~among(
+        "kind_all", [CommitKind.MERGE, CommitKind.REVERT, CommitKind.RELAND]
+    )
+    breaks = col("breaking_all").fill_null(False) & ~col("breaking").any().over("request")
+    return Verdicts.of(
+        rows.with_columns(
+            kind=pl.when(learns).then("kind_all").otherwise("kind"),
+            certainty=pl.when(learns).then("certainty_all").otherwise("certainty"),
+            breaking=col("breaking") | breaks,
+            upgrade_note=pl.when(breaks).then("upgrade_note_all").otherwise("upgrade_note"),
+        )
+    )
+
+
+def _with_branch_names(requests: pl.DataFrame, texts: Texts) -> pl.DataFrame:
+    named = kind_of_type(col("message").str.extract(pattern("request", "branch")))
+    rows = requests.join(texts.select("seq", "message"), on="seq").with_columns(named=named)
+    counts = col("named").is_not_null() & (col("certainty") < SHOWN)
+    return rows.with_columns(
+        kind=pl.when(counts).then("named").otherwise("kind"),
+        certainty=pl.when(counts).then(SHOWN).otherwise("certainty"),
+    ).drop("message", "named")
