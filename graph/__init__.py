@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .current import follow
+from .document import Document, Span
 from .errors import CommitkgError, DamagedSnapshotError, NoGraphError
 from .knowledge import KnowledgeGraph
 from .model import Kind
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .sparql.saved import SavedQuery
     from .views.comparison import Comparison
     from .views.network import Exploration, Positions, View
+    from .views.notes import ReleaseNotes
     from .views.search import UnknownNameError
     from .views.symbols import SymbolLife
     from .views.tickets import TicketWork
@@ -29,6 +31,7 @@ else:
         ".sparql.saved": ["SavedQuery"],
         ".views.comparison": ["Comparison"],
         ".views.network": ["Exploration", "Positions", "View"],
+        ".views.notes": ["ReleaseNotes"],
         ".views.search": ["UnknownNameError"],
         ".views.symbols": ["SymbolLife"],
         ".views.tickets": ["TicketWork"],
@@ -43,8 +46,8 @@ else:
 
 __all__ = [
     "DEFAULT_GRAPH", "MAX_LENGTH", "MEMORY", "READ_ONLY", "TIMEOUT", "CommitkgError", "Comparison",
-    "DamagedSnapshotError", "Exploration", "Fact", "Impact", "Iri", "Kind", "KnowledgeGraph",
-    "LimitError", "NoGraphError", "Positions", "ProposedChange", "QueryError", "Report", "Result",
-    "SavedQuery", "Section", "Subject", "SymbolLife", "TicketWork", "UnknownNameError", "View",
-    "follow",
+    "DamagedSnapshotError", "Document", "Exploration", "Fact", "Impact", "Iri", "Kind",
+    "KnowledgeGraph", "LimitError", "NoGraphError", "Positions", "ProposedChange", "QueryError",
+    "ReleaseNotes", "Report", "Result", "SavedQuery", "Section", "Span", "Subject", "SymbolLife",
+    "TicketWork", "UnknownNameError", "View", "follow",
 ]  # fmt: skip

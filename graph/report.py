@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import polars as pl
 
+    from .document import Document
+
 __all__ = ["Fact", "Report", "Section", "Subject"]
 
 
@@ -57,6 +59,7 @@ class Report:
     facts: list[Fact] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     subject: Subject | None = None
+    document: Document | None = None  # the same answer as prose, which Markdown shows instead
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """The rows of each section, by its key."""

@@ -52,10 +52,21 @@ def server(graph: Path) -> MCPServer:
 
     @tool
     def compare(
-        old: str, new: str, repository: str | None = None, limit: int = 50
+        old: str,
+        new: str,
+        repository: str | None = None,
+        paths: list[str] | None = None,
+        kinds: list[str] | None = None,
+        limit: int = 50,
     ) -> dict[str, Any]:
-        """The changes in the tag or branch `new` that `old` lacks, with tickets, flags and APIs."""
-        return _brief(current().compare(old, new, repository=repository), limit)
+        """The changes in the tag or branch `new` that `old` lacks, with tickets, flags and APIs.
+
+        `paths` narrows them to files or folders, and `kinds` to such as fix, feature or breaking.
+        """
+        report = current().compare(
+            old, new, repository=repository, paths=paths or (), kinds=kinds or ()
+        )
+        return _brief(report, limit)
 
     @tool
     def connect(a: str, b: str) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from dataclasses import asdict
 from datetime import date, datetime
@@ -13,24 +12,14 @@ from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from ..graph import Report, Section
+from .markdown import document_markdown, escape_markdown, left_out
+from .text import plain
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 __all__ = ["Format", "as_json", "as_markdown", "cell", "count", "emit", "escape_markdown", "plain"]
 
-_ESCAPES = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]"  # colours and cursor moves
-    r"|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)"  # titles, links and the clipboard
-    r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"  # controls, and reordering
-)
-_MARKUP = re.compile(
-    r"[\\`*\[\]<>|~$&]"
-    r"|(?<![^\W_])_|_(?![^\W_])"  # an underscore inside a word is never emphasis
-    r"|^[#+=-]|(?<=\d)[.)](?= )"  # headings and lists
-)
-# Forges find mentions, links and emoji after unescaping, so these get an invisible break instead.
-_ACTIVE = re.compile(r"@(?=\w)|:(?=//|[\w+/-]+:(?!:))|\bwww(?=\.)", re.IGNORECASE)
 _NARROWEST = 32
 _ONE_LINE = 100_000
 
@@ -41,20 +30,9 @@ class Format(StrEnum):
     markdown = "markdown"
 
 
-def plain(text: str) -> str:
-    """`text` without terminal escapes and control characters. Tabs and line feeds stay."""
-    return _ESCAPES.sub("", text)
-
-
 def count(number: int, noun: str) -> str:
     """Such as `1 row` or `1,200 rows`."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def escape_markdown(text: str) -> str:
-    """One line of Markdown that reads as `text`, also inside a table's cell."""
-    line = " ".join(plain(text).split())
-    return _ACTIVE.sub("\\g<0>\u2060", _MARKUP.sub(r"\\\g<0>", line))
 
 
 def emit(report: Report, format: Format | str = Format.table, *, limit: int | None = None) -> None:
@@ -84,6 +62,9 @@ def as_json(report: Report) -> dict[str, Any]:
 
 
 def as_markdown(report: Report, *, limit: int | None = None) -> str:
+    if report.document:
+        return document_markdown(report.document, limit=limit)
+
     def row(cells: list[str]) -> str:
         return "| " + " | ".join(map(escape_markdown, cells)) + " |"
 
@@ -106,7 +87,7 @@ def _visible(section: Section, limit: int | None) -> tuple[list[str], list[list[
     cells = {name.replace("_", " "): values for name, values in cells.items() if any(values)}
     notes = [section.note] if section.note else []
     if more := section.rows.height - frame.height:
-        notes.append(f"{more:,} more not shown. Add --limit 0 for all, or --format json.")
+        notes.append(left_out(more))
     rows = [list(row) for row in zip(*cells.values(), strict=True)]
     return list(cells), rows, notes if rows or notes else ["None."]
 

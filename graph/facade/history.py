@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..report import Report
     from ..snapshot import Snapshot
     from ..views.comparison import Comparison
+    from ..views.notes import ReleaseNotes
     from ..views.stories import Message
     from ..views.symbols import SymbolLife
     from ..views.tickets import TicketWork
@@ -47,17 +48,52 @@ class HistoryMethods:
 
         return message(self.snapshot, self.resolve(commit, kinds=["commit"]))
 
-    def compare(self, old: str, new: str, *, repository: str | None = None) -> Report:
-        """The changes that the tag, branch or commit `new` has and `old` lacks."""
+    def compare(
+        self,
+        old: str,
+        new: str,
+        *,
+        repository: str | None = None,
+        paths: Sequence[str] = (),
+        kinds: Sequence[str] = (),
+    ) -> Report:
+        """The changes that the tag, branch or commit `new` has and `old` lacks.
+
+        `paths` keeps to those that change any of these files or folders, and `kinds` to those of
+        any of these kinds, such as `fix`, `feature` or `breaking`.
+        """
         from ..views.releases import compare
 
-        return compare(self.snapshot, old, new, repository=repository)
+        return compare(self.snapshot, old, new, repository=repository, paths=paths, kinds=kinds)
 
-    def comparison(self, old: str, new: str, *, repository: str | None = None) -> Comparison:
+    def comparison(
+        self,
+        old: str,
+        new: str,
+        *,
+        repository: str | None = None,
+        paths: Sequence[str] = (),
+        kinds: Sequence[str] = (),
+    ) -> Comparison:
         """What `compare` puts into words, as a value for programs."""
         from ..views.comparison import comparison
 
-        return comparison(self.snapshot, old, new, repository=repository)
+        return comparison(self.snapshot, old, new, repository=repository, paths=paths, kinds=kinds)
+
+    def release_notes(
+        self,
+        old: str,
+        new: str,
+        *,
+        repository: str | None = None,
+        paths: Sequence[str] = (),
+        kinds: Sequence[str] = (),
+    ) -> ReleaseNotes:
+        """A comparison by pull request or ticket, with its contributors, as a value."""
+        from ..views.notes import release_notes
+
+        gap = self.comparison(old, new, repository=repository, paths=paths, kinds=kinds)
+        return release_notes(self.snapshot, gap)
 
     def ticket_work(self, name: str) -> TicketWork:
         """A ticket's commits, what became of each change, and what was reverted."""

@@ -1,5 +1,6 @@
 """What one release, branch or commit has that another lacks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -11,6 +12,7 @@ from ..presence import inclusions
 from ..schema import Commits, Links, Packages, Refs
 from ..snapshot import Snapshot
 from ..table import Id, among
+from .narrowing import kind_names, narrowing
 from .packages import changes_of, package_of_refs
 from .presence import ancestry, presence_at
 from .scope import commit_table, repository_id, row_of
@@ -36,6 +38,8 @@ class Comparison:
 
     old: str
     new: str
+    old_id: str
+    new_id: str
     same_commit: bool
     commits: Commits  # those that `old` lacks and that have an effect
     cancelled: Commits  # those that it lacks, but that `new` both made and reverted
@@ -47,6 +51,8 @@ class Comparison:
     claims: SymbolChanges  # made by messages, and not seen in code
     package: str | None  # the name of the one package of a monorepo that it keeps to
     other_packages: int  # how many commits of `new` alone are left out for that
+    paths: tuple[str, ...]  # it keeps to commits that change any of these,
+    kinds: tuple[str, ...]  # and are of any of these kinds
 
     @property
     def missing(self) -> int:
@@ -55,11 +61,19 @@ class Comparison:
 
 
 def comparison(
-    snapshot: Snapshot, old: str, new: str, *, repository: str | None = None
+    snapshot: Snapshot,
+    old: str,
+    new: str,
+    *,
+    repository: str | None = None,
+    paths: Sequence[str] = (),
+    kinds: Sequence[str] = (),
 ) -> Comparison:
     """Compare two tags, branches or commits. One package's tags keep it to that package."""
     (old_id, old_seq), (new_id, new_seq) = (_tip(snapshot, ref, repository) for ref in (old, new))
     old, new = label(snapshot, old_id), label(snapshot, new_id)
+    kinds = kind_names(kinds)
+    wanted = narrowing(snapshot, paths, kinds)
     presence = presence_at(snapshot, [old_seq, new_seq])
     commits = commit_table(snapshot).with_columns(
         held=pl.Series(presence.held), live=pl.Series(presence.live)
@@ -76,24 +90,33 @@ def comparison(
         own = among("change", changes_of(snapshot, package))
         commits = commits.filter(own | col("held").eq(_BOTH))
     ahead, missing = commits.filter(held=_NEW), commits.filter(_only_in(_NEW))
-    cancelled = _cancelled(snapshot, missing)
+    cancelled = _cancelled(snapshot, missing).filter(wanted)
+    other_packages = git_lists - ahead.height
+    ahead, missing = ahead.filter(wanted), missing.filter(wanted)
 
     sides = commits.select("seq", old=col("held") != _NEW, new=col("held") != _OLD)
     symbols, claims = symbol_changes(snapshot, Sides.of(sides))
+    if paths or kinds:
+        by_these = among("commit", missing["id"])
+        symbols, claims = (SymbolChanges.of(rows.filter(by_these)) for rows in (symbols, claims))
     return Comparison(
         old=old,
         new=new,
+        old_id=old_id,
+        new_id=new_id,
         same_commit=old_seq == new_seq,
         commits=Commits.of(missing.filter(~among("id", cancelled["id"]))),
         cancelled=Commits.of(cancelled),
         ported=Ports.of(ahead.filter(~col("merge"), ~_only_in(_NEW))),
         reverted_ports=Ports.of(missing.drop_nulls("twin")),
         merges=int(ahead["merge"].sum()),
-        behind=commits.filter(_only_in(_OLD)).height,
+        behind=commits.filter(_only_in(_OLD), wanted).height,
         symbols=symbols,
         claims=claims,
         package=package and row_of(snapshot, Packages, package)["name"],
-        other_packages=git_lists - ahead.height,
+        other_packages=other_packages,
+        paths=tuple(paths),
+        kinds=kinds,
     )
 
 

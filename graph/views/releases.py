@@ -1,14 +1,18 @@
 """A comparison in words: release notes, or a backport gap."""
 
+from collections.abc import Sequence
+
 import polars as pl
 from polars import col
 
-from ..model import Kind
+from ..model import Evidence, Kind
 from ..report import Report, Section
-from ..schema import Commits
+from ..schema import Commits, Refs
 from ..snapshot import Snapshot
 from .analyses import tickets_of, touched_files
 from .comparison import Comparison, Ports, SymbolChanges, comparison
+from .notes import release_notes
+from .notes_document import word_notes
 from .wording import count, facts, filled, named, tally
 
 __all__ = ["compare", "word_comparison"]
@@ -16,19 +20,33 @@ __all__ = ["compare", "word_comparison"]
 _FILES_LISTED = 20
 
 
-def compare(snapshot: Snapshot, old: str, new: str, *, repository: str | None = None) -> Report:
+def compare(
+    snapshot: Snapshot,
+    old: str,
+    new: str,
+    *,
+    repository: str | None = None,
+    paths: Sequence[str] = (),
+    kinds: Sequence[str] = (),
+) -> Report:
     """The changes in `new` that `old` lacks. A change that `old` has as a port is not lacking."""
-    return word_comparison(snapshot, comparison(snapshot, old, new, repository=repository))
+    gap = comparison(snapshot, old, new, repository=repository, paths=paths, kinds=kinds)
+    return word_comparison(snapshot, gap)
 
 
 def word_comparison(snapshot: Snapshot, gap: Comparison) -> Report:
     old, files = gap.old, touched_files(snapshot, gap.commits)
     symbols = _symbols(snapshot, gap.symbols)
     files_title = "Most changed files" if files.height > _FILES_LISTED else "Files"
+    # From a release to a branch that goes on from it, these are the notes of the next one.
+    publishable = _is_release(snapshot, gap.old_id) and (
+        _is_release(snapshot, gap.new_id) or not gap.behind
+    )
     return Report(
         f"From {old} to {gap.new}",
         facts(_summary(gap, files.height, tickets_of(snapshot, gap.commits).height)),
         filled(
+            Section("Breaking changes", _breaking(snapshot, gap.commits)),
             Section("Flags", symbols.filter(kind=Kind.FLAG).drop("kind")),
             Section("APIs", symbols.filter(kind=Kind.API).drop("kind", "before", "after")),
             Section("Changes, by ticket", _by_ticket(snapshot, gap.commits)),
@@ -42,7 +60,21 @@ def word_comparison(snapshot: Snapshot, gap: Comparison) -> Report:
             Section("Claimed by messages, not seen in code", _symbols(snapshot, gap.claims)),
             Section(files_title, files.head(_FILES_LISTED), key="files"),
         ),
+        document=word_notes(snapshot, release_notes(snapshot, gap)) if publishable else None,
     )
+
+
+def _is_release(snapshot: Snapshot, id: str) -> bool:
+    return not snapshot.table(Refs).filter(id=id, kind=Kind.RELEASE).is_empty()
+
+
+def _breaking(snapshot: Snapshot, commits: Commits) -> pl.DataFrame:
+    """Those that their authors marked come first."""
+    rows = commits.filter("breaking").sort(col("breaking_evidence") == Evidence.CODE, "seq")
+    rows = rows.select(
+        commit="id", evidence="breaking_evidence", subject="subject", note="upgrade_note"
+    )
+    return named(snapshot, rows, "commit")
 
 
 def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
@@ -52,6 +84,7 @@ def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
     }
     if gap.same_commit:
         lines["Answer"] = f"Nothing: {old} and {new} are one commit"
+    lines["Only in"], lines["Only of kind"] = ", ".join(gap.paths), ", ".join(gap.kinds)
     if gap.package:
         left_out = f", leaving out {count(gap.other_packages, 'commit')} outside it"
         lines["Package"] = gap.package + (left_out if gap.other_packages else "")
@@ -63,6 +96,9 @@ def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
         net = f"{count(gap.commits['change'].n_unique(), 'change')} to {count(files, 'file')}"
         lines["Net"] = f"{net}, for {count(tickets, 'ticket')}" if tickets else net
         lines["Kinds"] = tally(gap.commits["kind"].fill_null("other"), most=10)
+        if breaking := gap.commits["breaking"].sum():
+            marked = gap.commits.filter(col("breaking_evidence") != Evidence.CODE).height
+            lines["Breaking"] = f"{count(int(breaking), 'commit')}, {marked:,} marked by authors"
     extras = []
     if gap.ported.height:
         extras.append(f"{count(gap.ported.height, 'commit')} that {old} has as ports")
@@ -70,7 +106,7 @@ def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
         extras.append(count(gap.merges, "merge"))
     if extras and gap.other_packages:
         extras.append(f"{gap.other_packages:,} outside {gap.package}")
-    if extras:
+    if extras and not (gap.paths or gap.kinds):
         listed = gap.missing + gap.ported.height + gap.merges + gap.other_packages
         lines["Git lists"] = f"{listed:,}, with {' and '.join(extras)}"
     if gap.behind:

@@ -53,13 +53,26 @@ def search(
 def compare(
     old: Ref,
     new: Ref,
+    paths: Annotated[
+        list[str] | None,
+        typer.Option("--path", metavar="PATH", help="Only changes to this file or folder."),
+    ] = None,
+    kinds: Annotated[
+        list[str] | None,
+        typer.Option("--kind", metavar="KIND", help="Only this kind: fix, feature, breaking..."),
+    ] = None,
     repository: Repository = None,
     limit: Limit = 0,
     format: Output = Format.table,
     graph: Graph = GRAPH,
 ) -> None:
-    """List the changes in NEW that OLD lacks, with their tickets, flags and APIs."""
-    report = KnowledgeGraph.open(graph).compare(old, new, repository=repository)
+    """List the changes in NEW that OLD lacks, with their tickets, flags and APIs.
+
+    Between two releases, --format markdown gives release notes. --path and --kind may be repeated.
+    """
+    report = KnowledgeGraph.open(graph).compare(
+        old, new, repository=repository, paths=paths or (), kinds=kinds or ()
+    )
     emit(report, format, limit=limit)
 
 

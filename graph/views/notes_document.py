@@ -1,0 +1,177 @@
+"""Release notes in words, ready to publish."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..document import Chapter, Document, Item, Line, Span, Style
+from ..model import CommitKind, Kind
+from ..snapshot import Snapshot
+from .notes import Entry, ReleaseNotes
+from .symbol_changes import Difference
+from .wording import count, named
+
+__all__ = ["word_notes"]
+
+_BREAKING, _DEPRECATIONS = "Breaking changes", "Deprecations"
+_LISTED = {
+    CommitKind.DEPRECATION: _DEPRECATIONS,
+    CommitKind.FEATURE: "Features",
+    CommitKind.FIX: "Fixes",
+    CommitKind.PERFORMANCE: "Performance",
+    CommitKind.REVERT: "Reverts",
+    CommitKind.DOCS: "Documentation",
+    CommitKind.REFACTOR: "Refactoring",
+    None: "Other changes",
+}
+# These are only counted, unless they are asked for: the heading, and what one is called.
+_COUNTED = {
+    CommitKind.DEPENDENCY: ("Dependencies", "dependency update"),
+    CommitKind.BUILD: ("Build", "build change"),
+    CommitKind.TEST: ("Tests", "test change"),
+    CommitKind.CHORE: ("Chores", "chore"),
+    CommitKind.VERSION_BUMP: ("Versions", "version bump"),
+}
+_MOST_REFERENCES = 4  # tickets, and commits, on one line
+_MOST_NAMES = 30  # of new flags, and of new APIs
+_CODE = re.compile(r"(?<!`)(`{1,2})([^`]+)\1(?!`)")
+_DEPRECATES = re.compile(r"(?:^|\band )(?:soft[- ])?deprecate\b", re.IGNORECASE)
+_ADVISORY = re.compile(r"\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})\b")
+
+
+def word_notes(snapshot: Snapshot, notes: ReleaseNotes) -> Document:
+    by_heading: dict[str | None, list[Entry]] = {}
+    for entry in notes.entries:
+        by_heading.setdefault(_heading(entry, notes.kinds), []).append(entry)
+
+    def chapter(heading: str) -> Chapter:
+        entries = sorted(by_heading.get(heading, []), key=lambda e: (e.scope or "").lower())
+        return Chapter(heading, [_item(entry) for entry in entries])
+
+    symbols = named(snapshot, notes.symbols, "symbol", "to").to_dicts()
+    chapters = [
+        chapter(_BREAKING),
+        Chapter("Upgrading", [Item(line) for line in _upgrade_facts(symbols)]),
+        chapter("Security"),
+        chapter(_DEPRECATIONS),
+        Chapter("New flags and APIs", _additions(symbols)),
+        *(chapter(heading) for heading in _LISTED.values() if heading != _DEPRECATIONS),
+        *(chapter(heading) for heading, _ in _COUNTED.values()),
+        Chapter("Maintenance", paragraphs=_counts(by_heading.get(None, []))),
+        Chapter("Contributors", paragraphs=_thanks(notes)),
+    ]
+    title = f"{notes.new} ({notes.date})" if notes.date else notes.new
+    return Document(title, [_opening(notes)], [c for c in chapters if c.items or c.paragraphs])
+
+
+def _heading(entry: Entry, asked_for: Sequence[str]) -> str | None:
+    """Where an entry is listed, or None if it is only counted."""
+    if entry.breaking:
+        return _BREAKING
+    if _ADVISORY.search(" ".join([entry.title, *(ticket.name for ticket in entry.tickets)])):
+        return "Security"
+    if _DEPRECATES.search(entry.title) and entry.kind != CommitKind.DOCS:
+        return _DEPRECATIONS
+    if entry.kind in _COUNTED:
+        return _COUNTED[entry.kind][0] if asked_for else None
+    return _LISTED.get(entry.kind, _LISTED[None])
+
+
+def _opening(notes: ReleaseNotes) -> Line:
+    opening = "Changes" if notes.entries else "No changes"
+    limits = f", in {', '.join(notes.paths)}" if notes.paths else ""
+    if notes.kinds:
+        limits += f", of the kind {' or '.join(notes.kinds)}"
+    return [Span(f"{opening} since {notes.old}", url=notes.url), Span(f"{limits}.")]
+
+
+def _item(entry: Entry) -> Item:
+    line = [Span(f"{entry.scope}:", Style.STRONG), Span(" ")] if entry.scope else []
+    line += _prose("; ".join(map(_capitalised, [entry.title, *entry.further_titles])))
+    commits = [entry.merge] if entry.merge else entry.commits
+    references = [*entry.tickets[:_MOST_REFERENCES], *commits[:_MOST_REFERENCES]]
+    line += [Span(" ("), *_listed(Span(r.name, url=r.url) for r in references)]
+    if more := len(entry.tickets) + len(commits) - len(references):
+        line.append(Span(f" and {more} more"))
+    return Item([*line, Span(")")], [_prose(note) for note in entry.upgrade_notes])
+
+
+def _capitalised(title: str) -> str:
+    """A first word that may be a name in code stays as it is."""
+    return title[0].upper() + title[1:] if re.match(r"[a-z]+ ", title) else title
+
+
+def _prose(text: str) -> Line:
+    """What its author put in backquotes is code."""
+    line, done = [], 0
+    for code in _CODE.finditer(text):
+        line += [Span(text[done : code.start()]), Span(code[2], Style.CODE)]
+        done = code.end()
+    return [*line, Span(text[done:])]
+
+
+def _listed(spans: Iterable[Span]) -> Line:
+    return [part for span in spans for part in (Span(", "), span)][1:]
+
+
+def _noun(kind: str) -> str:
+    return "API" if kind == Kind.API else kind
+
+
+def _upgrade_facts(symbols: list[dict[str, Any]]) -> list[Line]:
+    """Every difference in flags and APIs but the additions."""
+    lines = []
+    for kind in (Kind.FLAG, Kind.API):
+        rows = [row for row in symbols if row["kind"] == kind]
+        removed = [_code(row["symbol"]) for row in rows if row["what"] == Difference.REMOVED]
+        if removed:
+            lines.append([Span(f"Removed {count(len(removed), _noun(kind))}: "), *_listed(removed)])
+        others = (r for r in rows if r["what"] not in (Difference.ADDED, Difference.REMOVED))
+        lines += map(_difference, others)
+    return lines
+
+
+def _difference(row: dict[str, Any]) -> Line:
+    name, before, after = _code(row["symbol"]), row["before"], row["after"]
+    if row["what"] == Difference.RENAMED:
+        return (
+            [name, Span(" is now "), _code(row["to"])] if row["to"] else [name, Span(" is renamed")]
+        )
+    if row["what"] == Difference.NEW_DEFAULT:
+        line = [name, Span(" now defaults to "), _code(after)]
+    else:
+        line = [name, Span(" is now "), _code(after)] if after else [name, Span(" changed")]
+    return [*line, Span(" (was "), _code(before), Span(")")] if before else line
+
+
+def _code(text: str) -> Span:
+    return Span(text or '""', Style.CODE)
+
+
+def _additions(symbols: list[dict[str, Any]]) -> list[Item]:
+    items = []
+    for kind in (Kind.FLAG, Kind.API):
+        names = [r["symbol"] for r in symbols if (r["kind"], r["what"]) == (kind, Difference.ADDED)]
+        line = [
+            Span(f"{count(len(names), _noun(kind))}: "),
+            *_listed(map(_code, names[:_MOST_NAMES])),
+        ]
+        if len(names) > _MOST_NAMES:
+            line.append(Span(f" and {len(names) - _MOST_NAMES:,} more"))
+        if names:
+            items.append(Item(line))
+    return items
+
+
+def _counts(entries: list[Entry]) -> list[Line]:
+    sizes = Counter(entry.kind for entry in entries)
+    parts = [count(sizes[kind], noun) for kind, (_, noun) in _COUNTED.items() if sizes[kind]]
+    return [[Span(f"Not listed: {', '.join(parts)}.")]] if parts else []
+
+
+def _thanks(notes: ReleaseNotes) -> list[Line]:
+    everyone = [person.name for person in notes.contributors]
+    newcomers = [person.name for person in notes.contributors if person.first_time]
+    openings = (("Thanks to", everyone), ("First contributions:", newcomers))
+    return [[Span(f"{opening} {', '.join(names)}.")] for opening, names in openings if names]
