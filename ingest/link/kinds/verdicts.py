@@ -16,6 +16,7 @@ __all__ = ["GUESSED", "SHOWN", "STATED", "Verdicts", "judge"]
 # How a kind is known: its authors state it, its files or plain words show it, or it is a guess.
 STATED, SHOWN, GUESSED = 3, 2, 1
 
+MIN_WORDS = 2  # in a title, for a guess
 LIKELY = 0.4  # the least probability of a guess
 # Release notes only count these kinds, so a change of code needs a surer guess to be one.
 _UNLISTED = [CommitKind.CHORE, CommitKind.BUILD, CommitKind.TEST, CommitKind.DEPENDENCY]
@@ -40,7 +41,8 @@ def judge(texts: Texts, touches: Touches) -> Verdicts:
         footprints(touches), on="seq", how="left", maintain_order="left"
     )
     rows = rows.with_columns(stated=_stated(), shown=_shown())
-    undecided = rows.filter(col("stated").is_null(), col("shown").is_null(), col("headline") != "")
+    says_enough = col("headline").str.count_matches(r"\p{L}{2,}") >= MIN_WORDS
+    undecided = rows.filter(col("stated").is_null(), col("shown").is_null(), says_enough)
     rows = rows.join(guess_kinds(undecided), on="seq", how="left", maintain_order="left")
     rows = rows.with_columns(guessed=_guessed())
     certainty = (

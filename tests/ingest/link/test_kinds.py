@@ -1,10 +1,10 @@
 import pytest
-from graphs import pairs, values
-from histories import prose
 
 from commitkg.graph.schema import Touches
 from commitkg.ingest.link.kinds.titles import Texts, parse_titles
 from commitkg.ingest.link.kinds.verdicts import judge
+from graphs import pairs, values
+from histories import prose
 
 CODE, TEST = "src/wick.py", "tests/test_wick.py"
 
