@@ -146,7 +146,7 @@ class Layout:
         """How much of the editing of the product is in these folders."""
         edits = self.touches.group_by("path").len().filter(is_product(col("path")))
         inside = pl.any_horizontal(col("path").str.starts_with(f"{name}/") for name in folders)
-        return edits.filter(inside)["len"].sum() / max(1, edits["len"].sum())
+        return int(edits.filter(inside)["len"].sum()) / max(1, int(edits["len"].sum()))
 
     def _likeliest(self, family: Family, folders: list[str]) -> set[str]:
         """Of namesakes, the one that its releases edit, or else the product's nearest the top."""

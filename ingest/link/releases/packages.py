@@ -1,7 +1,7 @@
 """Which families of tags are one package, and which folders each package ships."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 from polars import col
@@ -20,6 +20,7 @@ _TRIAL_WORDS = {
     "candidate", "next", "weekly", "daily",
 }  # fmt: skip
 _MARKER_WORDS = {"test", "before", "after", "backup", "wip", "tmp", "archive"}
+_DORMANT_TAGS, _DORMANT_SECONDS = 5, 2 * 365 * 86400
 
 
 @dataclass(frozen=True)
@@ -128,8 +129,11 @@ def _main_package(own: list[Family], others: list[Family], layout: Layout) -> Fa
         main.absorb(family)
     if unnamed and not main.folders:
         main.folders = layout.usually_bumped(main)
+    # A few stray tags can hide a succession, so each name is also set against the commonest.
+    commonest = replace(main)
     for family in sorted(others, key=lambda family: -len(family.tags)):
-        if _is_other_name(family, main, layout):
+        if any(_is_other_name(family, known, layout) for known in (main, commonest)):
+            commonest = max(commonest, family, key=lambda known: len(known.tags))
             others.remove(family)
             family.folders &= layout.homes
             main.absorb(family)
@@ -180,8 +184,15 @@ def _share_with_root(root: Family, others: list[Family], layout: Layout) -> None
         for family in {owners[home] for home in layout.bumped_by(tag) if home in owners}:
             if not family.spans(tag):
                 family.borrowed.append(tag)
-    if not root.folders:
-        root.bundled = {f for family in _built_in(root, owners, layout) for f in family.folders}
+    if root.folders:
+        return
+    root.bundled = {f for family in _built_in(root, owners, layout) for f in family.folders}
+    for family in others:  # a plain folder that was once tagged apart went back to the root
+        if family.folders and not family.folders & layout.homes:
+            end = family.tags[-1].time
+            later = [tag for tag in root.tags if tag.time > end]
+            if len(later) >= _DORMANT_TAGS and later[-1].time - end > _DORMANT_SECONDS:
+                family.borrowed += later
 
 
 def _built_in(root: Family, owners: dict[str, Family], layout: Layout) -> list[Family]:

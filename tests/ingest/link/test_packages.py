@@ -166,6 +166,13 @@ def test_a_project_that_changed_its_prefix_is_one_family(work, repo, build, tags
     assert [previous(kg, tag) for tag in tags] == [None, *tags[:-1]]
 
 
+def test_stray_tags_do_not_hide_a_change_of_prefix(work, repo, build):
+    tags = "0.1 lamp-1.0 lamp-1.1 0.2 lamp-1.2 lantern-2.0 lantern-2.1 lantern-2.2 lantern-2.3"
+    for tag in tags.split():
+        work(f"Work for {tag}", tags=tag)
+    assert pairs(build(repo), SHIPPED) == {(f"Work for {tag}", tag) for tag in tags.split()}
+
+
 def test_aliases_and_trials_yield_to_the_real_release(work, repo, build):
     work("Start", tags="v2.0 v0.200.0")
     work("Patch", tags="v2.0.1")
@@ -237,3 +244,11 @@ def test_a_numbered_suffix_is_read_as_its_project_uses_it(work, repo, build, tag
     for tag in tags.split():
         work(f"Work for {tag}", tags=tag)
     assert build(repo).table("refs").filter("prerelease")["name"].to_list() == prereleases
+
+
+def test_a_folder_whose_own_tags_ended_years_ago_ships_with_the_root(work, repo, build):
+    work("Start", "src/a.c tools/b.c", "v1.0 tools-0.1")
+    work("Sharpen", "tools/b.c")
+    for minor in range(1, 6):
+        work("Core", "src/a.c", f"v1.{minor}", days=200)
+    assert shipped(build(repo), "Sharpen") == ["v1.1"]
