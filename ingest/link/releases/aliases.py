@@ -70,4 +70,4 @@ def _module_twins(tags: list[Tag], reaches: Reaches) -> set[Tag]:
             for other in real[start:end]
         )
 
-    return {tag for tag in tags if tag.version.numbers[0] == 0 and has_twin(tag)}
+    return {tag for tag in tags if re.search(r"(^|/)v0\.\d+\.\d", tag.name) and has_twin(tag)}

@@ -174,7 +174,9 @@ def test_stray_tags_do_not_hide_a_change_of_prefix(work, repo, build):
 
 
 def test_aliases_and_trials_yield_to_the_real_release(work, repo, build):
-    work("Start", tags="v2.0 v0.200.0")
+    work("Begin", tags="v1.9")
+    work("Repair", tags="v1.9.1")
+    work("Start", tags="v2.0.0 v0.200.0")
     work("Patch", tags="v2.0.1")
     work("Try", tags="v2.1.0-next.1 nightly-2024-01-05")
     work("Mend", tags="v2.1.1 v2.1 v2 latest")
@@ -182,8 +184,8 @@ def test_aliases_and_trials_yield_to_the_real_release(work, repo, build):
     work("Announce", tags="v3.0.0")
     kg = build(repo)
     assert dict(pairs(kg, SHIPPED)) == {
-        "Start": "v2.0", "Patch": "v2.0.1", "Try": "v2.1.1", "Mend": "v2.1.1",
-        "Prepare": "v3.0.0", "Announce": "v3.0.0",
+        "Begin": "v1.9", "Repair": "v1.9.1", "Start": "v2.0.0", "Patch": "v2.0.1",
+        "Try": "v2.1.1", "Mend": "v2.1.1", "Prepare": "v3.0.0", "Announce": "v3.0.0",
     }  # fmt: skip
     assert previous(kg, "v3.0.0") == "v2.1.1"
     assert previous(kg, "v2") == "v2.0.1"
