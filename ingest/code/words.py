@@ -14,7 +14,7 @@ from ...graph import paths
 from ..schema import EditedWords, TipWords
 from .idioms import language_of
 
-__all__ = ["edited_words", "holds_words", "tip_words"]
+__all__ = ["edited_words", "holds_words", "is_counted_in_diffs", "tip_words"]
 
 _MAX_BYTES = 2 << 20  # a larger text is data
 
@@ -55,6 +55,11 @@ def holds_words(path: pl.Expr) -> pl.Expr:
     return _is_code(path) & paths.is_product(path)
 
 
+def is_counted_in_diffs(word: pl.Expr) -> pl.Expr:
+    """Whether a word is of a form that `edited_words` counts, and not only `tip_words`."""
+    return word.str.contains(f'^--|[":)]$|^{_CONSTANT}$')
+
+
 def edited_words(patches: pl.DataFrame) -> EditedWords:
     """The net counts in rows of `key`, `path` and `patch`, a file's hunks.
 
@@ -75,7 +80,7 @@ def tip_words(texts: pl.DataFrame) -> TipWords:
     files = _counted_files(texts, holds_words(pl.col("path")))
     lines = _without_comments(_lines(files).with_columns(count=1))
     others = _matches(lines, f"{_SEVERAL_WORDS}|{_CAPITALS}")
-    others = others.filter(pl.col("word").str.contains("[a-z]|^[^_]*$"))
+    others = others.filter(~is_counted_in_diffs(pl.col("word")))
     return TipWords.of(_by_file(files, _count(pl.concat([_marked_words(lines), others]))))
 
 

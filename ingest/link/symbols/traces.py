@@ -16,6 +16,7 @@ from polars import col
 
 from ....graph.ancestry import Ancestry
 from ....graph.table import Id, Table, among
+from ...code.words import is_counted_in_diffs
 from .constants import SymbolDefinitions
 from .words import CodeWords, SymbolWords, WordEdits
 
@@ -129,8 +130,11 @@ def _telling_words(words: SymbolWords, written: pl.DataFrame) -> pl.DataFrame:
     typed = typed.filter(word.str.starts_with("--"))
     rows = words.join(written.select(*key, held=True).unique(), on=key, how="left")
     chance_field = word.str.ends_with(":") & col("held").is_null()
-    chance_string = col("ordinary") & word.str.starts_with('"') & among("symbol", typed["symbol"])
-    return rows.filter(~chance_field, ~chance_string).drop("held")
+    # An option that is written with its dashes is told from the ordinary word by them.
+    is_typed = among("symbol", typed["symbol"])
+    chance_string = col("ordinary") & word.str.starts_with('"') & is_typed
+    rows = rows.filter(is_counted_in_diffs(word), ~chance_field, ~chance_string)
+    return rows.drop("held").with_columns(ordinary=col("ordinary") & ~is_typed)
 
 
 def _symbols(

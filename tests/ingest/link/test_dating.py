@@ -151,3 +151,12 @@ def test_each_program_has_its_own_flag(repo, build):
     story = show(graph.snapshot, "--agent")
     assert fact(story, "Program") == "lamp"
     assert fact(story, "Same name") == "flag/tool/--agent, of tool"
+
+
+def test_a_key_that_only_the_tip_shows_to_be_one_is_dated(repo, build):
+    def code(call):
+        return {"lamp/plugin.py": f'def setup(parser):\n    {call}("wick_size", "How long")\n'}
+
+    first = repo.commit("Start", code("declare"))
+    repo.commit("Use the parser", code("parser.addini"))
+    assert events(build(repo), "wick_size") == [(first, "adds")]
