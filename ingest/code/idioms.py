@@ -86,7 +86,8 @@ def language_of(path: pl.Expr) -> pl.Expr:
 
 def offers_options(path: pl.Expr) -> pl.Expr:
     """Whether the options in a file are those of the product, not of its tests or its build."""
-    return paths.is_product(path) & ~paths.is_build(path) & ~_is_path(path, "maintenance")
+    maintenance = _load("languages")["maintenance"]
+    return paths.is_product(path) & ~paths.is_build(path) & ~path.str.contains(maintenance)
 
 
 def by_language(frame: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:

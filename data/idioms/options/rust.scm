@@ -2,6 +2,7 @@
 
 [(string_literal) (raw_string_literal)] @string
 (field_expression) @member
+(mod_item name: (_) @_module (#match? @_module "^tests?$|_tests?$")) @tests
 (source_file (function_item name: (_) @main (#eq? @main "main")))
 
 (const_item name: (identifier) @constant value: (string_literal) @value)

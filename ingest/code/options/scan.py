@@ -32,7 +32,8 @@ _QUERIES = {
     "typescript": "type_annotation",
 }
 _C_STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
-_Captures = Mapping[str, list[Node]]
+_Captures = dict[str, list[Node]]
+_Match = tuple[int, _Captures]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class FileOptions:
 def find_options(grammar: Language, root: Node) -> FileOptions:
     """The places in a file that define an option or may, and those that may read one."""
     query = _query(grammar)
-    matches = QueryCursor(query).matches(root)
+    matches = _outside_tests(QueryCursor(query).matches(root))
     constants = {
         text(found["constant"][0]): found["value"][0] for _, found in matches if "constant" in found
     }
@@ -100,6 +101,19 @@ def option_tables(files: Mapping[str, FileOptions]) -> TableSet:
             OptionReads: OptionReads.of_rows(reads),
         }
     )
+
+
+def _outside_tests(matches: list[_Match]) -> list[_Match]:
+    """Rust keeps a file's tests in a module of that file."""
+    tests = [found["tests"][0].byte_range for _, found in matches if "tests" in found]
+    if not tests:
+        return matches
+    starts = (next(iter(found.values()))[0].start_byte for _, found in matches)
+    return [
+        match
+        for match, start in zip(matches, starts, strict=True)
+        if not any(first <= start < last for first, last in tests)
+    ]
 
 
 def _idiom_sites(

@@ -132,11 +132,13 @@ def _declares(entry: Entry, key: str) -> bool:
         return described or (bool(key) and (entry.has_type or entry.has_short))
     if entry.has_type and entry.has_help:
         return True
+    if says(entry.callee.rpartition(".")[2], "compares") and not entry.has_short:
+        return False
     if says(entry.callee, "passes-on"):
         return says(entry.callee, "declares") and entry.has_help and entry.has_short
     if says(entry.callee, "declares") and not says(entry.callee, "reads"):
         beyond_a_name = entry.has_help or entry.has_type or entry.has_short or bool(key)
-        return beyond_a_name or says(entry.callee, "declares-bare")
+        return beyond_a_name or says(entry.callee, "declares-alone")
     return entry.has_help and (entry.has_short or _table_around(entry) is not None)
 
 

@@ -9,6 +9,8 @@ from ...schema import OptionForm, OptionSites
 __all__ = ["PlacedSites", "confirm_sites"]
 
 _CERTAIN = [OptionForm.DECLARED, OptionForm.COMPARED, OptionForm.USAGE]
+_MIN_COMPARED = 3
+_MIN_THOROUGH = 20
 
 
 class PlacedSites(OptionSites):
@@ -33,7 +35,9 @@ def confirm_sites(sites: PlacedSites) -> PlacedSites:
     compound = name.str.contains(r"\w[-_.A-Z]\w")
     compounds = _in_group(name.filter(named, compound).n_unique())
     many = _in_group(name.filter(named).n_unique()) >= 8
-    listed = (share >= 0.5) & ((compounds >= 3) | (many & (share >= 0.8) & (compounds >= 1)))
+    # What has its dashes already may as well be a list of another program's options.
+    enough = pl.when(pl.col("spelling").is_null()).then(0.75).otherwise(0.5)
+    listed = (share >= enough) & ((compounds >= 3) | (many & (share >= 0.8) & (compounds >= 1)))
     described = form != OptionForm.POSSIBLE
     listed_with_help = described & (share >= 0.6) & (_in_group(named.sum() >= 3) | named & compound)
     is_option = among("form", _CERTAIN) | listed_with_help | (listed & (named | described))
@@ -43,7 +47,31 @@ def confirm_sites(sites: PlacedSites) -> PlacedSites:
     options = grouped.filter(is_option)
     alone = sites.filter(pl.col("group").is_null(), among("form", _CERTAIN))
     parts = [alone, options, _negations(options, known), keys, _through_constants(sites)]
-    return PlacedSites.of(pl.concat(PlacedSites.of(part) for part in parts))
+    found = PlacedSites.of(pl.concat(PlacedSites.of(part) for part in parts))
+    return _without_stray_comparisons(found, sites.filter(form=OptionForm.MAIN)["path"], known)
+
+
+def _without_stray_comparisons(sites: PlacedSites, mains: pl.Series, known: pl.Series) -> PlacedSites:
+    """Code also looks for other programs' options: in a command that it runs, or in its output.
+
+    So a comparison defines an option only in a file that parses arguments: one that starts a
+    program or declares options, or that compares several, of which the documents give some.
+    """
+    name, compared = pl.col("name"), pl.col("form") == OptionForm.COMPARED
+    declared = sites.filter(~compared)["name"]
+    names = name.filter(compared).unique()
+    several = (names.len() >= _MIN_COMPARED).over("path")
+    documented = (names.is_in(known.implode()).mean() >= 0.4).over("path")
+    # Documents that give the declared options would give these too, if they were the program's.
+    thorough = declared.unique().is_in(known.implode()).sum() >= _MIN_THOROUGH
+    plausible = documented | (_named_for_parsing() & (not thorough))
+    declares = (~compared & name.str.starts_with("-")).any().over("path")
+    is_parser = among("path", mains) | declares | (several & plausible)
+    return PlacedSites.of(sites.filter(~compared | is_parser | among("name", declared)))
+
+
+def _named_for_parsing() -> pl.Expr:
+    return pl.col("path").str.contains(r"(?i)(^|/)(bin|cli|cmd)/|(arg|opt|cli|cmd|command|main|flag)[^/]*$")
 
 
 def _negations(options: pl.DataFrame, known: pl.Series) -> pl.DataFrame:

@@ -14,6 +14,7 @@ _MANIFESTS = {
 # Names of files and of folders that say nothing of which program this is.
 _PLAIN_FILE = re.compile(r"(?i)(^|[-_.])main([-_.]|$)|^(cli|app|index|mod|program|application)$")
 _PLAIN_FOLDERS = {"src", "source", "bin", "cmd", "cli", "app", "main", "core", "crates", "lib"}
+_OPTIONS_OF = re.compile(r"(Options|Args|Arguments|Flags|Config)$")
 _SCRIPTS = {".js", ".mjs", ".cjs", ".ts", ".mts", ".py"}
 
 
@@ -40,7 +41,9 @@ class Programs:
         if path in mains:
             return self._name(path)
         if path.suffix == ".java":
-            return self.package_of(file)
+            owner = _OPTIONS_OF.sub("", path.stem)
+            is_main = any(main.stem == owner for main in mains)
+            return owner if is_main else self.package_of(file)
         for folder in path.parents:
             mains = {main for main in self._mains.get(folder, ()) if main.suffix not in _SCRIPTS}
             if len(mains) == 1 or (mains and path.suffix == ".go"):

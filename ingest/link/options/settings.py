@@ -1,5 +1,6 @@
 """The dotted keys of a configuration file, from the nested types that describe it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from os.path import commonprefix
@@ -36,7 +37,7 @@ class _Field(NamedTuple):
     documented: bool
 
 
-def nested_keys(fields: PlacedFields) -> PlacedSites:
+def nested_keys(fields: PlacedFields, project: str) -> PlacedSites:
     """A site for each key under each type that users write, such as `server.port`."""
     types = _Types(fields)
     rows = [
@@ -49,7 +50,7 @@ def nested_keys(fields: PlacedFields) -> PlacedSites:
             "default": field.default,
             "field": key.rpartition(".")[2],
         }
-        for root in types.roots()
+        for root in types.roots(project)
         for key, owner, field in types.keys(root, "", ())
     ]
     return PlacedSites.of(pl.DataFrame(rows, PlacedSites.COLUMNS).unique(maintain_order=True))
@@ -64,17 +65,23 @@ class _Types:
         for kind in self._fields:
             self._named[kind.name].append(kind)
 
-    def roots(self) -> list[_Type]:
+    def roots(self, project: str) -> list[_Type]:
         """The types that are named for a whole configuration, documented, and part of no other."""
-        whole = [kind for kind in self._fields if says(kind.name, "settings-root")]
+        own = re.compile(rf"{re.escape(project)}\w*(Config|Configuration|Settings)", re.IGNORECASE)
+        whole = [
+            kind
+            for kind in self._fields
+            if says(kind.name, "user-settings")
+            or (says(kind.name, "settings-root") or own.fullmatch(kind.name))
+            and self._is_documented(kind)
+        ]
         parts = {
             self._find(field.holds, kind)
-            for kind, fields in self._fields.items()
-            for field in fields
+            for kind in whole
+            for field in self._fields[kind]
             if field.name and field.holds and kind.name != field.holds
-            if says(kind.name, "settings-root") or not says(field.holds, "settings-root")
         }
-        return [kind for kind in whole if kind not in parts and self._is_documented(kind)]
+        return [kind for kind in whole if kind not in parts]
 
     def keys(
         self, kind: _Type, prefix: str, outer: tuple[_Type, ...]

@@ -60,10 +60,11 @@ def options_of(
     files = tree.select("path", key=outline_keys()).drop_nulls("key")
     own = files.filter(offers_options(pl.col("path")))
     placed = pl.concat([PlacedSites.of(own.join(sites, on="key")), PlacedSites.of(texts)])
+    project = repository.rpartition("/")[2]
     mains = placed.filter(form=OptionForm.MAIN)["path"]
-    programs = Programs(repository.rpartition("/")[2], tree["path"], mains)
+    programs = Programs(project, tree["path"], mains)
 
-    keys = nested_keys(PlacedFields.of(own.join(fields, on="key").sort("path", "line")))
+    keys = nested_keys(PlacedFields.of(own.join(fields, on="key").sort("path", "line")), project)
     found = pl.concat([confirm_sites(PlacedSites.of(placed)), keys])
     found = found.filter(~ignored(pl.col("name"), "flag"))
     defining, others = _split(_with_programs(found, programs))
