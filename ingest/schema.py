@@ -220,7 +220,8 @@ class OptionSites(Table):
         "spelling": String,  # what the code writes, if that is not the name
         "default": String,
         "field": String,  # the member that receives its value
-        "group": Int32,  # the same for the rows of one table
+        # A number for the rows of one table of the blob, or a name for the calls of one function.
+        "group": String,
     }
 
 

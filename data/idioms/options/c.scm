@@ -4,6 +4,7 @@
 (field_expression) @member
 (function_definition declarator: (function_declarator declarator: (identifier) @main (#any-of? @main "main" "wmain")))
 (preproc_arg) @macro-body
+(translation_unit) @macro-calls
 
 (preproc_def name: (identifier) @constant value: (preproc_arg) @value)
 (init_declarator
@@ -12,11 +13,6 @@
     (pointer_declarator declarator: (identifier) @constant)
     (array_declarator declarator: (identifier) @constant)]
   value: (string_literal) @value)
-
-; getopt_long, popt, GOptionEntry: a row that says what argument the option takes
-(initializer_list . (string_literal) @name (identifier) @_takes
-  (#match? @_takes "^(no|required|optional)_argument$|^(POPT_ARG|G_OPTION_ARG)_|^OPTION_(ARG_OPTIONAL|HIDDEN|ALIAS)$")
-  (#set! prefix "--"))
 
 ; struct option and argp_option, however their rows are filled
 (declaration

@@ -65,3 +65,21 @@
 (pair key: (string) @name value: [(identifier) @_type (array (identifier) @_type)]
   (#match? @name "^.--")
   (#any-of? @_type "Boolean" "String" "Number"))
+
+; commander and sade: option("-j, --jobs <n>", "Help", 4)
+(call_expression
+  function: (member_expression property: (_) @_method)
+  arguments: [
+    (arguments . (string) @name . (_) . [(string) (number) (true) (false)] @default .)
+    (arguments . (string) @name . (_) . (_) . [(string) (number) (true) (false)] @default .)]
+  (#any-of? @_method "option" "requiredOption")
+  (#match? @name "--"))
+
+; citty: defineCommand({args: {...}})
+(call_expression
+  function: (identifier) @_function
+  arguments: (arguments (object (pair key: (_) @_key value: (object (pair key: (_) @name value: (object) @site)))))
+  (#eq? @_function "defineCommand")
+  (#eq? @_key "args")
+  (#not-match? @site "positional")
+  (#set! prefix "--"))

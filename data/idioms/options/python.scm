@@ -6,6 +6,14 @@
 
 (assignment left: (identifier) @constant right: (string) @value)
 
+; A class for each option: `cli = ["-b", "--bind"]`
+(class_definition
+  body: (block (expression_statement (assignment
+    left: (identifier) @_attribute
+    right: [(string) @name (list (string) @name) (tuple (string) @name)]))) @site
+  (#match? @_attribute "^_?(cli|cli_\\w+|flags?|options?|option_strings|long(_\\w+)?|switch|names?)$")
+  (#match? @name "^.--"))
+
 ; pytest's ini keys
 (call
   function: (attribute attribute: (identifier) @_function)
@@ -34,6 +42,16 @@
   (typed_parameter (identifier) @field)] @site
   (#match? @site "\\b(typer\\.)?Option\\(")
   (#not-match? @site "[\"']--\\w")
+  (#set! prefix "--")
+  (#set! case "kebab"))
+
+; Typer: a command's parameter that has a plain default
+(decorated_definition
+  (decorator) @_decorator
+  definition: (function_definition
+    parameters: (parameters (typed_default_parameter name: (identifier) @field) @site))
+  (#match? @_decorator "^@\\w*app\\.(command|callback)\\(")
+  (#not-match? @site "Option\\(|Argument|Context")
   (#set! prefix "--")
   (#set! case "kebab"))
 

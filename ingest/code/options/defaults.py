@@ -15,7 +15,9 @@ _IN_ATTRIBUTE = re.compile(
 _CALLS = {"call", "call_expression", "method_invocation"}
 _MEMBERS = {"field_expression", "selector_expression", "member_expression", "attribute"}
 # A value that is computed, or says only that there is none.
-_NO_VALUE = re.compile(r"None|null|undefined|nil|.*SUPPRESS|.*(lambda|=>|function|[Ff]ield\().*")
+_NO_VALUE = re.compile(
+    r"None|\.\.\.|null|undefined|nil|.*SUPPRESS|.*(lambda|=>|function|[Ff]ield\().*"
+)
 _MAX_LENGTH = 80
 
 
@@ -24,10 +26,18 @@ def stated_default(site: Node) -> str | None:
     if site.type == "token_tree" or "string" in site.type:
         match = _IN_ATTRIBUTE.search(text(site))
         return match[1] if match else _chained(site)
+    if site.type == "annotation_argument_list":
+        return _among_items(site) or _annotated_value(site)
     if site.type in ARGUMENTS | ROWS:
         return _among_items(site) or _chained(site)
+    if site.type == "block":  # of a class
+        match = re.search(r"(?m)^\s*default = (.{1,80})$", text(site))
+        return match[1] if match and not _NO_VALUE.fullmatch(match[1]) else None
     value = site.child_by_field_name("value")  # of a parameter
-    return written_value(value) if value and value.type not in _CALLS else None
+    if value and (arguments := value.child_by_field_name("arguments")):  # Option(3, help=...)
+        first = next(items(arguments), None)
+        return written_value(first.value) if first and not first.key else _among_items(arguments)
+    return written_value(value) if value else None
 
 
 def written_value(node: Node) -> str | None:
@@ -45,6 +55,14 @@ def _among_items(site: Node) -> str | None:
         if not key and value.type in _CALLS and (found := _in_chain(value)):
             return found
     return None
+
+
+def _annotated_value(arguments: Node) -> str | None:
+    """What the field under a Java annotation is set to, unless that is a new object."""
+    field = arguments.parent and arguments.parent.parent and arguments.parent.parent.parent
+    declarator = field.child_by_field_name("declarator") if field else None
+    value = declarator.child_by_field_name("value") if declarator else None
+    return written_value(value) if value and "creation" not in value.type else None
 
 
 def _is_signed(value: Node) -> bool:

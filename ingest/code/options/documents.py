@@ -16,7 +16,7 @@ from .words import LONG_NAME, is_bare_name
 __all__ = ["may_name_options", "text_options"]
 
 _TEXT = r"(?i)\.(mdx?|rst|txt|adoc|asciidoc|texi|pod|xml|html|apt|scd|[1-9])(\.in)?$|(^|/)[^./]+$"
-_HELP = r"(?i)(^|/)(\w+[-_.])?(help|usage)([-_.]\w+)?\.(md|txt|text)$|\.(usage|docopt|hlp)$"
+_HELP = r"(?i)(^|/)(\w+[-_.])?(help|usage)([-_.]\w+)?\.(md|txt|text)$|\.(usage|docopt)$"
 _DOCUMENTS = r"(?i)(^|/)(docs?|documentation|man|website|site)/"
 _SCHEMA = (
     r"(?i)(^|/)([\w.-]*(config|settings|options|rc)[\w.-]*schema|schema[\w.-]*(config|settings|options))"
@@ -45,8 +45,9 @@ def text_options(files: pl.DataFrame) -> TextOptions:
         (file, site.name, site.form.value, site.line, site.spelling, site.default)
         for file, site in sites
     )
-    # A manual page writes `\-\-name`.
-    plain = pl.col("text").str.replace_many(["\\-", "\\fB"], ["-", " "])
+    # A manual page writes `\-\-name`, or `Fl \-name`.
+    plain = pl.col("text").str.replace_all("\\-", "-", literal=True)
+    plain = plain.str.replace_all("Fl -", "--", literal=True)
     names = plain.str.extract_all("--" + LONG_NAME.replace(r"\w", "[:word:]"))
     mentioned = files.filter(_is_manual(path)).select(name=names.explode().drop_nulls().unique())
     mentioned = mentioned.sort("name").with_columns(form=pl.lit(OptionForm.MENTIONED))

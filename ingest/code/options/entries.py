@@ -1,10 +1,11 @@
 """What a call or a row of a table says beside a name: a help text, a short name, a type."""
 
+import re
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from .nodes import ARGUMENTS, ROWS, Strings, callee, children, items, outermost, pair_of
+from .nodes import ARGUMENTS, ROWS, Strings, callee, children, items, outermost, pair_of, unwrapped
 from .words import dashed_names, is_bare_name, is_prose, is_short_name, says
 
 __all__ = ["Entry", "entry_around", "read_entry"]
@@ -67,6 +68,7 @@ def _read_items(entry: Entry, node: Node, strings: Strings, *, nested: bool) -> 
             entry.has_short = True
         elif dashed_names(string):
             entry.dashed += 1
+            entry.has_short |= bool(re.search(r"(^|[,|] ?)-\w([,| ]|$)", string))
         elif is_prose(string):
             entry.has_help = True
         elif is_bare_name(string) and not nested and (not key or says(key, "name")):
@@ -75,7 +77,7 @@ def _read_items(entry: Entry, node: Node, strings: Strings, *, nested: bool) -> 
 
 
 def _aliases(value: Node, strings: Strings) -> list[str]:
-    values = (strings.value(node) or "" for node in [value, *children(value)])
+    values = (strings.value(unwrapped(node)) or "" for node in [value, *children(value)])
     return [name for name in values if is_bare_name(name) and len(name) > 2]
 
 

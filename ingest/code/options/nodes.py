@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 __all__ = [
     "ARGUMENTS", "REFERENCES", "ROWS", "Item", "Strings", "callee", "children", "holder_name",
-    "items", "outermost", "pair_of", "text", "unwrapped",
+    "items", "last_name", "outermost", "pair_of", "text", "unwrapped",
 ]  # fmt: skip
 
 ARGUMENTS = {"argument_list", "arguments", "annotation_argument_list", "token_tree"}
@@ -58,7 +58,7 @@ class Strings:
     def value(self, node: Node) -> str | None:
         """The text of a literal, or of a constant that holds one."""
         if node.type in REFERENCES:
-            node = self._constants.get(re.split(r"\.|::", text(node))[-1], node)
+            node = self._constants.get(last_name(node), node)
         match = _QUOTED.fullmatch(text(node)) if node.type in _STRINGS else None
         return match[2] if match else None
 
@@ -71,6 +71,11 @@ class Strings:
 
 def text(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
+
+
+def last_name(node: Node) -> str:
+    """`c` for `a.b.c`, `a::c` or `&a.c`."""
+    return re.split(r"\W", text(node))[-1]
 
 
 def children(node: Node) -> list[Node]:

@@ -9,14 +9,15 @@ from tree_sitter import Language, Node, Query, QueryCursor
 
 from ....graph.table import TableSet
 from ...schema import OptionForm, OptionReads, OptionSites, SettingFields
-from .defaults import stated_default, written_value
-from .nodes import REFERENCES, Strings, items, text, unwrapped
+from .libraries import Captures, constant_sites, idiom_sites
+from .macros import macro_sites, strings_in_macro
+from .nodes import Strings, text
 from .reads import member_read, string_read
 from .settings import Field, serde_site, type_fields
 from .shapes import Shapes
 from .site import Read, Site
 from .usage import usage_sites
-from .words import FOLDER, dashed_names, is_bare_name, kebab
+from .words import FOLDER, dashed_names
 
 __all__ = ["FileOptions", "find_options", "option_tables"]
 
@@ -31,9 +32,7 @@ _QUERIES = {
     "rust": "impl_item",
     "typescript": "type_annotation",
 }
-_C_STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
-_Captures = dict[str, list[Node]]
-_Match = tuple[int, _Captures]
+_Match = tuple[int, Captures]
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,9 @@ def find_options(grammar: Language, root: Node) -> FileOptions:
             reads.append(string_read(node, value))
         elif "macro-body" in found:
             node = found["macro-body"][0]
-            texts += [(node.start_point.row + 1, value) for value in _C_STRING.findall(text(node))]
+            texts += [(node.start_point.row + 1, value) for value in strings_in_macro(text(node))]
+        elif "macro-calls" in found:
+            sites += macro_sites(b"\n" * root.start_point.row + (root.text or b""))
         elif "main" in found:
             sites.append(Site("main", OptionForm.MAIN, found["main"][0].start_point.row + 1))
         elif "keyed" in found:
@@ -77,13 +78,11 @@ def find_options(grammar: Language, root: Node) -> FileOptions:
         elif "serde-field" in found:
             sites += filter(None, [serde_site(found["serde-field"][0])])
         elif "constant" not in found:
-            sites += _idiom_sites(found, query.pattern_settings(pattern), strings)
+            sites += idiom_sites(found, query.pattern_settings(pattern), strings)
     for node, value in _references(root, constants, strings):
         shapes.add_string(node, value)
-    # Where a library's idiom has read a line, its shape says nothing more.
-    read = {(site.line, (site.spelling or site.name).lstrip("-")) for site in sites}
-    sites += [site for site in shapes.sites() if (site.line, site.name.lstrip("-")) not in read]
-    sites += _constant_sites(constants, strings)
+    sites += _not_yet_read(shapes.sites(), sites)
+    sites += constant_sites(constants, strings)
     if any("--" in value for _, value in texts):
         sites += usage_sites(sorted(texts, key=lambda pair: pair[0]))
     return FileOptions(list(dict.fromkeys(sites)), fields, list(dict.fromkeys(filter(None, reads))))
@@ -116,65 +115,15 @@ def _outside_tests(matches: list[_Match]) -> list[_Match]:
     ]
 
 
-def _idiom_sites(
-    found: _Captures, settings: Mapping[str, str | None], strings: Strings
-) -> Iterator[Site]:
-    """The options of one match of a library's idiom."""
-    node = _field_below(found["above-field"][0]) if "above-field" in found else None
-    if node is None and "above-field" not in found:
-        node = (found.get("name") or found["field"])[0]
-    if node is None:
-        return
-    field = None if "name" in found else text(node).removeprefix("r#")
-    written = field or _written_name(node, settings.get("pattern"), strings)
-    if "bound" in found:
-        field = re.split(r"\W", text(found["bound"][0]))[-1] or None
-    default = None
-    if "default" in found:
-        default = written_value(found["default"][0])
-    elif key := settings.get("default"):
-        values = (item.value for item in items(found["site"][0]) if item.key == key)
-        default = next(map(written_value, values), None)
-    elif "site" in found:
-        default = stated_default(found["site"][0])
-    line = node.start_point.row + 1
-    if not written and node.type in REFERENCES and settings.get("prefix"):
-        constant = re.split(r"\W", text(node))[-1]
-        yield Site(constant, OptionForm.REFERS, line, None, default, field)
-    for name in dashed_names(written):
-        yield Site(name, OptionForm.DECLARED, line, None, default, field)
-    for part in re.split(r", ?", written.rstrip("=")):  # "help,h" has a short name too
-        if is_bare_name(part[:1].lower() + part[1:]):
-            name = (settings.get("prefix") or "") + (kebab(part) if "case" in settings else part)
-            yield Site(
-                name, OptionForm.DECLARED, line, None if name == part else part, default, field
-            )
-
-
-def _written_name(node: Node, pattern: str | None, strings: Strings) -> str:
-    if pattern:
-        match = re.search(pattern, text(node))
-        return match[match.lastindex or 0] if match else ""
-    if node.type == "property_identifier":
-        return text(node)
-    return strings.value(unwrapped(node)) or ""
-
-
-def _field_below(attribute: Node) -> Node | None:
-    node = attribute.next_named_sibling
-    while node and node.type != "field_declaration":
-        node = node.next_named_sibling
-    return node.child_by_field_name("name") if node else None
-
-
-def _constant_sites(constants: Mapping[str, Node], strings: Strings) -> Iterator[Site]:
-    """The constants that another file may give as an option's name."""
-    for name, node in constants.items():
-        value = strings.value(node) or ""
-        if is_bare_name(value) and not name.islower():
-            yield Site(
-                f"--{value}", OptionForm.CONSTANT, node.start_point.row + 1, value, field=name
-            )
+def _not_yet_read(shaped: list[Site], read: list[Site]) -> list[Site]:
+    """Where a library's idiom has read a line, its shape can only add another `--name`."""
+    named = {(site.line, site.name) for site in read if site.form == OptionForm.DECLARED}
+    lines = {line for line, _ in named}
+    return [
+        site
+        for site in shaped
+        if (site.line, site.name) not in named and not (site.spelling and site.line in lines)
+    ]
 
 
 def _references(

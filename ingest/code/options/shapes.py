@@ -1,21 +1,19 @@
 """Options that no library's idiom names, told by the shape of the code around a string."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ...schema import OptionForm
 from .defaults import stated_default
 from .entries import Entry, entry_around, read_entry
+from .groups import MIN_GROUP, Group, Member, judge_group, member_site
 from .nodes import (
     ARGUMENTS,
     ROWS,
     Strings,
     callee,
     children,
-    holder_name,
     outermost,
     pair_of,
     text,
@@ -34,13 +32,6 @@ _ALTERNATIVES = {"or_pattern", "union_pattern", "expression_list", "tuple_struct
 _COMPARISONS = {"binary_expression", "comparison_operator"}
 _EQUALITY = {"==", "===", "!=", "!==", "in", "not in"}
 _CONDITIONS = {"if_statement", "if_expression", "condition_clause", "elif_clause"}
-_MIN_GROUP = 3
-
-
-class _Member(NamedTuple):
-    name: str
-    node: Node
-    entry: Entry | None
 
 
 class Shapes:
@@ -50,7 +41,7 @@ class Shapes:
         self._strings = strings
         self._sites: list[Site] = []
         self._entries: dict[int, Entry] = {}
-        self._groups: dict[Hashable, list[_Member]] = defaultdict(list)
+        self._groups: dict[Group, list[Member]] = defaultdict(list)
 
     def add_string(self, node: Node, value: str) -> None:
         if names := dashed_names(value):
@@ -63,13 +54,13 @@ class Shapes:
         for child in children(table):
             pair = pair_of(child)
             if pair and pair.value.type in ROWS and is_bare_name(pair.key):
-                member = _Member(pair.key, child, self._entry(pair.value))
-                self._groups["key", table.id].append(member)
+                member = Member(pair.key, child, self._entry(pair.value))
+                self._groups[Group("keys", table.id)].append(member)
 
     def sites(self) -> list[Site]:
         sites = list(self._sites)
-        for number, members in enumerate(self._groups.values()):
-            sites += _judge_group(members, number)
+        for number, (group, members) in enumerate(self._groups.items()):
+            sites += judge_group(group, members, number)
         return sites
 
     def _entry(self, node: Node) -> Entry:
@@ -89,36 +80,38 @@ class Shapes:
             if names[0].startswith("--"):
                 self._sites += [Site(name, OptionForm.COMPARED, line) for name in names]
             else:
-                self._groups["one dash"].append(_Member(names[0], node, None))
+                self._groups[Group("one dash")].append(Member(names[0], node, None))
         elif names[0].startswith("--") and (table := _table_of_dashed(node, entry)):
-            self._groups["dashed", table].extend(_Member(name, node, entry) for name in names)
+            self._groups[Group("dashed", table)].extend(Member(name, node, entry) for name in names)
 
     def _add_bare(self, node: Node, name: str) -> None:
         around = entry_around(node, self._strings)
         if around is None:
             parent = outermost(node).parent
             if _is_compared(node):
-                self._groups["compared", holder_name(_statement(node))].append(
-                    _Member(name, node, None)
+                self._groups[Group("compared", _function_body(node).id)].append(
+                    Member(name, node, None)
                 )
             elif parent and (pair := pair_of(parent)) and pair.value.type == "dictionary":
-                member = _Member(name, node, self._entry(pair.value))
-                self._groups["key", parent.parent and parent.parent.id].append(member)
+                member = Member(name, node, self._entry(pair.value))
+                self._groups[Group("keys", parent.parent and parent.parent.id)].append(member)
             return
         if around[0].type in ROWS and around[0].named_child_count > 24:
             return  # a list of words, not a row
         entry = self._entry(around[0])
         if node not in entry.bare[:2] or entry.dashed:
             return
-        member, column = _Member(name, node, entry), entry.bare.index(node)
+        member, column = Member(name, node, entry), entry.bare.index(node)
         table = _table_around(entry)
         if entry.callee is None:
-            self._groups["row", table and table.id, column].append(member)
+            self._groups[Group("rows", table and table.id, column)].append(member)
         elif not says(entry.callee, "passes-on") or entry.has_help and entry.has_short:
             if column == 0 and _declares_bare(entry):
-                self._sites.append(_site(member, OptionForm.DECLARED))
+                self._sites.append(member_site(member, OptionForm.DECLARED))
             if entry.has_help or not says(entry.callee, "reads"):
-                self._groups["call", table.id if table else entry.callee, column].append(member)
+                self._groups[Group("calls", table.id if table else entry.callee, column)].append(
+                    member
+                )
 
 
 def _declares(entry: Entry, key: str) -> bool:
@@ -184,7 +177,7 @@ def _is_condition(node: Node | None) -> bool:
     return False
 
 
-def _statement(node: Node) -> Node:
+def _function_body(node: Node) -> Node:
     """The body of the function that holds a node."""
     while (parent := node.parent) and not ("function" in parent.type or "method_d" in parent.type):
         node = parent
@@ -197,7 +190,7 @@ def _table_around(entry: Entry) -> Node | None:
     table = outermost(row).parent if row else None
     if table and pair_of(table):
         table = table.parent
-    if table is None or table.named_child_count < _MIN_GROUP:
+    if table is None or table.named_child_count < MIN_GROUP:
         return None
     is_list = table.type in ROWS | {"enum_body", "token_tree"}
     return (
@@ -214,43 +207,3 @@ def _table_of_dashed(node: Node, entry: Entry | None) -> int | None:
     if parent and pair_of(parent) and parent.parent:
         return parent.parent.id
     return -1 if parent and parent.type.endswith(("declarator", "_item")) else None
-
-
-def _judge_group(members: list[_Member], number: int) -> Iterator[Site]:
-    """Sites for the rows of one table, the calls of one function or the cases of one parser."""
-    first = members[0]
-    if len(members) < _MIN_GROUP:
-        complete = (m for m in members if m.entry and m.entry.has_help and m.entry.has_type)
-        yield from (_site(member, OptionForm.DESCRIBED, number) for member in complete)
-        return
-    if first.name.startswith("-") and not first.name.startswith("--"):
-        yield from (_site(member, OptionForm.COMPARED) for member in members)
-        return
-    entries = [member.entry for member in members if member.entry]
-    described = sum(entry.has_help for entry in entries) >= 0.6 * len(members)
-    typed = sum(entry.has_type for entry in entries) >= 0.6 * len(members)
-    short = sum(entry.has_short for entry in entries) >= 2
-    holder = (
-        entries[0].callee or holder_name(entries[0].node.parent or first.node) if entries else ""
-    )
-    form = OptionForm.POSSIBLE
-    if short and (described and typed or says(holder, "holds-options")):
-        form = OptionForm.DECLARED
-    elif described and says(holder, "declares-bare") and entries[0].callee:
-        form = OptionForm.DESCRIBED if says(holder, "reads") else OptionForm.DECLARED
-    elif described and typed and says(holder, "holds-settings"):
-        form = OptionForm.SETTING
-    elif described:
-        form = OptionForm.DESCRIBED
-    for member in members:
-        yield _site(member, form, number)
-        for alias in member.entry.aliases if member.entry else ():
-            yield _site(member._replace(name=alias), form, number)
-
-
-def _site(member: _Member, form: OptionForm, group: int | None = None) -> Site:
-    name, spelling = member.name, None
-    if not name.startswith("-"):
-        name, spelling = f"--{name}", name
-    default = stated_default(member.entry.node) if member.entry else None
-    return Site(name, form, member.node.start_point.row + 1, spelling, default, group=group)

@@ -16,7 +16,7 @@ class Site(NamedTuple):
     spelling: str | None = None
     default: str | None = None
     field: str | None = None
-    group: int | None = None
+    group: str | None = None
 
 
 class Read(NamedTuple):

@@ -13,7 +13,8 @@ __all__ = [
 FOLDER = resources.files("commitkg.data") / "idioms" / "options"
 
 LONG_NAME = r"[A-Za-z0-9][\w.+-]*[A-Za-z0-9+]"
-_VALUE = r"(?:[ =]?(?:<[^>]*>|\[[^\]]*\]|\{[^}]*\})\.*|[ =][A-Z][A-Z_:=]*\b|=\S*|[:!*])"
+_BRACKETED = r"(?:<[^>]*>|\[[^\]]*\]|\{[^}]*\})(?:[^\s,|/]*[\]>.]|,\S*\])?"
+_VALUE = rf"(?:[ =]?{_BRACKETED}|[ =][A-Z][A-Z_:=]*\b|=\S*|[:!*])"
 _ONE = rf"(?>(?:--?(?:\[no-?\]-?)?{LONG_NAME}|-[^\s-]){_VALUE}*)"
 # One option as a parser is told of it: `--out`, `-o, --out <file>`, `--dim/--no-dim`.
 _DASHED = re.compile(rf"\s*!?{_ONE}(?:\s*[,|/ ]\s*!?{_ONE})*\s*")

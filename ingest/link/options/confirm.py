@@ -51,7 +51,9 @@ def confirm_sites(sites: PlacedSites) -> PlacedSites:
     return _without_stray_comparisons(found, sites.filter(form=OptionForm.MAIN)["path"], known)
 
 
-def _without_stray_comparisons(sites: PlacedSites, mains: pl.Series, known: pl.Series) -> PlacedSites:
+def _without_stray_comparisons(
+    sites: PlacedSites, mains: pl.Series, known: pl.Series
+) -> PlacedSites:
     """Code also looks for other programs' options: in a command that it runs, or in its output.
 
     So a comparison defines an option only in a file that parses arguments: one that starts a
@@ -71,7 +73,9 @@ def _without_stray_comparisons(sites: PlacedSites, mains: pl.Series, known: pl.S
 
 
 def _named_for_parsing() -> pl.Expr:
-    return pl.col("path").str.contains(r"(?i)(^|/)(bin|cli|cmd)/|(arg|opt|cli|cmd|command|main|flag)[^/]*$")
+    return pl.col("path").str.contains(
+        r"(?i)(^|/)(bin|cli|cmd)/|(arg|opt|cli|cmd|command|main|flag)[^/]*$"
+    )
 
 
 def _negations(options: pl.DataFrame, known: pl.Series) -> pl.DataFrame:
@@ -91,7 +95,7 @@ def _through_constants(sites: PlacedSites) -> pl.DataFrame:
 
 
 def _in_group(value: pl.Expr) -> pl.Expr:
-    return value.over("path", "group")
+    return value.over("group", pl.when(pl.col("group").str.contains(r"^\d")).then("path"))
 
 
 def _respelled(sites: pl.DataFrame, known: pl.Series) -> pl.DataFrame:

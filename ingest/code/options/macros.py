@@ -1,0 +1,33 @@
+"""Options that C macros name. No grammar parses these well, so they are read as text."""
+
+import re
+from collections.abc import Iterator
+
+from ...schema import OptionForm
+from .site import Site
+
+__all__ = ["macro_sites", "strings_in_macro"]
+
+_STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
+# `OPTION(report_t, dry_run, ...)` or `BOOL_FLAG("dry-run", ...)`: the name is first or second.
+_CALL = re.compile(
+    rb'(?m)^[ \t]*(?:else )?([A-Z_]*(?:OPT|FLAG|PARAM|SWITCH)[A-Z_]*) ?\(\s*"?([\w-]+)"?\s*'
+    rb'(?:\)|,\s*(?:"?([\w-]+)"?\s*[,)])?)'
+)
+
+
+def strings_in_macro(body: str) -> list[str]:
+    return _STRING.findall(body)
+
+
+def macro_sites(source: bytes) -> Iterator[Site]:
+    """The words that may be options in each use of a macro that is named for options."""
+    line, counted = 1, 0
+    for match in _CALL.finditer(source):
+        line += source.count(b"\n", counted, match.start())
+        counted = match.start()
+        for column in (2, 3):
+            word = (match[column] or b"").decode()
+            if len(word) > 2 and word[0].islower():
+                group = f"{match[1].decode()} {column}"
+                yield Site(f"--{word.rstrip('_')}", OptionForm.POSSIBLE, line, word, group=group)

@@ -1,0 +1,247 @@
+"""What the files of a made-up program define, from parsing them to confirming the sites."""
+
+import json
+
+import polars as pl
+import pytest
+import tree_sitter_c
+import tree_sitter_cpp
+import tree_sitter_go
+import tree_sitter_java
+import tree_sitter_javascript
+import tree_sitter_python
+import tree_sitter_rust
+import tree_sitter_typescript
+from hypothesis import given
+from hypothesis import strategies as st
+from tree_sitter import Language, Parser
+
+from commitkg.ingest.code.options import find_options, option_tables, text_options
+from commitkg.ingest.link.options.confirm import PlacedSites, confirm_sites
+from commitkg.ingest.link.options.settings import PlacedFields, nested_keys
+from commitkg.ingest.schema import OptionSites, SettingFields
+
+GRAMMARS = {
+    "c": Language(tree_sitter_c.language()),
+    "cc": Language(tree_sitter_cpp.language()),
+    "go": Language(tree_sitter_go.language()),
+    "java": Language(tree_sitter_java.language()),
+    "js": Language(tree_sitter_javascript.language()),
+    "py": Language(tree_sitter_python.language()),
+    "rs": Language(tree_sitter_rust.language()),
+    "ts": Language(tree_sitter_typescript.language_typescript()),
+}
+
+# A file's ending, its text, and what it defines: `name` or `name=default`.
+LIBRARIES = [
+    ("c", 'struct option o[] = {{"dim", 0, 0, 1}, {"glow", 1, 0, 2}};', "--dim --glow"),
+    ("c", 'struct argp_option o[] = {{"dim", 1, 0, 0, "Dim it"}, {0}};', "--dim"),
+    ("c", 'GOptionEntry o[] = {{"dim", 0, 0, G_OPTION_ARG_NONE, &dim}};', "--dim"),
+    ("cc", 'void f() { d.add_options()("dim,d", "Dim it")\n'
+           '("wicks", po::value<int>()->default_value(3), "How many"); }', "--dim --wicks=3"),
+    ("cc", 'void f() { o.add_options("Lamp")("d,dim", "Dim it"); }', "--dim"),
+    ("cc", 'void f() { app.add_option("-w,--wicks", n, "Count")->default_val(3); }', "--wicks=3"),
+    ("cc", 'void f() { app.add_flag("--dim", dim); }', "--dim"),
+    ("cc", 'void f() { p.add_argument("--wicks").default_value(3).help("x"); }', "--wicks=3"),
+    ("cc", 'static cl::opt<int> W("wicks", cl::desc("How many"), cl::init(3));', "--wicks=3"),
+    ("cc", 'void f() { TCLAP::SwitchArg d("d", "dim", "Dim it", false); }', "--dim"),
+    ("cc", 'void f() { QCommandLineOption d({"d", "dim"}, "Dim it"); }', "--dim"),
+    ("cc", 'void f() { QCommandLineOption d(QStringList() << "d" << "dim", tr("Dim")); }', "--dim"),
+    ("cc", 'void f() { args::Flag d(p, "dim", "Dim it", {\'d\', "dim-it"}); }', "--dim-it"),
+    ("cc", 'auto cli = Opt(dim)["-d"]["--dim"]("Dim it");', "--dim"),
+    ("py", 'p.add_argument("-w", "--wicks", type=int, default=-1)', "--wicks=-1"),
+    ("py", 'p.add_argument("--dim")\np.add_argument("path", help="The file")', "--dim"),
+    ("py", 'p.add_argument("--dim", action=BooleanOptionalAction)', "--dim --no-dim"),
+    ("py", '@click.option("--dim/--no-dim")\ndef f(): ...', "--dim --no-dim"),
+    ("py", 'click.Option(["-d", "--dim"], is_flag=True)', "--dim"),
+    ("py", 'def f(max_glow: int = typer.Option(3, help="x"), a: int = 1): ...', "--max-glow=3"),
+    ("py", 'def f(dim: Annotated[bool, typer.Option()] = False): ...', "--dim=False"),
+    ("py", 'def f(dim: bool = typer.Option(False, "--faint", "-f")): ...', "--faint"),
+    ("py", '@app.command()\ndef f(path: str, max_glow: int = 3): ...', "--max-glow=3"),
+    ("py", 'getopt.getopt(argv, "d", ["dim", "wicks="])', "--dim --wicks"),
+    ("py", 'define("port", default=80, help="x")', "--port=80"),
+    ("py", 'parser.addini("oil_policy", help="What to burn", default="all")', 'oil_policy="all"'),
+    ("py", 'class Dim(Setting):\n  cli = ["-d", "--dim"]\n  default = 2', "--dim=2"),
+    ("py", "class S(BaseSettings):\n  oil_level: int = 2\n  _seen: int = 0", "oil_level=2"),
+    ("py", "@dataclass\nclass LampConfig:\n  oil_level: int = 2", "oil_level=2"),
+    ("go", 'var n = flag.Int("wicks", 3, "x")', "--wicks=3"),
+    ("go", 'func f() { c.Flags().BoolVarP(&o.Dim, "dim", "d", true, "x") }', "--dim=true"),
+    ("go", 'const w = "wicks"\nfunc f() { fs.IntP(w, "w", 3, "x") }', "--wicks=3"),
+    ("go", 'func f() { fs.Var(&level, "level", "x") }', "--level"),
+    ("go", 'var f = a.Flag("lamp.file", "x").Default("l.yml").String()', '--lamp.file="l.yml"'),
+    ("go", 'var f = &cli.IntFlag{Name: "wicks, w", Value: 3}', "--wicks=3"),
+    ("go", 'var f = &cli.BoolFlag{Name: "dim", Aliases: []string{"d", "faint"}}', "--dim --faint"),
+    ("go", 'type O struct { W int `short:"w" long:"wicks" default:"3"` }', '--wicks="3"'),
+    ("go", 'type O struct { MaxGlow int `help:"x"`\n Path string `arg:"" help:""` }', "--max-glow"),
+    ("go", 'type O struct { W int `arg:"-w,--wicks" help:"x"` }', "--wicks"),
+    ("go", 'type Config struct { Oil int `yaml:"oil_level,omitempty"` }', "oil_level"),
+    ("rs", 'fn f() { Arg::new("w").long("wicks").default_value("3"); }', '--wicks="3"'),
+    ("rs", 'const W: &str = "wicks";\nfn f() { Arg::new(W).long(names::W); }', "--wicks"),
+    ("rs", 'fn f() { arg!(-w --wicks <N> "See --dim"); }', "--wicks"),
+    ("rs", "struct A { #[arg(short, long, default_value_t = 4)]\n/// x\nmax_glow: u8, b: u8 }",
+     "--max-glow=4"),
+    ("rs", 'struct A { #[clap(long = "dim", env = "LAMP_DIM")] d: bool }', "--dim LAMP_DIM"),
+    ("rs", "struct A { #[argh(switch)] dry_run: bool, #[argh(positional)] p: u8 }", "--dry-run"),
+    ("rs", 'impl Flag for Dim { fn name_long(&self) -> &str { "dim" } }', "--dim"),
+    ("rs", 'fn f() { o.optflag("d", "dim", "Dim it"); }', "--dim"),
+    ("rs", 'fn f() { match a { Short(\'d\') | Long("dim") => {} } }', "--dim"),
+    ("rs", 'fn f() { args.opt_value_from_str("--wicks"); }', "--wicks"),
+    ("rs", '#[derive(Deserialize)]\n#[serde(rename_all = "kebab-case")]\n'
+           "struct Config { oil_level: u8, #[serde(skip)] seen: u8 }", "oil-level"),
+    ("java", 'class A { @Option(names = {"-w", "--wicks"}, defaultValue = "3") int w; }',
+     '--wicks="3"'),
+    ("java", 'class A { @Parameter(names = "-dim", description = "x") boolean d = true; }',
+     "-dim=true"),
+    ("java", 'class A { @Option(name = "-d", aliases = "--dim", usage = "x") int d; }', "--dim"),
+    ("java", 'class A { void f() { p.accepts("wicks").withArg().defaultsTo(3); } }', "--wicks=3"),
+    ("java", 'class A { void f() { p.acceptsAll(asList("d", "dim"), "x"); } }', "--dim"),
+    ("java", 'class A { void f() { o.addOption(null, "dim", false, "x"); } }', "--dim"),
+    ("java", 'class A { void f() { p.addArgument("--wicks").setDefault(3); } }', "--wicks=3"),
+    ("js", "p.option('-w, --wicks <n>', 'How many', 3).option('--dim')", "--wicks=3 --dim"),
+    ("js", "p.addOption(new Option('--wicks <n>').default(3))", "--wicks=3"),
+    ("js", "y.option('wicks', {default: 3, alias: 'count'}).options({dim: {}})",
+     "--wicks=3 --count=3 --dim"),
+    ("js", "meow('', {flags: {maxGlow: {default: 2}}})", "--max-glow=2"),
+    ("js", "parseArgs({options: {dim: {type: 'boolean'}}})", "--dim"),
+    ("js", "minimist(argv, {boolean: ['dim']})", "--dim"),
+    ("ts", "const a = arg({'--wicks': Number, '-w': '--wicks'})", "--wicks"),
+    ("ts", "class C { static flags = {dim: Flags.boolean({default: true})} }", "--dim=true"),
+    ("ts", "defineCommand({args: {dim: {type: 'boolean'}, path: {type: 'positional'}}})", "--dim"),
+    ("ts", "class C { dim = Option.Boolean('-d,--dim', false) }", "--dim"),
+]  # fmt: skip
+
+SHAPES = [
+    ("c", 'int main() { if (!strcmp(argv[1], "--dim") || takes(&a, "--wicks=")) {} }',
+     "--dim --wicks"),
+    ("c", 'void f() { if (is_option(\'d\', "dim")) {} }', "--dim"),
+    ("c", 'struct knob opts[] = {{D, \'d\', "dim"}, {W, \'w\', "wicks"}, {G, 0, "glow"}};',
+     "--dim --wicks --glow"),
+    ("c", 'struct k t[] = {{"--dim", "Dim it"}, {"-w, --wicks <n>", "How many"}, {0}};',
+     "--dim --wicks"),
+    ("c", '#define USAGE "  -d, --dim    Dim it\\n" \\\n "  --wicks=N    How many\\n" \\\n'
+          ' "  --[no-]glow  Let it glow\\n"\n', "--dim --wicks --glow --no-glow"),
+    ("go", 'func main() { switch a { case "-d", "--dim": } }', "--dim"),
+    ("rs", 'fn main() { match a { "-d" | "--dim" => {} } }', "--dim"),
+    ("py", 'if __name__ == "__main__":\n  if a in ("-d", "--dim"): ...', "--dim"),
+    ("py", 'toggle("--dim", default=False, help="x", inverse="--bright")',
+     "--dim=False --bright=False"),
+    ("py", '"""Options:\n  --dim  Dim it\n  --wicks=<n>  How many [default: 3]\n  --glow  Go\n"""',
+     "--dim --wicks=3 --glow"),
+    ("py", "SETTINGS = {"
+           + "".join(f'"oil_{n}": {{"type": int, "help": "x"}},' for n in "abc") + "}",
+     "oil_a oil_b oil_c"),
+    ("java", 'class A { static final String D = "--dim";\n'
+             "void main() { if (D.equals(a)) {} } }", "--dim"),
+    ("java", 'class A { void main() { switch (a) { case "-dim": case "-glow": case "-wicks": } } }',
+     "-dim -glow -wicks"),
+    ("java", 'enum O { D("--dim", "Dim it"), G("--glow", "Let it"), W("--wicks", "How many") }',
+     "--dim --glow --wicks"),
+    ("js", "const t = {dim: {alias: 'd', type: 'boolean', describe: 'x'},\n"
+           "glow: {alias: 'g', type: 'boolean', describe: 'x'},\n"
+           "wicks: {type: 'number', describe: 'x'}}",
+     "--dim --glow --wicks"),
+]  # fmt: skip
+
+NOT_OPTIONS = [
+    ("c", 'void f() { run("git", "--no-pager", "-p"); die("--dim", "is not known"); }'),
+    ("c", 'struct e t[] = {{"tab", \'t\'}, {"newline", \'n\'}, {"return", \'r\'}};'),
+    ("c", 'void f() { if (strstr(output, "--enable-gas")) {} if (!strcmp(a, "--relative")) {} }'),
+    ("py", 'call(["git", "commit", "-m", "Light the lamp", "--amend"])'),
+    ("py", 'cmd += self._option("--continue-at", "resume")\ncmd.append("--quiet")'),
+    ("py", 'print("Try again with\\n  --force   to go on")'),
+    ("py", "@dataclass\nclass Flame:\n  height: int = 2"),
+    ("go", 'func f() { exec.Command("git", "--git-dir", dir); slog.String("a", b) }'),
+    ("go", 'type Reply struct { Oil int `yaml:"oil"` }'),
+    ("rs", 'fn f() { Command::new("git").arg("--quiet").args(["-n", "--oneline"]); }'),
+    ("rs", '#[cfg(test)]\nmod tests { fn f() { Arg::new("a").long("sample"); } }'),
+    ("rs", "struct Config { oil_level: u8 }"),
+    ("java", 'class A { void f() { command.add("--add-opens"); } }'),
+    ("js", "style.setProperty('--glow', 'a b'); const s = {'--dim': 'red'}"),
+    ("js", "css`\n  --a-b:  red;\n  --c-d:  blue;\n  --e-f:  green;\n`"),
+    ("js", "f({unicode: flags.includes('u')})"),
+    ("ts", "interface DrawOptions { /** a */ a1?: 1; /** b */ b1?: 1; /** c */ c1?: 1 }"),
+]  # fmt: skip
+
+
+def defined(files):
+    parsed = {
+        path: find_options(grammar, Parser(grammar).parse(text.encode()).root_node)
+        for path, text in files.items()
+        if (grammar := GRAMMARS.get(path.rpartition(".")[2]))
+    }
+    tables = option_tables(parsed)
+    texts = text_options(pl.DataFrame({"path": list(files), "text": list(files.values())}))
+    sites = PlacedSites.of(tables[OptionSites].rename({"key": "path"}))
+    fields = PlacedFields.of(tables[SettingFields].rename({"key": "path"}))
+    found = confirm_sites(pl.concat([sites, PlacedSites.of(texts)]))
+    rows = pl.concat([found, nested_keys(fields, "lamp")]).sort("default")
+    defaults = dict(rows.select("name", "default").rows())
+    return {name + (f"={default}" if default else "") for name, default in defaults.items()}
+
+
+@pytest.mark.parametrize(("ending", "text", "options"), LIBRARIES + SHAPES)
+def test_options(ending, text, options):
+    assert defined({f"lamp.{ending}": text}) == set(options.split())
+
+
+@pytest.mark.parametrize(("ending", "text"), NOT_OPTIONS)
+def test_what_only_looks_like_an_option(ending, text):
+    assert defined({f"lamp.{ending}": text}) == set()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'row t[] = {{"max-glow", 1}, {"oil-level", 2}, {"wick-size", 3}};',
+        'void f() { a = pref("max-glow"); b = pref("oil-level"); c = pref("wick-size"); }',
+        "OPTION(lamp_t, max_glow);\nOPTION(lamp_t, oil_level_);\nOPTION(lamp_t, wick_size);",
+    ],
+)
+def test_the_manual_tells_a_table_of_options_from_one_of_data(table):
+    assert defined({"lamp.c": table}) == set()
+    manual = r".B \-\-max\-glow, \-\-oil\-level, \-\-wick\-size, \-\-gone"
+    found = defined({"lamp.c": table, "lamp.1": manual})
+    assert found == {"--max-glow", "--oil-level", "--wick-size"}
+
+
+def test_a_row_that_is_true_by_default_is_typed_with_no():
+    rows = (f"{key}: {{type: 'boolean', help: 'x', default: true}}" for key in ("aB", "cD", "eF"))
+    files = {"a.js": f"t = {{{', '.join(rows)}}}", "README.md": "--a-b --c-d --e-f --no-e-f"}
+    assert defined(files) == {"--a-b=true", "--c-d=true", "--e-f=true", "--no-e-f"}
+
+
+def test_a_name_from_another_files_constant():
+    files = {"a.go": 'const Wicks = "wicks"', "b.go": 'func f() { fs.Int(names.Wicks, 3, "x") }'}
+    assert defined(files) == {"--wicks=3"}
+
+
+def test_nested_types_give_dotted_keys():
+    files = {
+        "config.ts": "interface UserConfig { root?: string; wick?: WickOptions | false\n"
+        "/** @internal */\nseen?: 1; log?: { level?: 1 } }",
+        "wick.ts": "interface WickOptions extends BaseOptions { inner?: WickOptions }\n"
+        "interface BaseOptions {\n/** @default 5 */\nsize?: number }",
+    }
+    assert defined(files) == {"root", "wick", "wick.inner", "wick.size=5", "log", "log.level"}
+
+
+def test_a_json_schema_gives_dotted_keys():
+    wick = {"properties": {"size": {"default": 5}, "inner": {"$ref": "#/$defs/wick"}}}
+    schema = {"properties": {"wick": {"$ref": "#/$defs/wick"}}, "$defs": {"wick": wick}}
+    files = {"src/config.schema.json": json.dumps(schema), "settings.schema.json": "{"}
+    assert defined(files) == {"wick", "wick.size=5", "wick.inner"}
+    assert defined({"api/reply.schema.json": json.dumps(schema)}) == set()
+
+
+def test_a_help_file_among_the_sources_defines_and_a_page_of_the_manual_does_not():
+    usage = "--dim  Dim it\n--glow  Glow\n-w, --wicks <n>  How many\n"
+    assert defined({"cli/help.md": usage}) == {"--dim", "--glow", "--wicks"}
+    assert defined({"docs/usage.md": usage}) == set()
+
+
+@given(st.sampled_from(LIBRARIES + SHAPES), st.text(max_size=8), st.integers(0, 90))
+def test_damaged_code_gives_well_formed_names(case, noise, cut):
+    ending, text, _ = case
+    grammar = GRAMMARS[ending]
+    root = Parser(grammar).parse((text[:cut] + noise + text[cut + 3 :]).encode()).root_node
+    assert all(site.name.split() == [site.name] for site in find_options(grammar, root).sites)
