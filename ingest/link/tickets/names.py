@@ -19,6 +19,7 @@ from .pages import TRACKER, ticket_pages
 __all__ = ["TicketMentions", "link_tickets", "resolve_tickets"]
 
 YEAR = 365 * 86400
+MIN_TICKETS_OF_A_KEY = 10  # with fewer, `X86-64` or `H2-11` may be anything
 
 _IS_BARE = col("name").str.contains(r"^[#!]")
 _PROJECT = col("name").str.extract(r"^(.+)[#!]\d+$").str.to_lowercase()
@@ -40,9 +41,7 @@ def resolve_tickets(
 ) -> TicketMentions:
     """`#12` is its own repository's; `owner/repo#12` may be that of one here."""
     mentions, name = entities.filter(kind=EntityKind.TICKET), col("name")
-    # A key in lower case is a ticket where the same tracker is written properly too.
-    trackers = mentions.filter("sure", ~name.str.contains("#")).select(TRACKER.unique())
-    mentions = mentions.filter(col("sure") | TRACKER.is_in(trackers.to_series().implode()))
+    mentions = mentions.filter(col("sure") | TRACKER.is_in(_trackers(mentions).implode()))
 
     paths = {source.id: source.url.split("/", 3)[3].lower() for source in sources if source.url}
     mentions = mentions.with_columns(path=_looked_up(col("repository"), paths))
@@ -65,6 +64,14 @@ def resolve_tickets(
         label=pl.when(col("home").is_not_null()).then(short).otherwise(name),
     )
     return TicketMentions.of(mentions)
+
+
+def _trackers(mentions: pl.DataFrame) -> pl.Series:
+    """The keys that are written properly somewhere, and those like `B2` that have many numbers."""
+    keys = mentions.filter(~col("name").str.contains("#")).group_by(tracker=TRACKER)
+    keys = keys.agg(col("sure").any(), tickets=col("name").n_unique())
+    numerous = col("tracker").str.contains(r"^[A-Z]\d") & (col("tickets") >= MIN_TICKETS_OF_A_KEY)
+    return keys.filter(col("sure") | numerous)["tracker"]
 
 
 def _looked_up(key: pl.Expr, values: dict[str, str]) -> pl.Expr:

@@ -14,7 +14,7 @@ from .forges import Forges
 __all__ = ["NUMBER", "TRACKER", "ticket_pages"]
 
 NUMBER = col("name").str.extract(r"(\d+)$")
-TRACKER = col("name").str.replace("^AB#", "AB-").str.extract(r"^(.*?)-?[\d-]+$")
+TRACKER = col("name").str.replace("^AB#", "AB-").str.extract(r"^(.*?)(?:-[\d-]+|\d+)$")
 
 _STEM = col("name").str.replace(r"\d+$", "")
 _IS_URL = col("value").str.contains(r"^https?://")
@@ -34,6 +34,7 @@ def ticket_pages(
     )
     tickets = tickets.with_columns(stem=_STEM, request=among("id", _requests(mentions, commits)))
     tickets = tickets.join(_usual_templates(mentions), on=["home", "stem"], how="left")
+    forges = forges | dict.fromkeys(_mirrors(tickets, forges), Forge())
     places = tickets.select("name", "home", "repository", "request").iter_rows()
     on_forge = [
         _page(forges.get(home or repository, Forge()), name, request)
@@ -47,6 +48,13 @@ def ticket_pages(
     exact = pl.when(col("name").str.contains("[#!]")).then("given")
     url = pl.coalesce(_filled(configured), own, exact, _filled(col("usual")), "given", "on_forge")
     return tickets.select("id", "name", url=url)
+
+
+def _mirrors(tickets: pl.DataFrame, forges: Forges) -> list[str]:
+    """Repositories on GitHub most of whose numbers are merge requests, which it does not have."""
+    shares = tickets.group_by("home").agg(col("name").str.starts_with("!").mean())
+    homes = shares.filter(col("name") > 0.5)["home"]
+    return [home for home in homes if forges.get(home, Forge()).kind == ForgeKind.GITHUB]
 
 
 def _requests(mentions: pl.DataFrame, commits: GroupedCommits) -> pl.Series:

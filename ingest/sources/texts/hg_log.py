@@ -20,6 +20,7 @@ HEADER = re.compile(rf"^({DRAWING})changeset:{NUMBERS}", re.M)
 SIGN = re.compile(rf"^{DRAWING}changeset:{NUMBERS}|\A[^\s:]{{1,30}} ?:{NUMBERS}", re.M)
 FIELD = re.compile(r"([a-z]+[+-]?): +(.*)\n")
 STATUS_ROWS = re.compile(r"files:\n((?:[AMR ] .+\n)*)")
+STATUS_ROWS_BELOW = re.compile(r"\n\nfiles:\n((?:[AMR ] .+(?:\n|\Z))*+)(?=\s*\Z|\n?diff -|\n? \S)")
 DESCRIPTION = re.compile(r"description:\n")
 # hg leaves two empty lines between a description and its files.
 FILES = re.compile(r"\n\n\n(?= .+\| +(?:\d+|Bin)|diff -)")
@@ -103,6 +104,9 @@ def _changeset(header: re.Match[str], text: str) -> _Changeset:
     if description := DESCRIPTION.match(text, place):
         message, *tails = FILES.split(text[description.end() :], maxsplit=1)
         tail = "".join(tails)
+        if listed := STATUS_ROWS_BELOW.search(message):
+            message, tail = message[: listed.start()], message[listed.end() :] + tail
+            rows = listed[1].splitlines()
     record = Record(
         message,
         sha=header[3],

@@ -25,10 +25,11 @@ ESCAPE = re.compile(r"\{U\+([0-9A-F]{4,5})\}")
 def read(text: str) -> Log:
     """A header counts its message's lines, so nothing in a message can pass for a header."""
     lines = ESCAPE.sub(lambda code: chr(int(code[1], 16)), text).split("\n")
-    log = log_of("svn log", capped(_revisions(lines)))
-    for record in log.records:
-        if record.edits and record.diff:
-            _attach_hunks(record)
+    revisions = list(capped(_revisions(lines)))
+    log = log_of("svn log", revisions)
+    for revision in revisions:
+        if revision.paths and revision.record.diff:
+            _attach_hunks(revision.record)
     return log
 
 

@@ -50,7 +50,7 @@ def actions(text, *kinds):
         ("color: #123 is fixed", ["#123"]),
         ("Add ML-KEM-768, SHAKE-256, RS-232 and WCAG-21", []),
         ("Bump\n<details>\n<summary>Commits</summary>\nFix #8, LIB-12</details> #5", ["#5"]),
-        ("Bump (#4)\n<details>\n<summary>far/lib (lib)</summary>\n\n- Fix #8", ["#4"]),
+        ("Bump (#4)\n<details>\n<summary>far/lib\n(lib)</summary>\n\n- Fix #8", ["#4"]),
         ("Update lib\n\nUpstream changes:\n\n - Fix #8\n - LIB-12\n\nFixes #5", ["#5"]),
         ("Sync wick.cpp#12 for test #3 and CL#1234567", []),
     ],

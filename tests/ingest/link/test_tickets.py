@@ -106,3 +106,16 @@ def test_a_branch_names_a_known_tracker_in_any_way(repo, build):
     repo.commit("Merge pull request #1 from oil99/trim_oil-16")
     repo.commit("Feature/oil 17 trim")
     assert set(urls(build(repo))) == {"#1", *(f"OIL-{n}" for n in (10, 11, 12, 13, 16, 17))}
+
+
+def test_a_key_with_a_digit_needs_many_numbers(repo, build):
+    repo.commit("Merge branch 'story/b2-100_trim'\n\nOn H2-11")
+    repo.commit("Trim " + ", ".join(f"B2-{n}" for n in range(101, 110)))
+    assert set(urls(build(repo))) == {f"B2-{n}" for n in range(100, 110)}
+
+
+def test_a_mirror_has_no_pages_for_tickets(repo, build):
+    repo.git("remote", "add", "origin", "https://github.com/mirrors/lamp")
+    repo.commit("Trim\n\nCloses #3\n\nSee merge request acme/lamp!4")
+    repo.commit("Dim\n\nSee merge request acme/lamp!5")
+    assert urls(build(repo)) == dict.fromkeys(["#3", "!4", "!5"])

@@ -226,3 +226,9 @@ def test_perforce_jobs_are_fixed_tickets(build, tmp_path):
 def test_refusals(text, cause):
     with pytest.raises(CommitkgError, match=cause):
         read(text)
+
+
+def test_hg_status_rows_may_follow_the_description():
+    rows = ["files:", "M Makefile", "A src/new.c", "  src/old.c", "R src/old.c"]
+    text = read(changeset(0, A, "description:", "Move it", "", *rows))
+    assert (text.commits["message"].item(), files(text)) == ("Move it", [MOVED])
