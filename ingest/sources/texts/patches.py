@@ -31,14 +31,21 @@ def read_patch(text: str) -> Patch:
     text = _without_margin(as_printed(text.replace("\r\n", "\n")))
     records = [record for record in _records(text) if record.diff]
     if not records:
-        return Patch(as_git_diff(text), is_git_diff(text))
+        return Patch(_restored(text), is_git_diff(text))
     name, address = records[-1].author
     return Patch(
-        "\n".join(as_git_diff(record.diff) for record in records),
+        "\n".join(_restored(record.diff) for record in records),
         is_git_diff(text),
         tuple(record.sha for record in reversed(records) if record.sha),
         f"{name} <{address}>" if name and address else name or address,
         "\n\n".join(record.message.strip() for record in records).strip() or None,
+    )
+
+
+def _restored(diff: str) -> str:
+    """As git prints it, with the space that editors take from an empty line of context."""
+    return re.sub(
+        r"(?<=\n)(?<!\n\n)\n++(?=[-+ ])", lambda empty: " \n" * len(empty[0]), as_git_diff(diff)
     )
 
 

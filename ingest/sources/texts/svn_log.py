@@ -17,7 +17,7 @@ SIGN = re.compile(
     re.M,
 )
 RULE = re.compile(r"-{60,}")
-ROW = re.compile(r" *([AMDR]) /(.*?)(?: \(\S{1,20} /(.*):\d+\))?")
+ROW = re.compile(r" *([AMDR]) /(.*?)(?: ?\([^/()]{0,20}/(.*):\d+[^/()]{0,20}\))?")
 # In an ASCII locale, svn writes other characters as {U+00E9}.
 ESCAPE = re.compile(r"\{U\+([0-9A-F]{4,5})\}")
 
@@ -64,7 +64,7 @@ def _end_of_paths(lines: list[str], place: int) -> int:
     """Where the heading, the rows and the `Merged via` line under a header end."""
     while place < len(lines):
         line, following = lines[place], "".join(lines[place + 1 : place + 2])
-        is_heading = line.endswith((":", "\uff1a")) and ROW.fullmatch(following)
+        is_heading = line.rstrip().endswith((":", "\uff1a")) and ROW.fullmatch(following)
         if not (is_heading or ROW.fullmatch(line) or re.fullmatch(r".*: r\d+(?:, r\d+)*", line)):
             break
         place += 1

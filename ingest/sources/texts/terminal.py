@@ -24,7 +24,7 @@ def as_printed(text: str) -> str:
 
 def _pasted(line: str) -> bool:
     """No-break spaces that indent a line or outnumber its spaces were not typed by its author."""
-    return "\xa0" in line[:2] or line.count("\xa0") >= line.count(" ")
+    return "\xa0" in line[:2] or line.count("\xa0") >= line.strip(" ").count(" ")
 
 
 def _is_padded(text: str) -> bool:

@@ -232,3 +232,9 @@ def test_hg_status_rows_may_follow_the_description():
     rows = ["files:", "M Makefile", "A src/new.c", "  src/old.c", "R src/old.c"]
     text = read(changeset(0, A, "description:", "Move it", "", *rows))
     assert (text.commits["message"].item(), files(text)) == ("Move it", [MOVED])
+
+
+@pytest.mark.parametrize("copied", ["(from /a.c:1)", "(/a.c:1 から)"])
+def test_svn_words_a_copy_in_each_language(copied):
+    text = read(revision(2, "Move", f"A /b.c {copied}", "D /a.c").replace("Pfade:", "Pfade: "))
+    assert files(text) == [[("R", "b.c", "a.c")]]
