@@ -36,8 +36,11 @@ def changed_lines(repository: str, *revisions: str) -> dict[str, set[str]]:
 def measure(repository: str, kg: KnowledgeGraph, branch: str) -> Counter[str]:
     ref = f"origin/{branch}"
     landings = changed_lines(repository, "--first-parent", f"{ref}..HEAD")
-    ports = changed_lines(repository, "--no-merges", f"HEAD..{ref}")
-    messages = git(repository, "log", "--format=%B", f"HEAD..{ref}")
+    # The main line may have merged the branch since, ports and all.
+    since_fork = f"{list(landings)[-1]}^..{ref}"
+    ports = changed_lines(repository, "--no-merges", since_fork)
+    merges = set(git(repository, "rev-list", "--merges", f"{ref}..HEAD").split())
+    messages = git(repository, "log", "--format=%B", since_fork)
     named = set(re.findall(r"cherry picked from commit (\w{40})", messages))
     gap = kg.comparison(branch, git(repository, "rev-parse", "HEAD").strip())
     missing = {*gap.commits["sha"], *gap.cancelled["sha"]} - set(gap.reverted_ports["sha"])
@@ -48,10 +51,13 @@ def measure(repository: str, kg: KnowledgeGraph, branch: str) -> Counter[str]:
         backported = landing in named or any(
             len(lines & other) > 0.8 * max(len(lines), len(other))
             for other in ports.values()
-            if len(other) > 0.8 * len(lines)
+            if 0.8 * len(lines) < len(other) < len(lines) / 0.8
         )
-        brought = git(repository, "rev-list", "--no-merges", f"{landing}^..{landing}").split()
-        if backported:
+        brought = [landing]
+        if landing in merges:
+            span = (f"{landing}^..{landing}", f"^{ref}")
+            brought = git(repository, "rev-list", "--no-merges", *span).split()
+        if backported and brought:
             counts["backported"] += 1
             if missing.isdisjoint(brought):
                 counts["found"] += 1
@@ -60,7 +66,7 @@ def measure(repository: str, kg: KnowledgeGraph, branch: str) -> Counter[str]:
         for sha in twins.keys() & brought:
             counts["commits ported"] += 1
             if named.isdisjoint([sha, landing]) and twins[sha] in ports:
-                own = changed_lines(repository, "-1", sha)[sha]
+                own = lines if sha == landing else changed_lines(repository, "-1", sha)[sha]
                 if not any(_share(each, ports[twins[sha]]) >= 1 / 3 for each in (lines, own)):
                     counts["doubtful"] += 1
                     print(f"  doubtful {sha[:10]} as {twins[sha][:10]}")
@@ -75,7 +81,7 @@ def main(repository: str, graph: str, *branches: str) -> None:
     kg, total = KnowledgeGraph.open(graph), Counter[str]()
     for branch in branches:
         counts = measure(repository, kg, branch)
-        print(branch, dict(counts))
+        print(branch, dict(counts), flush=True)
         total += counts
     print("all", dict(total))
 
