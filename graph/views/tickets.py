@@ -78,9 +78,10 @@ def ticket_work(snapshot: Snapshot, name: str) -> TicketWork:
     changes = outcomes(snapshot, commits.filter(~among("change", whole_ports)))
     undoing = inner.filter(relation=Relation.REVERTS)
     efforts = Outcomes.of(changes.filter(~among("change", undoing["change"])))
-    # A revert of work that never shipped ships nothing.
+    # A revert of work that never shipped ships nothing, unless it brings other work back.
     unshipped = commits.join(changes.filter(col("shipped").is_null()), on="change", how="semi")
     void = among("change", undoing.filter(among("target", unshipped["id"]))["change"])
+    void &= ~among("change", inner.filter(relation=Relation.RELANDS)["change"])
     changes = changes.with_columns(pl.when(~void).then(col("shipped", "shipped_as")))
     trimmed = links.filter(
         among("target", efforts["id"]),

@@ -37,6 +37,18 @@ def test_a_fix_that_a_release_has_and_the_main_line_reverted(repo, build):
     assert "Also shipped" not in story
 
 
+def test_a_revert_that_brings_the_work_back_ships(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    fix = repo.commit("KIT-51 - Guard the wick", FIXED)
+    undo = repo.commit(f"KIT-51 - Undo\n\nThis reverts commit {fix}.", {"a.c": prose("a")})
+    repo.commit(f"KIT-51 - Redo\n\nThis reverts commit {undo}.", FIXED)
+    repo.git("tag", "v1.0")
+    kg, shipped = build(repo), ["v1.0", None, "v1.0"]
+    assert facts(kg, "KIT-51")["Outcome"] == "reverted and re-landed; released"
+    assert kg.show("KIT-51").tables()["changes"]["shipped"].to_list() == shipped
+    assert [row["shipped"] for row in kg.query("ticket-commits", {"ticket": "KIT-51"})] == shipped
+
+
 def test_the_earliest_release_leads_and_release_branches_follow(repo, build):
     start = repo.commit("Start", {"a.c": prose("a")})
     fix = repo.commit("KIT-51 - Guard the wick", FIXED)

@@ -59,6 +59,12 @@ def test_ways_to_name_an_original(line):
     assert [e.name for e in found if e.action == "cherry-picks"] == [SHA]
 
 
+def test_a_bots_prefix_names_its_original():
+    found = extract("[PR #12/0a1b2c3d backport][3.9] Trim it (#40)")
+    assert [e.name for e in found if e.action == "cherry-picks"] == ["0a1b2c3d"]
+    assert [e.name for e in found if e.kind == "ticket"] == ["#12", "#40"]
+
+
 @pytest.mark.parametrize(
     "line",
     [
