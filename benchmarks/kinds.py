@@ -18,7 +18,7 @@ from commitkg.ingest.link.kinds.requests import Brought, judge_with_requests, re
 from commitkg.ingest.link.kinds.titles import Texts
 
 # The labels are read here by patterns of their own, not by the rules that are measured.
-TYPE = r"(?m)^(?:\* )?(\w+)(?:\(([^)]*)\))?!?: *"
+TYPE = r"(?m)^(?:\* )?(\w+)(\([^)]*\))?!?:"
 TYPES = {
     "fix": "fix", "feat": "feature", "perf": "performance", "refactor": "refactor",
     "style": "refactor", "docs": "docs", "test": "test", "build": "build", "ci": "build",
@@ -50,6 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", choices=["types", "fragments"])
     parser.add_argument("graph", type=Path)
+    parser.add_argument("--keep-scopes", action="store_true", help="strike only the type")
     arguments = parser.parse_args()
     kg = KnowledgeGraph.open(arguments.graph)
     commits = kg.table("commits").join(kg.table("messages"), left_on="id", right_on="commit")
@@ -59,7 +60,9 @@ def main() -> None:
         typed = col("title").str.extract(TYPE).replace_strict(TYPES, default=None)
         bump = col("title").str.contains(r"^\w+\(deps(?:-dev)?\)")
         commits = commits.with_columns(
-            col("title", "message").str.replace_all(TYPE, ""),
+            col("title", "message")
+            .str.replace_all(TYPE, "$2" if arguments.keep_scopes else "")
+            .str.strip_chars(),
             truth=pl.when(bump).then(pl.lit("dependency")).otherwise(typed),
         )
         score(commits, touches)

@@ -13,7 +13,7 @@ from polars import Float32, Int32, String, col
 from ....graph.model import CommitKind
 from ....graph.table import Table
 
-__all__ = ["Features", "Guesses", "features", "guess_kinds"]
+__all__ = ["BODY_LENGTH", "Features", "Guesses", "features", "guess_kinds"]
 
 BODY_LENGTH = 400  # characters
 BODY_WEIGHT = 0.3  # of a word of the body, against one of the title

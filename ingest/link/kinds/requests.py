@@ -7,6 +7,7 @@ from ....graph.ancestry import Ancestry
 from ....graph.model import CommitKind
 from ....graph.schema import Touches
 from ....graph.table import Table, among
+from .guesses import BODY_LENGTH
 from .rules import kind_of_type, pattern
 from .titles import Texts
 from .verdicts import GUESSED, SHOWN, STATED, Verdicts, judge
@@ -47,6 +48,7 @@ def judge_with_requests(texts: Texts, touches: Touches, brought: Brought) -> Ver
         col("status").min(),  # added, if any commit adds it
         pl.when(col("added").count() > 0).then(col("added", "deleted").sum()),
     )
+    texts = _with_commits_messages(texts, brought)
     verdicts = judge(texts, Touches.of(pl.concat([touches, together], how="diagonal")))
     requests = _with_branch_names(verdicts.filter(among("seq", brought["request"])), texts)
     rows = verdicts.join(brought, on="seq", how="left", maintain_order="left").join(
@@ -71,6 +73,19 @@ def judge_with_requests(texts: Texts, touches: Touches, brought: Brought) -> Ver
             upgrade_note=pl.when(breaks).then("upgrade_note_all").otherwise("upgrade_note"),
         )
     )
+
+
+def _with_commits_messages(texts: Texts, brought: Brought) -> Texts:
+    """A request's message goes on with those of its commits, as the message of a squash does."""
+    own = texts.join(brought, on="seq", maintain_order="left").group_by(seq="request")
+    rows = texts.join(
+        own.agg(listed=col("message").str.head(BODY_LENGTH).str.join("\n\n")),
+        on="seq",
+        how="left",
+        maintain_order="left",
+    )
+    message = pl.concat_str("message", "listed", separator="\n\n", ignore_nulls=True)
+    return Texts.of(rows.with_columns(message=message))
 
 
 def _with_branch_names(requests: pl.DataFrame, texts: Texts) -> pl.DataFrame:

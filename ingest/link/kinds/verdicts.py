@@ -104,7 +104,7 @@ def _shown() -> pl.Expr:
     specific = worded.is_in([str(CommitKind.PERFORMANCE), str(CommitKind.REFACTOR)])
     return (
         pl.when(_only(Sort.DOCUMENT)).then(pl.lit(CommitKind.DOCS))
-        .when(_only(Sort.TEST)).then(pl.lit(CommitKind.TEST))
+        .when(_only(Sort.TEST, Sort.EXAMPLE) & _has(Sort.TEST)).then(pl.lit(CommitKind.TEST))
         .when(_only(Sort.TOOLING)).then(pl.lit(CommitKind.BUILD))
         .when(own_version).then(pl.lit(CommitKind.VERSION_BUMP))
         .when(minor & ~specific.fill_null(False)).then(pl.lit(CommitKind.CHORE))
