@@ -7,7 +7,7 @@ import polars as pl
 from polars import col
 
 from ..errors import CommitkgError
-from ..model import ChangeKey, Kind, Relation
+from ..model import ChangeKey, Evidence, Kind, Relation
 from ..presence import inclusions
 from ..schema import Commits, Links, Packages, Refs
 from ..snapshot import Snapshot
@@ -51,6 +51,7 @@ class Comparison:
     claims: SymbolChanges  # made by messages, and not seen in code
     package: str | None  # the name of the one package of a monorepo that it keeps to
     other_packages: int  # how many commits of `new` alone are left out for that
+    breaking_elsewhere: Commits  # those of them that their authors mark as breaking
     paths: tuple[str, ...]  # it keeps to commits that change any of these,
     kinds: tuple[str, ...]  # and are of any of these kinds
 
@@ -85,6 +86,7 @@ def comparison(
     relanded = col("seq").replace_strict(presence.relanded, default=0, return_dtype=pl.Int64)
     commits = commits.with_columns(change_live=(col("live") | relanded).bitwise_or().over("change"))
     git_lists = commits.filter(held=_NEW).height
+    marked = commits.filter(_only_in(_NEW), col("breaking_evidence") != Evidence.CODE, wanted)
     package = package_of_refs(snapshot, [old_id, new_id])
     if package:
         own = among("change", changes_of(snapshot, package))
@@ -115,6 +117,7 @@ def comparison(
         claims=claims,
         package=package and row_of(snapshot, Packages, package)["name"],
         other_packages=other_packages,
+        breaking_elsewhere=Commits.of(marked.filter(~among("id", ahead["id"]))),
         paths=tuple(paths),
         kinds=kinds,
     )

@@ -67,6 +67,7 @@ class ReleaseNotes:
     date: date | None  # of `new`, if it is a release
     url: str | None  # the forge's page that compares the two
     entries: tuple[Entry, ...]  # oldest first, chores included
+    breaking_elsewhere: tuple[Entry, ...]  # in the other packages of a monorepo
     symbols: SymbolChanges
     contributors: tuple[Contributor, ...]  # authors and co-authors by name, without bots
     paths: tuple[str, ...]  # that they are narrowed to
@@ -82,6 +83,7 @@ def release_notes(snapshot: Snapshot, gap: Comparison) -> ReleaseNotes:
         date=release.dt.date().item() if len(release) else None,
         url=forge_of(snapshot, repository).comparison(gap.old, gap.new),
         entries=_entries(snapshot, gap.commits, repository),
+        breaking_elsewhere=_entries(snapshot, gap.breaking_elsewhere, repository),
         symbols=gap.symbols,
         contributors=_contributors(snapshot, gap, repository),
         paths=gap.paths,

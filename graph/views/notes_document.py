@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..document import Chapter, Document, Item, Line, Span, Style
 from ..model import CommitKind, Kind
 from ..snapshot import Snapshot
-from .notes import Entry, ReleaseNotes
+from .notes import Entry, Reference, ReleaseNotes
 from .symbol_changes import Difference
 from .wording import count, named
 
@@ -34,6 +35,7 @@ _COUNTED = {
     CommitKind.VERSION_BUMP: ("Versions", "version bump"),
 }
 _MOST_REFERENCES = 4  # tickets, and commits, on one line
+_MOST_TITLES = 4  # of one ticket's commits
 _MOST_NAMES = 30  # of new flags, and of new APIs
 _CODE = re.compile(r"(?<!`)(`{1,2})([^`]+)\1(?!`)")
 _DEPRECATES = re.compile(r"(?:^|\band )(?:soft[- ])?deprecate\b", re.IGNORECASE)
@@ -47,11 +49,12 @@ def word_notes(snapshot: Snapshot, notes: ReleaseNotes) -> Document:
 
     def chapter(heading: str) -> Chapter:
         entries = sorted(by_heading.get(heading, []), key=lambda e: (e.scope or "").lower())
-        return Chapter(heading, [_item(entry) for entry in entries])
+        return Chapter(heading, [_item(entry) for entry in _without_repeats(entries)])
 
     symbols = named(snapshot, notes.symbols, "symbol", "to").to_dicts()
     chapters = [
         chapter(_BREAKING),
+        Chapter("Breaking in other packages", list(map(_item, notes.breaking_elsewhere))),
         Chapter("Upgrading", [Item(line) for line in _upgrade_facts(symbols)]),
         chapter("Security"),
         chapter(_DEPRECATIONS),
@@ -78,6 +81,27 @@ def _heading(entry: Entry, asked_for: Sequence[str]) -> str | None:
     return _LISTED.get(entry.kind, _LISTED[None])
 
 
+def _without_repeats(entries: list[Entry]) -> list[Entry]:
+    """Entries that read the same, such as a bot's weekly update, share a line."""
+    lines: dict[object, Entry] = {}
+    for entry in entries:
+        key = (entry.scope, entry.title.replace("`", "").lower(), entry.further_titles)
+        first = lines.setdefault(key, entry)
+        if first is not entry:
+            lines[key] = replace(
+                first,
+                upgrade_notes=tuple(dict.fromkeys(first.upgrade_notes + entry.upgrade_notes)),
+                tickets=tuple(dict.fromkeys(first.tickets + entry.tickets)),
+                commits=_commits(first) + _commits(entry),
+                merge=None,
+            )
+    return list(lines.values())
+
+
+def _commits(entry: Entry) -> tuple[Reference, ...]:
+    return (entry.merge,) if entry.merge else entry.commits
+
+
 def _opening(notes: ReleaseNotes) -> Line:
     opening = "Changes" if notes.entries else "No changes"
     limits = f", in {', '.join(notes.paths)}" if notes.paths else ""
@@ -88,8 +112,11 @@ def _opening(notes: ReleaseNotes) -> Line:
 
 def _item(entry: Entry) -> Item:
     line = [Span(f"{entry.scope}:", Style.STRONG), Span(" ")] if entry.scope else []
-    line += _prose("; ".join(map(_capitalised, [entry.title, *entry.further_titles])))
-    commits = [entry.merge] if entry.merge else entry.commits
+    titles = [entry.title, *entry.further_titles]
+    line += _prose("; ".join(map(_capitalised, titles[:_MOST_TITLES])))
+    if len(titles) > _MOST_TITLES:
+        line.append(Span(f"; and {len(titles) - _MOST_TITLES} more"))
+    commits = _commits(entry)
     references = [*entry.tickets[:_MOST_REFERENCES], *commits[:_MOST_REFERENCES]]
     line += [Span(" ("), *_listed(Span(r.name, url=r.url) for r in references)]
     if more := len(entry.tickets) + len(commits) - len(references):
@@ -99,7 +126,7 @@ def _item(entry: Entry) -> Item:
 
 def _capitalised(title: str) -> str:
     """A first word that may be a name in code stays as it is."""
-    return title[0].upper() + title[1:] if re.match(r"[a-z]+ ", title) else title
+    return title[0].upper() + title[1:] if re.match(r"[a-z']+ ", title) else title
 
 
 def _prose(text: str) -> Line:

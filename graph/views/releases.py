@@ -47,6 +47,7 @@ def word_comparison(snapshot: Snapshot, gap: Comparison) -> Report:
         facts(_summary(gap, files.height, tickets_of(snapshot, gap.commits).height)),
         filled(
             Section("Breaking changes", _breaking(snapshot, gap.commits)),
+            Section("Breaking in other packages", _breaking(snapshot, gap.breaking_elsewhere)),
             Section("Flags", symbols.filter(kind=Kind.FLAG).drop("kind")),
             Section("APIs", symbols.filter(kind=Kind.API).drop("kind", "before", "after")),
             Section("Changes, by ticket", _by_ticket(snapshot, gap.commits)),

@@ -55,7 +55,10 @@ def is_fragment(path: pl.Expr) -> pl.Expr:
 
 
 def footprints(touches: Touches) -> Footprints:
-    rows = touches.join(_sorted_paths(touches), on="path")
+    rows = touches.join(_sorted_paths(touches), on="path", maintain_order="left")
+    # Maintainers may rename 12.feature.rst to 12.breaking.rst before they release.
+    renamed = (col("breaking") & col("status").eq(Status.RENAMED)).any().over("file", "number")
+    rows = rows.with_columns(breaking=col("breaking") | (renamed & col("number").is_not_null()))
     code, test = col("sort") == Sort.CODE, col("sort") == Sort.TEST
     new, counted = col("status") == Status.ADDED, col("added").count() > 0
     kinds = col("fragment").filter(new).drop_nulls()
@@ -88,18 +91,19 @@ def footprints(touches: Touches) -> Footprints:
 
 
 def _sorted_paths(touches: Touches) -> pl.DataFrame:
-    """Each path with its `sort` or, for a fragment, its kind and whether it is `breaking`."""
+    """Each path with its `sort` or, for a fragment, its `number`, kind and `breaking`."""
     path, fragments = col("path"), rules()["fragments"]
     name = path.str.extract(pattern("fragments", "path")).str.to_lowercase()
     rows = touches.select(path.unique()).with_columns(name=pl.when(is_fragment(path)).then(name))
     types = [col("name").str.extract(place) for place in fragments["type"]]
     breaking = fragments["breaking"].split()
+    tooling = paths.is_tooling(path) | path.str.contains(pattern("files", "tooling"))
     sort = (
         pl.when(col("name").is_not_null()).then(None)
         .when(paths.is_foreign(path)).then(pl.lit(Sort.FOREIGN))
         .when(paths.is_test(path) | paths.is_benchmark(path)).then(pl.lit(Sort.TEST))
         .when(paths.is_generated(path)).then(pl.lit(Sort.GENERATED))
-        .when(paths.is_tooling(path) | path.str.starts_with(".")).then(pl.lit(Sort.TOOLING))
+        .when(tooling).then(pl.lit(Sort.TOOLING))
         .when(paths.is_document(path)).then(pl.lit(Sort.DOCUMENT))
         .when(paths.is_build(path)).then(pl.lit(Sort.BUILD))
         .when(paths.is_example(path)).then(pl.lit(Sort.EXAMPLE))
@@ -108,6 +112,7 @@ def _sorted_paths(touches: Touches) -> pl.DataFrame:
     return rows.select(
         "path",
         sort=sort,
+        number=col("name").str.extract(r"\d+", 0),
         fragment=pl.coalesce(kind_of_type(word, fragments["types"]) for word in types),
         breaking=pl.any_horizontal(word.is_in(breaking) for word in types).fill_null(False),
     )

@@ -44,7 +44,7 @@ def brought_by_requests(commits: pl.DataFrame, tips: list[int], ancestry: Ancest
 def judge_with_requests(texts: Texts, touches: Touches, brought: Brought) -> Verdicts:
     """A request is judged as if it were one commit. Its commits learn what it is surer of."""
     together = touches.join(brought, on="seq").with_columns(seq="request")
-    together = together.group_by("seq", "path").agg(
+    together = together.group_by("seq", "file", "path").agg(
         col("status").min(),  # added, if any commit adds it
         pl.when(col("added").count() > 0).then(col("added", "deleted").sum()),
     )

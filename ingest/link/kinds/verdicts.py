@@ -116,7 +116,10 @@ def _shown() -> pl.Expr:
 def _guessed() -> pl.Expr:
     hides_code = among("guess", _UNLISTED) & _has(Sort.CODE).fill_null(True)
     likely = col("probability") >= pl.when(hides_code).then(SURE).otherwise(LIKELY)
-    return pl.coalesce(pl.when(likely).then("guess"), _worded("hint"))
+    # Projects call much work on their code a chore that their users would want to hear of.
+    likely &= ~(hides_code & col("guess").eq(CommitKind.CHORE))
+    only_fragments = pl.when(col("sorts").list.len() == 0).then(pl.lit(CommitKind.DOCS))
+    return pl.coalesce(only_fragments, pl.when(likely).then("guess"), _worded("hint"))
 
 
 def _worded(name: str) -> pl.Expr:

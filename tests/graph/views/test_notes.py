@@ -101,6 +101,27 @@ def test_narrowing(lamp, limits, commits):
     assert bool(rows(gap, "Flags", "name")) == (limits == {"kinds": ["breaking"]})
 
 
+def test_another_packages_breaking_change_stands_apart(repo, build):
+    for step in range(4):
+        for name in ("lamp", "shade"):
+            manifest = f'{{"name": "{name}", "version": "1.{step}.0"}}'
+            repo.commit(f"feat!: {name} {step}", {f"packages/{name}/a.js": prose(name, step)})
+            repo.commit(f"release: {name}@1.{step}.0", {f"packages/{name}/package.json": manifest})
+            repo.git("tag", f"{name}@1.{step}.0")
+    notes = build(repo).release_notes("lamp@1.2.0", "lamp@1.3.0")
+    assert [entry.title for entry in notes.entries if entry.breaking] == ["lamp 3"]
+    assert [entry.title for entry in notes.breaking_elsewhere] == ["shade 2"]
+
+
+def test_entries_that_read_the_same_share_a_line(repo, build):
+    repo.commit("Start", {"list.md": prose("list")})
+    repo.git("tag", "v1.0.0")
+    for number in (1, 2):
+        repo.commit(f"docs: update the list (#{number})", {"list.md": prose("list", number)})
+    [line] = chapters(build(repo).compare("v1.0.0", "main"))["Documentation"]
+    assert line.startswith("- Update the list (\\#1, \\#2, ")
+
+
 def test_chores_are_listed_when_asked_for(lamp):
     assert "Chores" in chapters(lamp.compare("v1.0.0", "v2.0.0", kinds=["chore"]))
 

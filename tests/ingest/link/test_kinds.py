@@ -122,6 +122,15 @@ def test_commits_learn_from_their_pull_request(repo, build):
     assert values(kg, "?c ck:isBreaking true ; ck:subject ?x") == ["Fix what the review found"]
 
 
+def test_a_fragment_may_become_breaking_later(repo, build):
+    repo.commit("Refuse oil", {CODE: prose("wick"), "changelog/7.feature.rst": prose("note")})
+    repo.git("mv", "changelog/7.feature.rst", "changelog/7.breaking.rst")
+    repo.commit("Sort the notes")
+    kg = build(repo)
+    assert values(kg, "?c ck:isBreaking true ; ck:subject ?x") == ["Refuse oil"]
+    assert kinds(kg)["Sort the notes"] == "docs"
+
+
 def test_a_port_has_the_kind_of_its_change(repo, build):
     repo.commit("Start", {CODE: prose("wick")})
     repo.git("branch", "1.x")
