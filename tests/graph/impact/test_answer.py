@@ -87,7 +87,10 @@ def test_tests_tickets_and_trouble(shop):
     report = shop.impact(["src/cart.c"]).report(rows=0)
     assert rows(report, "Tests", "file")[0] == "tests/test_cart.c"
     assert {"SHOP-90", "SHOP-31", "SHOP-10"} <= set(rows(report, "Related tickets", "ticket"))
-    assert rows(report, "Reverts", "kind", "subject") == [("revert", 'Revert "Round the total"')]
+    first, *others = rows(report, "Reverts", "kind", "subject")
+    assert first == ("revert", 'Revert "Round the total"')
+    # The others are small edits of the cart that are guessed to be fixes.
+    assert all(kind == "fix" and subject.startswith("SHOP-") for kind, subject in others)
     assert rows(shop.impact(["src/log.c"]).report(), "Reverts", "kind") == ["fix"]
 
 
