@@ -1,6 +1,6 @@
 """Includes and calls by GCC. The argument is a build folder, which was made beforehand with
 
-    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON and the flags -O0 -fcallgraph-info -save-temps=obj -dI
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON and the flags -O0 -fcallgraph-info
 
 Only the compiled source files are judged, in the one configuration that was built. A call graph
 cannot show virtual calls, and adds the calls of constructors, destructors and operators that no
@@ -10,6 +10,7 @@ one wrote, so those functions are left out.
 import json
 import re
 import shlex
+import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,12 +28,8 @@ def truth(root: Path, build: str) -> Truth:
 
     files, imports = set(), set()
     for entry in json.loads((Path(build) / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
-        output = Path(entry["directory"], words[words.index("-o") + 1])
-        for expanded in filter(Path.exists, map(output.with_suffix, (".i", ".ii"))):
-            files.add(relative(entry["file"]))
-            included = _includes(expanded, Path(entry["file"]), words)
-            imports |= {(relative(entry["file"]), relative(header)) for header in included}
+        files.add(relative(entry["file"]))
+        imports |= {(relative(entry["file"]), relative(header)) for header in _includes(entry)}
 
     defined, called = defaultdict(set), set()
     for graph in Path(build).rglob("*.ci"):
@@ -47,12 +44,15 @@ def truth(root: Path, build: str) -> Truth:
     return Truth(files, imports, calls, set().union(*defined.values()))
 
 
-def _includes(expanded: Path, source: Path, words: list[str]) -> Iterator[Path]:
+def _includes(entry: dict[str, str]) -> Iterator[Path]:
     """`-dI` keeps each `#include` that took effect, even of a header that was read before."""
+    source, words = Path(entry["file"]), shlex.split(entry["command"])
+    options = [word for word in words if word.startswith(("-I", "-D", "-std"))]
+    command = [words[0], *options, "-E", "-dI", source]
+    expanded = subprocess.run(command, capture_output=True, encoding="latin-1").stdout
     folders = [Path(word[2:]) for word in words if word.startswith("-I")]
     current = None
-    marks = re.findall(r'(?m)^# \d+ "(.*)"|^#include (["<])(.*)[">]', expanded.read_text("latin-1"))
-    for file, opening, name in marks:
+    for file, opening, name in re.findall(r'(?m)^# \d+ "(.*)"|^#include (["<])(.*)[">]', expanded):
         if file:
             current = file
         elif current == str(source):
