@@ -28,6 +28,8 @@ def truth(root: Path, build: str) -> Truth:
 
     files, imports = set(), set()
     for entry in json.loads((Path(build) / "compile_commands.json").read_text()):
+        if not Path(entry["directory"], entry["command"].split(" -o ")[1].split()[0]).exists():
+            continue  # it did not compile
         files.add(relative(entry["file"]))
         imports |= {(relative(entry["file"]), relative(header)) for header in _includes(entry)}
 

@@ -6,6 +6,7 @@ import polars as pl
 
 from ...graph.table import TableSet, among
 from ..code import options, structure
+from ..code.structure.collector import collector_paused
 from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.syntax import Syntax
 from ..code.structure.tree import READERS, outline_keys
@@ -62,6 +63,7 @@ class OutlineLayer(Layer):
             yield source, f"code that is {reason} was not parsed: {named}."
 
 
+@collector_paused()
 def read_outlines(git: Git, keys: list[str]) -> TableSet:
     """Parse the blobs that these keys name."""
     readers, blobs = zip(*(key.split(":") for key in keys), strict=True)

@@ -7,6 +7,7 @@ import polars as pl
 from ....graph.model import DeclarationKind, Kind
 from ....graph.schema import Calls, Declarations, Imports, Symbols
 from ....graph.table import Table, node_ids
+from ...code.structure.collector import collector_paused
 from ...code.structure.outline import Form, Outline
 from ...code.structure.resolver import Resolver
 from ...code.structure.symbols import File, Symbol
@@ -40,6 +41,7 @@ class LinkedCode:
     calls: Calls
 
 
+@collector_paused()
 def resolve_tips(tree: Tree, outlines: Outlines) -> list[Resolver]:
     """The code of all repositories. `tree` comes with the `source` of each row."""
     files = tree.with_columns(key=outline_keys()).join(outlines.drop_nulls("outline"), on="key")
@@ -47,6 +49,7 @@ def resolve_tips(tree: Tree, outlines: Outlines) -> list[Resolver]:
     return resolve((source, path, Outline.from_json(outline)) for source, path, outline in rows)
 
 
+@collector_paused()
 def link_code(resolvers: list[Resolver], names: FileNames, symbols: Symbols) -> LinkedCode:
     """A public function that is one of the APIs among `symbols` takes that node's id."""
     at_tip = names.filter("tip").select("repository", "path", "file")

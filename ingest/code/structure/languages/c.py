@@ -1,14 +1,16 @@
 """C and C++: one global scope, of which each file sees what it includes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 
-from ..outline import INSTANCE, Call, Form, Import
+from ..outline import INSTANCE, TOP, Call, Form, Import
 from ..resolver import Resolver, takes
 from ..scopes import Value
 from ..symbols import File, Symbol
 from .c_includes import Includes, nearest
-from .c_public import BuildFile, ExportList, is_header, public_declarations
+from .c_public import BuildFile, ExportList, PublicRule, is_header
 from .c_syntax import FILE_LOCAL, CppSyntax, CSyntax
 
 __all__ = ["CResolver"]
@@ -40,7 +42,13 @@ class CResolver(Resolver):
                     reach |= self._reach[other]
                 self._reach[file], changed = reach, changed or reach != before
         self._expanded: dict[tuple[File, Symbol], list[Symbol]] = {}
+        self._same: dict[Symbol, list[Symbol]] = {}
         self._used: dict[tuple[File, Import], Symbol | None] = {}
+
+    def forget(self) -> None:
+        super().forget()
+        self._same.clear()
+        self._used.clear()
 
     def top_scope(self, file: File) -> Symbol:
         assert self._global
@@ -67,15 +75,28 @@ class CResolver(Resolver):
         seen = [each for each in symbols if each.form == Form.NAMESPACE or self.sees(file, each)]
         if len(seen) == len(symbols):
             return seen
-        if any(_is_linked(each) and not each.declaration.has_body for each in seen):
-            return seen + [each for each in symbols if _is_linked(each) and each not in seen]
         if seen:
-            return seen
+            prototypes = [s for s in seen if _is_linked(s) and not s.declaration.has_body]
+            others = (each for one in prototypes for each in self._same_function(one))
+            return list(dict.fromkeys([*seen, *filter(_is_linked, others)]))
         # A header may rely on what its includer has included, or an include may not be found.
         headers = [s for s in symbols if is_header(s.file) and s.file.repository == file.repository]
         if any(_is_linked(each) and each.file.product for each in headers):
             return [each for each in symbols if _is_linked(each)]
         return [each for each in headers if each.form in (Form.CLASS, Form.ALIAS)]
+
+    def lookup(self, name: str, scope: Symbol, file: File) -> Sequence[Symbol]:
+        """Failing the scopes, the one visible namespace that has it.
+
+        An argument's type, or a header's `using`, may have brought it in. A plain word such as
+        `open` is more likely the standard library's.
+        """
+        found = super().lookup(name, scope, file)
+        if found or (name.isalnum() and name.islower()):
+            return found
+        found = [each for each in self._in_namespaces.get(name, ()) if self.sees(file, each)]
+        homes = {each.parent for each in found}
+        return self.visible(self.namesakes(found[0]), file) if len(homes) == 1 else ()
 
     def member(self, owner: Symbol, name: str) -> Sequence[Symbol]:
         """A map's entry is taken for its value, so `second` leads nowhere else."""
@@ -91,7 +112,7 @@ class CResolver(Resolver):
         return max(owners, key=lambda each: self.sees(symbol.file, each), default=None)
 
     def callees(self, call: Call, file: File) -> Sequence[Symbol]:
-        """A macro stands for all that it calls."""
+        """A macro stands for all that it calls, and a dispatch table's field for its function."""
         found = [each for each in super().callees(call, file) if each.form == Form.FUNCTION]
         value = self.evaluate(call.chain, file.scope(call.scope), file)
         for macro in value.symbols if value else ():
@@ -102,6 +123,9 @@ class CResolver(Resolver):
                     reached = [callee for each in inner for callee in self.callees(each, file)]
                     self._expanded[file, macro] = reached
                 found += self._expanded[file, macro]
+        receiver, _, field = call.chain.rpartition(".")
+        if receiver and not found:
+            found = self._dispatched.get((file.repository, field), [])
         return list(dict.fromkeys(found))
 
     def choose(self, candidates: Sequence[Symbol], call: Call, file: File) -> Sequence[Symbol]:
@@ -147,8 +171,8 @@ class CResolver(Resolver):
 
     def public(self) -> Iterator[tuple[str, Symbol]]:
         for repository, files in groupby(self.files, key=lambda file: file.repository):
-            manifests = [each for each in self.manifests if each.repository == repository]
-            for symbol in public_declarations(list(files), manifests):
+            rule = PublicRule([each for each in self.manifests if each.repository == repository])
+            for symbol in (each for file in files for each in rule.declarations(file)):
                 same = [symbol]
                 if symbol.form == Form.FUNCTION and not symbol.declaration.has_body:
                     others = self._same_function(symbol)
@@ -158,12 +182,34 @@ class CResolver(Resolver):
                 yield from ((self.label(each), each) for each in same)
 
     def _same_function(self, symbol: Symbol) -> list[Symbol]:
-        """Its prototypes and definitions. Overloads of one length are not told apart."""
-        return [
-            each
-            for each in self.namesakes(symbol)
-            if each.form == Form.FUNCTION and _length(each) == _length(symbol)
-        ] or [symbol]
+        """Its prototypes and definitions. Failing equal types, as many parameters will do."""
+        if symbol not in self._same:
+            functions = [each for each in self.namesakes(symbol) if each.form == Form.FUNCTION]
+            same = [each for each in functions if _length(each) == _length(symbol)]
+            exact = [each for each in same if _types(each) == _types(symbol)]
+            is_defined = any(each.declaration.has_body for each in exact)
+            self._same[symbol] = (exact if is_defined else same) or [symbol]
+        return self._same[symbol]
+
+    @cached_property
+    def _in_namespaces(self) -> dict[str, list[Symbol]]:
+        found = defaultdict(list)
+        for symbol in (each for file in self.files for each in file.symbols):
+            home = symbol.parent
+            is_own = not symbol.declaration.owner  # else it may yet turn out to be a method
+            if is_own and home and home.parent and home.form == Form.NAMESPACE:
+                found[symbol.name].append(symbol)
+        return found
+
+    @cached_property
+    def _dispatched(self) -> dict[tuple[str, str], list[Symbol]]:
+        """For each repository and field of a dispatch table, the one function that it is given."""
+        given: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
+        for file in self.files:
+            for field, chain in file.outline.details["dispatch"] if file.product else ():
+                functions = super().callees(Call(TOP, chain, -1, 0, 1), file)
+                given[file.repository, field] += [s for s in functions if s.form == Form.FUNCTION]
+        return {key: own for key, own in given.items() if len(set(map(self.label, own))) == 1}
 
     def _is_stand_in(self, body: Symbol, namesakes: Sequence[Symbol]) -> bool:
         """Whether code outside the product defines what the product declares."""
@@ -176,6 +222,10 @@ def _is_linked(symbol: Symbol) -> bool:
 
 def _length(function: Symbol) -> int:
     return len(function.declaration.parameters)
+
+
+def _types(function: Symbol) -> list[str]:
+    return [parameter.type for parameter in function.declaration.parameters]
 
 
 def _stem(file: File) -> str:

@@ -27,14 +27,21 @@ _NOT_C = re.compile(
 # Macros among a declaration's specifiers, known by their names or by where they stand.
 _SPECIFIERS = re.compile(
     rb"""\b(?=[A-Z])(?:
-        (?: [A-Z0-9_]*(?:API|EXPORT|EXTERN|INLINE|_CALL|CALLBACK|ENTRY|NORETURN)
+        (?: [A-Z0-9_]*(?:API|EXPORT|EXTERN|INLINE|_CALL|CALLBACK|CALLCONV|STDCALL|CDECL|ENTRY|NORETURN)
             (?=\s+[A-Za-z_]) )
       | (?<=class\ )[A-Z][A-Z0-9_]++(?=\s+(?!final\b)[A-Za-z_]\w*+\s*(?:\{|:|final\b))
       | (?<!struct\ )(?<!class\ )(?<!enum\ )(?<!union\ )[A-Z][A-Z0-9]*+_[A-Z0-9_]++
         (?=\s++(?:template\b|(?!const\b|final\b|operator\b)[A-Za-z_][\w:]*+[\s*&]++[A-Za-z_]))
-      | (?<=[\w]\ )UNUSED(?=[,)])
-    )""",
+      | (?<=\w\ )UNUSED(?=[,)])
+      | [A-Z_]*(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED|ALIGNED|ALIGNAS)%b
+      | (?<=\)\ const\ )[A-Z][A-Z0-9_]++(?:%b)?
+    )"""
+    % (_ARGUMENTS, _ARGUMENTS),
     re.X,
+)
+# A macro around the head of a definition, as in `UNUSED(static int f(void)) {`.
+_WRAPPED_HEAD = re.compile(
+    rb"(\n[A-Z][A-Z0-9_]*+\()(\w++[ *][\w *]*+\([^;{}]{0,400}?\))\)(?=\s*\{)"
 )
 _DIRECTIVE = re.compile(rb"(\n[ \t]*#(?:\\\r?\n|[^\n])*+)")
 
@@ -51,6 +58,7 @@ class _Conditional:
 def prepare(source: bytes) -> bytes:
     """Blank out comments, conditionals, and the macros and keywords that the grammar lacks."""
     text = _flatten_conditionals(b"\n" + without_comments(source))
+    text = _WRAPPED_HEAD.sub(lambda head: head[1].translate(_SPACES) + head[2] + b" ", text)
     parts = _DIRECTIVE.split(text)
     parts[::2] = [_SPECIFIERS.sub(_blank, _NOT_C.sub(_blank, code)) for code in parts[::2]]
     return b"".join(parts)[1:]

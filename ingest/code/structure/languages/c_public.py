@@ -11,7 +11,7 @@ from ..symbols import File, Symbol
 from ..syntax import Manifest
 from .c_syntax import EXPORTED, FILE_LOCAL, HIDDEN
 
-__all__ = ["BuildFile", "ExportList", "is_header", "public_declarations"]
+__all__ = ["BuildFile", "ExportList", "PublicRule", "is_header"]
 
 _HEADER = re.compile(r"\.(h|hh|hpp|hxx|cuh)(\.in)?$")
 _PRIVATE = re.compile(r"(^|[/_-])(internal|private|priv|impl|details?|uapi)([/_.-])", re.I)
@@ -23,12 +23,12 @@ class ExportList(Manifest):
     """A linker's version script, a Windows .def file, or a plain list of symbols."""
 
     NAME = "exports"
-    FILES = r"\.(def|map|syms?|symbols|exports?|exp|ver|vers)(\.in)?$"
+    FILES = r"(\.(def|syms?|symbols|exports?|exp|vers?)|(^|/)[^./]+(\.so)?\.map)(\.in)?$"
 
     def read(self, source: str) -> dict[str, Any]:
         source = re.sub(r"/\*.*?\*/|#[^\n]*", "", source, flags=re.S)
         names = []
-        if exports := re.search(r"(?ms)^\s*EXPORTS\b(.*)", source):
+        if exports := re.search(r"(?ms)^[ \t]*EXPORTS\b(.*)", source):
             names = re.findall(r"(?m)^[ \t]*([A-Za-z_]\w*)", exports[1])
         elif re.search(r"\bglobal\s*:", source):
             for part in re.findall(r"\bglobal\s*:(.*?)(?:\blocal\s*:|\}|\Z)", source, flags=re.S):
@@ -60,50 +60,69 @@ def is_header(file: File) -> bool:
     return bool(_HEADER.search(file.path))
 
 
-def public_declarations(files: Sequence[File], manifests: Sequence[File]) -> Iterator[Symbol]:
-    """Of one repository. These are often prototypes, whose definitions are then public too.
+class PublicRule:
+    """What one repository's manifests say of its declarations."""
 
-    Where there are export lists, a function that is compiled into the library must be in one.
-    """
-    manifests = [each for each in manifests if each.product]
-    listed = {name for each in manifests for name in each.outline.details.get("exports", ())}
-    patterns = re.compile("|".join(translate(name) for name in listed if "*" in name) or "(?!)")
-    installed = tuple(
-        posixpath.normpath(posixpath.join(folder, path)) + "/"
-        for each in manifests
-        for path in each.outline.details.get("installs", ())
-        for folder in (each.folder, "")
-    )
-    for file in files:
-        if not file.product:
-            continue
-        marked = _marks_exports(file)
-        offered = is_header(file) and not _PRIVATE.search(file.path)
-        shipped = offered and bool(
-            f"{file.path.removesuffix('.in')}/".startswith(installed)
-            or _PUBLIC_FOLDER.search(file.path)
-            or (not installed and not listed and file.path.startswith("include/"))
+    def __init__(self, manifests: Sequence[File]) -> None:
+        own = [each for each in manifests if each.product]
+        lists = [names for each in own if (names := each.outline.details.get("exports"))]
+        self._listed = {name for names in lists for name in names}
+        wildcards = (translate(name) for name in self._listed if "*" in name)
+        self._wildcards = re.compile("|".join(wildcards) or "(?!)")
+        # Beside a list that names every export, a wildcard is only a coarser way to say so.
+        self._has_exact_list = any("*" not in "".join(names) for names in lists)
+        self._installed = tuple(
+            posixpath.normpath(posixpath.join(folder, path)) + "/"
+            for each in own
+            for path in each.outline.details.get("installs", ())
+            for folder in (each.folder, "")
         )
-        for symbol in file.symbols:
-            if symbol.form not in (Form.FUNCTION, Form.CLASS) or not symbol.name:
-                continue
-            around, written = list(symbol.outward())[:-1], symbol.declaration
-            words = {word for each in around for word in each.declaration.modifiers}
-            if HIDDEN in words or any(each.name in _PRIVATE_NAMESPACES for each in around):
-                continue
-            if any(each.form == Form.FUNCTION for each in around[1:]):
-                continue
-            name = "::".join(each.name for each in reversed(around))
-            if symbol.form == Form.CLASS or (written.has_body and shipped):
-                is_public = shipped or (offered and EXPORTED in words)
-            elif name in listed or patterns.match(name):
-                is_public = FILE_LOCAL not in words
-            elif listed and len(around) == 1:
-                is_public = shipped and EXPORTED in words
+
+    def declarations(self, file: File) -> Iterator[Symbol]:
+        """A file's public ones. The definition of a public prototype is public too.
+
+        Where there are export lists, a function that is compiled into the library must be in one.
+        """
+        if not file.product:
+            return
+        offered = is_header(file) and not _PRIVATE.search(file.path)
+        shipped = offered and self._is_shipped(file.path)
+        all_exported = shipped and not _marks_exports(file)
+        for symbol in filter(_is_accessible, file.symbols):
+            around = list(symbol.outward())[-2::-1]
+            modifiers = {word for each in around for word in each.declaration.modifiers}
+            name = "::".join(each.name for each in around)
+            marked = offered and EXPORTED in modifiers
+            if symbol.form == Form.CLASS or (symbol.declaration.has_body and shipped):
+                is_public = shipped or marked
+            elif name in self._listed:
+                is_public = FILE_LOCAL not in modifiers
+            elif self._wildcards.match(name):
+                is_public = FILE_LOCAL not in modifiers and (shipped or not self._has_exact_list)
+            elif self._listed and len(around) == 1:
+                is_public = shipped and marked
             else:
-                is_public = (offered and EXPORTED in words) or (shipped and not marked)
-            if is_public and not symbol.name.startswith("_"):
+                is_public = marked or all_exported
+            if is_public:
                 yield symbol
+
+    def _is_shipped(self, path: str) -> bool:
+        if f"{path.removesuffix('.in')}/".startswith(self._installed):
+            return True
+        is_only_hint = not self._installed and not self._listed and path.startswith("include/")
+        return is_only_hint or bool(_PUBLIC_FOLDER.search(path))
+
+
+def _is_accessible(symbol: Symbol) -> bool:
+    """Whether it is a function or class that neither the language nor custom keeps from users."""
+    if symbol.form not in (Form.FUNCTION, Form.CLASS) or symbol.name[:1] in ("", "_"):
+        return False
+    return not any(
+        HIDDEN in each.declaration.modifiers
+        or each.name in _PRIVATE_NAMESPACES
+        or (each.form == Form.FUNCTION and each is not symbol)
+        for each in symbol.outward()
+    )
 
 
 def _marks_exports(header: File) -> bool:

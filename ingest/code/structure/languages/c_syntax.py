@@ -12,7 +12,6 @@ from ..outline import (
     INSTANCE,
     MANY,
     OUTSIDE,
-    ROOT,
     UNKNOWN,
     Declaration,
     Form,
@@ -21,6 +20,7 @@ from ..outline import (
     Passing,
 )
 from ..syntax import Captures, Context, Syntax, one_line, text
+from .c_names import TEMPLATES, last_name, qualified_names, template_parts, tidy_type, unwrap
 from .c_preprocessor import EXPORT_MACRO, prepare, without_comments
 
 __all__ = ["EXPORTED", "FILE_LOCAL", "HIDDEN", "CSyntax", "CppSyntax"]
@@ -30,14 +30,16 @@ FILE_LOCAL = "file-local"  # static, or in a namespace with no name
 EXPORTED = "exported"  # by a macro or an attribute
 HIDDEN = "private"
 
+MIN_DISPATCHED = 6  # characters. A shorter name may be in a field's by chance
+
 _CASTS = {"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"}
 _MAKERS = {"make_unique", "make_shared"}
 _POINTERS = {"unique_ptr", "shared_ptr", "weak_ptr", "optional", "atomic", "reference_wrapper"}
 _SEQUENCES = {"vector", "list", "deque", "set", "unordered_set", "array", "queue", "stack", "span"}
 _MAPS = {"map", "unordered_map", "multimap", "unordered_multimap"}
-_TEMPLATES = ("template_type", "template_function", "template_method")
 _SPECIFIERS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
-_CALLED = re.compile(r"(\.|->|#)?\s*\b([A-Za-z_][\w:]*)\s*\(")
+_CALLED = re.compile(r"(\.|->|#)? ?\b([A-Za-z_][\w:]*)\s*\(")
+_ASSIGNED = re.compile(r"[.>](\w++)\s*=\s*&?([A-Za-z_][\w:]*+)\s*[;,]")
 _MACROS_BEFORE = re.compile(rb"(?:\b[A-Z_][A-Z0-9_]*(?:\([^()]*\))?\s+)*\Z")
 _KEYWORDS = {"if", "for", "while", "switch", "return", "sizeof", "defined", "catch", "else"}
 
@@ -46,6 +48,7 @@ class CSyntax(Syntax):
     NAME = "c"
     FILES = r"\.c$"
     NAMES = frozenset({"identifier", "type_identifier", "namespace_identifier", "field_identifier"})
+    MEMBERS = {"field_expression": ("argument", "field")}
     CALLS = {"call_expression": "function"}
     TYPED = dict.fromkeys(
         ("cast_expression", "new_expression", "compound_literal_expression"), "type"
@@ -58,7 +61,7 @@ class CSyntax(Syntax):
         "type_descriptor": "type",
         "dependent_name": "",
         "dependent_type": "",
-        **dict.fromkeys((*_TEMPLATES, *_SPECIFIERS), "name"),
+        **dict.fromkeys((*TEMPLATES, *_SPECIFIERS), "name"),
     }
     LITERALS = frozenset({"primitive_type", "sized_type_specifier", "string_literal"})
     SELF_NAMES = SUPER_NAMES = frozenset()
@@ -72,7 +75,7 @@ class CSyntax(Syntax):
     def name(self, node: Node) -> str:
         if node.type == "nested_namespace_specifier":
             return "".join(text(node).split()).replace("::", ".")
-        return _last_name(_unwrap(node)[0])
+        return last_name(unwrap(node)[0])
 
     def instance(self, node: Node, context: Context) -> str:
         return UNKNOWN  # C has no methods, so no call depends on a type
@@ -93,7 +96,7 @@ class CSyntax(Syntax):
                 yield Parameter("...", passing=Passing.REST)
             elif part.type.endswith("parameter_declaration") and part.text != b"void":
                 declarator, default = map(part.child_by_field_name, ("declarator", "default_value"))
-                name = _unwrap(declarator)[0] if declarator else None
+                name = unwrap(declarator)[0] if declarator else None
                 written, start = part.text or b"", part.start_byte
                 if default:
                     written = written[: default.start_byte - start].rstrip(b"= \t\r\n")
@@ -101,7 +104,7 @@ class CSyntax(Syntax):
                     written = written[: name.start_byte - start] + written[name.end_byte - start :]
                 else:
                     name = None
-                yield Parameter(text(name), _tidy_type(written), one_line(default))
+                yield Parameter(text(name), tidy_type(written), one_line(default))
 
     def declare(
         self, declaration: Declaration, node: Node, captures: Captures, context: Context
@@ -113,7 +116,7 @@ class CSyntax(Syntax):
         if declaration.form == Form.NAMESPACE:
             is_inline = node.children[0].type == "inline"
             return declaration._replace(name="") if is_inline else declaration
-        name, function = _unwrap(captures["name"][0])
+        name, function = unwrap(captures["name"][0])
         if declaration.form == Form.ALIAS:
             return declaration._replace(signature="")
         enclosing = context.enclosing()
@@ -128,14 +131,26 @@ class CSyntax(Syntax):
             form=Form.FUNCTION,
             owner=context.chain(name).rpartition(".")[0],
             parameters=tuple(self.parameters(listed)) if listed else (),
-            returns=_tidy_type((node.text or b"")[: _type_length(node, name, captures)]),
+            returns=tidy_type((node.text or b"")[: _type_length(node, name, captures)]),
             modifiers=tuple(_modifiers(node, name, enclosing, context)),
             signature=_signature(node, function, context),
         )
         in_class = declaration.owner or (enclosing and enclosing.form == Form.CLASS)
         if "type" not in captures and not in_class:
             return _made_by_macro(declaration, listed)
+        constructs = enclosing and enclosing.name == declaration.name.lstrip("~")
+        is_method = in_class and ("type" in captures or constructs)
+        if declaration.name.isupper() and not declaration.has_body and not is_method:
+            return None  # a macro
         return declaration
+
+    def finish(self, root: Node, context: Context) -> None:
+        """The entries of dispatch tables: fields that are named after the function they hold."""
+        context.details["dispatch"] = [
+            (field, function.replace("::", "."))
+            for field, function in _ASSIGNED.findall(text(root))
+            if len(name := function.rpartition(":")[2]) >= MIN_DISPATCHED and name in field
+        ]
 
     def _class(
         self, declaration: Declaration, node: Node, captures: Captures, context: Context
@@ -169,19 +184,19 @@ class CppSyntax(CSyntax):
     def chain(self, node: Node, context: Context) -> str:
         kind, field = node.type, node.child_by_field_name
         if kind == "field_expression":
-            return f"{context.chain(field('argument'))}.{_last_name(field('field'))}"
+            return f"{context.chain(field('argument'))}.{last_name(field('field'))}"
         if kind == "qualified_identifier":
-            return ".".join(_qualified(node))
+            return ".".join(qualified_names(node))
         if kind == "nested_namespace_specifier":
             return self.name(node)
         if kind == "call_expression":
-            name, arguments = _template(field("function"))
+            name, arguments = template_parts(field("function"))
             if arguments and (name in _CASTS or name in _MAKERS or name.endswith("pointer_cast")):
                 return self.instance(arguments[0], context)
         return super().chain(node, context)
 
     def instance(self, node: Node, context: Context) -> str:
-        name, arguments = _template(node)
+        name, arguments = template_parts(node)
         if arguments and name in _POINTERS:
             return self.instance(arguments[0], context)
         if (arguments and name in _SEQUENCES) or (len(arguments) > 1 and name in _MAPS):
@@ -193,52 +208,10 @@ class CppSyntax(CSyntax):
         enclosing = context.enclosing()
         if "construction" in captures and not (enclosing and enclosing.form == Form.FUNCTION):
             return f"{OUTSIDE}.{CALL}"  # outside a function, `T f(U);` is a prototype
-        name, arguments = _template(captures["callee"][0] if "callee" in captures else None)
+        name, arguments = template_parts(captures["callee"][0] if "callee" in captures else None)
         if arguments and name in _MAKERS:
             return context.chain(arguments[0])
         return super().callee(node, captures, context)
-
-
-def _unwrap(declarator: Node) -> tuple[Node, Node | None]:
-    """The name inside a declarator, and the declarator that makes it a function, if it is one."""
-    function = None
-    while declarator.type.endswith("_declarator") and declarator.named_child_count:
-        if declarator.type == "function_declarator":
-            function = declarator
-        elif declarator.type in ("pointer_declarator", "reference_declarator"):
-            function = None  # a pointer to a function
-        inner = declarator.child_by_field_name("declarator")
-        side = 0 if declarator.type == "attributed_declarator" else -1
-        declarator = inner or declarator.named_children[side]
-    return declarator, function
-
-
-def _qualified(node: Node | None) -> Iterator[str]:
-    while node and node.type == "qualified_identifier":
-        yield _last_name(node.child_by_field_name("scope")) or ROOT
-        node = node.child_by_field_name("name")
-    yield _last_name(node)
-
-
-def _last_name(node: Node | None) -> str:
-    """`c` for `a::b::c<d>`."""
-    while node and node.type in ("qualified_identifier", "dependent_name", *_TEMPLATES):
-        node = node.child_by_field_name("name") or node.named_child(0)
-    return "".join(text(node).split())
-
-
-def _template(node: Node | None) -> tuple[str, list[Node]]:
-    """The last name of a template's instance, and its arguments."""
-    while node and node.type in ("qualified_identifier", "type_descriptor"):
-        node = node.child_by_field_name("name") or node.child_by_field_name("type")
-    arguments = node.child_by_field_name("arguments") if node and node.type in _TEMPLATES else None
-    return (_last_name(node), arguments.named_children) if arguments else ("", [])
-
-
-def _tidy_type(written: bytes) -> str:
-    """One spelling for `char *` and `char*`, without words that are no part of the type."""
-    words = re.sub(rb"\b(?:static|extern|inline|virtual|explicit|constexpr)\b", b"", written)
-    return re.sub(r" ?([*&,<>()\[\]]) ?", r"\1", " ".join(words.decode(errors="replace").split()))
 
 
 def _type_length(node: Node, name: Node, captures: Captures) -> int:
@@ -272,9 +245,13 @@ def _is_private(member: Node) -> bool:
     body = member.parent
     if not body or not body.parent:
         return False
-    before = (body.text or b"")[: member.start_byte - body.start_byte]
-    label = max((b"private:", b"public:", b"protected:"), key=before.rfind)
-    return label == b"private:" if label in before else body.parent.type == "class_specifier"
+    is_private = body.parent.type == "class_specifier"
+    for child in body.named_children:
+        if child == member:
+            break
+        if child.type == "access_specifier":
+            is_private = child.text == b"private"
+    return is_private
 
 
 def _macro(declaration: Declaration, captures: Captures) -> Declaration | None:

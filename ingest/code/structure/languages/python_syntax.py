@@ -42,7 +42,7 @@ class PythonSyntax(Syntax):
     WRAPPERS = {"parenthesized_expression": "", "await": "", "type": "", "assignment": "right"}
     LITERALS = frozenset(
         {"string", "concatenated_string", "integer", "float", "true", "false", "list", "tuple"}
-        | {"dictionary", "set", "list_comprehension", "dictionary_comprehension"}
+        | {"dictionary", "set", "dictionary_comprehension"}
     )
     SELF_NAMES = frozenset({"self", "cls"})
     SUPER_NAMES = frozenset()
@@ -61,6 +61,9 @@ class PythonSyntax(Syntax):
         elif kind == "subscript" and node.parent and node.parent.type == "argument_list":
             if node.parent.parent and node.parent.parent.type == "class_definition":
                 return context.chain(node.child(0))  # a generic base
+        elif kind == "list_comprehension":
+            item = context.chain(node.child_by_field_name("body"))
+            return OUTSIDE if item.startswith(UNKNOWN) else f"{item}.{MANY}"
         elif kind in ("boolean_operator", "conditional_expression"):
             options = (context.chain(node.named_children[side]) for side in (0, -1))
             return next((each for each in options if each[0] not in (UNKNOWN, OUTSIDE)), UNKNOWN)

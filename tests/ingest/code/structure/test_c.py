@@ -170,3 +170,55 @@ def test_parameters_have_types_without_names():
         ("size", "int", "2"),
         ("...", "", ""),
     ]
+
+
+def test_a_dispatch_table_leads_to_the_function_that_its_field_is_named_after():
+    structure = Structure(
+        {
+            "impl.h": "namespace impl { int lampLight(int); int other(int); }",
+            "impl.cpp": '#include "impl.h"\nint impl::lampLight(int) {} int impl::other(int) {}',
+            "table.cpp": """
+                #include "impl.h"
+                void fill(Table* t) { t->lampLight_fn = impl::lampLight; t->hook = impl::other; }
+            """,
+            "api.c": "int lampLight(int n) { table()->hook(n); table()->lampLight_fn(n); }",
+        }
+    )
+    assert structure.calls == {("lampLight", "impl::lampLight")}
+
+
+def test_an_overload_that_no_visible_header_declares_is_not_called():
+    structure = Structure(
+        {
+            "wick.h": "bool valid(Wick w);",
+            "wick.cpp": "bool valid(Wick w) {}",
+            "oil.cpp": "bool valid(Oil o) {}",
+            "use.cpp": '#include "wick.h"\nvoid use() { valid(w); }',
+        }
+    )
+    assert structure.called_files == {("use.cpp", "wick.cpp")}
+
+
+def test_annotations_hide_neither_fields_nor_functions():
+    source = """
+        MAYBE_UNUSED(static int one(int n)) { return n; }
+        struct Oil { void pour() {} };
+        struct Gas { void pour() {} };
+        struct Lamp { Oil* oil GUARDED_BY(lock); void fill() { oil->pour(); one(1); } };
+    """
+    assert Structure({"a.cpp": source}).callees("Lamp::fill") == {"Oil::pour", "one"}
+
+
+def test_a_function_is_found_in_the_namespace_of_its_argument():
+    header = "namespace lamp { struct Wick {}; void Trim(Wick w) {} void close(Wick w) {} }"
+    user = '#include "lamp.h"\nvoid use(lamp::Wick wick) { Trim(wick); close(0); }'
+    assert Structure({"lamp.h": header, "use.cpp": user}).callees("use") == {"lamp::Trim"}
+
+
+def test_a_wildcard_adds_nothing_to_a_list_that_names_every_export():
+    files = {
+        "lamp.def": "EXPORTS\n  lamp_on @1",
+        "lamp.vers": "V1 { global: lamp_*; };",
+        "lamp.c": "int lamp_on() {} int lamp_debug() {}",
+    }
+    assert Structure(files).public == {"lamp_on"}
