@@ -27,7 +27,8 @@ _NOT_C = re.compile(
 # Macros among a declaration's specifiers, known by their names or by where they stand.
 _SPECIFIERS = re.compile(
     rb"""\b(?=[A-Z])(?:
-        (?: [A-Z0-9_]*(?:API|EXPORT|EXTERN|INLINE|_CALL|CALLBACK|CALLCONV|STDCALL|CDECL|ENTRY|NORETURN)
+        (?: [A-Z0-9_]*
+            (?:API|EXPORT|EXTERN|INLINE|_CALL|CALLBACK|CALLCONV|STDCALL|CDECL|ENTRY|NORETURN)
             (?=\s+[A-Za-z_]) )
       | (?<=class\ )[A-Z][A-Z0-9_]++(?=\s+(?!final\b)[A-Za-z_]\w*+\s*(?:\{|:|final\b))
       | (?<!struct\ )(?<!class\ )(?<!enum\ )(?<!union\ )[A-Z][A-Z0-9]*+_[A-Z0-9_]++

@@ -1,0 +1,69 @@
+import random
+
+import pytest
+
+from commitkg.ingest.code.structure.outline import TOP
+from commitkg.ingest.code.structure.parse import MAX_BYTES, UnreadableError, parse
+from commitkg.ingest.code.structure.tree import READERS
+from structures import Structure
+
+PYTHON = """
+from .oil import pour as fill, burn
+__all__ = ["Lamp"]
+@cache
+class Lamp(Base[T]):
+    def light(self, /, level: "int | None" = 1, *rest, **more) -> list[Flame]:
+        self.wick = cast(Wick, a or b)  # comment_word
+        with super().open("lamp.level") as f: return [x.y() for x in f]
+after = 1
+"""
+CPP = """
+#include "oil.h"
+#define POUR(x) oil::pour(x)
+namespace a::b { using namespace oil; using T = std::map<int, std::vector<Wick*>>;
+template <class U> class LAMP_API Lamp : public Base<U> { Lamp(int n = 1) : Base(n) {} T t; };
+#if X
+Wick* Lamp<U>::light(const char* s, ...) { for (auto& [k, v] : t) v[0]->trim(new Wick{1}); }
+#endif
+typedef struct { int (*f)(void); } S; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        (b"#" * (MAX_BYTES + 1), "over 2 MiB"),
+        (b"x = " + b"[" * 5000 + b"]" * 5000, "nested over 1,000 levels"),
+        ("x = 1".encode("utf-16"), "not text"),
+    ],
+    ids=["size", "nesting", "encoding"],
+)
+def test_a_file_past_a_limit_is_refused_with_the_reason(source, reason):
+    with pytest.raises(UnreadableError, match=reason):
+        parse(READERS["python"], source)
+
+
+def test_words_are_outside_comments_and_know_their_function():
+    parsed = parse(READERS["python"], PYTHON.encode())
+    places = {word: parsed.function_at(node.start_byte) for word, node in parsed.words()}
+    assert "comment_word" not in places
+    assert parsed.outline.declarations[places["lamp.level"]].name == "light"
+    assert places["after"] == TOP
+
+
+def test_long_chains_of_definitions_end():
+    steps = "\n".join(f"v{n + 1} = v{n}.next()\nclass C{n + 1}(C{n}): ..." for n in range(2000))
+    source = f"{steps}\ndef go(): ...\ndef use(): v2000.run(); C2000().run(); go()"
+    assert Structure({"a.py": source}).callees("a.use") == {"a.C2000", "a.go"}
+
+
+@pytest.mark.parametrize(("path", "source"), [("a.py", PYTHON), ("a.cpp", CPP), ("a.c", CPP)])
+def test_damaged_code_is_read_as_far_as_it_goes(path, source):
+    chance = random.Random(1)
+    files = {}
+    for number in range(300):
+        start = chance.randrange(len(source))
+        files[f"{number}/{path}"] = source[:start] + source[start + chance.randrange(1, 30) :]
+    symbols = Structure(files).symbols.values()
+    assert symbols
+    assert all(1 <= each.declaration.start <= each.declaration.end for each in symbols)
