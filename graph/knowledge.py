@@ -78,7 +78,13 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
         if diff is not None:
             files = _change_in(diff, files)
         return impact(
-            self.snapshot, files, message=message, author=author, limit=limit, repository=repository
+            self.snapshot,
+            files,
+            message=message,
+            author=author,
+            limit=limit,
+            repository=repository,
+            repositories=self._repository,
         )
 
     def backtest(

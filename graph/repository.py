@@ -1,10 +1,10 @@
 """What answers may ask of a repository itself. `graph` runs no git, so `ingest.live` does this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-__all__ = ["FileDiff", "Hunk", "Repositories", "Repository"]
+__all__ = ["EditedDeclaration", "FileDiff", "Hunk", "Repositories", "Repository"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,17 @@ class FileDiff:
     hunks: tuple[Hunk, ...]
 
 
+@dataclass(frozen=True)
+class EditedDeclaration:
+    """A function that a diff edits. With no `names`, it is the code outside any function."""
+
+    names: tuple[str, ...] = ()  # those of the classes and functions around it, then its own
+    before: str | None = None  # its signature; None if it is added
+    after: str | None = None  # None if it is removed
+    changes_signature: bool = False
+    has_body: bool = True
+
+
 class Repository(Protocol):
     """A repository that is only ever read. Nothing is fetched: a missing object stays missing."""
 
@@ -49,6 +60,16 @@ class Repository(Protocol):
 
     def blobs(self, files: Sequence[tuple[str, str]]) -> list[str | None]:
         """The name of each (sha, path)'s content. None if there is no such file."""
+        ...
+
+    def edited_declarations(
+        self, diff: str, tip: str, paths: Mapping[str, str]
+    ) -> dict[str, list[EditedDeclaration]]:
+        """What a diff edits in each of its files that can be parsed, by the file's path before.
+
+        `paths` gives each one's path at the commit `tip`, whose content stands in where the diff
+        does not name what it was made from.
+        """
         ...
 
     def uncommitted(self) -> tuple[str, list[FileDiff]]:

@@ -162,6 +162,7 @@ def _described(diff: str) -> ProposedChange:
     return ProposedChange(
         files,
         exact=files,
+        diff=diff,
         functions=tuple(found["functions"].select("path", "name").rows()),
         definitions=tuple(dict.fromkeys(found["definitions"].select("kind", "name").rows())),
         words=frozenset(

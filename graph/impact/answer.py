@@ -4,19 +4,25 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 from polars import col
 
+from ..model import Kind
 from ..paths import is_build, is_test
 from ..report import Fact, Report, Section
-from ..schema import Aliases, People
+from ..repository import Repositories
+from ..schema import Aliases, Declarations, Imports, People
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.wording import count, named
 from . import risks
+from .breakage import Breakage, find_breakage
+from .chains import Chains
+from .edited import find_edited
 from .features import CANDIDATES, Question, candidates
 from .history import history_of
 from .people import people_of
@@ -30,18 +36,31 @@ __all__ = ["Impact", "impact"]
 THIN = 3  # fewer commits to the asked files are too few to say that nothing is missing
 FAINT = 0.02  # a report leaves out the files that are less likely
 PEOPLE = 5
+LIKELY_TEST = 0.1  # a test that is this likely to change comes before those that only reach it
+# The sections of a report, in order: what was forgotten, what may break, and the surroundings.
 _TITLES = {
-    "start": "Starts from", "tests": "Tests to run", "symbols": "Flags and APIs",
-    "functions": "Functions", "tickets": "Related tickets", "trouble": "Reverts and fixes",
-    "people": "People to ask", "files": "Files",
-}  # fmt: skip
+    "start": "Starts from",
+    "files": "Files that may need a change",
+    "left_alone": "Callers that the diff left alone",
+    "folders": "Dependent files, by folder",
+    "callers": "Callers",
+    "importers": "Importers",
+    "apis": "Public APIs that reach it",
+    "symbols": "Flags that govern it",
+    "tests": "Tests to run",
+    "functions": "Functions",
+    "tickets": "Related tickets",
+    "trouble": "Reverts and fixes",
+    "people": "People to ask",
+}
 
 
 @dataclass(frozen=True)
 class Impact:
     """`files` are those that may need a change, best first.
 
-    `tables()` works out the other sections. In them, a column `x_id` holds the node that `x` names.
+    `breakage()` works out what may break, and `tables()` the other sections.
+    In them, a column `x_id` holds the node that `x` names.
     """
 
     title: str
@@ -49,26 +68,42 @@ class Impact:
     notes: list[str]
     files: list[Hit]
     tables: Callable[[], dict[str, pl.DataFrame]] = field(repr=False, compare=False)
+    breakage: Callable[[], Breakage] = field(repr=False, compare=False)
+    may_break: Callable[[], str] = field(repr=False, compare=False)  # a summary of that
 
     def report(self, *, rows: int | None = 10) -> Report:
         """The answer for a reader, with at most `rows` in each table and no empty table."""
         tables = {"files": _table(self.files), **self.tables()}
         tables["start"] = tables["start"].drop_nulls("why")
+        symbols = tables["symbols"]
+        tables["apis"] = symbols.filter(kind=Kind.API).drop("kind", "default")
+        tables["symbols"] = symbols.filter(kind=Kind.FLAG).drop("kind")
         sections = []
-        for key, table in tables.items():
+        for key in _TITLES:
+            table = tables[key]
             shown = table.head(rows) if rows else table
             more = table.height - shown.height
             sections.append(
                 Section(_TITLES[key], shown, f"And {more:,} more." if more else "", key)
             )
-        facts = [Fact("Verdict", self.verdict), *(Fact("Note", note) for note in self.notes)]
+        facts = [
+            Fact("Verdict", self.verdict),
+            Fact("May break", self.may_break()),
+            *(Fact("Note", note) for note in self.notes),
+        ]
         return Report(self.title, facts, [section for section in sections if section.rows.height])
 
     def to_dict(self) -> dict[str, Any]:
         """The whole answer, ready for JSON."""
         files = [asdict(hit) | {"commits": list(hit.commits)} for hit in self.files]
         tables = {name: json.loads(table.write_json()) for name, table in self.tables().items()}
-        return {"verdict": self.verdict, "notes": self.notes, "files": files, **tables}
+        return {
+            "verdict": self.verdict,
+            "may_break": self.may_break(),
+            "notes": self.notes,
+            "files": files,
+            **tables,
+        }
 
 
 def impact(
@@ -79,6 +114,7 @@ def impact(
     author: str | None = None,
     limit: int = 100,
     repository: str | None = None,
+    repositories: Repositories = lambda source: None,
 ) -> Impact:
     """What else a change affects. `files` may also name folders, flags, APIs and tickets."""
     if not isinstance(files, ProposedChange):
@@ -88,7 +124,8 @@ def impact(
     history = history_of(snapshot, start["repository"][0])
     here = col("repository") == start["repository"][0]
     notes = _notes(start.filter(here), start.filter(~here))
-    start = start.filter(here).unique("path", keep="first", maintain_order=True)
+    named_files = start.filter(here)
+    start = named_files.unique("path", keep="first", maintain_order=True)
 
     commits = history.commits
     itself = commits.select(among("sha", change.commits).arg_true()).to_series()
@@ -112,21 +149,34 @@ def impact(
     hits = explain(past, question, found, order[:needed], chances)
     verdict = _verdict(hits, len(np.unique(past.commits(question.files)[1])))
 
+    edited = cache(lambda: find_edited(snapshot, named_files, change, repositories))
+    breakage = cache(lambda: find_breakage(snapshot, edited()))
+    chains = cache(lambda: Chains(snapshot, breakage()))
+
+    def may_break() -> str:
+        return chains().summary() or _why_nothing_breaks(snapshot, start)
+
     def tables() -> dict[str, pl.DataFrame]:
         near = risks.nearby(past, overlaps(past, question.files), found.likeness)
         people = people_of(history).table(past, question).filter(~among("person", authors))
         return {
             "start": start.select(file="path", file_id="id", why="why"),
-            "tests": _tests(start, hits),
-            "symbols": risks.symbols(snapshot, start, change),
-            "functions": risks.functions(snapshot, start, change, near),
+            "left_alone": chains().left_alone(),
+            "folders": chains().folders(),
+            "callers": chains().callers(),
+            "importers": chains().importers(),
+            "tests": _tests(start, hits, chains().tests()),
+            "symbols": risks.symbols(
+                snapshot, change, pl.concat([chains().flags(), chains().apis()])
+            ),
+            "functions": risks.functions(snapshot, start, change, edited(), near),
             "tickets": risks.tickets(snapshot, near),
             "trouble": risks.trouble(snapshot, near),
             "people": named(snapshot, people.head(PEOPLE), "person"),
         }
 
     title = f"Impact of {_listed(start['name'].unique(maintain_order=True).to_list())}"
-    return Impact(title, verdict, notes, hits[:limit], tables)
+    return Impact(title, verdict, notes, hits[:limit], tables, breakage, may_break)
 
 
 def _notes(start: pl.DataFrame, elsewhere: pl.DataFrame) -> list[str]:
@@ -143,10 +193,24 @@ def _notes(start: pl.DataFrame, elsewhere: pl.DataFrame) -> list[str]:
     return notes
 
 
-def _tests(start: pl.DataFrame, hits: list[Hit]) -> pl.DataFrame:
+def _tests(start: pl.DataFrame, hits: list[Hit], reaching: pl.DataFrame) -> pl.DataFrame:
+    """The change's own, those that are likely to change too, those that reach it, and the rest."""
     own = start.select(file="path", file_id="id", reason=pl.lit("part of the change"))
-    test, build = is_test(col("file")), is_build(col("file"))
-    return pl.concat([own, _table(hits).select(own.columns)]).filter(test & ~build)
+    suggested = _table(hits)
+    likely = suggested.filter(col("probability") >= LIKELY_TEST).join(
+        reaching, "file_id", "left", maintain_order="left"
+    )
+    likely = likely.with_columns(reason=pl.coalesce("reason_right", "reason"))
+    rows = pl.concat(part.select(own.columns) for part in (own, likely, reaching, suggested))
+    rows = rows.filter(is_test(col("file")), ~is_build(col("file")))
+    return rows.filter(pl.coalesce("file_id", "file").is_first_distinct())
+
+
+def _why_nothing_breaks(snapshot: Snapshot, start: pl.DataFrame) -> str:
+    known = [snapshot.table(Declarations)["file"], *snapshot.table(Imports)]
+    if start.filter(among("id", pl.concat(known))).height:
+        return "No caller or importer was found. Calls through pointers or reflection are not seen."
+    return "Unknown: the graph has no structure for these files."
 
 
 def _people_called(snapshot: Snapshot, who: str | None) -> list[str]:

@@ -8,10 +8,11 @@ from polars import col
 
 from ..cochange import FOCUSED
 from ..model import CommitKind, Kind, Relation
-from ..schema import Functions, Links, Symbols, Tickets, Usages, Work
+from ..schema import Declarations, Functions, Links, Symbols, Tickets, Work
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.wording import named
+from .edited import Edited
 from .history import Past
 from .start import ProposedChange
 
@@ -25,43 +26,61 @@ def nearby(past: Past, overlap: np.ndarray, likeness: np.ndarray) -> pl.DataFram
     return past.history.commits[commits].with_columns(weight=weights).filter(col("noise").is_null())
 
 
-def symbols(snapshot: Snapshot, start: pl.DataFrame, change: ProposedChange) -> pl.DataFrame:
-    """The flags and APIs of a diff or a message, and then those that the files define or use."""
-    known = snapshot.table(Symbols)
-    usages = snapshot.table(Usages).join(start.select("path", file="id"), "file")
-    usages = usages.sort("relation", "path").group_by(id="symbol", maintain_order=True).first()
+def symbols(snapshot: Snapshot, change: ProposedChange, reaching: pl.DataFrame) -> pl.DataFrame:
+    """The flags and APIs of a diff or a message, then those of `reaching`: an `id` and `why`."""
+    declared = snapshot.table(Declarations).filter(among("id", reaching["id"]))
+    public = declared.select("id", name="label", kind=pl.lit(Kind.API))
+    known = pl.concat([snapshot.table(Symbols), public], how="diagonal").unique("id", keep="first")
     defined = pl.DataFrame(change.definitions, {"kind": pl.String, "name": pl.String}, orient="row")
-    rows = known.join(usages, "id", "left").join(
+    rows = known.join(reaching.with_row_index("place"), "id", "left").join(
         defined.with_columns(redefined=True), ["kind", "name"], "full", coalesce=True
     )
-    edited = among("name", change.words | {name for _, name in change.functions}) & col("exists")
+    edited = (among("name", change.words) & col("exists") & (col("kind") == Kind.FLAG)).fill_null(
+        False
+    )
     said = among("name", re.findall(r"[\w-]+(?:\.[\w-]+)*", change.message or ""))
+    said &= col("name").str.contains(r"[^a-z]").fill_null(False)  # and is no ordinary word
     why = (
         pl.when("redefined").then(pl.lit("the diff changes its definition"))
         .when(edited).then(pl.lit("the diff touches it"))
         .when(said).then(pl.lit("named in the message"))
-        .otherwise(col("path") + " " + col("relation") + " it")
+        .otherwise("why")
     )  # fmt: skip
-    rows = rows.with_columns(why=why, edited=edited.fill_null(False), said=said).drop_nulls("why")
-    first = [col("redefined").is_null(), ~col("edited"), ~col("said")]
-    rows = rows.sort(*first, col("kind") != Kind.FLAG, "relation", "name")
+    rows = rows.with_columns(why=why, edited=edited, said=said).drop_nulls("why")
+    rows = rows.sort(col("redefined").is_null(), ~col("edited"), ~col("said"), "place", "name")
     return rows.select("name", col("id").alias("name_id"), "kind", "default", "why")
 
 
 def functions(
-    snapshot: Snapshot, start: pl.DataFrame, change: ProposedChange, near: pl.DataFrame
+    snapshot: Snapshot,
+    start: pl.DataFrame,
+    change: ProposedChange,
+    parsed: Edited,
+    near: pl.DataFrame,
 ) -> pl.DataFrame:
     """The functions that a diff edits, with how often they were changed and fixed before."""
     edited = pl.DataFrame(
         change.functions, {"name": pl.String, "function": pl.String}, orient="row"
     )
     edited = edited.join(start, "name").select("function", file="path", file_id="id")
+    if change.diff:  # a parsed file says more exactly than hunk headers what is edited
+        exact = snapshot.table(Declarations).filter(
+            among("id", parsed.functions), ~among("file", parsed.whole_files)
+        )
+        exact = exact.join(start, left_on="file", right_on="id").select(
+            function="name", file="path", file_id="file"
+        )
+        edited = pl.concat([exact.unique(), edited.join(exact, "file_id", "anti")])
     earlier = snapshot.table(Functions).join(near, left_on="commit", right_on="id")
-    counts = earlier.group_by(function="name", file_id="file").agg(
+    bare = col("name").str.replace(".*::", "")
+    edited = edited.with_columns(bare=col("function").str.replace(".*::", ""))
+    counts = earlier.group_by(bare=bare, file_id="file").agg(
         changes=pl.len(), fixes=among("kind", [CommitKind.FIX, CommitKind.REVERT]).sum()
     )
-    rows = edited.join(counts, ["function", "file_id"], "left").with_columns(
-        col("changes", "fixes").fill_null(0)
+    rows = (
+        edited.join(counts, ["bare", "file_id"], "left")
+        .drop("bare")
+        .with_columns(col("changes", "fixes").fill_null(0))
     )
     return rows.sort("fixes", "changes", "file", "function", descending=[True, True, False, False])
 

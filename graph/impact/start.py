@@ -8,18 +8,28 @@ from polars import col
 from rapidfuzz.distance import OSA
 
 from ..errors import CommitkgError
-from ..model import Kind
-from ..schema import Files, Nodes, Paths, Sources, Touches, Usages
+from ..model import Kind, Usage
+from ..schema import Declarations, Files, Nodes, Paths, Sources, Touches, Usages
 from ..snapshot import Snapshot
 from ..table import among
+from ..views.dependents import calls_to
 from ..views.scope import commits_involving, folder_table, repository_id
 from ..views.search import UnknownNameError, resolve
 from ..views.wording import label
 
 __all__ = ["ProposedChange", "starting_files"]
 
-BUSIEST = 30  # how many of its files stand for a folder, flag, API or ticket
-_START = dict.fromkeys(["name", "path", "id", "repository", "why"], pl.String)
+BUSIEST = 30  # how many of its files stand for a flag, function or ticket
+_STARTING_KINDS = [
+    Kind.FILE,
+    Kind.FOLDER,
+    Kind.FLAG,
+    Kind.API,
+    Kind.FUNCTION,
+    Kind.CLASS,
+    Kind.TICKET,
+]
+_START = dict.fromkeys(["name", "path", "id", "repository", "why", "symbol"], pl.String)
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class ProposedChange:
     message: str | None = None
     author: str | None = None
     commits: tuple[str, ...] = ()  # its shas, which are no evidence about itself
+    diff: str = ""  # in git's form
     functions: tuple[tuple[str, str], ...] = ()  # the path and name of each one that it edits
     definitions: tuple[tuple[str, str], ...] = ()  # "flag" or "api", and a name that it defines
     words: frozenset[str] = frozenset()  # the identifiers on its changed lines
@@ -42,7 +53,8 @@ def starting_files(
 ) -> pl.DataFrame:
     """For each `name`, its files' `path`, `id` (null if new), `repository` and `why` they count.
 
-    The rows of the one repository that the question is about come first.
+    `symbol` is the flag or function that a name means, if it means one. The rows of the one
+    repository that the question is about come first.
     """
     files = snapshot.table(Files)
     if repository:
@@ -84,15 +96,13 @@ def starting_files(
 
 
 def _other(snapshot: Snapshot, files: pl.DataFrame, name: str, folder: str) -> pl.DataFrame:
-    """The files of a name that is no whole path: part of one, a folder, flag, API or ticket."""
+    """The files of a name that is no whole path: part of one, a folder, symbol or ticket."""
     path = posixpath.normpath(posixpath.join(folder, name))
     prefix = "" if path == "." else f"{path}/"
     if (inside := files.filter(col("path").str.starts_with(prefix))).height:
-        return _busiest(snapshot, inside.with_columns(why=pl.lit(f"in {path}")))
+        return _busiest(snapshot, inside.with_columns(why=pl.lit(f"in {path}")), None)
     try:
-        node = resolve(
-            snapshot, name, kinds=[Kind.FILE, Kind.FOLDER, Kind.FLAG, Kind.API, Kind.TICKET]
-        )
+        node = resolve(snapshot, name, kinds=_STARTING_KINDS)
     except UnknownNameError as error:
         return _new(files, name, path, error)
     what = label(snapshot, node)
@@ -100,32 +110,42 @@ def _other(snapshot: Snapshot, files: pl.DataFrame, name: str, folder: str) -> p
         return _other(
             snapshot, files.filter(repository=folders["repository"][0]), folders["path"][0], ""
         )
-    ties = (
-        snapshot.table(Usages)
-        .filter(symbol=node)
-        .unique("file", maintain_order=True)
-        .select(id="file", why=col("relation") + f" {what}")
-    )
+    ties = _users(snapshot, node, what)
     if ties.is_empty():
         commits = commits_involving(snapshot, node)["id"]
         touches = snapshot.table(Touches).filter(among("commit", commits))
         ties = touches.select(id="file", why=pl.lit(f"changed for {what}"))
     found = files.filter(id=node)
     if found.is_empty():
-        found = _busiest(snapshot, files.join(ties, "id"))
+        found = _busiest(snapshot, files.join(ties, "id"), BUSIEST)
     if found.is_empty():
         raise CommitkgError(f"No file here is tied to {what}. Try `commitkg show {what}`.")
     return found
 
 
-def _busiest(snapshot: Snapshot, files: pl.DataFrame) -> pl.DataFrame:
+def _users(snapshot: Snapshot, node: str, what: str) -> pl.DataFrame:
+    """The files that use a flag or function, and a function's own. What only declares a symbol
+    holds many others too, so it counts only if nothing uses the symbol."""
+    usages = snapshot.table(Usages).filter(symbol=node)
+    own = snapshot.table(Declarations).filter("has_body", id=node)["file"]
+    reading = usages.filter((col("relation") == Usage.USES) | col("declaration").is_not_null())
+    using = pl.concat([reading["file"], calls_to(snapshot, [node])["file"]])
+    defining = own if len(own) or len(using) else usages["file"]
+    ties = [
+        defining.to_frame("id").with_columns(why=pl.lit(f"defines {what}")),
+        using.to_frame("id").with_columns(why=pl.lit(f"uses {what}")),
+    ]
+    return pl.concat(ties).unique("id", keep="first").with_columns(symbol=pl.lit(node))
+
+
+def _busiest(snapshot: Snapshot, files: pl.DataFrame, most: int | None) -> pl.DataFrame:
     """The live files that are listed most often, and then have the most commits."""
     files = files.filter(col("exists").ne_missing(False))
     files = files.join(snapshot.table(Nodes).select("id", "weight"), "id")
     files = files.sort(
         col("why").str.starts_with("uses"), -pl.len().over("id").cast(int), -col("weight"), "id"
     )
-    return files.unique("id", keep="first", maintain_order=True).head(BUSIEST)
+    return files.unique("id", keep="first", maintain_order=True)[:most]
 
 
 def _new(files: pl.DataFrame, name: str, path: str, error: UnknownNameError) -> pl.DataFrame:

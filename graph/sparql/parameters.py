@@ -81,7 +81,7 @@ def _node(snapshot: Snapshot, kind: str, name: str) -> object:
         return named[0]
     from ..views.search import resolve
 
-    kinds = ("release", "branch") if kind == "release" else (kind,)
+    kinds = {"release": ("release", "branch"), "function": ("function", "api")}.get(kind, (kind,))
     return ox.NamedNode(BASE + resolve(snapshot, name, kinds=kinds))
 
 

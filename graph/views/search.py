@@ -8,9 +8,22 @@ from polars import col
 from rapidfuzz import fuzz, process
 
 from ..errors import CommitkgError
-from ..schema import Aliases, Mentions, Messages, Nodes, Paths, Refs, Symbols, Tickets
+from ..model import Kind
+from ..schema import (
+    Aliases,
+    Declarations,
+    Files,
+    Mentions,
+    Messages,
+    Nodes,
+    Paths,
+    Refs,
+    Symbols,
+    Tickets,
+)
 from ..snapshot import Snapshot, per_snapshot
 from ..table import among, node_ids
+from .declarations import declarations_called
 from .scope import Scope, commit_table, folder_table
 from .wording import count
 
@@ -18,6 +31,7 @@ __all__ = ["UnknownNameError", "folder_path", "resolve", "search"]
 
 LONGEST = 1000
 _LIKELIEST = ("text_only", "gone", -col("weight"), "id")
+_DECLARED = [Kind.FUNCTION, Kind.CLASS]
 _SHA = re.compile(r"[0-9a-f]{4,64}")
 
 
@@ -64,6 +78,9 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
     exact = _nodes(snapshot).filter(id=name.strip())
     if exact.height and (not kinds or exact.item(0, "kind") in kinds):
         return exact.item(0, "id")
+    # A function has a common name more often than anything else, so it is tried late.
+    functions = _functions_called(snapshot, name, kinds)
+    names = names.filter(~among("kind", _DECLARED))
     equal = names.filter(key=key)
     ending = names.filter(col("key").str.ends_with(f"/{key}"), among("kind", ["file", "folder"]))
     text_only = col("text_only")
@@ -74,6 +91,7 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
         _commits_called(snapshot, key, kinds),
         ending.filter("own", ~text_only),
         ending.filter(~text_only),
+        functions,
         equal,
         ending,
     ):
@@ -171,6 +189,15 @@ def _commits_called(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.Da
     return nodes.with_columns(name="label").sort("id")
 
 
+def _functions_called(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> pl.DataFrame:
+    """The functions and classes of this name. The first of several overloads stands for all."""
+    found = declarations_called(snapshot, name).unique(["file", "label"], keep="first")
+    nodes = _nodes(snapshot).filter(
+        among("id", found["id"]), among("kind", kinds) if kinds else True
+    )
+    return nodes.with_columns(name="label").sort("id")
+
+
 def _near(names: pl.DataFrame, key: str) -> pl.DataFrame:
     """Names that are `key` but for a typo, in whole or in their last part."""
     parts = pl.concat([names, names.with_columns(col("key").str.extract(r"[/ ]([^/ ]+)$"))])
@@ -216,11 +243,19 @@ def _described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
     nodes = look_up(_nodes(snapshot), "kind", "label", "weight", "gone", "default")
     commits = commit_table(snapshot)
     subjects = look_up(commits, "subject") | look_up(commits.with_columns(id="change"), "subject")
+    declared = snapshot.table(Declarations).filter(among("id", hits["id"]))
+    declared = declared.join(snapshot.table(Files), left_on="file", right_on="id")
+    places = {id: f"{path}:{line}" for id, path, line in declared["id", "path", "start"].rows()}
     rows = []
     for id, name in hits["id", "name"].rows():
         kind, label, weight, gone, default = nodes[id]
         state = "removed" if gone else default and f"default {default}"
-        notes = [weight and count(weight, "commit"), state, name != label and f"also {name}"]
+        notes = [
+            places.get(id),
+            weight and count(weight, "commit"),
+            state,
+            name != label and f"also {name}",
+        ]
         detail = subjects[id][0] if id in subjects else ", ".join(filter(None, notes)) or kind
         rows.append((id, kind, label, detail or ""))
     schema = dict.fromkeys(["id", "kind", "label", "detail"], pl.String)

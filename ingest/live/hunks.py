@@ -7,7 +7,7 @@ from ...graph.model import Status
 from ...graph.repository import FileDiff, Hunk
 from ..sources.git.patches import split_patches
 
-__all__ = ["parse_patch"]
+__all__ = ["old_blobs", "parse_patch"]
 
 _HEADER = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 
@@ -23,6 +23,12 @@ def parse_patch(text: str) -> list[FileDiff]:
         )
         for path, old_path, status, patch in files.iter_rows()
     ]
+
+
+def old_blobs(text: str) -> dict[str, str]:
+    """For each path before a diff by git, the start of the name of its content then."""
+    headers = re.findall(r"(?m)^index ([0-9a-f]+)\.\..*\n--- (?:a/)?([^\t\n]+)", text)
+    return {path: blob for blob, path in headers}
 
 
 def _hunks(patch: str) -> Iterator[Hunk]:

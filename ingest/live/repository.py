@@ -1,16 +1,16 @@
 """A repository that git reads for an answer. Only plumbing is run, which writes nothing."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
 from ...graph.errors import CommitkgError
-from ...graph.repository import FileDiff
+from ...graph.repository import EditedDeclaration, FileDiff
 from ..sources.git.command import Git, GitError, lines
 from ..sources.git.objects import read_blobs
-from .hunks import parse_patch
+from .hunks import old_blobs, parse_patch
 
 __all__ = ["LiveRepository"]
 
@@ -70,6 +70,25 @@ class LiveRepository:
         command = ["cat-file", "--batch-check=%(objectname) %(objecttype)"]
         rows = self.objects.text(*command, stdin=lines(_names(files))).split("\n") if files else []
         return [row.split()[0] if row.endswith(" blob") else None for row in rows]
+
+    def edited_declarations(
+        self, diff: str, tip: str, paths: Mapping[str, str]
+    ) -> dict[str, list[EditedDeclaration]]:
+        from .edits import edited_declarations  # it loads the parsers
+
+        files = {file.old_path: file for file in parse_patch(diff) if file.old_path in paths}
+        blobs = old_blobs(diff)
+        originals = read_blobs(self.objects, [blobs.get(path or "", "none") for path in files])
+        at_tip = self.lines([(tip, paths[path or ""]) for path in files])
+        found = {}
+        for (path, file), original, latest in zip(files.items(), originals, at_tip, strict=True):
+            content = latest if original is None else _lines_of(original)
+            if path and content is not None:
+                edits = edited_declarations(
+                    path, content, file.hunks, before_diff=original is not None
+                )
+                found |= {} if edits is None else {path: edits}
+        return found
 
     def uncommitted(self) -> tuple[str, list[FileDiff]]:
         if self.work_tree is None:

@@ -25,8 +25,9 @@ from ..scope import (
 )
 from ..search import UnknownNameError, resolve
 from ..wording import dated, facts, filled, named, period, pointer
+from .code import importer_facts, importer_list
 from .files import file_story
-from .functions import function_story
+from .functions import declaration_story, function_story
 from .people import person_story
 from .sections import author_list, commit_list, owner_facts, symbol_list, total
 from .symbols import symbol_story
@@ -40,8 +41,10 @@ def show(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> Report:
     try:
         id = resolve(snapshot, name, kinds=kinds)
     except UnknownNameError:
-        if (not kinds or Kind.API in kinds) and (story := function_story(snapshot, name)):
-            return replace(story, subject=Subject(None, "function", name))
+        # A function's name may be shared, or gone from the tip. Other names must mean one thing.
+        wanted = not kinds or {Kind.API, Kind.FUNCTION} & set(kinds)
+        if wanted and (story := function_story(snapshot, name)):
+            return replace(story, subject=Subject(None, Kind.FUNCTION, name))
         raise
     if id in folder_table(snapshot)["id"]:
         return _folder(snapshot, id)
@@ -54,7 +57,10 @@ def _folder(snapshot: Snapshot, id: str) -> Report:
     folder = folder_table(snapshot).filter(id=id).row(0, named=True)
     scope = Scope(folder["repository"], folder=folder["path"])
     files = files_in(snapshot, scope).filter(col("exists").ne_missing(False))
-    story = _area(snapshot, f"Folder {folder['path']}", scope, {"Files": f"{files.height:,}"})
+    importers = importer_list(snapshot, files["id"])
+    lines = {"Files": f"{files.height:,}", **importer_facts(importers)}
+    story = _area(snapshot, f"Folder {folder['path']}", scope, lines)
+    story.sections[1:1] = filled(importers)
     return replace(story, subject=Subject(id, Kind.FOLDER, folder["path"]))
 
 
@@ -146,9 +152,11 @@ _STORIES = {
     Kind.API: symbol_story,
     Kind.BRANCH: _ref,
     Kind.CHANGE: change_story,
+    Kind.CLASS: declaration_story,
     Kind.COMMIT: commit_story,
     Kind.FILE: file_story,
     Kind.FLAG: symbol_story,
+    Kind.FUNCTION: declaration_story,
     Kind.PERSON: person_story,
     Kind.RELEASE: _ref,
     Kind.REPOSITORY: _source,

@@ -11,6 +11,7 @@ from ...table import among
 from .. import analyses
 from ..scope import commit_table, commits_naming, on_main, row_of
 from ..wording import count, facts, filled, named, period, pointer
+from .code import file_sections, importer_facts, importer_list
 from .sections import author_list, commit_list, owner_facts
 
 __all__ = ["file_story"]
@@ -35,6 +36,7 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
     usages = usages.sort(col("kind") != Kind.FLAG, "relation", "symbol")
     usages = usages.select(name="symbol", kind="kind", relation="relation", default="default")
     named_only = commits_naming(snapshot, id).filter(~among("id", commits["id"]))
+    importers = importer_list(snapshot, pl.Series([id]))
     lines = {
         "Status": {True: "exists", False: "not on the main line now"}.get(file["exists"]),
         "Commits": f"{main.height:,}"
@@ -46,6 +48,7 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
         "Other branches": (more := commits.height - main.height) and count(more, "more commit"),
         "Period": period(main),
         **owner_facts(authors),
+        **importer_facts(importers),
         "In Perforce": ", ".join(names.filter(kind=PathKind.DEPOT)["path"].sort()),
         "Repository": pointer(snapshot, file["repository"]),
     }
@@ -57,6 +60,8 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
             Section("Other files that had its paths", _namesakes(snapshot, file)),
             Section("Authors", author_list(authors, main)),
             Section("Changes with", named(snapshot, partners.select("file", "together"), "file")),
+            importers,
+            *file_sections(snapshot, id),
             Section("Flags and APIs", named(snapshot, usages, "name")),
             Section("Tickets", analyses.tickets_of(snapshot, commits.filter("ranked"))),
             commit_list(snapshot, commits),

@@ -1,53 +1,83 @@
-"""The story of a function that no export list or public header declares, from its diffs."""
-
-import re
+"""The story of a function or a class: the code at the tip, and the diffs that edited it."""
 
 import polars as pl
 from polars import col
 
+from ...model import DeclarationKind
 from ...report import Report, Section
-from ...schema import Files, Functions
+from ...schema import Declarations, Files, Functions
 from ...snapshot import Snapshot
 from ...table import among
+from ..declarations import declarations_called, name_parts
 from ..presence import outcomes
-from ..scope import commit_table, commits_naming, on_main
+from ..scope import commit_table, commits_naming, on_main, row_of
 from ..wording import dated, facts, filled, named, pointer
+from .code import call_facts, call_sections
 from .sections import commit_list, total
 
-__all__ = ["function_story"]
+__all__ = ["declaration_story", "function_story"]
+
+
+def declaration_story(snapshot: Snapshot, id: str, name: str) -> Report:
+    """The story of one declaration, together with its overloads."""
+    own = row_of(snapshot, Declarations, id)
+    overloads = snapshot.table(Declarations).filter(file=own["file"], label=own["label"])
+    edits = _edits(snapshot, own["name"]).filter(file=own["file"])
+    noun = "Class" if own["kind"] == DeclarationKind.CLASS else "Function"
+    return _story(snapshot, f"{noun} {name}", overloads["id"].to_list(), edits, id)
 
 
 def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None:
-    """`name` may have its class or module in front. `id` is its node, if messages name it."""
-    *owners, bare = re.split(r"\.|::|#", name.strip().removesuffix("()"))
-    called = col("name").eq(bare) | col("name").str.ends_with(f"::{bare}")
-    edits = snapshot.table(Functions).filter(called)
-    edits = edits.join(snapshot.table(Files).select("path", file="id"), on="file")
-    if owners:
+    """The story of all the functions of a name, present or past. `id` is the name's node, if any.
+
+    `name` may have its class or module in front.
+    """
+    *owners, bare = name_parts(name)
+    found, edits = declarations_called(snapshot, name), _edits(snapshot, bare)
+    if owners and found.height:
+        edits = edits.filter(among("file", found["file"]))
+    elif owners:
         owner = rf"(?i)(^|/|::){pl.escape_regex(owners[-1])}"
         place = col("name") + "/" + col("path")
         inside = edits.filter(place.str.contains(rf"{owner}(\.\w+$|::)"))
         edits = inside if inside.height else edits.filter(place.str.contains(f"{owner}/"))
-    commits = commit_table(snapshot).filter(among("id", edits["commit"]))
-    if commits.is_empty():
+    if edits.is_empty() and found.is_empty():
         return None
+    return _story(snapshot, f"Function {name}", found["id"].to_list(), edits, id)
+
+
+def _edits(snapshot: Snapshot, bare: str) -> pl.DataFrame:
+    called = col("name").eq(bare) | col("name").str.ends_with(f"::{bare}")
+    files = snapshot.table(Files).select("path", file="id")
+    return snapshot.table(Functions).filter(called).join(files, on="file")
+
+
+def _story(
+    snapshot: Snapshot, title: str, ids: list[str], edits: pl.DataFrame, node: str
+) -> Report:
+    commits = commit_table(snapshot).filter(among("id", edits["commit"]))
     main = on_main(commits) if on_main(commits).height else commits
-    first, last = outcomes(snapshot, main.head(1)).row(0, named=True), main["id"][-1]
     edits = edits.join(main, left_on="commit", right_on="id").sort("seq", "file")
     files = edits.group_by("file", maintain_order=True).agg(
         commits=col("commit").n_unique(), first=col("commit").first(), last=col("commit").last()
     )
-    lines = {
-        "First seen": (f"{dated(snapshot, first['id'])}: {first['subject']}", first["id"]),
-        "By": pointer(snapshot, first["author"]),
-        "First shipped": pointer(snapshot, first["shipped"]),
-        "Last edited": (dated(snapshot, last), last),
-        "Commits": total(commits),
-        "Evidence": "diffs to functions of this name; whether it still exists is not known",
-    }
+    lines = call_facts(snapshot, ids)
+    if main.height:
+        paths = edits["path"].head(1).to_list()
+        first, last = outcomes(snapshot, main.head(1), paths).row(0, named=True), main["id"][-1]
+        unknown = "" if ids else "; none was found at the tip"
+        lines |= {
+            "First seen": (f"{dated(snapshot, first['id'])}: {first['subject']}", first["id"]),
+            "By": pointer(snapshot, first["author"]),
+            "First shipped": pointer(snapshot, first["shipped"]),
+            "Last edited": (dated(snapshot, last), last),
+            "Commits": total(commits),
+            "Evidence": f"its history is that of diffs to functions of this name{unknown}",
+        }
     sections = filled(
+        *call_sections(snapshot, ids),
         Section("Files", named(snapshot, files, "file", "first", "last")),
         commit_list(snapshot, commits),
-        commit_list(snapshot, commits_naming(snapshot, id), "Commits that name it"),
+        commit_list(snapshot, commits_naming(snapshot, node), "Commits that name it"),
     )
-    return Report(f"Function {name}", facts(lines), sections)
+    return Report(title, facts(lines), sections)

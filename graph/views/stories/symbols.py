@@ -11,6 +11,7 @@ from ...table import among
 from ..scope import commits_naming, on_main
 from ..symbols import Shipment, Standing, SymbolInRefs, SymbolLife, SymbolStatus, symbol_life
 from ..wording import dated, facts, filled, label, named, pointer
+from .code import call_facts, call_sections
 from .functions import function_story
 from .sections import commit_list
 
@@ -52,10 +53,11 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     firsts = [fact for fact in body.facts if fact.name.startswith("First")] if body else []
     return Report(
         f"{'Flag' if life.kind == Kind.FLAG else 'API'} {name}",
-        facts(_summary(snapshot, life)) + firsts,
+        facts(_summary(snapshot, life) | call_facts(snapshot, [id])) + firsts,
         filled(
             Section("History", named(snapshot, history, "commit", "name", "first_in")),
             Section("Releases", named(snapshot, runs, "first", "last", "name", "commit")),
+            *call_sections(snapshot, [id]),
             Section("Files", files, declared if life.status.default else ""),
             commit_list(snapshot, commits_naming(snapshot, *life.names), "Commits that name it"),
             Section("Branches", named(snapshot, branches, "branch", "name", "commit")),

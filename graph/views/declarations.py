@@ -1,0 +1,41 @@
+"""Finding functions and classes by the names that people give them."""
+
+import re
+
+import polars as pl
+from polars import col
+
+from ..paths import is_product
+from ..schema import Declarations, Files
+from ..snapshot import Snapshot
+
+__all__ = ["declarations_called", "name_parts"]
+
+
+def name_parts(name: str) -> list[str]:
+    """The parts of `tsdb.Open`, `Shelf::open()` or `Shelf#open`."""
+    return re.split(r"\.|::|#|/", name.strip().removesuffix("()"))
+
+
+def declarations_called(snapshot: Snapshot, name: str) -> pl.DataFrame:
+    """The Declarations that a name fits best, each with its file's `path`.
+
+    What stands before the bare name may be a class, a namespace, a module or a folder.
+    """
+    *owners, bare = name_parts(name)
+    found = snapshot.table(Declarations).filter(col("name").str.to_lowercase() == bare.lower())
+    files = snapshot.table(Files).select("path", file="id")
+    found = found.join(files, on="file", maintain_order="left")
+    place = (col("path").str.replace(r"\.\w+$", "") + "/" + col("label")).str.to_lowercase()
+    place = "/" + place.str.replace_all(r"\.|::", "/")
+    wanted = [pl.escape_regex(part.lower()) for part in (*owners, bare)]
+    found = found.filter(place.str.contains("/" + "/(?:.*/)?".join(wanted) + "$"))
+    in_a_row = place.str.ends_with("/" + "/".join([*owners, bare]).lower())
+    is_member = col("parent").is_not_null()
+    for better in (col("name") == bare, is_product(col("path")), in_a_row, "has_body"):
+        if (kept := found.filter(better)).height:
+            found = kept
+    # `module.open` is the module's own function, if it has one, and not some class's method.
+    if owners and (kept := found.filter(~is_member)).height:
+        found = kept
+    return found
