@@ -141,7 +141,7 @@ def link(facts: Facts, config: Config) -> TableSet:
         facts = facts.without(EditedWords, TipWords)
 
         forges = find_forges(facts.sources, entities)
-        on_tickets = resolve_tickets(entities, facts.sources, forges)
+        on_tickets = resolve_tickets(entities, commits, facts.sources, forges)
         tickets = link_tickets(on_tickets, commits, forges, config)
         on_tickets = fix_leading_tickets(on_tickets, commits, tickets)
         by_ticket = _by_ticket(on_tickets, tickets)

@@ -37,7 +37,7 @@ class TicketMentions(CommitEntities):
 
 
 def resolve_tickets(
-    entities: CommitEntities, sources: Sequence[Source], forges: Forges
+    entities: CommitEntities, commits: GroupedCommits, sources: Sequence[Source], forges: Forges
 ) -> TicketMentions:
     """`#12` is its own repository's; `owner/repo#12` may be that of one here."""
     mentions, name = entities.filter(kind=EntityKind.TICKET), col("name")
@@ -54,7 +54,7 @@ def resolve_tickets(
     home = pl.coalesce(
         pl.when(_IS_BARE).then("repository"),
         _looked_up(_PROJECT, {path: id for id, path in paths.items()}),
-        pl.when(_is_own_name(forges)).then("repository"),
+        pl.when(_is_own_name(commits, forges)).then("repository"),
     )
     mentions = mentions.with_columns(home=home)
     short = name.str.extract(r"([#!]\d+)$")
@@ -99,18 +99,19 @@ def _with_project_of_url() -> pl.Expr:
     return pl.when(foreign).then(project + col("name")).otherwise("name")
 
 
-def _is_own_name(forges: Forges) -> pl.Expr:
+def _is_own_name(commits: GroupedCommits, forges: Forges) -> pl.Expr:
     """Whether the project in `group/project#12` is the repository, though no remote says so.
 
     GitLab writes that name in each merge, and a mirror elsewhere keeps it.
     """
+    written = col("message").str.extract(r"(?m)^See merge request ([\w./-]+)!\d")
+    merges = commits.select("repository", project=written.str.to_lowercase()).drop_nulls()
+    usual = merges.group_by("repository").agg(col("project").mode().min())
+    in_merges = _PROJECT.eq_missing(_looked_up(col("repository"), dict(usual.rows())))
     on_gitlab = among("repository", [id for id in forges if forges[id].kind == ForgeKind.GITLAB])
-    is_request = col("name").str.contains("!") & col("value").is_null() & _PROJECT.is_not_null()
-    requests = is_request.sum().over("repository", _PROJECT)
-    merges_there = 2 * requests > is_request.sum().over("repository")
     namesake = _last_part(_PROJECT) == _last_part(pl.coalesce("path", _FOLDER))
-    has_no_remote = col("path").is_null()
-    return (has_no_remote & (namesake | merges_there)) | (~on_gitlab & namesake & merges_there)
+    has_no_remote = col("path").is_null() & _PROJECT.is_not_null()
+    return (has_no_remote & (namesake | in_merges)) | (~on_gitlab & namesake & in_merges)
 
 
 def link_tickets(

@@ -9,7 +9,9 @@ from ..record import Edit, Record
 __all__ = ["DIFF", "ROW", "read_files"]
 
 DIFF = re.compile(
-    r"^(?:diff (?:--git|--cc|--combined|-r [0-9a-f]{12,40}) |--- .*\n\+\+\+ .*\n@@ )", re.M
+    r"^(?:diff (?:--git|--cc|--combined|-r [0-9a-f]{12,40}) |Index: .*\n={20}"
+    r"|(?:diff -.*\n)?--- .*\n\+\+\+ .*\n@@ )",
+    re.M,
 )
 NAME_STATUS = re.compile(r"(?::[0-9a-f. :]+ )?([ACDMRTUXB])[ACDMRT]*\d{0,3}(?:\t| {3,})(.+)")
 NUMSTAT = re.compile(r"(\d{1,9}|-)(?:\t| {2,})(\d{1,9}|-)(?:\t| {2,})(.+)")

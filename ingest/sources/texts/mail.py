@@ -14,7 +14,8 @@ __all__ = ["SIGN", "read"]
 
 SIGN = re.compile(
     r"^From (\S+) .{0,80}\d\d:\d\d.{0,40}\n(?=[\w-]+:)"
-    r"|\A(?=[\w-]+: )(?=(?:.+\n)*?Subject: .*(?:PATCH|\[[^][\n]{0,80}(?:\d/|\bv)\d))",
+    r"|\A(?=[\w-]+: )(?=(?:.+\n)*?"
+    r"(?:(?i:message-id): |Subject: .*(?:PATCH|\[[^][\n]{0,80}(?:\d/|\bv)\d)))",
     re.M,
 )
 SIGNATURE = re.compile(r"\n(?:-- *\n(?:[^-+ @\n].*+\n?){1,6}|-{14}\w.*--)\s*\Z")
@@ -81,6 +82,7 @@ def _record(envelope: str, text: str) -> Record | None:
     if is_cut:
         body = below or ""
     # Whoever sends another's patch names its author in the first lines.
+    body = re.sub(r"\A\s*(?=\[PATCH\] )", "Subject: ", body)
     own = OWN_HEADERS.match(body)
     if own and (is_cut or _are_headers(own[1], by_git)):
         headers |= {name: _header(value) for name, value in message_from_string(own[1]).items()}
@@ -111,9 +113,10 @@ def _record(envelope: str, text: str) -> Record | None:
 
 def _are_headers(lines: str, by_git: bool) -> bool:
     """Whether a body's first lines are headers, and not a sentence such as "From: the start"."""
-    if re.search(r"(?m)^From: .*(?:@| at \S+\.\w)", lines):
+    if re.search(r"(?m)^From: (?:.|\n[ \t])*(?:@| at \S+\.\w)", lines):
         return True
-    return not by_git and not re.search(r"(?m)^(?:From: |Date: (?!.*\d{4}))", lines)
+    is_patch = lines.startswith("Subject: [PATCH] ")
+    return (is_patch or not by_git) and not re.search(r"(?m)^(?:From: |Date: (?!.*\d{4}))", lines)
 
 
 def _below_scissors(body: str) -> str | None:

@@ -10,6 +10,7 @@ __all__ = ["sender"]
 VIA = re.compile(r"(.{1,200}?) \(?via \S.*")
 # Older programs and Mailman's archives write `address (Name)`, the latter with ` at ` for `@`.
 COMMENTED = re.compile(r"([^\s<>@]+)(?:@| at )([^\s<>@]+\.\w+)(?: \((.*)\))?")
+TRAILING = re.compile(r"([^<>]*?) ?<([^<>]+)> (\(.*\))")  # `Name <address> (Remark)`
 # Some lists keep the address inside their own: `ada=example.org@lists.example`.
 WRAPPED = re.compile(r"([^=@]+)=(?:40)?([\w-]+(?:\.[\w-]+)+)@.+")
 SIGNED = re.compile(r"^Signed-off-by: (.+)", re.M)
@@ -44,6 +45,8 @@ def sender(header: str, originals: Iterable[str], copies: str, body: str) -> Per
 def _mailbox(text: str) -> Person:
     if commented := COMMENTED.fullmatch(text.strip()):
         name, address = commented[3], f"{commented[1]}@{commented[2]}"
+    elif trailing := TRAILING.fullmatch(text.strip()):
+        name, address = f"{trailing[1]} {trailing[3]}".strip(), trailing[2]
     else:
         name, address = person(text)
     if name and re.fullmatch('".*"', name):

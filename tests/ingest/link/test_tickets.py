@@ -119,3 +119,8 @@ def test_a_mirror_has_no_pages_for_tickets(repo, build):
     repo.commit("Trim\n\nCloses #3\n\nSee merge request acme/lamp!4")
     repo.commit("Dim\n\nSee merge request acme/lamp!5")
     assert urls(build(repo)) == dict.fromkeys(["#3", "!4", "!5"])
+
+
+def test_only_a_merge_says_what_the_repository_is_called(repo, build):
+    repo.commit("Work around far/oil/lib!9")
+    assert set(urls(build(repo))) == {"far/oil/lib!9"}

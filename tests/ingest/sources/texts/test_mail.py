@@ -22,6 +22,8 @@ def mail(subject="[PATCH] Trim", body="Why.\n", sender=ADA):
         ("[PATCH] Chat", f"Hello.\n\n-- >8 --\nFrom: {BEN}\nSubject: [PATCH] Trim\n it\n\nWhy.\n"),
         ("Re: [PATCH] Chat", "> Hello.\n--- 8< --- cut here --- 8< ---\nSubject: Trim\n\nWhy.\n"),
         ("[PATCH] Trim", "One.\n-- >8 --\nTwo.\n------ >8 ------\n\nWhy.\n"),
+        ("Chat", "[PATCH] Trim\n\nWhy.\n"),
+        ("[PATCH] Trim", "From: Ben Okafor\n <ben@example.org> (Home)\n\nWhy.\n"),
         ("[PATCH] Trim", "It takes >8 seconds - or more.\n"),
         ("[PATCH] Trim", "Why.\n---\nAn aside.\n-- >8 --\nMore.\n"),
         ("[PATCH] Chat", "From: =?utf-8?q?Zo=C3=AB?= <zoe@example.org>\nSubject: Trim\nWhy.\n"),
@@ -60,3 +62,10 @@ def test_a_list_does_not_replace_the_sender(sender, body, address):
 def test_a_footer_is_no_part_of_the_patch():
     footer = b"-------------- next part --------------\nAn HTML attachment was scrubbed...\n"
     assert read_text(mail() + footer, "mail").edits.select("added", "deleted").rows() == [(1, 1)]
+
+
+@pytest.mark.parametrize("header", ["diff -ru old/a.c new/a.c", "Index: a.c\n" + "=" * 67])
+def test_a_message_ends_where_any_program_starts_its_diff(header):
+    diff = f"{header}\n--- old/a.c\n+++ new/a.c\n@@ -1 +1 @@\n-a\n+b\n"
+    text = read_text(mail().replace(DIFF.encode(), diff.encode()), "mail")
+    assert (text.commits["message"].item(), text.edits["path"].item()) == ("Trim\n\nWhy.", "a.c")
