@@ -8,8 +8,8 @@ from polars import col
 from rapidfuzz.distance import OSA
 
 from ..errors import CommitkgError
-from ..model import Kind, Usage
-from ..schema import Declarations, Files, Nodes, Paths, Sources, Touches, Usages
+from ..model import Kind, Relation, Usage
+from ..schema import Declarations, Files, Links, Nodes, Paths, Sources, Touches, Usages
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.dependents import calls_to
@@ -112,8 +112,11 @@ def _other(snapshot: Snapshot, files: pl.DataFrame, name: str, folder: str) -> p
         )
     ties = _users(snapshot, node, what)
     if ties.is_empty():
-        commits = commits_involving(snapshot, node)["id"]
-        touches = snapshot.table(Touches).filter(among("commit", commits))
+        commits = commits_involving(snapshot, node).filter(~pl.col("merge"))["id"]
+        # A port of a whole pull request may hold other work too.
+        ports = snapshot.table(Links).filter(among("target", commits), relation=Relation.INCLUDES)
+        own = among("commit", commits) & ~among("commit", ports["commit"])
+        touches = snapshot.table(Touches).filter(own)
         ties = touches.select(id="file", why=pl.lit(f"changed for {what}"))
     found = files.filter(id=node)
     if found.is_empty():

@@ -48,6 +48,8 @@ def ticket_story(snapshot: Snapshot, id: str, name: str) -> Report:
     work = ticket_work(snapshot, id)
     commits, changes, merged_by = work.commits, work.changes, work.merges["id"].last()
     size = f"{count(changes.height, 'change')} in {count(commits.height, 'commit')}"
+    # A port of a whole pull request may hold other tickets' work too.
+    commits = commits.filter(among("change", changes["change"]))
     lines = {
         "Outcome": _ticket_outcome(work),
         "Reverted": _reverted(snapshot, work.reversals),
