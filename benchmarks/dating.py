@@ -15,8 +15,8 @@ from pathlib import Path
 import polars as pl
 
 from commitkg.graph import KnowledgeGraph, paths
-from commitkg.graph.model import Kind
-from commitkg.graph.schema import Symbols
+from commitkg.graph.model import Kind, Usage
+from commitkg.graph.schema import Symbols, Touches
 from commitkg.graph.views.symbols import ARRIVALS, symbol_life
 
 CODE = [
@@ -68,9 +68,14 @@ def main() -> None:
     lines = added_lines(arguments.repository)
     agreed = unknown = 0
     for id, name in flags["id", "name"].rows():
-        history = symbol_life(snapshot, id).history.filter("main", symbol=id)
+        life = symbol_life(snapshot, id)
+        history = life.history.filter("main", symbol=id)
         ours = history.filter(pl.col("action").is_in(ARRIVALS))["commit"].first()
         holding = lines_holding(lines, name)
+        if life.namesakes:  # only its own files tell it from the other programs' flags
+            files = life.usages.filter(relation=Usage.DEFINES)
+            own = snapshot.table(Touches).join(files, on="file")["path"]
+            holding = holding.filter(pl.col("path").is_in(own.implode()))
         if ours is None:
             unknown += 1
             print(f"{id}: unknown")
