@@ -6,6 +6,9 @@ how it was written:
     "max.size"  a short string      --max-size  a long option, also inside a longer string
     MAX_SIZE    a constant          maxSize:    a field or key that starts a line
     maxSize()   a function or type, where it is declared
+
+The tip also has each other use of a name that is no plain word: `maxSize(` if it is called there,
+and else unmarked.
 """
 
 import polars as pl
@@ -79,8 +82,8 @@ def tip_words(texts: pl.DataFrame) -> TipWords:
     """The counts in rows of `path` and `text`, and of other names that are no plain word."""
     files = _counted_files(texts, holds_words(pl.col("path")))
     lines = _without_comments(_lines(files).with_columns(count=1))
-    others = _matches(lines, f"{_SEVERAL_WORDS}|{_CAPITALS}")
-    others = others.filter(~is_counted_in_diffs(pl.col("word")))
+    others = _matches(lines, rf"{_SEVERAL_WORDS}\(?|{_CAPITALS}")
+    others = others.filter(~is_counted_in_diffs(pl.col("word").str.strip_suffix("(")))
     return TipWords.of(_by_file(files, _count(pl.concat([_marked_words(lines), others]))))
 
 

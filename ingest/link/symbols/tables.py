@@ -5,8 +5,7 @@ from os.path import commonprefix
 
 import polars as pl
 
-from ....graph import paths
-from ....graph.model import Action, Evidence, Kind, Usage
+from ....graph.model import Kind, Usage
 from ....graph.schema import Events, Mentions, Symbols, Usages
 from ....graph.table import Id, among
 from ...schema import EditedWords, Tip, TipWords
@@ -15,11 +14,13 @@ from ..files.edits import LinkedEdits
 from ..stages import CommitEntities, GroupedCommits
 from .claims import SymbolEvents, held_by_code, weigh_claims
 from .constants import SymbolDefinitions, WrittenDefinitions, resolve_constants
-from .events import ENDS, RESTYLES, code_events
+from .events import RESTYLES, code_events
+from .existence import list_symbols
 from .mentions import ChangedFunctions, NamedSymbols, SymbolMentions, settle_mentions
+from .moves import mark_rewrites
 from .renames import pair_renames
 from .scopes import scope_definitions, scope_mentions
-from .traces import mark_rewrites, trace_names
+from .traces import trace_names
 from .words import (
     Occurrences,
     SymbolWords,
@@ -107,7 +108,7 @@ def link_symbols(
     events = events.join(commits.select("seq", "main", commit="id"), on="seq")
     events = SymbolEvents.of(events.sort("seq", "symbol"))
     return LinkedSymbols(
-        Symbols.of(_symbols(defined, mentions, events, occurring)),
+        list_symbols(defined, mentions, events, occurring),
         Events.of(events.filter(pl.col("action") != RESTYLES)),
         Usages.of(_usages(at_tip, defined, occurring)),
         Mentions.of(mentions.rename({"symbol": "target"})),
@@ -142,61 +143,6 @@ def _foreign_apis(tip: _FileTip) -> pl.DataFrame:
     )
 
 
-def _symbols(
-    defined: SymbolDefinitions,
-    mentions: SymbolMentions,
-    events: SymbolEvents,
-    occurring: Occurrences,
-) -> pl.DataFrame:
-    """Each symbol as the tip has it or, with no tip, as the main line's diffs left it."""
-    action, default, last = pl.col("action"), pl.col("default"), pl.col("last")
-    today = defined.filter(seq=-1)
-    # Where definitions disagree, the commonest default stands.
-    votes = pl.col("default").count().over("symbol", "default")
-    tip = today.sort(votes, "path", "default", descending=[True, False, False])
-    tip = tip.unique("symbol", keep="first").select("symbol", "default", exists=True)
-    checked = defined.join(today, on="repository", how="semi").select("symbol", absent=False)
-    history = (
-        events.sort(pl.col("main").fill_null(False), "seq")
-        .group_by("symbol")
-        .agg(
-            last=action.filter("main", pl.col("evidence") != Evidence.TEXT).last(),
-            value=pl.col("value").filter("main", pl.col("evidence") != Evidence.TEXT).last(),
-            renamed_to=pl.col("successor")
-            .filter(among("action", [Action.ADDS, Action.RENAMES_FROM, Action.RENAMES_TO]))
-            .last(),
-        )
-    )
-    names = [
-        defined.select("symbol", "kind", "name", "program"),
-        mentions.select("symbol", "kind", name="real", program=pl.lit(None, pl.String)),
-    ]
-    symbols = pl.concat(names).unique("symbol", keep="first")
-    # A macro or a variable needs no definition: it exists while its own files or the build have it.
-    sets = pl.col("own") | paths.is_build(pl.col("path"))
-    # An API is still declared if the header that declared it has it.
-    in_header = pl.col("own") & paths.is_header(pl.col("path"))
-    lingering = occurring.group_by("symbol").agg(
-        occurs=True, set=sets.any(), in_header=in_header.any()
-    )
-    for table in (tip, checked.unique(), history, lingering):
-        symbols = symbols.join(table, on="symbol", how="left")
-    macro = (pl.col("kind") == Kind.FLAG) & ~pl.col("name").str.contains("[a-z]|^-")
-    declared = (pl.col("kind") == Kind.API) & pl.col("in_header")
-    still_there = pl.col("absent").is_not_null() & (macro & pl.col("set") | declared)
-    elsewhere = (
-        pl.when(still_there).then(True)
-        .when(pl.col("occurs").is_null(), last.ne_missing(RESTYLES))
-        .then(pl.coalesce("absent", ~last.is_in(ENDS)))
-    )  # fmt: skip
-    return symbols.with_columns(
-        id="symbol",
-        occurs=pl.col("occurs").is_not_null() | pl.col("exists").is_not_null(),
-        exists=pl.coalesce("exists", elsewhere),
-        default=pl.when(pl.col("absent").is_null()).then("value").otherwise(default),
-    ).sort("id")
-
-
 def _usages(tip: _FileTip, defined: SymbolDefinitions, occurring: Occurrences) -> pl.DataFrame:
     """One relation for each file and symbol. To implement an API is to define it.
 
@@ -218,13 +164,13 @@ def _usages(tip: _FileTip, defined: SymbolDefinitions, occurring: Occurrences) -
 
 def _with_symbols(uses: pl.DataFrame, today: pl.DataFrame) -> pl.DataFrame:
     """Of several flags with one name, a file uses those that are defined nearest to it."""
-    homes = today.select("kind", "name", "symbol", home="file").unique()
+    homes = today.select("kind", "name", "symbol", home="path").unique()
     several = pl.col("symbol").n_unique().over("kind", "name") > 1
     sole = homes.filter(~several).drop("home").unique()
     rivals = uses.join(homes.filter(several), on=["kind", "name"])
     shared = [
-        len(commonprefix([file.split("/"), home.split("/")]))
-        for file, home in rivals["file", "home"].rows()
+        len(commonprefix([path.split("/"), home.split("/")]))
+        for path, home in rivals["path", "home"].rows()
     ]
     rivals = rivals.with_columns(shared=pl.Series(shared, dtype=pl.Int32))
     rivals = rivals.filter(pl.col("shared") == pl.col("shared").max().over("file", "kind", "name"))

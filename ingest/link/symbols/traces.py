@@ -18,13 +18,12 @@ from ....graph.ancestry import Ancestry
 from ....graph.table import Id, Table, among
 from ...code.words import is_counted_in_diffs
 from .constants import SymbolDefinitions
-from .words import CodeWords, SymbolWords, WordEdits
+from .moves import moved_words
+from .words import CodeWords, SymbolWords
 
-__all__ = ["NameEdits", "mark_rewrites", "trace_names"]
+__all__ = ["NameEdits", "trace_names"]
 
-_WORD = ["seq", "file", "word"]
 _TIP = 2**31  # in place of a commit's seq
-_REWRITTEN_TOGETHER = 3  # so many names do not change their meaning in one commit
 
 
 class NameEdits(Table):
@@ -64,32 +63,6 @@ class _Symbol:
     shared: bool = False  # its file defines another symbol by the same word
 
 
-def mark_rewrites(
-    edited: SymbolDefinitions, words: SymbolWords, code: CodeWords
-) -> SymbolDefinitions:
-    """Mark as `restyled` the definitions that come or go while their ordinary name only moves."""
-    place = ["symbol", "seq", "file"]
-    ordinary = words.filter(col("ordinary").all().over("symbol")).select("symbol", "word")
-    ends = edited.filter("direct").group_by(place).agg(col("count").sum().sign().alias("side"))
-    ends = ends.filter(col("side") != 0).join(ordinary, on="symbol")
-    ends = ends.join(code.edits.select("seq", "file", "word", "count"), how="left", on=_WORD)
-    moves = _moves(code.edits)
-    moved = pl.concat(
-        [moves.select(_WORD), moves.with_columns(file="source", word="was").select(_WORD)]
-    ).unique()
-    ends = ends.join(moved.with_columns(moved=True), on=_WORD, how="left")
-    ends = ends.group_by(*place, "side").agg(col("count").sum(), col("moved").any())
-    kept = col("count") * col("side") <= 0
-    together = kept.sum().over("seq", "file", "side") >= _REWRITTEN_TOGETHER
-    read = edited.filter(col("repository").is_in(code.repositories.implode()))
-    rewritten = ends.filter(col("moved") | kept & together).join(read, on=place, how="semi")
-    rows = edited.join(
-        rewritten.select(*place, rewritten=True), on=place, how="left", maintain_order="left"
-    )
-    restyled = col("restyled") | col("rewritten").fill_null(False)
-    return SymbolDefinitions.of(rows.with_columns(restyled=restyled))
-
-
 def trace_names(
     defined: SymbolDefinitions,
     words: SymbolWords,
@@ -99,25 +72,12 @@ def trace_names(
 ) -> NameEdits:
     """`defined` has the commits' definitions and the tip's. `shallow` repositories start late."""
     tracer, rows, cut = _Tracer(code, ancestry), [], set(shallow)
-    words = words.filter(col("repository").is_in(code.repositories.implode()))
-    for (repository, id), symbol in _symbols(defined, words, code).items():
+    read = SymbolWords.of(words.filter(among("repository", code.repositories)))
+    for (repository, id), symbol in _symbols(defined, read, code).items():
         for seq, names, older in tracer.trace(repository, symbol, shallow=repository in cut):
             rows.append((repository, id, seq, names, older))
     edits = NameEdits.of_rows(rows).group_by("repository", "symbol", "seq")
     return NameEdits.of(edits.agg(col("names").sum(), col("older").any()))
-
-
-def _moves(edits: WordEdits) -> pl.DataFrame:
-    """For a `word` that a `file` gains, the `source` that loses it and most of its other gains.
-
-    It may have been written otherwise there, as `was`.
-    """
-    edits_by_stem = edits.with_columns(stem=col("word").str.replace_all(r'[-_":()]', ""))
-    lost = edits_by_stem.filter(col("count") < 0).select("seq", "stem", source="file", was="word")
-    gained = edits_by_stem.filter(col("count") > 0).select(*_WORD, "stem")
-    pairs = gained.join(lost, on=["seq", "stem"]).filter(col("file") != col("source"))
-    pairs = pairs.sort(pl.len().over("seq", "file", "source"), "source", "was")
-    return pairs.unique(_WORD, keep="last")
 
 
 def _telling_words(words: SymbolWords, written: pl.DataFrame) -> pl.DataFrame:
@@ -179,7 +139,8 @@ class _Tracer:
             self._edits[file, word].append((seq, change, main, count))
             self._holders[repository, word].add(file)
         self._today = {row[:2]: row[2] for row in code.tip["file", "word", "count"].rows()}
-        self._sources = {row[:3]: row[3] for row in _moves(code.edits)[*_WORD, "source"].rows()}
+        moves = moved_words(code.edits).select("seq", "file", "word", "source")
+        self._sources = {row[:3]: row[3] for row in moves.rows()}
 
     def trace(
         self, repository: str, symbol: _Symbol, *, shallow: bool

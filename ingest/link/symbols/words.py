@@ -103,21 +103,22 @@ def words_of_definitions(defined: SymbolDefinitions) -> SymbolWords:
     """A symbol is written by its name, or by the `spelling` of a definition at the tip."""
     symbols = defined.select("repository", "symbol", "kind", "name", "spelling").unique()
     namesakes = col("symbol").n_unique().over("repository", "kind", "name") > 1
-    return _words(symbols.with_columns(alone=~namesakes))
+    return _words(symbols.with_columns(alone=~namesakes, defined=True))
 
 
 def words_of_mentions(mentions: SymbolMentions) -> SymbolWords:
-    """The words of names that only messages give."""
+    """The words of names that only messages give. Such an API must be declared or called."""
     symbols = mentions.select("repository", "symbol", "kind", name="real").unique()
-    return _words(symbols.with_columns(spelling=pl.lit(None, pl.String), alone=True))
+    spelling = pl.lit(None, pl.String)
+    return _words(symbols.with_columns(spelling=spelling, alone=True, defined=False))
 
 
 def occurrences(words: SymbolWords, defined: SymbolDefinitions, tip: WordsAtTip) -> Occurrences:
     """Where the tip still has each name, whether or not an idiom reads it as a definition."""
-    words = words.filter(~col("word").str.ends_with(":") | ~col("ordinary"))
+    forms = words.filter(~col("word").str.ends_with(":") | ~col("ordinary"))
     own = defined.select("symbol", "file", own=True).unique()
-    nearby = words.join(own, on="symbol").join(tip, on=["repository", "file", "word"])
-    elsewhere = words.filter("telling").join(tip, on=["repository", "word"])
+    nearby = forms.join(own, on="symbol").join(tip, on=["repository", "file", "word"])
+    elsewhere = forms.filter("telling").join(tip, on=["repository", "word"])
     found = pl.concat(map(Occurrences.of, [nearby, elsewhere.with_columns(own=False)]))
     return Occurrences.of(found.group_by("symbol", "file", "path").agg(col("own").any()))
 
@@ -145,11 +146,12 @@ def _words(symbols: pl.DataFrame) -> SymbolWords:
     forms = [
         (~option & constant, text, flag & unique, unique),
         (option & constant, text, never, never),
-        (~option & ~constant, text, never, unique),
+        (~option & ~constant & (flag | col("defined")), text, never, unique),
         (option, name, unmistakable, unique),
         (flag & ~constant, '"' + text + '"', unmistakable, unique & several),
         (flag & ~constant & (~option | ~col("whole")), text + ":", never, never),
         (~flag & ~constant, text + "()", never, unique & several),
+        (~flag & ~constant, text + "(", never, unique & several),
     ]
     words = pl.concat(
         texts.filter(fits).select(

@@ -44,4 +44,4 @@ def test_counts_are_net():
 
 def test_the_tip_also_counts_names_that_are_only_used():
     texts = pl.DataFrame({"path": "a.c", "text": "  x = lampOn(A_B, A_B); /* lamp_off */\n"})
-    assert counts(tip_words(texts)) == {"lampOn": 1, "A_B": 2}
+    assert counts(tip_words(texts)) == {"lampOn(": 1, "A_B": 2}

@@ -160,3 +160,11 @@ def test_a_key_that_only_the_tip_shows_to_be_one_is_dated(repo, build):
     first = repo.commit("Start", code("declare"))
     repo.commit("Use the parser", code("parser.addini"))
     assert events(build(repo), "wick_size") == [(first, "adds")]
+
+
+def test_a_message_names_an_api_only_if_the_code_declares_or_calls_it(repo, build):
+    code = {"a.py": "import oil_pump\n\nif True:\n    pour_oil(oil_pump)\n"}
+    repo.commit("Call pour_oil() for oil_pump(), not light_wick()", code)
+    assert build(repo).snapshot.table("mentions").filter(kind="api")["target"].to_list() == [
+        "api/pour_oil"
+    ]
