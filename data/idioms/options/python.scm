@@ -17,7 +17,7 @@
 ; pytest's ini keys
 (call
   function: (attribute attribute: (identifier) @_function)
-  arguments: (argument_list . [(string) @name (keyword_argument name: (_) @_key value: (string) @name)]) @site
+  arguments: (argument_list . [(string) @name (identifier) @name (keyword_argument name: (_) @_key value: (string) @name)]) @site
   (#eq? @_function "addini")
   (#not-eq? @_key "help"))
 

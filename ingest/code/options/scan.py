@@ -18,6 +18,7 @@ from .shapes import Shapes
 from .site import Read, Site
 from .usage import usage_sites
 from .words import FOLDER, dashed_names
+from .wrappers import Wrapper, wrapped_sites, wrapper_of
 
 __all__ = ["FileOptions", "find_options", "option_tables"]
 
@@ -54,6 +55,7 @@ def find_options(grammar: Language, root: Node) -> FileOptions:
     sites: list[Site] = []
     fields: list[Field] = []
     reads: list[Read | None] = []
+    wrappers: list[Wrapper | None] = []
     texts: list[tuple[int, str]] = []
     for pattern, found in matches:
         if "member" in found:
@@ -78,7 +80,12 @@ def find_options(grammar: Language, root: Node) -> FileOptions:
         elif "serde-field" in found:
             sites += filter(None, [serde_site(found["serde-field"][0])])
         elif "constant" not in found:
-            sites += idiom_sites(found, query.pattern_settings(pattern), strings)
+            settings = query.pattern_settings(pattern)
+            sites += idiom_sites(found, settings, strings)
+            if "name" in found:
+                wrappers.append(wrapper_of(found["name"][0], settings.get("prefix") or "", strings))
+    literals = [found["string"][0] for _, found in matches if "string" in found]
+    sites += wrapped_sites(dict.fromkeys(filter(None, wrappers)), literals, strings)
     for node, value in _references(root, constants, strings):
         shapes.add_string(node, value)
     sites += _not_yet_read(shapes.sites(), sites)

@@ -96,6 +96,8 @@ class Shapes:
                 member = Member(name, node, self._entry(pair.value))
                 self._groups[Group("keys", parent.parent and parent.parent.id)].append(member)
             return
+        if around[1] and not says(around[1], "name"):
+            return
         if around[0].type in ROWS and around[0].named_child_count > 24:
             return  # a list of words, not a row
         entry = self._entry(around[0])

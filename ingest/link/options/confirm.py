@@ -69,7 +69,10 @@ def _without_stray_comparisons(
     plausible = documented | (_named_for_parsing() & (not thorough))
     declares = (~compared & name.str.starts_with("-")).any().over("path")
     is_parser = among("path", mains) | declares | (several & plausible)
-    return PlacedSites.of(sites.filter(~compared | is_parser | among("name", declared)))
+    is_declared = name.str.replace("^--no-", "--").is_in(declared.implode())
+    return PlacedSites.of(
+        sites.filter(~compared | is_parser | is_declared | among("name", declared))
+    )
 
 
 def _named_for_parsing() -> pl.Expr:

@@ -111,6 +111,12 @@ LIBRARIES = [
 ]  # fmt: skip
 
 SHAPES = [
+    ("py", 'def both(option, dest):\n  parser.addini(dest, help="x")\n'
+           'both("a", dest="oil_level")', "oil_level"),
+    ("go", 'func part(on bool, name string) { flag.Bool("part." + name, on, "x") }\n'
+           'func init() { part(true, "wick") }', "--part.wick"),
+    ("rs", 'impl A { fn knob(&self, n: &str) { Arg::new(n).long(n) } }\nfn f() { a.knob("dim"); }',
+     "--dim"),
     ("c", 'int main() { if (!strcmp(argv[1], "--dim") || takes(&a, "--wicks=")) {} }',
      "--dim --wicks"),
     ("c", 'void f() { if (is_option(\'d\', "dim")) {} }', "--dim"),
