@@ -15,7 +15,7 @@ from .wording import count, named
 
 __all__ = ["word_notes"]
 
-_BREAKING, _DEPRECATIONS = "Breaking changes", "Deprecations"
+_BREAKING, _DEPRECATIONS = "Breaking changes", "Deprecations and removals"
 _LISTED = {
     CommitKind.DEPRECATION: _DEPRECATIONS,
     CommitKind.FEATURE: "Features",
@@ -38,7 +38,10 @@ _MOST_REFERENCES = 4  # tickets, and commits, on one line
 _MOST_TITLES = 4  # of one ticket's commits
 _MOST_NAMES = 30  # of new flags, and of new APIs
 _CODE = re.compile(r"(?<!`)(`{1,2})([^`]+)\1(?!`)")
-_DEPRECATES = re.compile(r"(?:^|\band )(?:soft[- ])?deprecate\b", re.IGNORECASE)
+_DEPRECATES = re.compile(
+    r"(?:^|\band )(?:soft[- ])?deprecate\b|^(?:drop|remove)\w* (?:support for|deprecated) ",
+    re.IGNORECASE,
+)
 _ADVISORY = re.compile(r"\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})\b")
 
 
@@ -76,7 +79,7 @@ def _heading(entry: Entry, asked_for: Sequence[str]) -> str | None:
         return "Security"
     if _DEPRECATES.search(entry.title) and entry.kind != CommitKind.DOCS:
         return _DEPRECATIONS
-    if entry.kind in _COUNTED:
+    if entry.kind and entry.kind in _COUNTED:
         return _COUNTED[entry.kind][0] if asked_for else None
     return _LISTED.get(entry.kind, _LISTED[None])
 

@@ -40,6 +40,8 @@ def link_kinds(
         return among("seq", mentions.filter("sure", action=action)["seq"])
 
     reverts = does(Relation.REVERTS) & ~does(Relation.RELANDS)
+    # A revert that its authors call a fix is one. `ck:reverts` still says what it undoes.
+    reverts &= ~(col("kind").eq_missing(CommitKind.FIX) & (col("certainty") == STATED))
     kind = (
         pl.when("merge").then(pl.lit(CommitKind.MERGE))
         .when(reverts).then(pl.lit(CommitKind.REVERT))

@@ -46,7 +46,8 @@ def judge(texts: Texts, touches: Touches) -> Verdicts:
     rows = rows.join(guess_kinds(undecided), on="seq", how="left", maintain_order="left")
     rows = rows.with_columns(guessed=_guessed())
     certainty = (
-        pl.when(col("stated").is_not_null()).then(STATED)
+        pl.when(_says("follow-up"), col("fragment").is_null()).then(GUESSED)
+        .when(col("stated").is_not_null()).then(STATED)
         .when(col("shown").is_not_null()).then(SHOWN)
         .when(col("guessed").is_not_null()).then(GUESSED)
         .otherwise(0)
@@ -80,8 +81,9 @@ def _says(name: str) -> pl.Expr:
 
 def _stated() -> pl.Expr:
     outright = first_match(col("statement"), rules()["outright"].items())
-    # `fix: revert to polling` is a fix.
-    overruled = outright.eq(CommitKind.REVERT) & col("typed").is_not_null()
+    # `fix: revert to polling` is a fix, and so is a revert that the changelog calls one.
+    typed = col("typed").is_not_null() | col("fragment").eq_missing(CommitKind.FIX)
+    overruled = outright.eq(CommitKind.REVERT) & typed
     manifests = _only(Sort.BUILD, Sort.GENERATED, Sort.TOOLING, Sort.FOREIGN)
     bump = _says("bump") & ~_says("version") & (manifests | col("sorts").is_null())
     return pl.coalesce(
@@ -101,6 +103,7 @@ def _shown() -> pl.Expr:
     own_version = _says("version") & few_lines & ~_has(Sort.GENERATED).fill_null(False)
     # A fragment such as 12.misc.rst says only that this is neither a fix nor a feature.
     minor = col("fragment").eq_missing(CommitKind.CHORE)
+    minor |= col("scope").str.contains(pattern("wording", "linter")).fill_null(False)
     specific = worded.is_in([str(CommitKind.PERFORMANCE), str(CommitKind.REFACTOR)])
     return (
         pl.when(_only(Sort.DOCUMENT)).then(pl.lit(CommitKind.DOCS))

@@ -69,6 +69,10 @@ def test_the_parts_of_a_title(title, typed, scope, headline):
         ("Fix the spacing", [CODE, "changelog.d/12.misc"], "chore"),
         ("Avoid a crash when the wick is missing", [CODE, TEST], "fix"),
         ("Add an option to dim the lamp", [CODE, TEST, "docs/lamp.md"], "feature"),
+        ('Revert "Trim"', [CODE, "changelog/12.bugfix.rst"], "fix"),
+        ("[ruff] Enable a rule", [CODE], "chore"),
+        ("Bump the lamps group with 6 updates", [], "dependency"),
+        ("lamp-wick-0.1.14", [], "version-bump"),
         ("Wick", [], None),
         ("", [], None),
     ],
@@ -114,11 +118,14 @@ def test_commits_learn_from_their_pull_request(repo, build):
         ("Note it", {"changelog/7.bugfix.rst": "Wicks burn."}),
     )  # fmt: skip
     merge(repo, "two", "feat!: gas", ("Fix what the review found", {CODE: prose("wick", 2)}))
-    merge(repo, "perf/three", "Wicks", ("Step three", {CODE: prose("wick", 3)}))
+    merge(repo, "perf/three", "Wicks", ("fix: address review", {CODE: prose("wick", 3)}))
     kg = build(repo)
     found = kinds(kg)
     assert [found[title] for title in ("Step one", "Cover it", "Note it")] == ["fix", "test", "fix"]
-    assert (found["Fix what the review found"], found["Step three"]) == ("feature", "performance")
+    assert (found["Fix what the review found"], found["fix: address review"]) == (
+        "feature",
+        "performance",
+    )
     assert values(kg, "?c ck:isBreaking true ; ck:subject ?x") == ["Fix what the review found"]
 
 
