@@ -13,10 +13,13 @@ from .snapshot import DEFAULT_GRAPH
 
 if TYPE_CHECKING:
     from .impact import Impact, ProposedChange
+    from .origins.answer import Origin
     from .sparql import MEMORY, TIMEOUT, Iri, LimitError, QueryError, Result
     from .sparql.guard import MAX_LENGTH, READ_ONLY
     from .sparql.saved import SavedQuery
     from .views.comparison import Comparison
+    from .views.exposure import Exposure
+    from .views.lines import LineHistory
     from .views.network import Exploration, Positions, View
     from .views.notes import ReleaseNotes
     from .views.search import UnknownNameError
@@ -26,6 +29,9 @@ else:
     # These modules load Polars or Oxigraph, so each is imported when one of its names is asked for.
     _MODULES = {
         ".impact": ["ProposedChange", "Impact"],
+        ".origins.answer": ["Origin"],
+        ".views.exposure": ["Exposure"],
+        ".views.lines": ["LineHistory"],
         ".sparql": ["MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result"],
         ".sparql.guard": ["MAX_LENGTH", "READ_ONLY"],
         ".sparql.saved": ["SavedQuery"],
@@ -46,8 +52,8 @@ else:
 
 __all__ = [
     "DEFAULT_GRAPH", "MAX_LENGTH", "MEMORY", "READ_ONLY", "TIMEOUT", "CommitkgError", "Comparison",
-    "DamagedSnapshotError", "Document", "Exploration", "Fact", "Impact", "Iri", "Kind",
-    "KnowledgeGraph", "LimitError", "NoGraphError", "Positions", "ProposedChange", "QueryError",
-    "ReleaseNotes", "Report", "Result", "SavedQuery", "Section", "Span", "Subject", "SymbolLife",
-    "TicketWork", "UnknownNameError", "View", "follow",
+    "DamagedSnapshotError", "Document", "Exploration", "Exposure", "Fact", "Impact", "Iri", "Kind",
+    "KnowledgeGraph", "LimitError", "LineHistory", "NoGraphError", "Origin", "Positions",
+    "ProposedChange", "QueryError", "ReleaseNotes", "Report", "Result", "SavedQuery", "Section",
+    "Span", "Subject", "SymbolLife", "TicketWork", "UnknownNameError", "View", "follow",
 ]  # fmt: skip

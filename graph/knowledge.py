@@ -21,7 +21,8 @@ from .snapshot import DEFAULT_GRAPH, Snapshot
 if TYPE_CHECKING:
     from .impact import Impact, ProposedChange
     from .impact.backtest import Backtest
-    from .repository import Repository
+    from .origins.answer import Origin
+    from .repository import FileDiff, Repository
 
 __all__ = ["KnowledgeGraph"]
 
@@ -87,6 +88,32 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
             repositories=self._repository,
         )
 
+    def origin(
+        self,
+        name: str | None = None,
+        *,
+        diff: str | None = None,
+        message: str | None = None,
+        repository: str | None = None,
+    ) -> Origin:
+        """The commits that brought a bug, and the releases and branches that have it.
+
+        The fix is the commit or ticket `name`, a `diff`'s text, or else the uncommitted work.
+        `message` is its draft subject.
+        """
+        from .origins.answer import origin_of_diff, origin_of_name, uncommitted_work
+
+        if name is not None:
+            if diff is not None:
+                raise CommitkgError("Give either a fix or a diff, not both.")
+            return origin_of_name(self.snapshot, self._repository, name, message, repository)
+        if diff is None:
+            files, repository = uncommitted_work(self.snapshot, self._repository, repository)
+        else:
+            files, own_message = _files_in(diff)
+            message = message or own_message
+        return origin_of_diff(self.snapshot, self._repository, files, message, repository)
+
     def backtest(
         self,
         *,
@@ -109,3 +136,12 @@ def _change_in(diff: str, files: Sequence[str] | ProposedChange) -> ProposedChan
     if files:
         raise CommitkgError("Give either files or a diff, not both.")
     return from_patch(diff)
+
+
+def _files_in(diff: str) -> tuple[list[FileDiff], str | None]:
+    """What a patch does to each file, and its message if it has one."""
+    from ..ingest.live import parse_patch
+    from ..ingest.sources.texts.patches import read_patch
+
+    patch = read_patch(diff)
+    return parse_patch(patch.diff), patch.message

@@ -1,15 +1,19 @@
 """What answers may ask of a repository itself. `graph` runs no git, so `ingest.live` does this."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import Protocol
 
-__all__ = ["EditedDeclaration", "FileDiff", "Hunk", "Repositories", "Repository"]
+__all__ = ["EditedDeclaration", "FileDiff", "Hunk", "ReadLines", "Repositories", "Repository"]
+
+# Takes a sha and a path, as `Repository.lines` does for many.
+ReadLines = Callable[[str, str], list[str] | None]
 
 
 @dataclass(frozen=True)
 class Hunk:
-    """Lines that give way to others, with no context.
+    """Lines that give way to others.
 
     Lines count from 1. A side with no lines starts at the line that follows the gap.
     """
@@ -18,6 +22,8 @@ class Hunk:
     new_start: int
     deleted: tuple[str, ...]
     added: tuple[str, ...]
+    above: tuple[str, ...] = ()  # the unchanged lines that a patch shows around it
+    below: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class FileDiff:
     old_path: str | None  # None if the file is added
     path: str | None  # None if it is deleted
     hunks: tuple[Hunk, ...]
+    old_blob: str | None = field(default=None, compare=False)  # perhaps only the start of its name
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,10 @@ class Repository(Protocol):
         """The lines of each path at a commit, given as (sha, path). None if it is no text there."""
         ...
 
+    def reading(self) -> AbstractContextManager[ReadLines]:
+        """A quick way to read files one by one, for when each one says which is needed next."""
+        ...
+
     def blobs(self, files: Sequence[tuple[str, str]]) -> list[str | None]:
         """The name of each (sha, path)'s content. None if there is no such file."""
         ...
@@ -72,8 +83,8 @@ class Repository(Protocol):
         """
         ...
 
-    def uncommitted(self) -> tuple[str, list[FileDiff]]:
-        """The sha of HEAD, and how the working tree's tracked files differ from it."""
+    def uncommitted(self) -> list[FileDiff]:
+        """How the working tree's tracked files differ from HEAD."""
         ...
 
 

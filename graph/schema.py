@@ -5,7 +5,7 @@ of type `Id` hold one. A column that is declared by an enum holds its values as 
 does not say is null.
 """
 
-from polars import Boolean, Int32, List, String
+from polars import Boolean, Float64, Int32, List, String
 
 from .forge import ForgeKind
 from .model import (
@@ -141,6 +141,20 @@ class Links(Table):
     """What commits do to earlier ones. `key` is what identified the target."""
 
     DECLARED = {"commit": Id, "relation": Relation, "target": Id, "key": LinkKey}
+
+
+class Corrections(Table):
+    """The commits that brought the bugs of fixes: all that authors state, and confident guesses."""
+
+    DECLARED = {
+        "fix": Id,
+        "origin": Id,
+        "stated": Boolean,
+        # The commit, merge or ticket that the fix's message blames. Where that holds several
+        # commits, they share a probability of 1.
+        "blamed": Id,
+        "probability": Float64,
+    }
 
 
 class Refs(Table):

@@ -4,9 +4,7 @@ Only git's plumbing is run: `git diff` and `git status` rewrite the index.
 """
 
 import os
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,16 +15,14 @@ from ..graph.errors import CommitkgError
 from ..graph.impact import ProposedChange
 from ..graph.model import Status
 from .code import git_options, scan_patches
-from .sources.git.command import Git, GitError
-from .sources.git.missing import is_partial
+from .sources.git.command import Git
 from .sources.git.patches import split_patches
+from .sources.git.ranges import needing_contents, patch_of_range, read_range, work_tree
 from .sources.texts.patches import read_patch
 
-__all__ = ["from_names", "from_patch", "from_range", "from_working_tree"]
+__all__ = ["from_names", "from_patch", "from_range", "from_working_tree", "patch_of_range"]
 
 _DIFF = ["-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]
-# git's ways of saying that a name, a common ancestor or a work tree does not exist.
-_NOT_FOUND = re.compile("Needed a single revision|status 1$|not a git repo|must be run in a work")
 
 
 def from_patch(text: str) -> ProposedChange:
@@ -51,7 +47,7 @@ def from_patch(text: str) -> ProposedChange:
 def from_names(folder: Path, names: Sequence[str]) -> ProposedChange:
     """What a person types in `folder`, which need not be in a repository."""
     try:
-        root = _root(folder).path
+        root = work_tree(folder).path
     except CommitkgError:
         return ProposedChange(tuple(names))
     files, exact = [], []
@@ -66,7 +62,7 @@ def from_names(folder: Path, names: Sequence[str]) -> ProposedChange:
 
 def from_working_tree(folder: Path) -> ProposedChange:
     """All that differs from HEAD, staged or not, with the new files that git does not ignore."""
-    git = _root(folder)
+    git = work_tree(folder)
     # Before the first commit there is no HEAD, and the empty tree stands in for it.
     head = git.text("rev-parse", "--revs-only", "HEAD")
     return _uncommitted(git, head or git.text("hash-object", "-t", "tree", "--stdin"))
@@ -76,24 +72,12 @@ def from_range(folder: Path, revisions: str) -> ProposedChange:
     """What B adds since it left A, for `A..B` or `A...B`. `C^!` is one commit, and `A` alone is
     all since A, the working tree included. The message and author are those of the commits."""
     git = Git(folder)
-    old, dots, new = (
-        re.sub(r"^(.*)\^!$", r"\1^..\1", revisions).replace("...", "..").partition("..")
-    )
-    try:
-        old, new = _commit(git, old or "HEAD"), _commit(git, new or "HEAD")
-        base = git.text("merge-base", old, new)
-    except GitError as error:
-        if not _NOT_FOUND.search(error.said):
-            raise
-        raise CommitkgError(
-            f"{revisions!r} is no range of commits in {folder}. Run this in the repository, with "
-            "its history fetched, and a range such as main..HEAD."
-        ) from None
-    if dots:
-        with _needing_contents(git, f"{base[:12]} {new[:12]}"), git.isolated() as objects:
+    old, new, base, committed = read_range(git, revisions)
+    if committed:
+        with needing_contents(git, f"{base[:12]} {new[:12]}"), git.isolated() as objects:
             change = _described(objects.text(*git_options(), "diff-tree", *_DIFF, base, new))
     else:
-        change = _uncommitted(_root(folder), base)
+        change = _uncommitted(work_tree(folder), base)
     log = git.text("rev-list", "--no-merges", "--format=%x00%an <%ae>%x00%B%x00", f"{old}..{new}")
     fields = log.split("\0")[:-1]
     shas, authors, messages = (fields[start::3] for start in range(3))
@@ -105,42 +89,8 @@ def from_range(folder: Path, revisions: str) -> ProposedChange:
     )
 
 
-def _commit(git: Git, name: str) -> str:
-    if name.startswith("-"):  # git would take it for an option
-        raise GitError(git.path, "Needed a single revision")
-    return git.text("rev-parse", "--verify", f"{name}^{{commit}}")
-
-
-def _root(folder: Path) -> Git:
-    try:
-        top = Git(folder).text("rev-parse", "--show-toplevel")
-    except GitError as error:
-        if not _NOT_FOUND.search(error.said):
-            raise
-        top = ""
-    if not top:
-        raise CommitkgError(
-            f"{folder} is not in a git working tree. Name the files, or run this in the repository."
-        )
-    return Git(Path(top).resolve())
-
-
-@contextmanager
-def _needing_contents(git: Git, arguments: str) -> Iterator[None]:
-    """Explain a diff that fails in a partial clone. `git diff` takes `arguments` for the same."""
-    try:
-        yield
-    except GitError as error:
-        if not (error.lacks_object and is_partial(git.config())):
-            raise
-        raise CommitkgError(
-            f"{git.path} is a partial clone that lacks the files of this change, and commitkg "
-            f"downloads nothing. Run `git diff {arguments}`, which fetches them, and try again."
-        ) from None
-
-
 def _uncommitted(git: Git, base: str) -> ProposedChange:
-    with _needing_contents(git, base[:12]):
+    with needing_contents(git, base[:12]):
         change = _described(git.text(*git_options(), "diff-index", *_DIFF, base, "--"))
     new = git.text("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
     files = tuple(dict.fromkeys([*change.files, *new]))

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-__all__ = ["EntityKind", "OWN_IDENTITY"]
+__all__ = ["BLAMED", "EntityKind", "OWN_IDENTITY"]
 
 OWN_IDENTITY = "is"  # the action of the changelist or Change-Id that a message gives as its own
 
@@ -23,3 +23,7 @@ class EntityKind(StrEnum):
     REVIEW = "review"
     TEST = "test"
     HARDWARE = "hardware"
+
+
+# The action of a ticket whose work is said to have brought the bug: "regression from #123".
+BLAMED = "blamed"

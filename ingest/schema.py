@@ -117,7 +117,7 @@ class Entities(Table, name="mentions"):
     """What a message names, at message[start:end].
 
     kind        name                   action                      value
-    ticket      ABC-1, #1, owner/r#1   fixes                       its URL, if the text gives one
+    ticket      ABC-1, #1, owner/r#1   fixes, blamed               its URL, if the text gives one
     file        as written
     flag, api   as written             an Action                   the default
     person      name or handle         the role: a trailer's key in lower case, mentioned, or

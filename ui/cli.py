@@ -16,6 +16,7 @@ _MODULES = {
     "ingest": ["ingest", "sources"],
     "ui": ["ui"],
     "show": ["show", "search", "compare", "connect"],
+    "origin": ["origin"],
     "impact": ["impact", "backtest"],
     "analyses": ["hotspots", "owners", "clusters"],
     "query": ["query", "queries"],
@@ -44,7 +45,7 @@ def main() -> None:
     command = next(iter(sys.argv[1:]), None)
     app = application(command)
     piped = None
-    if command in {"query", "impact"} and "-" in sys.argv:
+    if command in {"query", "impact", "origin"} and "-" in sys.argv:
         from ..ingest import MAX_BYTES
 
         piped = sys.stdin.buffer.read(MAX_BYTES + 1)

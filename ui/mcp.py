@@ -47,7 +47,10 @@ def server(graph: Path) -> MCPServer:
 
     @tool
     def show(name: str, kinds: list[str] | None = None, limit: int = 30) -> dict[str, Any]:
-        """The story of one ticket, file, folder, flag, API, person, commit or release."""
+        """The story of one ticket, file, folder, flag, API, person, commit or release.
+
+        `FILE:LINE` and `FILE:FIRST-LAST` give the changes that made those lines.
+        """
         return _brief(current().show(name, kinds=kinds or ()), limit)
 
     @tool
@@ -88,6 +91,22 @@ def server(graph: Path) -> MCPServer:
         """
         found = current().impact(files or (), message, author, limit, repository, diff=diff or None)
         return _brief(found.report(rows=limit), limit)
+
+    @tool
+    def origin(
+        name: str | None = None,
+        diff: str | None = None,
+        message: str | None = None,
+        repository: str | None = None,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """The commits that brought a bug, and the releases and branches that have it.
+
+        The fix is the commit or ticket `name`, a unified `diff`'s text, or else the uncommitted
+        work. `message` is its draft subject.
+        """
+        found = current().origin(name, diff=diff, message=message, repository=repository)
+        return _brief(found.report(), limit)
 
     @tool
     def hotspots(

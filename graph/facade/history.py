@@ -9,8 +9,10 @@ if TYPE_CHECKING:
     import polars as pl
 
     from ..report import Report
+    from ..repository import Repository
     from ..snapshot import Snapshot
     from ..views.comparison import Comparison
+    from ..views.lines import LineHistory
     from ..views.notes import ReleaseNotes
     from ..views.stories import Message
     from ..views.symbols import SymbolLife
@@ -21,6 +23,9 @@ __all__ = ["HistoryMethods"]
 
 class HistoryMethods:
     snapshot: Snapshot
+
+    def _repository(self, source: str) -> Repository | None:
+        raise NotImplementedError  # KnowledgeGraph finds it
 
     def search(
         self, text: str, *, kinds: Sequence[str] = (), limit: int | None = 50
@@ -37,10 +42,13 @@ class HistoryMethods:
         return resolve(self.snapshot, name, kinds=kinds)
 
     def show(self, name: str, *, kinds: Sequence[str] = ()) -> Report:
-        """The story of one ticket, file, folder, flag, API, person, commit or release."""
+        """The story of one ticket, file, folder, flag, API, person, commit or release.
+
+        `FILE:LINE` and `FILE:FIRST-LAST` give that of some lines.
+        """
         from ..views.stories import show
 
-        return show(self.snapshot, name, kinds=kinds)
+        return show(self.snapshot, name, kinds=kinds, repositories=self._repository)
 
     def message(self, commit: str) -> Message:
         """A commit's whole message, and where it names something."""
@@ -94,6 +102,12 @@ class HistoryMethods:
 
         gap = self.comparison(old, new, repository=repository, paths=paths, kinds=kinds)
         return release_notes(self.snapshot, gap)
+
+    def line_history(self, name: str) -> LineHistory:
+        """Each commit that made the lines `FILE:LINE` or `FILE:FIRST-LAST`, and what it did."""
+        from ..views.lines import line_history
+
+        return line_history(self.snapshot, self._repository, name)
 
     def ticket_work(self, name: str) -> TicketWork:
         """A ticket's commits, what became of each change, and what was reverted."""

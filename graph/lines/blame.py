@@ -1,7 +1,7 @@
 """Who wrote each line of one version of a file, and what stood there before."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from .replay import UNKNOWN, Replay, Rewrite, line_of, version_of
@@ -17,7 +17,7 @@ class Blame:
         self.versions, self.version = versions, version
         self.history = versions.leading_to(version)
         self._rewrites: dict[int, list[Rewrite]] = {}
-        self.marks: list[int] = []
+        self.marks: Sequence[int] = []
         replay = Replay(self.history)
         for each in self.history:
             self.marks = replay.apply(each, self._rewrites.setdefault(each.number, []))

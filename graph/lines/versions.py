@@ -84,6 +84,10 @@ class Versions:
             self._by_number.update((version.number, version) for version in self._by_file[file])
         return self._by_file[file]
 
+    def seqs_of(self, file: str) -> set[int]:
+        """The commits that make a file's versions."""
+        return {version.seq for version in self.of_file(file)}
+
     def of_commit(self, seq: int) -> list[Version]:
         """Those that a commit makes."""
         seqs = self.table["seq"]

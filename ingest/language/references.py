@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from ...graph.model import Relation, Role
-from ..model import OWN_IDENTITY, EntityKind
+from ..model import BLAMED, OWN_IDENTITY, EntityKind
 from .entity import Entity
 from .rules import included, pattern, rules
 from .tokens import SEPARATOR, Tokens
@@ -96,6 +96,8 @@ def _record(tokens: Tokens, rule: _Rule, match: re.Match[str]) -> None:
         return
     if rule.kind == EntityKind.TICKET and _is_fixed(tokens.text, match.start()):
         entity.action = Relation.FIXES
+    elif rule.kind == EntityKind.TICKET and _is_blamed(tokens.text, match.start()):
+        entity.action = BLAMED
     if rule.kind == EntityKind.SUBJECT:  # later rules may find names inside it
         tokens.entities.append(entity)
     else:
@@ -104,6 +106,10 @@ def _record(tokens: Tokens, rule: _Rule, match: re.Match[str]) -> None:
 
 def _is_fixed(text: str, start: int) -> bool:
     return _follows(text, start, "fixes") and not _follows(text, start, "not-quite")
+
+
+def _is_blamed(text: str, start: int) -> bool:
+    return _ends_with(text[max(0, start - _LOOK_BACK) : start].rpartition(SEPARATOR)[2], "blames")
 
 
 def _keep_last_change_id(tokens: Tokens) -> None:

@@ -12,6 +12,7 @@ from ...graph.schema import (
     Changes,
     Commits,
     Contributors,
+    Corrections,
     Declarations,
     Events,
     Files,
@@ -72,7 +73,9 @@ from .files.partners import link_partners
 from .files.paths import server_ties
 from .kinds.breaking import mark_breaking
 from .kinds.commits import fix_leading_tickets, link_kinds, share_kinds
+from .lines.guesses import guess_origins
 from .lines.hunks import link_hunks
+from .lines.statements import link_statements
 from .nodes import link_nodes
 from .options.tip import link_options
 from .options.uses import with_declarations
@@ -151,9 +154,11 @@ def link(facts: Facts, config: Config) -> TableSet:
         contents = link_contents(history, commits, touches, linked_refs)
         shipping = link_shipping(commits, links, linked_refs, contents, ancestry)
         work = link_work(on_tickets, commits, links, refs, ancestry)
+        links, stated = link_statements(links, on_tickets, commits, ancestry)
 
         on_files = resolve_files(entities, edits.names, edits.edited)
         files = with_named_files(edits.files, on_files)
+        guessed = guess_origins(commits, hunks, files, stated)
         partners = link_partners(commits, touches, files)
         symbols = linking_symbols.result()
 
@@ -172,6 +177,7 @@ def link(facts: Facts, config: Config) -> TableSet:
             Parents: history.parents,
             Changes: shipping.changes,
             Links: links,
+            Corrections: pl.concat([stated, guessed]),
             Refs: refs,
             Packages: linked_refs.packages,
             Shipments: shipping.shipments,

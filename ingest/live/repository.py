@@ -1,16 +1,17 @@
 """A repository that git reads for an answer. Only plumbing is run, which writes nothing."""
 
 import weakref
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from ...graph.errors import CommitkgError
-from ...graph.repository import EditedDeclaration, FileDiff
+from ...graph.repository import EditedDeclaration, FileDiff, ReadLines
 from ..sources.git.command import Git, GitError, lines
-from ..sources.git.objects import read_blobs
-from .hunks import old_blobs, parse_patch
+from ..sources.git.objects import blob_reader, read_blobs
+from ..sources.git.ranges import patch_of_range
+from .hunks import parse_patch
 
 __all__ = ["LiveRepository"]
 
@@ -66,6 +67,11 @@ class LiveRepository:
         blobs = read_blobs(self.objects, _names(files)) if files else []
         return [_lines_of(blob) for blob in blobs]
 
+    @contextmanager
+    def reading(self) -> Iterator[ReadLines]:
+        with blob_reader(self.objects) as read:
+            yield lambda sha, path: _lines_of(read(_names([(sha, path)])[0]))
+
     def blobs(self, files: Sequence[tuple[str, str]]) -> list[str | None]:
         command = ["cat-file", "--batch-check=%(objectname) %(objecttype)"]
         rows = self.objects.text(*command, stdin=lines(_names(files))).split("\n") if files else []
@@ -77,8 +83,7 @@ class LiveRepository:
         from .edits import edited_declarations  # it loads the parsers
 
         files = {file.old_path: file for file in parse_patch(diff) if file.old_path in paths}
-        blobs = old_blobs(diff)
-        originals = read_blobs(self.objects, [blobs.get(path or "", "none") for path in files])
+        originals = read_blobs(self.objects, [file.old_blob or "none" for file in files.values()])
         at_tip = self.lines([(tip, paths[path or ""]) for path in files])
         found = {}
         for (path, file), original, latest in zip(files.items(), originals, at_tip, strict=True):
@@ -90,13 +95,10 @@ class LiveRepository:
                 found |= {} if edits is None else {path: edits}
         return found
 
-    def uncommitted(self) -> tuple[str, list[FileDiff]]:
+    def uncommitted(self) -> list[FileDiff]:
         if self.work_tree is None:
             raise CommitkgError(f"{self.git.path} has no working tree. Name a fix, or give a diff.")
-        git = Git(self.work_tree)
-        head = git.text("rev-parse", "--verify", "HEAD")
-        patch = git.run("diff-index", *_DIFF, head, "--").decode(errors="replace")
-        return head, [file for file in parse_patch(patch) if file.hunks]
+        return [file for file in parse_patch(patch_of_range(self.work_tree, "HEAD")) if file.hunks]
 
 
 def _names(files: Sequence[tuple[str, str]]) -> list[str]:

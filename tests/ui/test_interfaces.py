@@ -14,7 +14,17 @@ from commitkg.ui.cli import application
 from commitkg.ui.mcp import server
 from commitkg.ui.render import as_json
 
-ANSWERS = ["show", "search", "compare", "connect", "impact", "hotspots", "owners", "clusters"]
+ANSWERS = [
+    "show",
+    "search",
+    "compare",
+    "connect",
+    "impact",
+    "origin",
+    "hotspots",
+    "owners",
+    "clusters",
+]
 # These say which graph to read, and how much of an answer to print, and how.
 PRESENTATION = {"self", "graph", "format", "limit", "fail_above"}
 

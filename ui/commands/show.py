@@ -28,6 +28,7 @@ def show(
     """Tell the story of a ticket, file, folder, flag, API, person, commit or release.
 
     Old paths, old flag names, aliases, short shas, Change-Ids and changelists work too.
+    FILE:LINE or FILE:FIRST-LAST tells which changes made those lines.
     Put -- before a name that starts with a dash.
     """
     emit(KnowledgeGraph.open(graph).show(name, kinds=kinds or ()), format, limit=limit)

@@ -7,10 +7,12 @@ from polars import col
 
 from ...model import Kind
 from ...report import Report, Section, Subject
+from ...repository import Repositories
 from ...schema import Contributors, Nodes, Refs, Sources
 from ...snapshot import Snapshot
 from ...table import among
 from .. import analyses
+from ..lines import LINES, line_history
 from ..packages import changes_of, package_of_refs
 from ..presence import ancestry
 from ..releases import compare
@@ -28,6 +30,7 @@ from ..wording import dated, facts, filled, named, period, pointer
 from .code import importer_facts, importer_list
 from .files import file_story
 from .functions import declaration_story, function_story
+from .lines import line_story
 from .people import person_story
 from .sections import author_list, commit_list, owner_facts, symbol_list, total
 from .symbols import symbol_story
@@ -36,8 +39,26 @@ from .work import Message, change_story, commit_story, message, ticket_story
 __all__ = ["Message", "message", "show"]
 
 
-def show(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> Report:
-    """The story of whatever `name` means, which is a function or anything that `resolve` takes."""
+def show(
+    snapshot: Snapshot,
+    name: str,
+    *,
+    kinds: Sequence[str] = (),
+    repositories: Repositories = lambda source: None,
+) -> Report:
+    """The story of whatever `name` means: lines, a function or anything that `resolve` takes."""
+    if LINES.fullmatch(name) and (not kinds or Kind.FILE in kinds):
+        try:
+            return line_story(snapshot, line_history(snapshot, repositories, name))
+        except UnknownNameError as error:  # a name of another kind may end in a number too
+            try:
+                return _story(snapshot, name, kinds)
+            except UnknownNameError:
+                raise error from None
+    return _story(snapshot, name, kinds)
+
+
+def _story(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Report:
     try:
         id = resolve(snapshot, name, kinds=kinds)
     except UnknownNameError:

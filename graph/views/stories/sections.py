@@ -5,17 +5,17 @@ from polars import col
 
 from ...model import Relation, State
 from ...report import Section
-from ...schema import Events, Links, Mentions, Symbols
+from ...schema import Corrections, Events, Links, Mentions, Symbols
 from ...snapshot import Snapshot
 from ...table import among
 from ..analyses import bus_factor
-from ..presence import Outcomes, branch_states
+from ..presence import Outcomes, branch_states, outcomes
 from ..scope import commit_table, on_main
 from ..wording import count, named
 
 __all__ = [
-    "author_list", "branches", "change_list", "commit_list", "link_list", "owner_facts",
-    "symbol_list", "total",
+    "author_list", "branches", "change_list", "commit_list", "later_fixes", "link_list",
+    "owner_facts", "symbol_list", "total",
 ]  # fmt: skip
 
 _ABSENT_NAMED = 20
@@ -67,6 +67,26 @@ def link_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
         subject="subject",
     )
     return Section("Reverts, re-lands and fixes", named(snapshot, rows, "commit", "target"))
+
+
+def later_fixes(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
+    """The fixes that lead back to these commits, by their own word or by their lines."""
+    found = snapshot.table(Corrections).filter(among("origin", commits["id"]))
+    fixes = commit_table(snapshot).join(found, left_on="id", right_on="fix")
+    evidence = fixes.group_by("change").agg(col("stated", "probability").max())
+    chance = (col("probability") * 100).floor().clip(1, 99).cast(pl.Int32)
+    basis = (
+        pl.when("stated", probability=1).then(pl.lit("stated"))
+        .when("stated").then(pl.lit("stated of the work that it is part of"))
+        .otherwise(pl.format("a guess, {}%", chance))
+    )  # fmt: skip
+    rows = outcomes(snapshot, fixes).join(evidence, on="change", maintain_order="left")
+    rows = rows.select(
+        date="committed", fix="id", basis=basis, shipped="shipped", subject="subject"
+    )
+    return Section(
+        "Fixes that lead back to it", named(snapshot, rows, "fix", "shipped"), key="later_fixes"
+    )
 
 
 def branches(

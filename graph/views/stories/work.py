@@ -17,7 +17,7 @@ from ..presence import Arrival, outcomes, with_ports
 from ..scope import commit_table
 from ..tickets import Reversal, TicketOutcome, TicketWork, ticket_work
 from ..wording import count, dated, facts, filled, label, named, period, pointer, tally
-from .sections import branches, change_list, link_list, symbol_list
+from .sections import branches, change_list, later_fixes, link_list, symbol_list
 
 __all__ = ["Message", "change_story", "commit_story", "message", "ticket_story"]
 
@@ -233,6 +233,7 @@ def _whereabouts(snapshot: Snapshot, commits: pl.DataFrame) -> list[Section]:
         same,
         _inclusions(snapshot, commits),
         link_list(snapshot, commits),
+        later_fixes(snapshot, commits),
         branches(snapshot, commits),
     ]
 

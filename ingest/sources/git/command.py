@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import IO
 
 from ....graph.errors import CommitkgError
 from .reaper import watching
@@ -129,12 +130,11 @@ class Git:
     def stream(self, *args: str, stdin: bytes = b"", online: bool = False) -> Iterator[bytes]:
         """The output in large blocks. Only an `online` command may reach a remote."""
         _check_version(online)
-        settings = [word for item in _SETTINGS.items() for word in ("-c", "=".join(item))]
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
             given.write(stdin)
             given.seek(0)
             process = subprocess.Popen(
-                ["git", "-C", str(self.path), *settings, *args],
+                self._command(args),
                 stdin=given, stdout=subprocess.PIPE, stderr=errors, env=self._environment(online),
             )  # fmt: skip
             with process, watching(process.pid):
@@ -147,6 +147,21 @@ class Git:
                 errors.seek(0)
                 said = " ".join(errors.read().decode(errors="replace").split())
                 raise GitError(self.path, said or f"it ended with status {process.returncode}")
+
+    @contextmanager
+    def talk(self, *args: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """The input and output of a command that answers line by line, until its input closes."""
+        _check_version(online=False)
+        with subprocess.Popen(
+            self._command(args), env=self._environment(online=False),
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+        ) as process:  # fmt: skip
+            assert process.stdin and process.stdout
+            yield process.stdin, process.stdout
+
+    def _command(self, args: Iterable[str]) -> list[str]:
+        settings = [word for item in _SETTINGS.items() for word in ("-c", "=".join(item))]
+        return ["git", "-C", str(self.path), *settings, *args]
 
     def _environment(self, online: bool) -> dict[str, str]:
         env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or _KEPT.match(k)}

@@ -1,7 +1,7 @@
 """Reading commits and file contents."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import polars as pl
 
@@ -12,7 +12,15 @@ from ...schema import Likeness, Records, TextOptions, Tip, TipWords, Tree
 from .command import MAX_FILE_MIB, Git, GitError, lines
 from .patches import to_strings, unquoted
 
-__all__ = ["read_blobs", "read_commits", "read_likeness", "read_tip", "read_tip_words", "read_tree"]
+__all__ = [
+    "blob_reader",
+    "read_blobs",
+    "read_commits",
+    "read_likeness",
+    "read_tip",
+    "read_tip_words",
+    "read_tree",
+]
 
 MAX_MESSAGE_MIB = 16
 
@@ -125,6 +133,26 @@ def _likeness(one: bytes | None, other: bytes | None) -> float | None:
     if not ones or not others:
         return None
     return 2 * len(ones & others) / (len(ones) + len(others))
+
+
+@contextmanager
+def blob_reader(git: Git) -> Iterator[Callable[[str], bytes | None]]:
+    """A function that gives one blob's content as `read_blobs` would, from a git that stays."""
+    with git.talk("cat-file", "--batch") as (questions, answers):
+
+        def read(name: str) -> bytes | None:
+            questions.write(lines([name]))
+            questions.flush()
+            header = answers.readline()
+            if not header:
+                raise GitError(git.path, f"unable to read {name}")
+            size = header.split()[-1]
+            if not size.isdigit():
+                return None
+            content = answers.read(int(size) + 1)[:-1]
+            return content if int(size) <= MAX_FILE_MIB << 20 else None
+
+        yield read
 
 
 def read_blobs(git: Git, names: Sequence[str]) -> Iterator[bytes | None]:

@@ -13,7 +13,7 @@ SEPARATOR = "\ndiff --git "
 
 
 def split_patches(text: str) -> pl.DataFrame:
-    """`path`, `old_path`, `status` and `patch` (the hunks) of each file in one diff."""
+    """`path`, `old_path`, `old_blob`, `status` and `patch` (the hunks) of each file in one diff."""
     text = "\n" + text
     if SEPARATOR not in text:  # the output of diff -u
         text = re.sub(r"\n(?=--- .*\n\+\+\+ .*\n@@ )", SEPARATOR + "\n", text)
@@ -60,6 +60,7 @@ def _parse_sections(sections: pl.DataFrame) -> pl.DataFrame:
                 pl.when(prefixed).then(path.str.replace(r"^[a-z12]/", "")).otherwise(path),
             ),
             old_path=field(r"\nrename from (.+)"),
+            old_blob=head.str.extract(r"\nindex ([0-9a-f]{4,})\.\."),
             status=status,
             patch=("@@ " + pl.col("patch")).fill_null(""),
         )

@@ -48,13 +48,14 @@ def test_lines_are_none_for_what_is_no_text(repo, build):
 
 
 def test_uncommitted_work_is_read_without_writing(repo, build):
-    sha = repo.commit("Start", {"a.c": "one\ntwo\n", "b.c": "b\n"})
+    repo.commit("Start", {"a.c": "one\ntwo\n", "b.c": "b\n"})
     repository = live(build(repo))
     (repo.path / "a.c").write_text("one\n")
     (repo.path / "b.c").touch()
     files = [path for path in (repo.path / ".git").rglob("*") if path.is_file()]
     before = {path: path.read_bytes() for path in files}
-    assert repository.uncommitted() == (sha, [FileDiff("a.c", "a.c", (Hunk(2, 2, ("two",), ()),))])
+    hunk = Hunk(2, 2, ("two",), (), above=("one",))
+    assert repository.uncommitted() == [FileDiff("a.c", "a.c", (hunk,))]
     assert {p: p.read_bytes() for p in (repo.path / ".git").rglob("*") if p.is_file()} == before
 
 
@@ -92,4 +93,7 @@ def test_a_repository_that_moved_with_its_graph_is_found(repo):
 
 def test_context_parts_a_hunk():
     patch = "--- a/a.c\n+++ b/a.c\n@@ -4,3 +4,3 @@\n--- dashes\n same\n+new\n same\n-- \n2.39\n"
-    assert parse_patch(patch)[0].hunks == (Hunk(4, 4, ("-- dashes",), ()), Hunk(6, 5, (), ("new",)))
+    assert parse_patch(patch)[0].hunks == (
+        Hunk(4, 4, ("-- dashes",), (), below=("same",)),
+        Hunk(6, 5, (), ("new",), ("same",), ("same",)),
+    )

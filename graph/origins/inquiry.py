@@ -1,0 +1,134 @@
+"""Gathering the clues of one fix, and describing the commits to which they point."""
+
+import math
+from collections import Counter, defaultdict
+
+import numpy as np
+from polars import col
+
+from ..lines.blame import Blame
+from ..lines.tracing import Tracer
+from ..lines.versions import file_versions
+from ..lines.words import stems
+from ..paths import is_product
+from ..schema import Commits, Files
+from ..snapshot import Snapshot, per_snapshot
+from .clues import PLACE_REACH, PLACE_SIGNS, REACH, Clue, Sign, place_clues
+from .features import CommitFacts, Features, Lineup, describe
+from .fix import Fix, FixedFile
+from .reading import FileReading
+
+__all__ = ["Inquiry"]
+
+MOST_FILES = 8  # of a fix, whose text is read
+MOST_FILES_ASIDE = 4
+SUBJECTS = 150  # the latest of each file, which show how common a word is
+
+
+class Inquiry:
+    """Without a `tracer` to read text with, there are only the clues that hunks give."""
+
+    def __init__(self, snapshot: Snapshot, fix: Fix, tracer: Tracer | None) -> None:
+        self.snapshot, self.fix, self.tracer = snapshot, fix, tracer
+        self.versions = file_versions(snapshot)
+        product = _product_files(snapshot)
+        main = [file for file in fix.files if file.before.file in product] or fix.files
+        self.files = main[:MOST_FILES]
+        self.clues: dict[int, list[tuple[FixedFile, Clue]]] = defaultdict(list)  # by `seq`
+        self._lineup = Lineup(fix.base)
+        self._blames: list[Blame] = []
+        for file in self.files:
+            self._read(file)
+        if tracer:
+            for file in [file for file in fix.files if file not in main][:MOST_FILES_ASIDE]:
+                self._read_aside(file)
+
+    def _read(self, file: FixedFile) -> None:
+        blame = self.tracer.blame(file.before) if self.tracer else Blame(self.versions, file.before)
+        self._blames.append(blame)
+        self._lineup.count(file.ranges)
+        clues = [*place_clues(blame.marks, file.ranges, REACH if self.tracer else PLACE_REACH)]
+        if self.tracer:
+            clues += FileReading(self.tracer, blame, file, self.fix.subject).clues()
+        for clue in clues:
+            self._note(file, clue)
+
+    def _read_aside(self, file: FixedFile) -> None:
+        for clue in place_clues(Blame(self.versions, file.before).marks, file.ranges, reach=1):
+            if clue.sign == Sign.TOUCHED_HUNK:
+                self._note(file, clue._replace(sign=Sign.TOUCHED_ASIDE))
+
+    def _note(self, file: FixedFile, clue: Clue) -> None:
+        if (seq := self.versions[clue.version].seq) not in self.fix.own:
+            self.clues[seq].append((file, clue))
+            self._lineup.add(seq, clue)
+
+    def features(self) -> Features:
+        """For each commit in `clues`, which must not be empty."""
+        if not self.tracer:
+            return describe([self._lineup], PLACE_SIGNS, _commit_facts(self.snapshot))
+        features = describe([self._lineup], list(Sign), _commit_facts(self.snapshot))
+        return features | self._in_files(features["files"]) | self._in_subjects(self.tracer)
+
+    def _in_files(self, files: np.ndarray) -> Features:
+        """How each suspect's own change compares with the fix's."""
+        shared, added, deleted, since = Counter[int](), Counter[int](), Counter[int](), {}
+        for file in self.fix.files[: 4 * MOST_FILES]:
+            shared.update(self.versions.seqs_of(file.before.file).intersection(self.clues))
+        for blame in self._blames:
+            for later, version in enumerate(reversed(blame.history)):
+                if version.seq in self.clues:
+                    ranges = version.steps[0].ranges if version.steps else []
+                    added[version.seq] += version.length or sum(hunk.added for hunk in ranges)
+                    deleted[version.seq] += sum(hunk.deleted for hunk in ranges)
+                    since[version.seq] = min(later, since.get(version.seq, later))
+        both = np.array([shared[seq] for seq in self.clues])
+        return {
+            "share_of_fix_files": both / len(self.fix.files),
+            "share_of_own_files": both / np.maximum(files, 1),
+            "added_here": np.array([added[seq] for seq in self.clues]),
+            "deleted_here": np.array([deleted[seq] for seq in self.clues]),
+            "versions_since": np.array([since.get(seq, 1000) for seq in self.clues]),
+        }
+
+    def _in_subjects(self, tracer: Tracer) -> Features:
+        """The words that each suspect's subject shares with the fix's subject and lines."""
+        earlier = {version.seq for blame in self._blames for version in blame.history[-SUBJECTS:]}
+        seqs = sorted(earlier | self.clues.keys())
+        titles = dict(zip(seqs, self.snapshot.table(Commits)["title"].gather(seqs), strict=True))
+        words = {seq: stems(title or "") for seq, title in titles.items()}
+        uses = Counter(word for found in words.values() for word in found)
+        rarity = {word: math.log((len(words) + 20) / (count + 1)) for word, count in uses.items()}
+        lines = [line for file in self.files for line in _lines_of(file, tracer)]
+        features: Features = {}
+        for name, text in ("subject", self.fix.subject), ("lines", "\n".join(lines)):
+            wanted = stems(text)
+            score = np.array([math.fsum(rarity[w] for w in wanted & words[s]) for s in self.clues])
+            features[f"{name}_words"] = score
+            features[f"{name}_words_share"] = score / max(score.max(), 1e-9)
+        scope = _scope(self.fix.subject)
+        features["same_scope"] = np.array(
+            [_scope(titles[s] or "") == scope != "" for s in self.clues]
+        )
+        return features
+
+
+def _lines_of(file: FixedFile, tracer: Tracer) -> list[str]:
+    before = tracer.text(file.before)
+    deleted = (before[hunk.old_start - 1 :][: hunk.deleted] for hunk in file.ranges)
+    return [line for lines in (*deleted, *file.added) for line in lines]
+
+
+def _scope(subject: str) -> str:
+    """The `parser` of "parser: fix a crash"."""
+    return subject.rpartition(": ")[0].lower()
+
+
+@per_snapshot
+def _commit_facts(snapshot: Snapshot) -> CommitFacts:
+    return CommitFacts(snapshot.table(Commits))
+
+
+@per_snapshot
+def _product_files(snapshot: Snapshot) -> frozenset[str]:
+    return frozenset(snapshot.table(Files).filter(is_product(col("path")))["id"])

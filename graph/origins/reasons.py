@@ -1,0 +1,71 @@
+"""Putting a suspect's clues into words, with the lines that point to it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..lines.tracing import Tracer
+from ..views.wording import count
+from .clues import Clue, Sign
+from .fix import FixedFile
+
+__all__ = ["Pointer", "explain"]
+
+MOST_REASONS = 2
+MOST_LINES = 20
+
+# The most telling first. A line is counted only under the first sign that it has.
+_WORDS = {
+    Sign.DELETED_RESTORED: "deleted code that the fix brings back",
+    Sign.MADE_CHANGED: "wrote {lines} that the fix changes",
+    Sign.BEGAN_CHANGED: "wrote the first form of {lines} that the fix changes",
+    Sign.EDITED_CHANGED: "once edited {lines} that the fix changes",
+    Sign.PASSED: "moved or reformatted {lines} at the fix",
+    Sign.TOUCHED_CHANGED: "last touched {lines} that the fix changes",
+    Sign.MADE_NEXT: "wrote {lines} next to the fix",
+    Sign.TOUCHED_NEXT: "last touched {lines} next to the fix",
+    Sign.BEGAN_FUNCTION: "added the function that is fixed",
+    Sign.DELETED_NAMES: "deleted code with names that the fix adds",
+    Sign.USED_SUBJECT: "wrote {lines} with a name in the fix's subject",
+    Sign.USED_NAME: "wrote {lines} with a name that the fix uses",
+    Sign.DELETED_NEAR: "deleted code near the fix",
+    Sign.TOUCHED_NEAR: "last touched {lines} near the fix",
+    Sign.EDITED_NEAR: "once edited {lines} near the fix",
+    Sign.BEGAN_NEAR: "wrote the first form of {lines} near the fix",
+    Sign.TOUCHED_OPENER: "wrote the start of a block around the fix",
+    Sign.TOUCHED_FUNCTION: "last touched {lines} of the function that is fixed",
+    Sign.TOUCHED_ASIDE: "last touched a test or a document where the fix changes it",
+    Sign.BEGAN_FILE: "added a file that is fixed",
+    Sign.TOUCHED_FILE: "is among the latest to change a file that is fixed",
+}
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A line as it was before the fix. `text` is None if it cannot be read."""
+
+    path: str
+    line: int
+    text: str | None
+
+
+def explain(
+    clues: Sequence[tuple[FixedFile, Clue]], tracer: Tracer | None
+) -> tuple[list[str], list[Pointer]]:
+    """The best reasons to suspect the commit with these clues, and their lines."""
+    by_sign: dict[Sign, list[Pointer | None]] = defaultdict(list)
+    for file, clue in clues:
+        by_sign[clue.sign].append(_pointer(file, clue.line, tracer) if clue.line else None)
+    reasons: list[str] = []
+    lines: dict[Pointer, None] = {}
+    for sign, words in _WORDS.items():
+        new = dict.fromkeys(line for line in by_sign[sign] if line and line not in lines)
+        if len(reasons) < MOST_REASONS and (new if "{lines}" in words else by_sign[sign]):
+            reasons.append(words.format(lines=count(len(new), "line")))
+            lines |= new
+    return reasons, list(lines)[:MOST_LINES]
+
+
+def _pointer(file: FixedFile, line: int, tracer: Tracer | None) -> Pointer:
+    text = tracer.text(file.before) if tracer else []
+    return Pointer(file.before.path, line, text[line - 1] if line <= len(text) else None)

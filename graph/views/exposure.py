@@ -1,0 +1,109 @@
+"""Whether a release or a branch has a bug, given its fix and its possible origins."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import polars as pl
+
+from ..model import State
+from ..presence import Presence
+from ..schema import Commits
+from ..snapshot import Snapshot
+from ..table import among
+
+__all__ = ["Cause", "Exposure", "Verdict", "verdicts"]
+
+AFFECTED = 0.8  # how probable a verdict must be; to call a bug absent takes more
+UNAFFECTED = 0.85
+
+_IN_EFFECT = (State.PRESENT, State.RELANDED, State.RELAND_ONLY)
+
+# The probability that each commit, by its `seq`, is one cause of a bug. What is missing from a sum
+# of 1 is the chance that it is none of them. An author may state several causes.
+Cause = Mapping[int, float]
+
+
+class Exposure(StrEnum):
+    AFFECTED = "affected"
+    FIXED = "fixed"
+    NEVER_AFFECTED = "never affected"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one tip stands to a bug. Commits are given by their ids."""
+
+    state: Exposure
+    fixed_by: list[str]  # its commits of the fix, which may be ports; of a part, if it is not fixed
+    origin: str | None  # its commit of the likeliest origin that is in effect there
+    probability: float  # that an origin is in effect there
+    fix_reverted: bool
+    origin_reverted: bool
+
+
+def verdicts(
+    snapshot: Snapshot,
+    presence: Presence,
+    bits: Sequence[int],
+    fixes: Sequence[int],
+    causes: Sequence[Cause],
+    base: int | None = None,
+) -> list[Verdict]:
+    """One for each of `presence`'s tips in `bits`. It takes all of `fixes` to fix the bug.
+
+    `base` is a commit that surely has the bug, such as the fix's parent. All are given by `seq`.
+    """
+    commits = snapshot.table(Commits)
+    seqs = sorted({*fixes, *(seq for cause in causes for seq in cause)})
+    change_of = dict(commits[seqs]["seq", "change"].rows())
+    members = commits.filter(among("change", change_of.values())).select("seq", "change")
+    tips = pl.DataFrame({"bit": bits}, {"bit": pl.Int32})
+    states = presence.states(tips.join(members, how="cross"))
+    states = states.with_columns(carrier=commits["id"].gather(states["carrier"]))
+    found = {(change, bit): (state, id) for change, bit, state, id in states.iter_rows()}
+    return [
+        _verdict(
+            {seq: found[change, bit] for seq, change in change_of.items()},
+            fixes,
+            causes,
+            has_base=base is not None and bool(presence.held[base] >> bit & 1),
+        )
+        for bit in bits
+    ]
+
+
+def _verdict(
+    fates: Mapping[int, tuple[State, str | None]],
+    fixes: Sequence[int],
+    causes: Sequence[Cause],
+    *,
+    has_base: bool,
+) -> Verdict:
+    live = {seq for seq, (state, _) in fates.items() if state in _IN_EFFECT}
+    reverted = {seq for seq, (state, _) in fates.items() if state == State.REVERTED}
+    present = max((_share(cause, live) for cause in causes), default=0)
+    absent = min((_share(cause, cause.keys() - live) for cause in causes), default=0)
+    origin_reverted = any(_share(cause, reverted) > 0.5 for cause in causes)
+    if has_base and not origin_reverted:
+        present, absent = 1, 0
+    if fixes and live.issuperset(fixes):
+        state = Exposure.FIXED
+    elif present >= AFFECTED:
+        state = Exposure.AFFECTED
+    else:
+        state = Exposure.NEVER_AFFECTED if absent >= UNAFFECTED else Exposure.UNKNOWN
+    held = [(share, seq) for cause in causes for seq, share in cause.items() if seq in live]
+    return Verdict(
+        state=state,
+        fixed_by=list(dict.fromkeys(id for seq in fixes if seq in live and (id := fates[seq][1]))),
+        origin=fates[max(held)[1]][1] if held and state == Exposure.AFFECTED else None,
+        probability=round(min(present, 1), 3),
+        fix_reverted=not reverted.isdisjoint(fixes),
+        origin_reverted=origin_reverted,
+    )
+
+
+def _share(cause: Cause, seqs: Iterable[int]) -> float:
+    return sum(cause.get(seq, 0) for seq in seqs)

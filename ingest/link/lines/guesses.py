@@ -1,0 +1,73 @@
+"""The likely origin of each fix that states none, from hunks alone and in one pass over them."""
+
+from collections import defaultdict
+
+import polars as pl
+from polars import col
+
+from ....graph.lines.replay import Replay
+from ....graph.lines.versions import read_versions
+from ....graph.model import CommitKind
+from ....graph.origins.clues import PLACE_REACH, PLACE_SIGNS, place_clues
+from ....graph.origins.features import CommitFacts, Lineup, describe
+from ....graph.origins.ranker import shipped
+from ....graph.paths import is_product
+from ....graph.schema import Corrections, Files, Hunks
+from ....graph.table import among, from_seconds
+from ..stages import GroupedCommits
+
+__all__ = ["guess_origins"]
+
+CONFIDENT = 0.8
+LARGEST_FIX = 200  # changed lines in the product's files; a larger fix rarely has one origin
+
+
+def guess_origins(
+    commits: GroupedCommits, hunks: Hunks, files: Files, stated: Corrections
+) -> Corrections:
+    """Only for fixes of the product itself, and only where one commit is very likely."""
+    explained = commits.filter(among("id", stated["fix"]))["change"]
+    fixes = commits.filter("ranked", ~among("change", explained), kind=CommitKind.FIX)
+    product = files.filter(is_product(col("path")))["id"]
+    edits = hunks.filter(among("seq", fixes["seq"]), among("file", product))
+    edits = edits.drop_nulls(["before", "ranges"])
+    size = col("ranges").list.gather_every(2, offset=1).list.sum()
+    edits = edits.filter(size.sum().over("seq") <= LARGEST_FIX)
+    lineups = _lineups(hunks, edits)
+    if not lineups:
+        return Corrections.empty()
+    facts = CommitFacts(commits.with_columns(committed=from_seconds("committed")))
+    features = describe(list(lineups.values()), PLACE_SIGNS, facts)
+    sizes = [len(lineup.weights) for lineup in lineups.values()]
+    ids = commits["id"]
+    guesses = pl.DataFrame(
+        {
+            "fix": ids.gather([seq for seq, lineup in lineups.items() for _ in lineup.weights]),
+            "origin": ids.gather([seq for lineup in lineups.values() for seq in lineup.weights]),
+            "probability": shipped(with_text=False).probabilities(features, sizes).round(3),
+        }
+    )
+    return Corrections.of(
+        guesses.filter(col("probability") >= CONFIDENT).with_columns(stated=False)
+    )
+
+
+def _lineups(hunks: Hunks, edits: pl.DataFrame) -> dict[int, Lineup]:
+    """The suspects of each commit that makes any of these edits, by its `seq`."""
+    last = edits.group_by("file").agg(last=col("version").max())
+    needed = hunks.join(last, on="file", maintain_order="left").filter(
+        col("version") <= col("last")
+    )
+    versions, fixing = list(read_versions(needed)), set(edits["version"].to_list())
+    seq_of = {version.number: version.seq for version in versions}
+    replay = Replay(versions)
+    lineups: dict[int, Lineup] = defaultdict(Lineup)
+    for version in versions:
+        if version.number in fixing:
+            step, lineup = version.steps[0], lineups[version.seq]
+            lineup.base = version.seq
+            lineup.count(ranges := step.ranges)
+            for clue in place_clues(replay.marks(step.before), ranges, PLACE_REACH):
+                lineup.add(seq_of[clue.version], clue)
+        replay.apply(version)
+    return {seq: lineup for seq, lineup in lineups.items() if lineup.weights}
