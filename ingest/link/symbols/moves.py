@@ -7,10 +7,11 @@ from ....graph.table import Id, Table
 from .constants import SymbolDefinitions
 from .words import CodeWords, SymbolWords, WordEdits
 
-__all__ = ["MovedWords", "mark_rewrites", "moved_words"]
+__all__ = ["MovedWords", "copied_words", "mark_rewrites", "moved_words"]
 
 _WORD = ["seq", "file", "word"]
 _REWRITTEN_TOGETHER = 3  # so many names do not change their meaning in one commit
+_TAKEN_OVER = 3  # so many names in common are no chance
 
 
 class MovedWords(Table):
@@ -29,6 +30,29 @@ def moved_words(edits: WordEdits) -> MovedWords:
     return MovedWords.of(pairs.unique(_WORD, keep="last"))
 
 
+def copied_words(code: CodeWords) -> MovedWords:
+    """The strings that a file takes over from one that it replaces, and that goes only later.
+
+    The two have several names in common, and either those are no ordinary words or the files are
+    named alike.
+    """
+    place = ["repository", "file", "word"]
+    strings = code.edits.filter("main", col("word").str.contains('^("|--)'))
+    spans = strings.group_by(place).agg(seq=col("seq").min(), last=col("seq").max())
+    spans = spans.with_columns(stem=col("file").str.extract(r"([^/.]*)[^/]*$"))
+    gone = spans.join(code.tip, on=place, how="anti").rename({"file": "source"})
+    pairs = spans.join(gone, on=["repository", "word"], suffix="_source").filter(
+        col("seq_source") < col("seq"), col("seq") < col("last_source")
+    )
+    both = "file", "source"
+    telling = col("word").str.contains("[a-z0-9][-_.][a-z0-9]") | (
+        col("stem") == col("stem_source")
+    )
+    pairs = pairs.filter(telling.sum().over(both) >= _TAKEN_OVER)
+    pairs = pairs.sort(pl.len().over(both), "source").unique(_WORD, keep="last")
+    return MovedWords.of(pairs.with_columns(was="word"))
+
+
 def mark_rewrites(
     edited: SymbolDefinitions, words: SymbolWords, code: CodeWords
 ) -> SymbolDefinitions:
@@ -38,10 +62,9 @@ def mark_rewrites(
     ends = edited.filter("direct").group_by(place).agg(col("count").sum().sign().alias("side"))
     ends = ends.filter(col("side") != 0).join(ordinary, on="symbol")
     ends = ends.join(code.edits.select("seq", "file", "word", "count"), how="left", on=_WORD)
-    moves = moved_words(code.edits)
-    moved = pl.concat(
-        [moves.select(_WORD), moves.with_columns(file="source", word="was").select(_WORD)]
-    ).unique()
+    moves, copies = moved_words(code.edits), copied_words(code)
+    emptied = moves.with_columns(file="source", word="was")
+    moved = pl.concat([moves, emptied, copies]).select(_WORD).unique()
     ends = ends.join(moved.with_columns(moved=True), on=_WORD, how="left")
     ends = ends.group_by(*place, "side").agg(col("count").sum(), col("moved").any())
     kept = col("count") * col("side") <= 0

@@ -18,7 +18,7 @@ from ....graph.ancestry import Ancestry
 from ....graph.table import Id, Table, among
 from ...code.words import is_counted_in_diffs
 from .constants import SymbolDefinitions
-from .moves import moved_words
+from .moves import copied_words, moved_words
 from .words import CodeWords, SymbolWords
 
 __all__ = ["NameEdits", "trace_names"]
@@ -139,7 +139,7 @@ class _Tracer:
             self._edits[file, word].append((seq, change, main, count))
             self._holders[repository, word].add(file)
         self._today = {row[:2]: row[2] for row in code.tip["file", "word", "count"].rows()}
-        moves = moved_words(code.edits).select("seq", "file", "word", "source")
+        moves = pl.concat([copied_words(code), moved_words(code.edits)]).drop("was")
         self._sources = {row[:3]: row[3] for row in moves.rows()}
 
     def trace(

@@ -168,3 +168,11 @@ def test_a_message_names_an_api_only_if_the_code_declares_or_calls_it(repo, buil
     assert build(repo).snapshot.table("mentions").filter(kind="api")["target"].to_list() == [
         "api/pour_oil"
     ]
+
+
+def test_a_rewrite_that_stood_beside_the_old_program_is_no_origin(repo, build):
+    names = ["glow", "dim", "trim"]
+    first = repo.commit("Start", {"old/lamp.c": by_hand(*names)})
+    repo.commit("Begin anew", {"src/lamp.c": table(*names)})
+    repo.commit("Drop the old one", {"old/lamp.c": None})
+    assert events(build(repo), "--glow") == [(first, "adds")]
