@@ -1,6 +1,7 @@
-"""The options in files that are not code: help texts, JSON schemas and the project's manual."""
+"""The options in files that are not parsed: help texts, scripts, JSON schemas and the manual."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,12 +24,13 @@ _SCHEMA = (
     r"[\w.-]*\.json$|(^|/)schemas?/[\w.-]*(config|settings|options)[\w.-]*\.json$"
     r"|^(schemas?/)?([\w-]+\.)?schema\.json$"
 )
+_QUOTED_LINE = re.compile(r"""^[\w\s.(+]*(["'`])(.*)\1[\s,;)+]*$""")
 _MAX_DEPTH = 3
 
 
 def may_name_options(path: pl.Expr) -> pl.Expr:
     """Whether `text_options` reads a file."""
-    return _is_manual(path) | _is_help(path) | _is_schema(path)
+    return _is_manual(path) | _is_help(path) | _is_script(path) | _is_schema(path)
 
 
 def text_options(files: pl.DataFrame) -> TextOptions:
@@ -39,6 +41,8 @@ def text_options(files: pl.DataFrame) -> TextOptions:
         for file, text in files.filter(_is_help(path)).select("path", "text").iter_rows()
         for site in usage_sites([(1, text)])
     ]
+    for file, text in files.filter(_is_script(path)).select("path", "text").iter_rows():
+        sites += [(file, site) for site in _script_sites(text)]
     for file, text in files.filter(_is_schema(path)).select("path", "text").iter_rows():
         sites += [(file, site) for site in _schema_sites(text)]
     defined = TextOptions.of_rows(
@@ -67,6 +71,19 @@ def _is_help(path: pl.Expr) -> pl.Expr:
 
 def _is_schema(path: pl.Expr) -> pl.Expr:
     return path.str.contains(_SCHEMA) & offers_options(path)
+
+
+def _is_script(path: pl.Expr) -> pl.Expr:
+    """A command with no ending, by which a grammar could be chosen."""
+    return path.str.contains(r"(^|/)bin/[^./]+$") & offers_options(path)
+
+
+def _script_sites(text: str) -> list[Site]:
+    """The options of a script's usage text, whether that is one string or one for each line."""
+    if not text.startswith("#!"):
+        return []
+    lines = (_QUOTED_LINE.sub(r"\2", line) for line in text.split("\n"))
+    return usage_sites(enumerate(lines, 1))
 
 
 def _schema_sites(text: str) -> Iterator[Site]:

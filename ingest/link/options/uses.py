@@ -42,21 +42,21 @@ def option_uses(defined: OptionDefinitions, reads: PlacedReads) -> pl.DataFrame:
     """
     name, word, receiver = pl.col("name"), pl.col("word"), pl.col("receiver")
     options = defined.select("name", "field", plain=_plain(name), family=_family()).unique()
-    reads = PlacedReads.of(reads).with_columns(plain=_plain(word), family=_family())
-    members = reads.filter(receiver.is_not_null())
+    found = reads.with_columns(plain=_plain(word), family=_family())
+    members = found.filter(receiver.is_not_null())
     several_words = options.filter(name.str.contains(_SEVERAL_WORDS))
     matches = [
-        reads.filter(receiver.is_null()).join(options, on=["plain", "family"]),
+        found.filter(receiver.is_null()).join(options, on=["plain", "family"]),
         members.join(options, left_on=["word", "family"], right_on=["field", "family"]),
         members.filter(receiver.str.contains(_HOLDS_OPTIONS)).join(
             several_words, on=["plain", "family"]
         ),
     ]
-    found = pl.concat(part.select("path", "line", "word", "receiver", "name") for part in matches)
+    named = pl.concat(part.select("path", "line", "word", "receiver", "name") for part in matches)
     # `server.allowedHosts` and `preview.allowedHosts` share a field, and differ in what holds it.
     exact = (name == word) | name.str.ends_with(receiver + "." + word).fill_null(False)
     alone = name.n_unique().over("path", "line", "word") == 1
-    return found.filter(exact | alone).select("path", "name", "line").unique()
+    return named.filter(exact | alone).select("path", "name", "line").unique()
 
 
 def _plain(name: pl.Expr) -> pl.Expr:

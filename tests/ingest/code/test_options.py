@@ -245,6 +245,12 @@ def test_a_help_file_among_the_sources_defines_and_a_page_of_the_manual_does_not
     assert defined({"docs/usage.md": usage}) == set()
 
 
+@pytest.mark.parametrize("line", ["  {}", "  '  {}',", 'echo "  {}"'])
+def test_the_usage_text_of_a_script_with_no_ending(line):
+    usage = "\n".join(map(line.format, ["-d --dim  Dim it", "--glow  Glow", "--wicks N  Count"]))
+    assert defined({"bin/lamp": f"#!/bin/x\n{usage}"}) == {"--dim", "--glow", "--wicks"}
+
+
 @given(st.sampled_from(LIBRARIES + SHAPES), st.text(max_size=8), st.integers(0, 90))
 def test_damaged_code_gives_well_formed_names(case, noise, cut):
     ending, text, _ = case
