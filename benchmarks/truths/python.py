@@ -10,6 +10,7 @@ from pathlib import Path
 
 import grimp
 import jedi
+from jedi.api.classes import Name
 
 from . import Truth
 
@@ -75,7 +76,7 @@ def _definitions(script: jedi.Script, callee: ast.expr) -> list:
                 classes = (each._name.infer() for each in name.infer())
                 inits = (c.py__getattribute__("__init__") for each in classes for c in each)
                 made = [init.name for each in inits for init in each]
-                functions += [jedi.api.classes.Name(name._inference_state, each) for each in made]
+                functions += [Name(name._inference_state, each) for each in made]
     except Exception:  # jedi fails on some code, with errors of any kind
         return []
     return functions
