@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ....graph.model import DeclarationKind, Kind
+from ....graph.paths import is_header
 from ....graph.schema import Calls, Declarations, Imports, Symbols
 from ....graph.table import Table, node_ids
 from ...code.structure.collector import collector_paused
@@ -121,8 +122,8 @@ def _ids(declarations: _Declared, symbols: Symbols) -> pl.Series:
 
     public = pl.col("public") & ~is_class
     one_meaning = pl.col("label").filter(public).n_unique().over("api") == 1
-    first = public.cum_sum().over("api") == 1
+    # Of overloads, the one that is compiled into the library comes before a header's wrappers.
+    first = public.cum_sum().over("api", order_by=is_header(pl.col("file"))) == 1
     known = pl.col("api").is_in(symbols["id"].implode())
-    return rows.select(pl.when(public & one_meaning & first & known).then("api").otherwise(own))[
-        :, 0
-    ]
+    is_api = public & one_meaning & first & known
+    return rows.select(pl.when(is_api).then("api").otherwise(own)).to_series()

@@ -7,7 +7,8 @@ from histories import Repo
 from runs import holders
 
 LAMP = {
-    "include/lamp/lamp.h": "LAMP_EXPORT int lamp_light(int level);\nint lamp_dim(void);\n",
+    "include/lamp/lamp.h": "LAMP_EXPORT int lamp_light(int level);\nint lamp_dim(void);\n"
+    "inline int lamp_light(int level, int tint) { return 0; }\n",
     "lamp.c": '#include "lamp/lamp.h"\nstatic int spark(void) { return 1; }\n'
     "int lamp_light(int level) {\n  spark();\n  return spark();\n}\n",
 }

@@ -153,8 +153,10 @@ class CResolver(Resolver):
                 _stem(body.file) in headers,
             )
 
-        best = max(map(rank, bodies))
-        return [body for body in bodies if rank(body) == best]
+        overloads = defaultdict(list)
+        for body in bodies:
+            overloads[_types(body)].append(rank(body))
+        return [body for body in bodies if rank(body) == max(overloads[_types(body)])]
 
     def declared(self, file: File) -> Iterator[Symbol]:
         """A prototype is a node only if the function has no body anywhere."""
@@ -170,8 +172,10 @@ class CResolver(Resolver):
                     yield symbol
 
     def public(self) -> Iterator[tuple[str, Symbol]]:
-        for repository, files in groupby(self.files, key=lambda file: file.repository):
-            rule = PublicRule([each for each in self.manifests if each.repository == repository])
+        for repository, group in groupby(self.files, key=lambda file: file.repository):
+            files = list(group)
+            manifests = [each for each in self.manifests if each.repository == repository]
+            rule = PublicRule(manifests, files)
             for symbol in (each for file in files for each in rule.declarations(file)):
                 same = [symbol]
                 if symbol.form == Form.FUNCTION and not symbol.declaration.has_body:
@@ -224,8 +228,8 @@ def _length(function: Symbol) -> int:
     return len(function.declaration.parameters)
 
 
-def _types(function: Symbol) -> list[str]:
-    return [parameter.type for parameter in function.declaration.parameters]
+def _types(function: Symbol) -> tuple[str, ...]:
+    return tuple(parameter.type for parameter in function.declaration.parameters)
 
 
 def _stem(file: File) -> str:

@@ -15,7 +15,8 @@ __all__ = ["BuildFile", "ExportList", "PublicRule", "is_header"]
 
 _HEADER = re.compile(r"\.(h|hh|hpp|hxx|cuh)(\.in)?$")
 _PRIVATE = re.compile(r"(^|[/_-])(internal|private|priv|impl|details?|uapi)([/_.-])", re.I)
-_PUBLIC_FOLDER = re.compile(r"(^|/)(include/[^/]+|public)/")
+_STAND_INS = "sys|net|netinet|arpa|asm|linux|windows"  # for the system's headers
+_PUBLIC_FOLDER = re.compile(rf"(^|/)(include/(?!(?:{_STAND_INS})/)[^/]+|public)/")
 _PRIVATE_NAMESPACES = {"detail", "details", "internal", "impl"}
 
 
@@ -63,7 +64,7 @@ def is_header(file: File) -> bool:
 class PublicRule:
     """What one repository's manifests say of its declarations."""
 
-    def __init__(self, manifests: Sequence[File]) -> None:
+    def __init__(self, manifests: Sequence[File], files: Sequence[File]) -> None:
         own = [each for each in manifests if each.product]
         lists = [names for each in own if (names := each.outline.details.get("exports"))]
         self._listed = {name for names in lists for name in names}
@@ -77,6 +78,9 @@ class PublicRule:
             for path in each.outline.details.get("installs", ())
             for folder in (each.folder, "")
         )
+        # A program keeps its own headers in `include/` too.
+        is_program = any(s.name == "main" for file in files if file.product for s in file.symbols)
+        self._ships_include = not (self._installed or self._listed or is_program)
 
     def declarations(self, file: File) -> Iterator[Symbol]:
         """A file's public ones. The definition of a public prototype is public too.
@@ -109,8 +113,9 @@ class PublicRule:
     def _is_shipped(self, path: str) -> bool:
         if f"{path.removesuffix('.in')}/".startswith(self._installed):
             return True
-        is_only_hint = not self._installed and not self._listed and path.startswith("include/")
-        return is_only_hint or bool(_PUBLIC_FOLDER.search(path))
+        if self._ships_include and path.startswith("include/"):
+            return True
+        return bool(_PUBLIC_FOLDER.search(path))
 
 
 def _is_accessible(symbol: Symbol) -> bool:

@@ -139,6 +139,9 @@ def test_branches_that_open_a_bracket_do_not_hide_what_follows():
     ("files", "public"),
     [
         ({"include/lamp/lamp.h": "int on(void); int _raw(void);"}, {"on"}),
+        ({"include/lamp.h": "int on(void);"}, {"on"}),
+        ({"include/utils.h": "int on(void);", "main.c": "int main() {}"}, set()),
+        ({"compat/include/sys/time.h": "int on(void);"}, set()),
         ({"src/lamp.h": "LAMP_EXTERN int on(void);\nint off(void);"}, {"on"}),
         ({"src/lamp.h": "int on(void);", "src/Makefile.am": "include_HEADERS = lamp.h"}, {"on"}),
         ({"src/lamp.h": "int on(void);", "tests/include/lamp/t.h": "int off(void);"}, set()),
@@ -222,3 +225,9 @@ def test_a_wildcard_adds_nothing_to_a_list_that_names_every_export():
         "lamp.c": "int lamp_on() {} int lamp_debug() {}",
     }
     assert Structure(files).public == {"lamp_on"}
+
+
+def test_a_wrapper_in_a_header_reaches_the_overload_in_the_library():
+    header = "int grab(void** p);\ntemplate <class T> int grab(T** p) { return grab((void**)p); }"
+    structure = Structure({"grab.h": header, "grab.cpp": "int grab(void** p) { return 0; }"})
+    assert ("grab.h", "grab.cpp") in structure.called_files
