@@ -29,7 +29,7 @@ def listed(help_text: str) -> set[str]:
     names = set()
     for line in re.sub(r"\x1b\[[0-9;]*m", "", help_text).splitlines():
         if re.match(r"\s{0,8}[-+]", line):
-            head = re.split(r"\s{2,}(?!-)|\t| [A-Z][a-z]+ ", line.strip())[0]
+            head = re.split(r"\s{2,}+(?!-)|\t| [A-Z][a-z]+ ", line.strip())[0]
             names |= set(re.findall(r"(?:^|[ ,|/])--(?:\[no-\])?([A-Za-z0-9][\w.-]*\w)", head))
     return {f"--{name}" for name in names} - BUILT_IN
 

@@ -9,4 +9,4 @@ __all__ = [
 ]  # fmt: skip
 
 # Raise it whenever what is found in a file changes, so that stored files are parsed again.
-VERSION = 3
+VERSION = 4

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -26,6 +27,7 @@ _SCHEMA = (
 )
 _QUOTED_LINE = re.compile(r"""^[\w\s.(+]*(["'`])(.*)\1[\s,;)+]*$""")
 _MAX_DEPTH = 3
+_MAX_KEYS = 5000  # types that refer to each other multiply
 
 
 def may_name_options(path: pl.Expr) -> pl.Expr:
@@ -89,9 +91,10 @@ def _script_sites(text: str) -> list[Site]:
 def _schema_sites(text: str) -> Iterator[Site]:
     try:
         schema = json.loads(text)
+        keys = dict(islice(_keys(schema, schema, "", ()), _MAX_KEYS))
     except (ValueError, RecursionError):
         return
-    for key, default in dict(_keys(schema, schema, "", ())).items():
+    for key, default in keys.items():
         last = key.rpartition(".")[2]
         line = text.count("\n", 0, max(0, text.find(f'"{last}"'))) + 1
         yield Site(key, OptionForm.DECLARED, line, last if last != key else None, default)
@@ -117,5 +120,5 @@ def _keys(
         if is_bare_name(name) and isinstance(described, dict):
             default = described.get("default")
             plain = isinstance(default, str | int | float)
-            yield prefix + name, json.dumps(default, ensure_ascii=False) if plain else None
+            yield prefix + name, json.dumps(default) if plain else None
             yield from _keys(described, schema, f"{prefix}{name}.", outer)

@@ -50,6 +50,9 @@ def read_entry(node: Node, strings: Strings) -> Entry:
     entry = Entry(node, callee(node) if node.type in ARGUMENTS else None)
     entry.size = node.named_child_count
     _read_items(entry, node, strings, nested=False)
+    names = [strings.value(bare) or "" for bare in entry.bare[:2]]
+    if len(names) == 2 and not entry.has_short and _abbreviates(*names):
+        entry.bare, entry.has_short = entry.bare[1:], True
     return entry
 
 
@@ -72,8 +75,15 @@ def _read_items(entry: Entry, node: Node, strings: Strings, *, nested: bool) -> 
         elif is_prose(string):
             entry.has_help = True
         elif is_bare_name(string) and not nested and (not key or says(key, "name")):
-            entry.bare.append(value)
+            # A function is given the name before the help text, so a later word is a value.
+            if key or entry.callee is None or not entry.has_help:
+                entry.bare.append(value)
             entry.leads_with_word |= position == 0 and not key
+
+
+def _abbreviates(short: str, name: str) -> bool:
+    """Whether `short` is the initials of a name of several words, as `cp` is of `class-path`."""
+    return short == "".join(word[:1] for word in name.split("-"))
 
 
 def _aliases(value: Node, strings: Strings) -> list[str]:

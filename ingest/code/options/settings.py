@@ -19,6 +19,7 @@ _TRANSPARENT = {
     "type_annotation", "union_type", "intersection_type", "parenthesized_type", "type_arguments",
     "extends_type_clause",
 }  # fmt: skip
+_MAX_DEPTH = 3
 _DEFAULT = re.compile(r"@default(?:Value)?[ \t]+`?([^\n`]{1,80}?)`?\s*(?:\*/|\n)")
 
 
@@ -49,11 +50,22 @@ def _fields(owner: str, kind: Node, path: str | None) -> Iterator[Field]:
         wraps = text(generic) in {"Partial", "Readonly"}
         yield from _fields(owner, arguments if wraps else generic, path)
     elif kind.type in _TRANSPARENT:
-        for child in children(kind):
+        for child in _alternatives(kind):
             yield from _fields(owner, child, path)
     elif kind.type in _BODIES:
         for member in children(kind):
             yield from _member(owner, member, path)
+
+
+def _alternatives(kind: Node) -> Iterator[Node]:
+    """The parts of `A | B | C`, which nests one level for each of them."""
+    waiting = [kind]
+    while waiting:
+        node = waiting.pop()
+        if node.type in _TRANSPARENT:
+            waiting += reversed(children(node))
+        else:
+            yield node
 
 
 def _member(owner: str, member: Node, path: str | None) -> Iterator[Field]:
@@ -70,7 +82,8 @@ def _member(owner: str, member: Node, path: str | None) -> Iterator[Field]:
     optional = any(child.type == "?" for child in member.children)
     line, documented = member.start_point.row + 1, optional and comment.startswith("/**")
     yield Field(owner, key, None, line, default[1] if default else None, documented)
-    yield from _fields(owner, kind, key)
+    if key.count(".") < _MAX_DEPTH:
+        yield from _fields(owner, kind, key)
 
 
 def serde_site(name: Node) -> Site | None:

@@ -130,7 +130,7 @@ def _declares(entry: Entry, key: str) -> bool:
     if says(entry.callee.rpartition(".")[2], "compares") and not entry.has_short:
         return False
     if says(entry.callee, "passes-on"):
-        return says(entry.callee, "declares") and entry.has_help and entry.has_short
+        return says(entry.callee, "declares-bare") and entry.has_help and entry.has_short
     if says(entry.callee, "declares") and not says(entry.callee, "reads"):
         beyond_a_name = entry.has_help or entry.has_type or entry.has_short or bool(key)
         return beyond_a_name or says(entry.callee, "declares-alone")

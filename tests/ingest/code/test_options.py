@@ -111,6 +111,7 @@ LIBRARIES = [
 ]  # fmt: skip
 
 SHAPES = [
+    ("go", 'func f() { flaggy.Bool(&d, "dl", "dim-light", "Dim it") }', "--dim-light"),
     ("py", 'def both(option, dest):\n  parser.addini(dest, help="x")\n'
            'both("a", dest="oil_level")', "oil_level"),
     ("go", 'func part(on bool, name string) { flag.Bool("part." + name, on, "x") }\n'
@@ -149,6 +150,8 @@ SHAPES = [
 ]  # fmt: skip
 
 NOT_OPTIONS = [
+    ("rs", 'fn f() { cmd.opt("-s", "--silent"); git.Arg("--amend", "-m", "Light it"); }'),
+    ("java", "class A { void f() {" + 'menu.option("Dim it", "dim", a);' * 3 + "} }"),
     ("c", 'void f() { run("git", "--no-pager", "-p"); die("--dim", "is not known"); }'),
     ("c", 'struct e t[] = {{"tab", \'t\'}, {"newline", \'n\'}, {"return", \'r\'}};'),
     ("c", 'void f() { if (strstr(output, "--enable-gas")) {} if (!strcmp(a, "--relative")) {} }'),
@@ -249,6 +252,14 @@ def test_a_help_file_among_the_sources_defines_and_a_page_of_the_manual_does_not
 def test_the_usage_text_of_a_script_with_no_ending(line):
     usage = "\n".join(map(line.format, ["-d --dim  Dim it", "--glow  Glow", "--wicks N  Count"]))
     assert defined({"bin/lamp": f"#!/bin/x\n{usage}"}) == {"--dim", "--glow", "--wicks"}
+
+
+def test_deep_code_is_read():
+    union = " | ".join(f"'c{number}'" for number in range(990))
+    nested = "{ a1?: " * 400 + "1" + " }" * 400
+    found = defined({"a.ts": f"interface UserConfig {{ colour?: {union}; b1?: {nested} }}"})
+    assert {"colour", "b1.a1"} <= found
+    assert defined({"a.py": "x = " + "[" * 900 + '"--dim"' + "]" * 900}) == set()
 
 
 @given(st.sampled_from(LIBRARIES + SHAPES), st.text(max_size=8), st.integers(0, 90))
