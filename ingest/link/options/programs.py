@@ -14,6 +14,7 @@ _MANIFESTS = {
 # Names of files and of folders that say nothing of which program this is.
 _PLAIN_FILE = re.compile(r"(?i)(^|[-_.])main([-_.]|$)|^(cli|app|index|mod|program|application)$")
 _PLAIN_FOLDERS = {"src", "source", "bin", "cmd", "cli", "app", "main", "core", "crates", "lib"}
+_MAIN_FILE = re.compile(r"(^|[-_])main\.(c|cc|cpp|cxx)$")
 _OPTIONS_OF = re.compile(r"(Options|Args|Arguments|Flags|Config)$")
 _SCRIPTS = {".js", ".mjs", ".cjs", ".ts", ".mts", ".py"}
 
@@ -27,7 +28,9 @@ class Programs:
         self._packages = {path.parent for path in paths if path.name in _MANIFESTS}
         self._python_packages = {path.parent for path in paths if path.name == "__init__.py"}
         self._mains: dict[PurePosixPath, set[PurePosixPath]] = defaultdict(set)
-        for path in map(PurePosixPath, with_main):
+        # A `main` whose heading is split by `#ifdef` is not parsed, but its file's name shows it.
+        named_main = (path for path in paths if _MAIN_FILE.search(path.name))
+        for path in (*map(PurePosixPath, with_main), *named_main):
             self._mains[path.parent].add(path)
 
     def of(self, file: str) -> str:
@@ -46,6 +49,7 @@ class Programs:
             return owner if is_main else self.package_of(file)
         for folder in path.parents:
             mains = {main for main in self._mains.get(folder, ()) if main.suffix not in _SCRIPTS}
+            mains = {main for main in mains if _MAIN_FILE.search(main.name)} or mains
             if len(mains) == 1 or (mains and path.suffix == ".go"):
                 return self._name(min(mains))
             if mains or folder in self._packages:

@@ -65,10 +65,16 @@ def test_a_new_page_of_the_manual_confirms_a_file_that_is_not_parsed_again(repo,
 
 
 MAINS = [
-    "cmd/lampd/main.go", "src/tool_main.c", "utils/dim.c", "utils/glow.c",
+    "cmd/lampd/main.go", "src/probe.c", "utils/dim.c", "utils/glow.c",
     "crates/torch/src/main.rs", "tools/src/Trim.java", "wick/cli.py",
 ]  # fmt: skip
-OTHERS = ["go.mod", "packages/web/package.json", "tools/pom.xml", "wick/__init__.py"]
+OTHERS = [
+    "go.mod",
+    "src/tool_main.c",
+    "packages/web/package.json",
+    "tools/pom.xml",
+    "wick/__init__.py",
+]
 
 
 @pytest.mark.parametrize(
@@ -77,6 +83,7 @@ OTHERS = ["go.mod", "packages/web/package.json", "tools/pom.xml", "wick/__init__
         ("cmd/lampd/flags.go", "lampd"),
         ("util/log.go", "lamp"),
         ("src/options.c", "lamp"),
+        ("src/probe.c", "probe"),
         ("utils/dim.c", "dim"),
         ("utils/shared.c", "lamp"),
         ("crates/torch/src/flags/all.rs", "torch"),
