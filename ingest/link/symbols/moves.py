@@ -4,6 +4,7 @@ import polars as pl
 from polars import col
 
 from ....graph.table import Id, Table
+from ...code.words import is_counted_in_diffs
 from .constants import SymbolDefinitions
 from .words import CodeWords, SymbolWords, WordEdits
 
@@ -56,7 +57,7 @@ def copied_words(code: CodeWords) -> MovedWords:
 def mark_rewrites(
     edited: SymbolDefinitions, words: SymbolWords, code: CodeWords
 ) -> SymbolDefinitions:
-    """Mark as `restyled` the definitions that come or go while their ordinary name only moves."""
+    """Mark as `restyled` the definitions that come or go while their name only changes its form."""
     place = ["symbol", "seq", "file"]
     ordinary = words.filter(col("ordinary").all().over("symbol")).select("symbol", "word")
     ends = edited.filter("direct").group_by(place).agg(col("count").sum().sign().alias("side"))
@@ -71,8 +72,30 @@ def mark_rewrites(
     together = kept.sum().over("seq", "file", "side") >= _REWRITTEN_TOGETHER
     read = edited.filter(col("repository").is_in(code.repositories.implode()))
     rewritten = ends.filter(col("moved") | kept & together).join(read, on=place, how="semi")
+    rewritten = pl.concat([rewritten.select(place), _first_matches(edited, words, code)]).unique()
     rows = edited.join(
-        rewritten.select(*place, rewritten=True), on=place, how="left", maintain_order="left"
+        rewritten.with_columns(rewritten=True), on=place, how="left", maintain_order="left"
     )
     restyled = col("restyled") | col("rewritten").fill_null(False)
     return SymbolDefinitions.of(rows.with_columns(restyled=restyled))
+
+
+def _first_matches(edited: SymbolDefinitions, words: SymbolWords, code: CodeWords) -> pl.DataFrame:
+    """The symbols' first definitions that add no word, to a file that had the word already."""
+    place, file_word = ["symbol", "seq", "file"], ["file", "word"]
+    first = edited.filter("direct", col("count") > 0, col("seq") == col("seq").min().over("symbol"))
+    first = first.join(code.edits.filter(~col("main")), on="seq", how="anti")
+    held = first.select(place).unique().join(words.select("symbol", "word"), on="symbol")
+    held = held.join(code.tip.select(*file_word, today="count"), on=file_word)
+    held = held.filter(is_counted_in_diffs(col("word")))
+    edits = code.edits.filter("main").select(*file_word, "count", edited="seq")
+    counts = (
+        held.join(edits, on=file_word, how="left")
+        .group_by(*place, "word")
+        .agg(
+            gained=col("count").filter(col("edited") == col("seq")).sum(),
+            before=col("today").first() - col("count").filter(col("edited") >= col("seq")).sum(),
+        )
+    )
+    totals = counts.group_by(place).agg(col("gained", "before").sum())
+    return totals.filter(col("gained") <= 0, col("before") > 0).select(place)

@@ -176,3 +176,9 @@ def test_a_rewrite_that_stood_beside_the_old_program_is_no_origin(repo, build):
     repo.commit("Begin anew", {"src/lamp.c": table(*names)})
     repo.commit("Drop the old one", {"old/lamp.c": None})
     assert events(build(repo), "--glow") == [(first, "adds")]
+
+
+def test_a_lone_option_that_is_rewritten_keeps_its_origin(repo, build):
+    first = repo.commit("Start", {"a.c": by_hand("glow") + comments("a")})
+    repo.commit("Use getopt", {"a.c": comments("a") + table("glow")})
+    assert events(build(repo), "--glow") == [(first, "adds")]
