@@ -131,9 +131,13 @@ def _definitions(written: pl.DataFrame, foreign: pl.DataFrame) -> SymbolDefiniti
 
 
 def _foreign_apis(tip: _FileTip) -> pl.DataFrame:
-    """What only copies of others' headers declare: many functions, few of them in this code."""
+    """What only copies of others' headers declare: many functions, few of them in this code.
+
+    A repository that has nothing but headers publishes them, and copied none.
+    """
     symbol = "repository", "kind", "name"
     apis = tip.filter(kind=Kind.API).with_columns(header=pl.col("path").str.contains(_HEADER))
+    apis = apis.filter(~pl.col("header").all().over("repository"))
     apis = apis.with_columns(used=~pl.col("header").all().over(symbol)).filter(
         relation=Usage.DEFINES
     )

@@ -182,3 +182,13 @@ def test_a_lone_option_that_is_rewritten_keeps_its_origin(repo, build):
     first = repo.commit("Start", {"a.c": by_hand("glow") + comments("a")})
     repo.commit("Use getopt", {"a.c": comments("a") + table("glow")})
     assert events(build(repo), "--glow") == [(first, "adds")]
+
+
+def test_a_repository_of_headers_has_their_apis(repo, build):
+    def header(count):
+        return {"include/lamp.h": "".join(f"int lamp_call{n}(void);\n" for n in range(count))}
+
+    repo.commit("Start", header(30))
+    repo.git("tag", "v1.0")
+    repo.commit("One more", header(31))
+    assert rows(compare(build(repo).snapshot, "v1.0", "main"), "APIs", "name") == ["lamp_call30"]
