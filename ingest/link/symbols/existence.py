@@ -47,8 +47,9 @@ def list_symbols(
     symbols = pl.concat(names).unique("symbol", keep="first")
     # A macro or a variable needs no definition: it exists while its own files or the build have it.
     sets = pl.col("own") | paths.is_build(pl.col("path"))
-    # An API is still declared if the header that declared it has it.
-    in_header = pl.col("own") & paths.is_header(pl.col("path"))
+    # An API exists while its own header has it, or an installed one declares it.
+    installed = pl.col("declares") & pl.col("path").str.contains("(^|/)include/")
+    in_header = (pl.col("own") | installed) & paths.is_header(pl.col("path"))
     lingering = occurring.group_by("symbol").agg(
         occurs=True, set=sets.any(), in_header=in_header.any()
     )

@@ -65,7 +65,13 @@ class WordsAtTip(Table):
 class Occurrences(Table):
     """The files at the tip that hold a symbol's name. `own` ones define it, or once did."""
 
-    DECLARED = {"symbol": Id, "file": Id, "path": pl.String, "own": pl.Boolean}
+    DECLARED = {
+        "symbol": Id,
+        "file": Id,
+        "path": pl.String,
+        "own": pl.Boolean,
+        "declares": pl.Boolean,
+    }
 
 
 @dataclass(frozen=True)
@@ -119,8 +125,11 @@ def occurrences(words: SymbolWords, defined: SymbolDefinitions, tip: WordsAtTip)
     own = defined.select("symbol", "file", own=True).unique()
     nearby = forms.join(own, on="symbol").join(tip, on=["repository", "file", "word"])
     elsewhere = forms.filter("telling").join(tip, on=["repository", "word"])
-    found = pl.concat(map(Occurrences.of, [nearby, elsewhere.with_columns(own=False)]))
-    return Occurrences.of(found.group_by("symbol", "file", "path").agg(col("own").any()))
+    parts = [nearby, elsewhere.with_columns(own=False)]
+    found = pl.concat(part.select("symbol", "file", "path", "own", "word") for part in parts)
+    files = found.group_by("symbol", "file", "path")
+    declares = col("word").str.ends_with("()").any()
+    return Occurrences.of(files.agg(col("own").any(), declares=declares))
 
 
 def _rows(lists: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:

@@ -192,3 +192,11 @@ def test_a_repository_of_headers_has_their_apis(repo, build):
     repo.git("tag", "v1.0")
     repo.commit("One more", header(31))
     assert rows(compare(build(repo).snapshot, "v1.0", "main"), "APIs", "name") == ["lamp_call30"]
+
+
+def test_an_api_that_another_header_declares_in_an_unknown_form_exists(repo, build):
+    kept = {"include/kept.h": "int lamp_off(void);\n"}
+    repo.commit("Start", kept | {"include/old.h": "int lamp_on(int glow);\n"})
+    moved = comments("new") + "  int lamp_on(int glow __default(0));\n"
+    repo.commit("Move", {"include/old.h": None, "include/new.h": moved})
+    assert fact(show(build(repo).snapshot, "lamp_on"), "Status") == "exists"
