@@ -4,7 +4,7 @@ from enum import StrEnum
 
 __all__ = [
     "Action", "ChangeKey", "CommitKind",
-    "DeclarationKind",
+    "DeclarationKind", "Difference",
     "Evidence", "Kind", "LinkKey", "Noise", "PathKind",
     "Relation", "Role", "State", "Status", "Tie", "Usage",
 ]  # fmt: skip
@@ -171,6 +171,16 @@ class DeclarationKind(StrEnum):
     FUNCTION = "function"
     METHOD = "method"
     CLASS = "class"  # a struct, interface, trait or enum too
+
+
+class Difference(StrEnum):
+    """How a flag or an API differs between two refs."""
+
+    ADDED = "added"
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    CHANGED = "changed"  # an API's signature
+    NEW_DEFAULT = "new default"
 
 
 class Usage(StrEnum):

@@ -1,11 +1,26 @@
 """What answers may ask of a repository itself. `graph` runs no git, so `ingest.live` does this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
-__all__ = ["EditedDeclaration", "FileDiff", "Hunk", "ReadLines", "Repositories", "Repository"]
+from polars import Boolean, String
+
+from .cache import Cache
+from .model import DeclarationKind, Difference
+from .table import Table
+
+__all__ = [
+    "ApiDifferences",
+    "EditedDeclaration",
+    "FileDiff",
+    "Hunk",
+    "ReadLines",
+    "Repositories",
+    "Repository",
+]
 
 # Takes a sha and a path, as `Repository.lines` does for many.
 ReadLines = Callable[[str, str], list[str] | None]
@@ -47,6 +62,23 @@ class EditedDeclaration:
     has_body: bool = True
 
 
+class ApiDifferences(Table):
+    """Public APIs that differ. A row with nothing but a `path` is a file that was not parsed."""
+
+    DECLARED = {
+        "name": String,  # qualified, as users write it
+        "bare": String,
+        "kind": DeclarationKind,
+        "what": Difference,
+        "breaks": Boolean,  # calls that fitted no longer do; null if that cannot be told
+        "reason": String,
+        "before": String,  # its signature, or a line for each overload that went
+        "old_path": String,
+        "after": String,
+        "path": String,
+    }
+
+
 class Repository(Protocol):
     """A repository that is only ever read. Nothing is fetched: a missing object stays missing."""
 
@@ -67,6 +99,19 @@ class Repository(Protocol):
 
     def reading(self) -> AbstractContextManager[ReadLines]:
         """A quick way to read files one by one, for when each one says which is needed next."""
+        ...
+
+    def contents(self, files: Sequence[tuple[str, str]]) -> Iterator[bytes | None]:
+        """The bytes of each (sha, path), one file at a time. None if it cannot be read."""
+        ...
+
+    def api_differences(
+        self, old: str, new: str, graph: Path, cache: Cache
+    ) -> ApiDifferences | None:
+        """How the public APIs of two commits differ. None if some of their code is missing.
+
+        Only the files are parsed that neither the `graph` nor the `cache` has an outline of.
+        """
         ...
 
     def blobs(self, files: Sequence[tuple[str, str]]) -> list[str | None]:

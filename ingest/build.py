@@ -13,6 +13,7 @@ from ..graph.rdf.store import load_store, update_store
 from ..graph.schema import Commits
 from ..graph.snapshot import Snapshot
 from ..graph.table import Table, TableSet
+from ..graph.version import code_stamp
 from .gather import gather
 from .layers import LAYERS, Holdings, Layers
 from .layers.commits import CommitLayer
@@ -28,7 +29,6 @@ from .store.parts import DamagedFactsError
 from .store.settings import Settings
 from .store.state import STATE_TABLES
 from .store.texts import keep_texts, read_again
-from .version import code_stamp
 
 __all__ = ["Built", "build"]
 

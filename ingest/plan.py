@@ -6,6 +6,7 @@ from hashlib import sha1
 from pathlib import Path
 
 from ..graph.errors import CommitkgError
+from ..graph.version import code_stamp
 from .arguments import Given, Place, expand, read_file
 from .recognise import Candidate, is_at, is_like, recognise
 from .sources.git.repository import (
@@ -19,7 +20,6 @@ from .sources.git.urls import forge_url, is_url, without_credentials
 from .sources.source import Source, SourceError
 from .sources.texts.source import TextPlan
 from .store.sources import free_name
-from .version import code_stamp
 
 __all__ = ["GitPlan", "Plan", "plan_given", "plan_updates"]
 

@@ -9,6 +9,7 @@ from typing import Any
 from ..graph.errors import CommitkgError, DamagedSnapshotError, NoGraphError
 from ..graph.folder import NUMBERED, STATE, delete_folder, delete_snapshot, own_folders
 from ..graph.snapshot import Snapshot, is_outdated, read_manifest
+from ..graph.version import code_stamp
 from .plan import Plan
 from .progress import Progress, silent
 from .sources.git.source import GitSource
@@ -18,7 +19,6 @@ from .store.folder import swap
 from .store.format1 import upgrade_format_1
 from .store.settings import Settings
 from .store.sources import load_sources, recover_sources, save_source
-from .version import code_stamp
 
 __all__ = ["Summary", "Writer"]
 

@@ -72,7 +72,15 @@ class HistoryMethods:
         """
         from ..views.releases import compare
 
-        return compare(self.snapshot, old, new, repository=repository, paths=paths, kinds=kinds)
+        return compare(
+            self.snapshot,
+            old,
+            new,
+            repository=repository,
+            paths=paths,
+            kinds=kinds,
+            repositories=self._repository,
+        )
 
     def comparison(
         self,
@@ -86,7 +94,15 @@ class HistoryMethods:
         """What `compare` puts into words, as a value for programs."""
         from ..views.comparison import comparison
 
-        return comparison(self.snapshot, old, new, repository=repository, paths=paths, kinds=kinds)
+        return comparison(
+            self.snapshot,
+            old,
+            new,
+            repository=repository,
+            paths=paths,
+            kinds=kinds,
+            repositories=self._repository,
+        )
 
     def release_notes(
         self,

@@ -7,17 +7,19 @@ import polars as pl
 from polars import col
 
 from ..errors import CommitkgError
-from ..model import ChangeKey, Evidence, Kind, Relation
+from ..model import ChangeKey, Difference, Evidence, Kind, Relation
 from ..presence import inclusions
+from ..repository import Repositories
 from ..schema import Commits, Links, Packages, Refs
 from ..snapshot import Snapshot
 from ..table import Id, among
-from .narrowing import kind_names, narrowing
+from .api_changes import ApiComparison, compare_apis
+from .narrowing import BREAKING, kind_names, narrowing
 from .packages import changes_of, package_of_refs
 from .presence import ancestry, presence_at
 from .scope import commit_table, repository_id, row_of
 from .search import resolve
-from .symbol_changes import Difference, Sides, SymbolChanges, symbol_changes
+from .symbol_changes import Sides, SymbolChanges, symbol_changes
 from .wording import label
 
 __all__ = ["Comparison", "Difference", "Ports", "SymbolChanges", "comparison"]
@@ -47,7 +49,8 @@ class Comparison:
     reverted_ports: Ports  # those that it lacks because it reverted their ports
     merges: int  # in `new` alone
     behind: int  # how many commits `old` has that `new` lacks
-    symbols: SymbolChanges
+    symbols: SymbolChanges  # of flags
+    apis: ApiComparison
     claims: SymbolChanges  # made by messages, and not seen in code
     package: str | None  # the name of the one package of a monorepo that it keeps to
     other_packages: int  # how many commits of `new` alone are left out for that
@@ -69,6 +72,7 @@ def comparison(
     repository: str | None = None,
     paths: Sequence[str] = (),
     kinds: Sequence[str] = (),
+    repositories: Repositories = lambda source: None,
 ) -> Comparison:
     """Compare two tags, branches or commits. One package's tags keep it to that package."""
     (old_id, old_seq), (new_id, new_seq) = (_tip(snapshot, ref, repository) for ref in (old, new))
@@ -85,7 +89,7 @@ def comparison(
     commits = commits.join(_twins(snapshot, commits), on="id", how="left", maintain_order="left")
     relanded = col("seq").replace_strict(presence.relanded, default=0, return_dtype=pl.Int64)
     commits = commits.with_columns(change_live=(col("live") | relanded).bitwise_or().over("change"))
-    git_lists = commits.filter(held=_NEW).height
+    git_lists = commits.filter(held=_NEW)["seq"]
     marked = commits.filter(_only_in(_NEW), col("breaking_evidence") != Evidence.CODE, wanted)
     package = package_of_refs(snapshot, [old_id, new_id])
     if package:
@@ -93,14 +97,19 @@ def comparison(
         commits = commits.filter(own | col("held").eq(_BOTH))
     ahead, missing = commits.filter(held=_NEW), commits.filter(_only_in(_NEW))
     cancelled = _cancelled(snapshot, missing).filter(wanted)
-    other_packages = git_lists - ahead.height
+    other_packages = len(git_lists) - ahead.height
     ahead, missing = ahead.filter(wanted), missing.filter(wanted)
 
     sides = commits.select("seq", old=col("held") != _NEW, new=col("held") != _OLD)
     symbols, claims = symbol_changes(snapshot, Sides.of(sides))
+    by_these = among("commit", missing["id"]).fill_null(False)
     if paths or kinds:
-        by_these = among("commit", missing["id"])
         symbols, claims = (SymbolChanges.of(rows.filter(by_these)) for rows in (symbols, claims))
+    apis = compare_apis(
+        snapshot, repositories, (old_seq, new_seq), git_lists, symbols, package=package, paths=paths
+    )
+    if kinds:
+        apis = apis.narrowed(by_these | col("breaks") if BREAKING in kinds else by_these)
     return Comparison(
         old=old,
         new=new,
@@ -113,7 +122,8 @@ def comparison(
         reverted_ports=Ports.of(missing.drop_nulls("twin")),
         merges=int(ahead["merge"].sum()),
         behind=commits.filter(_only_in(_OLD), wanted).height,
-        symbols=symbols,
+        symbols=SymbolChanges.of(symbols.filter(kind=Kind.FLAG)),
+        apis=apis,
         claims=claims,
         package=package and row_of(snapshot, Packages, package)["name"],
         other_packages=other_packages,

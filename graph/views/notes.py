@@ -11,6 +11,7 @@ from ..model import CommitKind, Evidence, Kind, Role
 from ..schema import Mentions, Parents, People, Refs, Roles, Tickets
 from ..snapshot import Snapshot
 from ..table import among
+from .api_changes import ApiChanges
 from .comparison import Comparison
 from .forges import forge_of
 from .presence import ancestry
@@ -68,7 +69,8 @@ class ReleaseNotes:
     url: str | None  # the forge's page that compares the two
     entries: tuple[Entry, ...]  # oldest first, chores included
     breaking_elsewhere: tuple[Entry, ...]  # in the other packages of a monorepo
-    symbols: SymbolChanges
+    symbols: SymbolChanges  # of flags
+    apis: ApiChanges
     contributors: tuple[Contributor, ...]  # authors and co-authors by name, without bots
     paths: tuple[str, ...]  # that they are narrowed to
     kinds: tuple[str, ...]
@@ -85,6 +87,7 @@ def release_notes(snapshot: Snapshot, gap: Comparison) -> ReleaseNotes:
         entries=_entries(snapshot, gap.commits, repository),
         breaking_elsewhere=_entries(snapshot, gap.breaking_elsewhere, repository),
         symbols=gap.symbols,
+        apis=gap.apis.changes,
         contributors=_contributors(snapshot, gap, repository),
         paths=gap.paths,
         kinds=gap.kinds,

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..document import Chapter, Document, Item, Line, Span, Style
-from ..model import CommitKind, Kind
+from ..model import CommitKind, Difference
 from ..snapshot import Snapshot
+from .api_wording import breaking_lines
 from .notes import Entry, Reference, ReleaseNotes
-from .symbol_changes import Difference
 from .wording import count, named
 
 __all__ = ["word_notes"]
@@ -54,14 +54,19 @@ def word_notes(snapshot: Snapshot, notes: ReleaseNotes) -> Document:
         entries = sorted(by_heading.get(heading, []), key=lambda e: (e.scope or "").lower())
         return Chapter(heading, [_item(entry) for entry in _without_repeats(entries)])
 
-    symbols = named(snapshot, notes.symbols, "symbol", "to").to_dicts()
+    flags = named(snapshot, notes.symbols, "symbol", "to").to_dicts()
+    upgrading = [*breaking_lines(snapshot, notes.apis), *_upgrade_facts(flags)]
+    additions = {
+        "flag": [row["symbol"] for row in flags if row["what"] == Difference.ADDED],
+        "API": notes.apis.filter(what=Difference.ADDED)["name"].to_list(),
+    }
     chapters = [
         chapter(_BREAKING),
         Chapter("Breaking in other packages", list(map(_item, notes.breaking_elsewhere))),
-        Chapter("Upgrading", [Item(line) for line in _upgrade_facts(symbols)]),
+        Chapter("Upgrading", [Item(line) for line in upgrading]),
         chapter("Security"),
         chapter(_DEPRECATIONS),
-        Chapter("New flags and APIs", _additions(symbols)),
+        Chapter("New flags and APIs", _additions(additions)),
         *(chapter(heading) for heading in _LISTED.values() if heading != _DEPRECATIONS),
         *(chapter(heading) for heading, _ in _COUNTED.values()),
         Chapter("Maintenance", paragraphs=_counts(by_heading.get(None, []))),
@@ -145,21 +150,13 @@ def _listed(spans: Iterable[Span]) -> Line:
     return [part for span in spans for part in (Span(", "), span)][1:]
 
 
-def _noun(kind: str) -> str:
-    return "API" if kind == Kind.API else kind
-
-
-def _upgrade_facts(symbols: list[dict[str, Any]]) -> list[Line]:
-    """Every difference in flags and APIs but the additions."""
+def _upgrade_facts(flags: list[dict[str, Any]]) -> list[Line]:
+    """Every difference in flags but the additions."""
     lines = []
-    for kind in (Kind.FLAG, Kind.API):
-        rows = [row for row in symbols if row["kind"] == kind]
-        removed = [_code(row["symbol"]) for row in rows if row["what"] == Difference.REMOVED]
-        if removed:
-            lines.append([Span(f"Removed {count(len(removed), _noun(kind))}: "), *_listed(removed)])
-        others = (r for r in rows if r["what"] not in (Difference.ADDED, Difference.REMOVED))
-        lines += map(_difference, others)
-    return lines
+    if removed := [_code(row["symbol"]) for row in flags if row["what"] == Difference.REMOVED]:
+        lines.append([Span(f"Removed {count(len(removed), 'flag')}: "), *_listed(removed)])
+    others = (row for row in flags if row["what"] not in (Difference.ADDED, Difference.REMOVED))
+    return [*lines, *map(_difference, others)]
 
 
 def _difference(row: dict[str, Any]) -> Line:
@@ -168,10 +165,7 @@ def _difference(row: dict[str, Any]) -> Line:
         return (
             [name, Span(" is now "), _code(row["to"])] if row["to"] else [name, Span(" is renamed")]
         )
-    if row["what"] == Difference.NEW_DEFAULT:
-        line = [name, Span(" now defaults to "), _code(after)]
-    else:
-        line = [name, Span(" is now "), _code(after)] if after else [name, Span(" changed")]
+    line = [name, Span(" now defaults to "), _code(after)]
     return [*line, Span(" (was "), _code(before), Span(")")] if before else line
 
 
@@ -179,12 +173,11 @@ def _code(text: str) -> Span:
     return Span(text or '""', Style.CODE)
 
 
-def _additions(symbols: list[dict[str, Any]]) -> list[Item]:
+def _additions(added: dict[str, list[str]]) -> list[Item]:
     items = []
-    for kind in (Kind.FLAG, Kind.API):
-        names = [r["symbol"] for r in symbols if (r["kind"], r["what"]) == (kind, Difference.ADDED)]
+    for noun, names in added.items():
         line = [
-            Span(f"{count(len(names), _noun(kind))}: "),
+            Span(f"{count(len(names), noun)}: "),
             *_listed(map(_code, names[:_MOST_NAMES])),
         ]
         if len(names) > _MOST_NAMES:

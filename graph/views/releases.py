@@ -7,9 +7,11 @@ from polars import col
 
 from ..model import Evidence, Kind
 from ..report import Report, Section
+from ..repository import Repositories
 from ..schema import Commits, Refs
 from ..snapshot import Snapshot
 from .analyses import tickets_of, touched_files
+from .api_wording import api_facts, api_section
 from .comparison import Comparison, Ports, SymbolChanges, comparison
 from .notes import release_notes
 from .notes_document import word_notes
@@ -28,15 +30,23 @@ def compare(
     repository: str | None = None,
     paths: Sequence[str] = (),
     kinds: Sequence[str] = (),
+    repositories: Repositories = lambda source: None,
 ) -> Report:
     """The changes in `new` that `old` lacks. A change that `old` has as a port is not lacking."""
-    gap = comparison(snapshot, old, new, repository=repository, paths=paths, kinds=kinds)
+    gap = comparison(
+        snapshot,
+        old,
+        new,
+        repository=repository,
+        paths=paths,
+        kinds=kinds,
+        repositories=repositories,
+    )
     return word_comparison(snapshot, gap)
 
 
 def word_comparison(snapshot: Snapshot, gap: Comparison) -> Report:
     old, files = gap.old, touched_files(snapshot, gap.commits)
-    symbols = _symbols(snapshot, gap.symbols)
     files_title = "Most changed files" if files.height > _FILES_LISTED else "Files"
     # From a release to a branch that goes on from it, these are the notes of the next one.
     publishable = _is_release(snapshot, gap.old_id) and (
@@ -48,8 +58,8 @@ def word_comparison(snapshot: Snapshot, gap: Comparison) -> Report:
         filled(
             Section("Breaking changes", _breaking(snapshot, gap.commits)),
             Section("Breaking in other packages", _breaking(snapshot, gap.breaking_elsewhere)),
-            Section("Flags", symbols.filter(kind=Kind.FLAG).drop("kind")),
-            Section("APIs", symbols.filter(kind=Kind.API).drop("kind", "before", "after")),
+            Section("Flags", _symbols(snapshot, gap.symbols).drop("kind")),
+            api_section(snapshot, gap),
             Section("Changes, by ticket", _by_ticket(snapshot, gap.commits)),
             Section("Made and reverted", _by_ticket(snapshot, gap.cancelled)),
             Section(
@@ -100,6 +110,7 @@ def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
         if breaking := gap.commits["breaking"].sum():
             marked = gap.commits.filter(col("breaking_evidence") != Evidence.CODE).height
             lines["Breaking"] = f"{count(int(breaking), 'commit')}, {marked:,} marked by authors"
+    lines |= api_facts(gap.apis)
     extras = []
     if gap.ported.height:
         extras.append(f"{count(gap.ported.height, 'commit')} that {old} has as ports")

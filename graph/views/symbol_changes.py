@@ -1,27 +1,16 @@
 """How flags and APIs differ between two refs, by the events that each holds."""
 
-from enum import StrEnum
-
 import polars as pl
 from polars import Boolean, Int32, String, col
 
-from ..model import Action, Evidence, Kind
+from ..model import Action, Difference, Evidence, Kind
 from ..schema import Symbols
 from ..snapshot import Snapshot
 from ..table import Id, Table, among
 from .scope import commit_table
 from .symbols import ARRIVALS, symbol_events
 
-__all__ = ["Difference", "Sides", "SymbolChanges", "symbol_changes"]
-
-
-class Difference(StrEnum):
-    """How a flag or an API differs between two refs."""
-
-    ADDED = "added"
-    REMOVED = "removed"
-    RENAMED = "renamed"
-    NEW_DEFAULT = "new default"
+__all__ = ["Sides", "SymbolChanges", "symbol_changes"]
 
 
 class Sides(Table):

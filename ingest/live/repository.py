@@ -6,8 +6,9 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from ...graph.cache import Cache
 from ...graph.errors import CommitkgError
-from ...graph.repository import EditedDeclaration, FileDiff, ReadLines
+from ...graph.repository import ApiDifferences, EditedDeclaration, FileDiff, ReadLines
 from ..sources.git.command import Git, GitError, lines
 from ..sources.git.objects import blob_reader, read_blobs
 from ..sources.git.ranges import patch_of_range
@@ -71,6 +72,16 @@ class LiveRepository:
     def reading(self) -> Iterator[ReadLines]:
         with blob_reader(self.objects) as read:
             yield lambda sha, path: _lines_of(read(_names([(sha, path)])[0]))
+
+    def contents(self, files: Sequence[tuple[str, str]]) -> Iterator[bytes | None]:
+        return read_blobs(self.objects, _names(files)) if files else iter(())
+
+    def api_differences(
+        self, old: str, new: str, graph: Path, cache: Cache
+    ) -> ApiDifferences | None:
+        from .apis import compare_apis  # it loads the parsers
+
+        return compare_apis(self.objects, old, new, graph, cache)
 
     def blobs(self, files: Sequence[tuple[str, str]]) -> list[str | None]:
         command = ["cat-file", "--batch-check=%(objectname) %(objecttype)"]

@@ -8,12 +8,12 @@ import polars as pl
 
 from ...graph.errors import CommitkgError
 from ...graph.table import TableSet
+from ...graph.version import code_stamp
 from ..schema import Records
 from ..sources.git.repository import is_repository
 from ..sources.source import Source, SourceError
 from ..sources.texts.source import TextPlan, TextSource
 from ..texts import Text, read_text
-from ..version import code_stamp
 from .files import write_durably
 from .records import add_records, tables_of
 from .sources import free_name, start_state, state_folder

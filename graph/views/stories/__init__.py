@@ -52,13 +52,15 @@ def show(
             return line_story(snapshot, line_history(snapshot, repositories, name))
         except UnknownNameError as error:  # a name of another kind may end in a number too
             try:
-                return _story(snapshot, name, kinds)
+                return _story(snapshot, name, kinds, repositories)
             except UnknownNameError:
                 raise error from None
-    return _story(snapshot, name, kinds)
+    return _story(snapshot, name, kinds, repositories)
 
 
-def _story(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Report:
+def _story(
+    snapshot: Snapshot, name: str, kinds: Sequence[str], repositories: Repositories
+) -> Report:
     try:
         id = resolve(snapshot, name, kinds=kinds)
     except UnknownNameError:
@@ -70,7 +72,10 @@ def _story(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Report:
     if id in folder_table(snapshot)["id"]:
         return _folder(snapshot, id)
     node = row_of(snapshot, Nodes, id)
-    story = _STORIES.get(node["kind"], _other)(snapshot, id, node["label"])
+    if node["kind"] in (Kind.BRANCH, Kind.RELEASE):
+        story = _ref(snapshot, id, node["label"], repositories)
+    else:
+        story = _STORIES.get(node["kind"], _other)(snapshot, id, node["label"])
     return replace(story, subject=Subject(id, node["kind"], node["label"]))
 
 
@@ -125,7 +130,7 @@ def _area(snapshot: Snapshot, title: str, scope: Scope, lines: dict[str, object]
     )
 
 
-def _ref(snapshot: Snapshot, id: str, name: str) -> Report:
+def _ref(snapshot: Snapshot, id: str, name: str, repositories: Repositories) -> Report:
     """A release or the main line against the release before; a branch against the main line."""
     ref = row_of(snapshot, Refs, id)
     base = ref["previous"]
@@ -146,7 +151,7 @@ def _ref(snapshot: Snapshot, id: str, name: str) -> Report:
             commits = commits.filter(among("change", changes_of(snapshot, package)))
             lines["Package"] = ref["package_name"]
         return Report(title, facts(lines), [commit_list(snapshot, commits)])
-    gap = compare(snapshot, base, id)
+    gap = compare(snapshot, base, id, repositories=repositories)
     return Report(title, gap.facts + facts(lines), gap.sections)
 
 
@@ -171,7 +176,6 @@ def _other(snapshot: Snapshot, id: str, name: str) -> Report:
 
 _STORIES = {
     Kind.API: symbol_story,
-    Kind.BRANCH: _ref,
     Kind.CHANGE: change_story,
     Kind.CLASS: declaration_story,
     Kind.COMMIT: commit_story,
@@ -179,7 +183,6 @@ _STORIES = {
     Kind.FLAG: symbol_story,
     Kind.FUNCTION: declaration_story,
     Kind.PERSON: person_story,
-    Kind.RELEASE: _ref,
     Kind.REPOSITORY: _source,
     Kind.SOURCE: _source,
     Kind.TICKET: ticket_story,

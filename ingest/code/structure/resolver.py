@@ -28,6 +28,7 @@ class Resolver(Scopes, ABC):
     # The member that constructs a class. A method with its class's name is filed under it.
     CONSTRUCTOR: ClassVar[str] = "<constructor>"
     OVERLOADS: ClassVar[bool] = False  # the number of arguments tells functions of one name apart
+    INHERITS_OVERLOADS: ClassVar[bool] = False  # a method does not hide its namesakes in bases
     # Methods of the standard library. On a receiver of unknown type, they are taken to be those.
     COMMON_METHODS: ClassVar[frozenset[str]] = frozenset()
 
@@ -58,6 +59,10 @@ class Resolver(Scopes, ABC):
     @abstractmethod
     def public(self) -> Iterable[tuple[str, Symbol]]:
         """Each public symbol, with each qualified name by which users reach it."""
+
+    def still_offers(self, name: str) -> bool:
+        """Whether code that uses a qualified name still works, though the name is not public."""
+        return False
 
     def imported_files(self, file: File) -> Iterable[File]:
         """The files that it imports directly."""

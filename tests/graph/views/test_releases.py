@@ -88,8 +88,8 @@ def test_flags_and_apis_are_compared_by_their_net_state(sample):
     assert flags["LANTERN_ASYNC_UPLOAD"] == ["added", "true"]
     assert not {"LANTERN_SPIN_WAIT", "LANTERN_FENCE_SPIN", "LANTERN_POOL_SIZE"} & set(flags)
     assert rows(gap, "APIs", "name", "what") == [
-        ("lanternQueueWait", "added"),
         ("lanternMapLegacy", "removed"),
+        ("lanternQueueWait", "added"),
     ]
     later = rows(compare(sample.snapshot, "v2.1.1", "v3.0.0"), "Flags", "name", "before", "after")
     assert ("LANTERN_POOL_SIZE", "64", "256") in later

@@ -90,6 +90,16 @@ class PythonResolver(Resolver):
                     for symbol in self.member(module, name):
                         yield from self._with_members(f"{module.name}.{name}", symbol, ())
 
+    def still_offers(self, name: str) -> bool:
+        """A module has all that it imports or defines, and what its `__getattr__` names."""
+        outer, _, last = name.rpartition(".")
+        return any(
+            last in module.file.bindings.get(module, {})
+            or last in module.file.outline.details.get("lazy", ())
+            or bool(self.member(module, last))
+            for module in self._by_name.get(outer, ())
+        )
+
     def _exported(self, module: Symbol, seen: set[Symbol]) -> set[str]:
         """`__all__`, or else the names without an underscore that it defines or re-exports."""
         if module in seen or module is not module.file.top:

@@ -132,8 +132,13 @@ class PythonSyntax(Syntax):
         )
 
     def finish(self, root: Node, context: Context) -> None:
-        """`__all__`, and the modules whose own `__all__` it takes in."""
+        """`__all__`, and the modules whose own `__all__` it takes in.
+
+        The names that the module's `__getattr__` quotes are `lazy`.
+        """
         for statement in root.children:
+            if text(statement.child_by_field_name("name")) == "__getattr__":
+                context.details["lazy"] = re.findall(r"""["'](\w+)["']""", text(statement))
             if statement.type == "expression_statement" and (
                 re.match(rb"__all__\s*(:|\+?=|\.extend|\.append)", statement.text or b"")
             ):

@@ -1,0 +1,120 @@
+"""Differences in public APIs, in words."""
+
+from typing import Any
+
+import polars as pl
+from polars import col
+
+from ..document import Line, Span, Style
+from ..model import Difference
+from ..report import Section
+from ..schema import Commits
+from ..snapshot import Snapshot
+from .api_changes import ApiChanges, ApiComparison
+from .comparison import Comparison
+from .wording import count, label, named
+
+__all__ = ["api_facts", "api_section", "breaking_lines"]
+
+_MOST_FILES = 3
+# Release notes give each breaking change a line up to this number, and then each commit one.
+_MOST_LINES = 12
+_MOST_NAMES = 8  # on one line
+
+
+def api_facts(apis: ApiComparison) -> dict[str, object]:
+    """A comparison's lines on APIs: how many differ, and what could not be told."""
+    rows = apis.changes
+    sizes = [(rows.filter(what=what).height, what) for what in Difference]
+    summary = ", ".join(f"{size:,} {what}" for size, what in sizes if size)
+    if breaking := rows.filter("breaks").height:
+        summary += f"; callers of {breaking:,} must change"
+    if unsure := rows["breaks"].null_count():
+        summary += f"; those of {unsure:,} may have to"
+    lines: dict[str, object] = {"APIs": summary}
+    if not apis.parsed:
+        lines["APIs not compared"] = (
+            "the repository is gone or lacks the files of these commits. Only what the stored "
+            "diffs show is listed, which is no change of signature and not every API"
+        )
+    elif apis.unread:
+        more = len(apis.unread) - _MOST_FILES
+        files = ", ".join(apis.unread[:_MOST_FILES]) + (f" and {more:,} more" if more > 0 else "")
+        lines["APIs not compared"] = f"those of {files}, which could not be parsed"
+    return lines
+
+
+def api_section(snapshot: Snapshot, gap: Comparison) -> Section:
+    rows = gap.apis.changes.select(
+        "name",
+        name_id="symbol",
+        what="what",
+        breaks="breaks",
+        reason="reason",
+        to="to",
+        before="before",
+        after="after",
+        commit="commit",
+    )
+    note = ""
+    if gap.behind and gap.apis.parsed:
+        note = f"These differ between the two tips: `removed` may be what only {gap.old} gained."
+    return Section("APIs", named(snapshot, rows, "to", "commit"), note)
+
+
+def breaking_lines(snapshot: Snapshot, changes: ApiChanges) -> list[Line]:
+    """What release notes say of the differences that break callers, or may."""
+    rows = named(snapshot, changes.filter(col("breaks").ne_missing(False)), "to")
+    if rows.height > _MOST_LINES:
+        return _by_commit(snapshot, rows)
+    removed = rows.filter(what=Difference.REMOVED)["name"].to_list()
+    lines = [[Span(f"Removed {count(len(removed), 'API')}: "), *_names(removed)]] if removed else []
+    others = rows.filter(col("what") != Difference.REMOVED)
+    return [*lines, *map(_line, others.iter_rows(named=True))]
+
+
+def _line(row: dict[str, Any]) -> Line:
+    name, before, after = Span(row["name"], Style.CODE), row["before"], row["to"] or row["after"]
+    if not after:
+        return [name, Span(f": {row['reason'] or row['what']}")]
+    line = [name, Span(" is now "), _signature(after)]
+    if row["what"] == Difference.CHANGED and before:
+        line += [Span(" (was "), _signature(before), Span(")")]
+    return line
+
+
+def _signature(overloads: str) -> Span:
+    return Span(overloads.replace("\n", "; "), Style.CODE)
+
+
+def _by_commit(snapshot: Snapshot, rows: pl.DataFrame) -> list[Line]:
+    """The commits that break the most, and then the rest together."""
+    sizes = rows.drop_nulls("commit").group_by("commit").len()
+    commits = sizes.sort("len", "commit", descending=[True, False])["commit"].head(_MOST_LINES)
+    lines = []
+    for commit in commits:
+        own = snapshot.table(Commits).filter(id=commit).row(0, named=True)
+        opening = f"{own['headline'] or own['title']} ({label(snapshot, commit)})"
+        lines.append([Span(opening), *_deeds(rows.filter(commit=commit))])
+    rest = rows.filter(~col("commit").is_in(commits.implode()).fill_null(False))
+    if rest.height:
+        lines.append([Span("Other work" if lines else "This release"), *_deeds(rest)])
+    return lines
+
+
+def _deeds(rows: pl.DataFrame) -> Line:
+    verbs = {
+        Difference.REMOVED: "removes", Difference.RENAMED: "renames", Difference.CHANGED: "changes",
+    }  # fmt: skip
+    line: list[Span] = []
+    for what, verb in verbs.items():
+        if names := rows.filter(what=what)["name"].to_list():
+            line.append(Span(f"{';' if line else ''} {verb} {count(len(names), 'API')}: "))
+            line += _names(sorted(names, key=len)[:_MOST_NAMES])
+            if len(names) > _MOST_NAMES:
+                line.append(Span(f" and {len(names) - _MOST_NAMES:,} more"))
+    return line
+
+
+def _names(names: list[str]) -> Line:
+    return [part for name in names for part in (Span(", "), Span(name, Style.CODE))][1:]

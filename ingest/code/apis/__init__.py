@@ -1,0 +1,1 @@
+"""The public APIs of a tree, and how those of two trees differ. See docs/apis.md."""

@@ -1,0 +1,169 @@
+"""How the public APIs of two trees differ."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ....graph.model import DeclarationKind, Difference
+from ....graph.repository import ApiDifferences
+from ..structure.outline import Form
+from ..structure.resolver import Resolver
+from ..structure.symbols import Symbol
+from .signatures import Interface, Verdict, interface, judge
+from .surface import TYPES, Surface
+
+__all__ = ["api_differences"]
+
+# Every object has these, whether or not its class writes them.
+_UNIVERSAL = {
+    "python": set(dir(object)) - {"__init__"},
+    "java": {"equals", "hashCode", "toString"},
+}
+
+
+class _Finding(NamedTuple):
+    name: str
+    what: Difference
+    before: Sequence[Symbol]
+    after: Sequence[Symbol]
+    verdict: Verdict
+
+
+def api_differences(old: Sequence[Resolver], new: Sequence[Resolver]) -> ApiDifferences:
+    """One row for each API, under its shortest name. Each side has a resolver for each language."""
+    sides = [{type(resolver): resolver for resolver in side} for side in (old, new)]
+    rows = []
+    for language in sides[0] | sides[1]:
+        before, after = (Surface(side.get(language) or language([])) for side in sides)
+        findings = [*_removed(before, after), *_changed(before, after), *_added(before, after)]
+        distinct: dict[object, _Finding] = {}
+        for each in sorted(findings, key=lambda each: (len(each.name), each.name)):
+            distinct.setdefault((each.what, *each.before, *each.after), each)
+        rows += [_row(each) for each in distinct.values()]
+    return ApiDifferences.of(ApiDifferences.of_rows(rows).sort("name", "what"))
+
+
+def _removed(old: Surface, new: Surface) -> Iterator[_Finding]:
+    for name, symbols in _lacking(old, new):
+        if new.resolver.still_offers(name):
+            continue
+        verdict, owner = Verdict(True, _with_members(symbols[0], old)), old.owner(name)
+        if owner and new.has_outside_base(owner) and _may_override(symbols[0]):
+            verdict = Verdict(None, "its class may inherit it from outside the project")
+        elif others := [each for each in old.names[symbols[0]] if each in new.symbols]:
+            verdict = Verdict(True, f"it is still there as {others[0]}")
+        yield _Finding(name, Difference.REMOVED, symbols, (), verdict)
+
+
+def _added(old: Surface, new: Surface) -> Iterator[_Finding]:
+    """What is only exported from one more place is not new."""
+    for name, symbols in _lacking(new, old):
+        last = name.rpartition(new.resolver.SEPARATOR)[2]
+        earlier = (each for each in new.names[symbols[0]] if each in old.symbols)
+        if not any(each.endswith(new.resolver.SEPARATOR + last) for each in earlier):
+            verdict = Verdict(False, _with_members(symbols[0], new))
+            yield _Finding(name, Difference.ADDED, (), symbols, verdict)
+
+
+def _lacking(one: Surface, other: Surface) -> Iterator[tuple[str, list[Symbol]]]:
+    """What the other side lacks. A class that it lacks stands for its members."""
+    for name, symbols in one.declared():
+        listed = [symbol for symbol in symbols if _is_listed(symbol)]
+        owner = one.owner(name)
+        if listed and not other.reached(name) and (not owner or _have_members(owner, one, other)):
+            yield name, listed
+
+
+def _have_members(name: str, one: Surface, other: Surface) -> bool:
+    """Whether both sides write out a type. An alias has the members of what it stands for."""
+    forms = [{symbol.form for symbol in side.types(name)} for side in (one, other)]
+    return bool(forms[0] & forms[1])
+
+
+def _is_listed(symbol: Symbol) -> bool:
+    """Fields and constants are not, but what a script exports may be a function by any means."""
+    if symbol.form == Form.VARIABLE:
+        in_module = symbol.parent is not None and symbol.parent.form == Form.NAMESPACE
+        return in_module and symbol.file.reader in ("javascript", "typescript", "tsx")
+    is_universal = symbol.is_method and symbol.name in _UNIVERSAL.get(symbol.file.reader, ())
+    return symbol.form in (Form.FUNCTION, *TYPES) and not is_universal
+
+
+def _may_override(method: Symbol) -> bool:
+    if method.file.reader == "java":
+        return any(word.endswith("Override") for word in method.declaration.modifiers)
+    return method.file.reader != "rust"
+
+
+def _with_members(symbol: Symbol, surface: Surface) -> str:
+    members = (each for namesakes in symbol.members.values() for each in namesakes)
+    methods = {each.name for each in members if each.is_method and each in surface.names}
+    if not methods:
+        return ""
+    return f"with {len(methods)} method" + ("s" if len(methods) > 1 else "")
+
+
+def _changed(old: Surface, new: Surface) -> Iterator[_Finding]:
+    for name in dict.fromkeys(name for side in (old, new) for name, _ in side.declared()):
+        before, after = _interfaces(old.reached(name)), _interfaces(new.reached(name))
+        if before and after and before.keys() != after.keys():
+            gone = {key: symbol for key, symbol in before.items() if key not in after}
+            come = {key: symbol for key, symbol in after.items() if key not in before}
+            verdict = _verdict(list(gone), list(come), list(after))
+            yield _Finding(name, Difference.CHANGED, [*gone.values()], [*come.values()], verdict)
+        elif lost := _lost_bases(name, old, new):
+            verdict = Verdict(True, f"no longer extends {lost[0]}")
+            yield _Finding(name, Difference.CHANGED, old.types(name), new.types(name), verdict)
+
+
+def _interfaces(symbols: Sequence[Symbol]) -> dict[Interface, Symbol]:
+    """The ways in which a name can be called. Python's overloads only annotate one function."""
+    functions = [s for s in symbols if s.form == Form.FUNCTION and s.declaration.signature]
+    if functions and functions[0].file.reader == "python":
+        functions = [each for each in functions if each.declaration.has_body][:1]
+    return {interface(function): function for function in reversed(functions)}
+
+
+def _verdict(gone: list[Interface], come: list[Interface], after: list[Interface]) -> Verdict:
+    """Each signature that went is judged by the one that takes its calls best."""
+    if not gone:
+        return Verdict(False, "new overload")
+    order = {False: 0, None: 1, True: 2}
+    verdicts = [
+        min((judge(each, other) for other in come + after), key=lambda v: order[v.breaks])
+        for each in gone
+    ]
+    worst = max(verdicts, key=lambda verdict: order[verdict.breaks])
+    return worst if come else Verdict(worst.breaks, "an overload is gone")
+
+
+def _lost_bases(name: str, old: Surface, new: Surface) -> list[str]:
+    """The bases of a class that are still public, and from which it no longer inherits."""
+    before, after = ([s for s in side.types(name) if s.form == Form.CLASS] for side in (old, new))
+    if len(before) != 1 or len(after) != 1:
+        return []
+    kept = {base.name for base in new.resolver.ancestors(after[0])}
+    kept |= {written.rpartition(".")[2] for written in after[0].declaration.bases}
+    return [
+        base.name
+        for base in old.resolver.ancestors(before[0])
+        if base.name not in kept and any(map(new.types, old.names.get(base, ())))
+    ]
+
+
+def _row(finding: _Finding) -> tuple[object, ...]:
+    """A row of ApiDifferences."""
+    symbol = (finding.after or finding.before)[0]
+    kind = DeclarationKind.METHOD if symbol.is_method else DeclarationKind.FUNCTION
+    if symbol.form in TYPES:
+        kind = DeclarationKind.CLASS
+    sides = [
+        ("\n".join(dict.fromkeys(s.declaration.signature for s in side)) or None, side[0].file.path)
+        if side
+        else (None, None)
+        for side in (finding.before, finding.after)
+    ]
+    breaks, reason = finding.verdict
+    return (
+        finding.name, symbol.name, kind.value, finding.what.value, breaks, reason or None,
+        *sides[0], *sides[1],
+    )  # fmt: skip
