@@ -48,6 +48,7 @@ def api_section(snapshot: Snapshot, gap: Comparison) -> Section:
     rows = gap.apis.changes.select(
         "name",
         name_id="symbol",
+        kind="kind",
         what="what",
         breaks="breaks",
         reason="reason",

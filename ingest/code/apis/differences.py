@@ -150,20 +150,21 @@ def _lost_bases(name: str, old: Surface, new: Surface) -> list[str]:
     ]
 
 
+def _written(symbols: Sequence[Symbol]) -> tuple[str | None, str | None]:
+    """The signatures of some overloads, and their file."""
+    lines = "\n".join(dict.fromkeys(symbol.declaration.signature for symbol in symbols))
+    lines = lines.replace("( ", "(").replace(" )", ")")
+    return lines or None, symbols[0].file.path if symbols else None
+
+
 def _row(finding: _Finding) -> tuple[object, ...]:
     """A row of ApiDifferences."""
     symbol = (finding.after or finding.before)[0]
     kind = DeclarationKind.METHOD if symbol.is_method else DeclarationKind.FUNCTION
     if symbol.form in TYPES:
         kind = DeclarationKind.CLASS
-    sides = [
-        ("\n".join(dict.fromkeys(s.declaration.signature for s in side)) or None, side[0].file.path)
-        if side
-        else (None, None)
-        for side in (finding.before, finding.after)
-    ]
     breaks, reason = finding.verdict
     return (
         finding.name, symbol.name, kind.value, finding.what.value, breaks, reason or None,
-        *sides[0], *sides[1],
+        *_written(finding.before), *_written(finding.after),
     )  # fmt: skip

@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
 def interface(function: Symbol) -> Interface:
     """In Python that is the names, and in other languages the types."""
     written, language = function.declaration, _family(function.file.reader)
-    modifiers = {word.removeprefix("cached_") for word in written.modifiers}
+    modifiers = {"property" if word.endswith("property") else word for word in written.modifiers}
     if language == "python" and written.signature.startswith("async "):
         modifiers.add("async")
     manner = frozenset(modifiers & _MANNERS.get(language, set()))
@@ -112,7 +112,8 @@ def _by_names(old: Interface, new: Interface) -> list[Verdict]:
         if after is None:
             taken_by_name = not before.name or Passing.NAMED_REST in rests
             taken_in_place = before.passing == Passing.NAME or Passing.REST in rests
-            findings.append(Verdict(not (taken_by_name and taken_in_place), f"{name} is gone"))
+            breaks = None if taken_by_name and taken_in_place else True
+            findings.append(Verdict(breaks, f"{name} is gone"))
         elif before.passing in _BY_POSITION and after is not at_place:
             moved = "must be named" if after.passing == Passing.NAME else "has moved"
             findings.append(Verdict(True, f"{name} {moved}"))

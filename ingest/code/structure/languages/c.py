@@ -185,6 +185,16 @@ class CResolver(Resolver):
                     same = same or [_main_prototype(others)]
                 yield from ((self.label(each), each) for each in same)
 
+    def still_offers(self, name: str) -> bool:
+        """A macro or a typedef in a header may stand in for a function or a type."""
+        return name in self._stand_ins
+
+    @cached_property
+    def _stand_ins(self) -> set[str]:
+        headers = {symbol.file for _, symbol in self.public() if is_header(symbol.file)}
+        symbols = (symbol for file in headers for symbol in file.symbols)
+        return {self.label(each) for each in symbols if each.form in (Form.MACRO, Form.ALIAS)}
+
     def _same_function(self, symbol: Symbol) -> list[Symbol]:
         """Its prototypes and definitions. Failing equal types, as many parameters will do."""
         if symbol not in self._same:

@@ -118,7 +118,7 @@ class PythonResolver(Resolver):
             for name, imports in file.bindings.get(module, {}).items():
                 for imported in imports:
                     source = self.find_module(file, imported)
-                    if source and source.file.repository == file.repository and imported.name:
+                    if source and imported.name and _passes_on(module, source):
                         names |= self._exported(source, seen) if name == "*" else {name}
         return {name for name in names if not name.startswith("_")}
 
@@ -186,6 +186,15 @@ _SCRIPTS = {"setup", "conftest", "noxfile", "manage", "tasks", "fabfile", "versi
 
 def _is_package(file: File) -> bool:
     return file.path.rpartition("/")[2] in ("__init__.py", "__init__.pyi")
+
+
+def _passes_on(package: Symbol, source: Symbol) -> bool:
+    """What a package takes from a public module beside or above it is only for its own use."""
+    if source.file.repository != package.file.repository:
+        return False
+    own, other = package.name.split("."), source.name.split(".")
+    is_hidden = any(part.startswith("_") for part in other)
+    return other[: len(own)] == own or other[0] != own[0] or is_hidden
 
 
 def _is_above(module: File, file: File) -> bool:
