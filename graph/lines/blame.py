@@ -1,13 +1,25 @@
 """Who wrote each line of one version of a file, and what stood there before."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from .replay import UNKNOWN, Replay, Rewrite, line_of, version_of
+from .replay import UNKNOWN, Marks, Replay, line_of, version_of
 from .versions import Version, Versions
 
-__all__ = ["Blame"]
+__all__ = ["Blame", "Rewrite"]
+
+
+class Rewrite(NamedTuple):
+    """What one hunk did."""
+
+    version: int
+    old_start: int
+    new_start: int
+    added: int
+    deleted: Sequence[int]  # the marks of those lines
 
 
 class Blame:
@@ -17,10 +29,11 @@ class Blame:
         self.versions, self.version = versions, version
         self.history = versions.leading_to(version)
         self._rewrites: dict[int, list[Rewrite]] = {}
+        self._replaced: dict[int, list[Marks]] = {}
         self.marks: Sequence[int] = []
         replay = Replay(self.history)
         for each in self.history:
-            self.marks = replay.apply(each, self._rewrites.setdefault(each.number, []))
+            self.marks = replay.apply(each, self._replaced.setdefault(each.number, []))
 
     def mark(self, line: int) -> int:
         return self.marks[line - 1] if 0 < line <= len(self.marks) else UNKNOWN
@@ -32,28 +45,42 @@ class Blame:
 
     def rewrites(self, version: int) -> list[Rewrite]:
         """The hunks of a version of this history. A merge and a new file have none."""
-        return self._rewrites.get(version, [])
+        if version not in self._rewrites:
+            hunks = range(len(self._replaced.get(version, ())))
+            self._rewrites[version] = [self._rewrite(version, hunk) for hunk in hunks]
+        return self._rewrites[version]
+
+    def _rewrite(self, version: int, hunk: int) -> Rewrite:
+        old, deleted, new, added = (self.versions[version].steps[0].numbers or [])[
+            4 * hunk : 4 * hunk + 4
+        ]
+        above = min(new - 1, 1)
+        return Rewrite(
+            version, old, new, added, self._replaced[version][hunk][above : above + deleted]
+        )
 
     def rewrite_of(self, mark: int) -> Rewrite | None:
         """The hunk that wrote a line."""
-        line = line_of(mark)
-        for rewrite in self.rewrites(version_of(mark)):
-            if rewrite.new_start <= line < rewrite.new_start + rewrite.added:
-                return rewrite
-        return None
+        version, line = version_of(mark), line_of(mark)
+        if not self._replaced.get(version):
+            return None
+        numbers = self.versions[version].steps[0].numbers or []
+        return self._rewrite(version, bisect_right(numbers[2::4], line) - 1)
 
     def deletions_beside(self, mark: int) -> list[Rewrite]:
         """The hunks that deleted lines next to this one, and left none in their place."""
-        return self._deletions.get(mark, [])
+        return [self._rewrite(version, hunk) for version, hunk in self._deletions.get(mark, ())]
 
     @cached_property
-    def _deletions(self) -> dict[int, list[Rewrite]]:
+    def _deletions(self) -> dict[int, list[tuple[int, int]]]:
+        """The version and the number of each such hunk, by the marks on both sides of it."""
         found = defaultdict(list)
-        for rewrites in self._rewrites.values():
-            for rewrite in rewrites:
-                if not rewrite.added:
-                    for mark in {*rewrite.beside} - {UNKNOWN}:
-                        found[mark].append(rewrite)
+        for version in self.history:
+            if replaced := self._replaced[version.number]:
+                added = (version.steps[0].numbers or [])[3::4]
+                for hunk in (hunk for hunk, lines in enumerate(added) if not lines):
+                    for mark in {replaced[hunk][0], replaced[hunk][-1]} - {UNKNOWN}:
+                        found[mark].append((version.number, hunk))
         return found
 
     def edits_behind(

@@ -6,11 +6,11 @@ A line is known by its mark: one integer for the version that wrote it and its n
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from .versions import Step, Version
 
-__all__ = ["UNKNOWN", "Replay", "Rewrite", "line_of", "mark_of", "version_of"]
+__all__ = ["UNKNOWN", "Marks", "Replay", "line_of", "mark_of", "version_of"]
 
 UNKNOWN = -1  # the mark of a line that is older than the hunks, as in a shallow clone
 _LINE_BITS = 25
@@ -30,17 +30,6 @@ def line_of(mark: int) -> int:
     return mark & ((1 << _LINE_BITS) - 1)
 
 
-class Rewrite(NamedTuple):
-    """What one hunk did."""
-
-    version: int
-    old_start: int
-    new_start: int
-    added: int
-    deleted: Sequence[int]  # the marks of those lines
-    beside: Sequence[int]  # if it adds none, the marks of the lines just above and just below
-
-
 class Replay:
     """Is given versions in order, and keeps the marks of each for as long as another needs them."""
 
@@ -52,36 +41,33 @@ class Replay:
         """Those of a version that is still needed."""
         return self._marks.get(version, ())
 
-    def apply(self, version: Version, rewrites: list[Rewrite] | None = None) -> Sequence[int]:
+    def apply(self, version: Version, replaced: list[Marks] | None = None) -> Sequence[int]:
         """The mark of each of a version's lines. Unknown lines at its end may be left out.
 
-        As in git blame, a merge's line comes from the first parent that has it. `rewrites` gains
-        what a commit other than a merge did.
+        As in git blame, a merge's line comes from the first parent that has it. For each hunk
+        of any other commit, `replaced` gains the marks from the line above it to the line below.
         """
         written: Sequence[int] = range(mark_of(version.number, 1), mark_of(version.number + 1, 0))
         marks = array("q", written[: version.length or 0])
-        log = rewrites if len(version.steps) == 1 else None
+        log = replaced if len(version.steps) == 1 else None
         for step in reversed(version.steps):
-            written = marks = self._patched(version.number, step, written, log)
+            written = marks = self._patched(step, written, log)
         if version.number in self._needed:
             self._marks[version.number] = marks
         return marks
 
-    def _patched(
-        self, number: int, step: Step, written: Sequence[int], log: list[Rewrite] | None
-    ) -> Marks:
+    def _patched(self, step: Step, written: Sequence[int], log: list[Marks] | None) -> Marks:
         """The parent's marks, with those of `written` wherever a hunk adds lines."""
         marks = self._take(step.before)
         if step.numbers is None:
             return array("q")
         numbers = iter(step.numbers)
-        for old, deleted, new, added in zip(numbers, numbers, numbers, numbers, strict=True):
+        for _, deleted, new, added in zip(numbers, numbers, numbers, numbers, strict=True):
             start, end = new - 1, new - 1 + deleted
             if len(marks) < end:
                 marks.extend([UNKNOWN] * (end - len(marks)))
             if log is not None:
-                beside = () if added else marks[max(start - 1, 0) : start] + marks[end : end + 1]
-                log.append(Rewrite(number, old, new, added, marks[start:end], beside))
+                log.append(marks[start - 1 if start else 0 : end + 1])
             lines = array("q", written[start : start + added])
             if len(lines) < added:
                 lines.extend([UNKNOWN] * (added - len(lines)))

@@ -7,13 +7,14 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import accumulate
+from operator import sub
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from ..repository import ReadLines
-from .blame import Blame
-from .replay import UNKNOWN, Rewrite, line_of, version_of
+from .blame import Blame, Rewrite
+from .replay import UNKNOWN, line_of, version_of
 from .versions import Range, Version, Versions
 from .words import letters, squeezed
 
@@ -98,13 +99,13 @@ class Tracer:
         """`shas` are those of all commits, and `ignored` holds the `seq` of some."""
         self.versions, self._shas, self._read, self._ignored = versions, shas, read, ignored
         self._texts: dict[int, list[str]] = {}
-        self._rewrites: dict[int, list[Rewrite]] = {}
+        self._blames: dict[int, Blame] = {}  # for each version, one whose history has it
         self._deletions: dict[int, _Deleted] = {}
         self._shrunk: dict[int, list[Version]] = {}
 
     def blame(self, version: Version) -> Blame:
         blame = Blame(self.versions, version)
-        self._rewrites.update((each.number, blame.rewrites(each.number)) for each in blame.history)
+        self._blames.update((each.number, blame) for each in blame.history)
         return blame
 
     def text(self, version: Version | None) -> list[str]:
@@ -132,9 +133,8 @@ class Tracer:
             mark, text = self._mark(source), source.text
 
     def _mark(self, source: _Source) -> int:
-        if source.version.number not in self._rewrites:
-            self.blame(source.version)
-        for rewrite in self._rewrites[source.version.number]:
+        blame = self._blames.get(source.version.number) or self.blame(source.version)
+        for rewrite in blame.rewrites(source.version.number):
             if 0 <= (offset := source.line - rewrite.old_start) < len(rewrite.deleted):
                 return rewrite.deleted[offset]
         return UNKNOWN
@@ -143,9 +143,9 @@ class Tracer:
         if len(version.steps) > 1:  # no parent of the merge had this line
             return None
         key = squeezed(text)
-        hunks = version.steps[0].ranges if version.steps else []
-        hunk = next((h for h in hunks if 0 <= line - h.new_start < h.added and h.deleted), None)
-        own = [version] if any(each.deleted for each in hunks) else []
+        hunk = version.steps[0].hunk_adding(line) if version.steps else None
+        hunk = hunk if hunk and hunk.deleted else None
+        own = [version] if version.steps and version.steps[0].deleted else []
         return (
             (hunk and self._reformatted(version, hunk, line, key))
             or self._moved(version, line, key, own, MOVED_LETTERS)
@@ -226,7 +226,8 @@ class Tracer:
 def _lines_lost(version: Version) -> int:
     if len(version.steps) != 1:
         return 0
-    losses = (hunk.deleted - hunk.added for hunk in version.steps[0].ranges)
+    numbers = version.steps[0].numbers or []
+    losses = map(sub, numbers[1::4], numbers[3::4])
     return sum(loss for loss in losses if loss > 1)
 
 

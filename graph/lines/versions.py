@@ -1,5 +1,6 @@
 """The versions of files, as the table `Hunks` has them."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,6 +34,21 @@ class Step(NamedTuple):
     def ranges(self) -> list[Range]:
         numbers = self.numbers or []
         return [Range(*numbers[at : at + 4]) for at in range(0, len(numbers), 4)]
+
+    @property
+    def deleted(self) -> int:
+        return sum((self.numbers or [])[1::4])
+
+    @property
+    def added(self) -> int:
+        return sum((self.numbers or [])[3::4])
+
+    def hunk_adding(self, line: int) -> Range | None:
+        """The hunk that adds a line of the new version."""
+        numbers = self.numbers or []
+        at = 4 * (bisect_right(numbers[2::4], line) - 1)
+        hunk = Range(*numbers[at : at + 4]) if at >= 0 else None
+        return hunk if hunk and line < hunk.new_start + hunk.added else None
 
 
 class Version(NamedTuple):

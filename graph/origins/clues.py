@@ -29,10 +29,17 @@ class Sign(StrEnum):
     TOUCHED_HUNK = auto()  # the same lines, with each hunk counting once however long it is
     # These need the text.
     MADE_CHANGED = auto()
-    MADE_NEXT = auto()
+    MADE_SHIFTED = auto()  # a line that the fix only moves or indents
+    MADE_HUNK = auto()
+    MADE_ABOVE = auto()
+    MADE_BELOW = auto()
+    MADE_AKIN = auto()  # a line of the same function with the names in a hunk
     MADE_NEAR = auto()
     BROUGHT_WORDS = auto()  # those that the fix changes in a line
+    BROUGHT_HUNK = auto()
     BEGAN_CHANGED = auto()
+    BEGAN_HUNK = auto()
+    BEGAN_AKIN = auto()
     BEGAN_NEAR = auto()
     EDITED_CHANGED = auto()
     EDITED_NEAR = auto()

@@ -1,6 +1,5 @@
 """Gathering the clues of one fix, and describing the commits to which they point."""
 
-import math
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -9,13 +8,13 @@ from polars import col
 from ..lines.blame import Blame
 from ..lines.tracing import Tracer
 from ..lines.versions import file_versions
-from ..lines.words import stems
 from ..paths import is_product
 from ..schema import Commits, Files
 from ..snapshot import Snapshot, per_snapshot
 from .clues import PLACE_REACH, PLACE_SIGNS, REACH, Clue, Sign, place_clues
 from .features import CommitFacts, Features, Lineup, describe
 from .fix import Fix, FixedFile
+from .messages import compare_messages
 from .reading import FileReading
 
 __all__ = ["Inquiry"]
@@ -68,7 +67,10 @@ class Inquiry:
         if not self.tracer:
             return describe([self._lineup], PLACE_SIGNS, _commit_facts(self.snapshot))
         features = describe([self._lineup], list(Sign), _commit_facts(self.snapshot))
-        return features | self._in_files(features["files"]) | self._in_subjects(self.tracer)
+        lines = [line for file in self.files for line in _lines_of(file, self.tracer)]
+        earlier = {version.seq for blame in self._blames for version in blame.history[-SUBJECTS:]}
+        wording = compare_messages(self.snapshot, self.fix.subject, lines, [*self.clues], earlier)
+        return features | self._in_files(features["files"]) | wording
 
     def _in_files(self, files: np.ndarray) -> Features:
         """How each suspect's own change compares with the fix's."""
@@ -78,9 +80,9 @@ class Inquiry:
         for blame in self._blames:
             for later, version in enumerate(reversed(blame.history)):
                 if version.seq in self.clues:
-                    ranges = version.steps[0].ranges if version.steps else []
-                    added[version.seq] += version.length or sum(hunk.added for hunk in ranges)
-                    deleted[version.seq] += sum(hunk.deleted for hunk in ranges)
+                    steps = version.steps[:1]
+                    added[version.seq] += version.length or sum(step.added for step in steps)
+                    deleted[version.seq] += sum(step.deleted for step in steps)
                     since[version.seq] = min(later, since.get(version.seq, later))
         both = np.array([shared[seq] for seq in self.clues])
         return {
@@ -91,37 +93,11 @@ class Inquiry:
             "versions_since": np.array([since.get(seq, 1000) for seq in self.clues]),
         }
 
-    def _in_subjects(self, tracer: Tracer) -> Features:
-        """The words that each suspect's subject shares with the fix's subject and lines."""
-        earlier = {version.seq for blame in self._blames for version in blame.history[-SUBJECTS:]}
-        seqs = sorted(earlier | self.clues.keys())
-        titles = dict(zip(seqs, self.snapshot.table(Commits)["title"].gather(seqs), strict=True))
-        words = {seq: stems(title or "") for seq, title in titles.items()}
-        uses = Counter(word for found in words.values() for word in found)
-        rarity = {word: math.log((len(words) + 20) / (count + 1)) for word, count in uses.items()}
-        lines = [line for file in self.files for line in _lines_of(file, tracer)]
-        features: Features = {}
-        for name, text in ("subject", self.fix.subject), ("lines", "\n".join(lines)):
-            wanted = stems(text)
-            score = np.array([math.fsum(rarity[w] for w in wanted & words[s]) for s in self.clues])
-            features[f"{name}_words"] = score
-            features[f"{name}_words_share"] = score / max(score.max(), 1e-9)
-        scope = _scope(self.fix.subject)
-        features["same_scope"] = np.array(
-            [_scope(titles[s] or "") == scope != "" for s in self.clues]
-        )
-        return features
-
 
 def _lines_of(file: FixedFile, tracer: Tracer) -> list[str]:
     before = tracer.text(file.before)
     deleted = (before[hunk.old_start - 1 :][: hunk.deleted] for hunk in file.ranges)
     return [line for lines in (*deleted, *file.added) for line in lines]
-
-
-def _scope(subject: str) -> str:
-    """The `parser` of "parser: fix a crash"."""
-    return subject.rpartition(": ")[0].lower()
 
 
 @per_snapshot

@@ -1,32 +1,33 @@
 """The clues that need the text of a fixed file and of its earlier versions."""
 
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from rapidfuzz import fuzz, process
 
-from ..lines.blame import Blame
-from ..lines.replay import UNKNOWN, Rewrite, version_of
+from ..lines.blame import Blame, Rewrite
+from ..lines.replay import UNKNOWN, version_of
 from ..lines.tracing import Deed, Stop, Tracer
 from ..lines.versions import Range
-from ..lines.words import identifiers, indent, is_code, letters, squeezed, stems
+from ..lines.words import identifiers, is_code, letters, squeezed, stems
+from .blocks import find_body, find_openers
 from .clues import REACH, Clue, Sign, distances
 from .fix import FixedFile
 
 __all__ = ["FileReading"]
 
-TRACED_REACH = 5  # how far from a hunk lines are followed past the commit that last touched them
-TRACED_LINES = 40
+TRACED_LINES = 8  # of those that a hunk deletes, how many are followed back
+TRACED_AROUND = 3  # and of those on each side of it
+AKIN = 3  # and of those in its function that share names with it
+ASIDE = 0.2
 DEPTH = 6  # commits in the history of one line
 LATEST_VERSIONS = 6
 HUNKS = 12  # whose surroundings are read
-FUNCTION_LINES = 150
 COMMON_NAME = 25  # a name on more lines of a file than this says nothing
 RESTORED = 80  # how alike, in percent, a line of the fix must be to one that was deleted
-
-_BLOCK = re.compile(r"\W*(?:if|else|elif|for|while|do|switch|case|try|catch|except|with|match)\b")
 
 
 class FileReading:
@@ -38,57 +39,89 @@ class FileReading:
         self.near = distances(file.ranges, len(self.text), REACH)
         self.added = [line for lines in file.added for line in lines if is_code(line)]
         self.deleted = [self.text[n - 1] for n, distance in self.near.items() if not distance]
+        self._kept = {squeezed(line) for lines in file.added for line in lines}
+        self._histories: dict[int, list[Stop]] = {}
         self.added_names = identifiers("\n".join(self.added))
         self.deleted_names = identifiers("\n".join(filter(is_code, self.deleted)))
 
     def clues(self) -> Iterator[Clue]:
-        yield from self._traced_lines()
-        yield from self._functions()
+        for hunk, added in islice(zip(self.file.ranges, self.file.added, strict=True), HUNKS):
+            openers = find_openers(self.text, hunk, added)
+            yield from self._hunk(hunk, in_block=bool(openers))
+            yield from self._surroundings(hunk)
+            yield from self._function(hunk, added, openers)
         yield from self._names()
         yield from self._subject()
         yield from self._deletions()
         yield from self._file()
 
     def _history(self, line: int) -> list[Stop]:
-        return list(islice(self.tracer.history(self.blame.mark(line), self.text[line - 1]), DEPTH))
+        if line not in self._histories:
+            stops = self.tracer.history(self.blame.mark(line), self.text[line - 1])
+            self._histories[line] = list(islice(stops, DEPTH))
+        return self._histories[line]
 
-    def _traced_lines(self) -> Iterator[Clue]:
-        """Who made the lines in and around the hunks what they are, and who did so before."""
-        kept = {squeezed(line) for line in self.added}
-        close = (n for n, distance in self.near.items() if distance <= TRACED_REACH)
-        lines = [n for n in close if is_code(self.text[n - 1]) or self._only_prose(n)]
-        for line in lines[:TRACED_LINES]:
-            stops, distance = self._history(line), self.near[line]
-            if not distance and squeezed(self.text[line - 1]) in kept:
-                distance = 1  # the fix only moves or indents it
-            weight = 1 / max(distance, 1)
-            edits = [stop for stop in stops if stop.deed.matters]
-            for stop in stops:
-                if not stop.deed.matters:
-                    yield Clue(stop.version.number, Sign.PASSED, weight, line)
-            if not edits:
-                continue
-            made = (
-                Sign.MADE_NEAR
-                if distance > 1
-                else Sign.MADE_NEXT
-                if distance
-                else Sign.MADE_CHANGED
-            )
+    def _makers(self, line: int, made: Sign, began: Sign, weight: float) -> Iterator[Clue]:
+        """The last and the first commit to change what a line says."""
+        if edits := [stop for stop in self._history(line) if stop.deed.matters]:
             yield Clue(edits[0].version.number, made, weight, line)
-            for stop in edits:
-                if stop.deed == Deed.WROTE:
-                    sign = Sign.BEGAN_NEAR if distance else Sign.BEGAN_CHANGED
-                else:
-                    sign = Sign.EDITED_NEAR if distance else Sign.EDITED_CHANGED
-                yield Clue(stop.version.number, sign, weight, line)
-            if not distance:
-                yield Clue(self._bringer(line, edits).version.number, Sign.BROUGHT_WORDS, 1, line)
+            yield Clue(edits[-1].version.number, began, weight, line)
 
-    def _only_prose(self, line: int) -> bool:
-        """Whether the fix changes this comment and no code."""
-        no_code = not (self.added_names or self.deleted_names)
-        return no_code and not self.near[line] and letters(self.text[line - 1]) > 0
+    def _others(self, line: int, edited: Sign, weight: float) -> Iterator[Clue]:
+        """Those that edited it, or only carried it along."""
+        for stop in self._history(line):
+            if stop.deed != Deed.WROTE:
+                sign = edited if stop.deed.matters else Sign.PASSED
+                yield Clue(stop.version.number, sign, weight, line)
+
+    def _hunk(self, hunk: Range, *, in_block: bool) -> Iterator[Clue]:
+        """Who made the lines that a hunk changes or, if it only adds, those on each side."""
+        end = min(hunk.old_start + hunk.deleted, len(self.text) + 1)
+        deleted = [line for line in range(hunk.old_start, end) if self._counts(line)]
+        changed = [line for line in deleted if squeezed(self.text[line - 1]) not in self._kept]
+        for line in _spread(changed):
+            weight = len(changed) / len(_spread(changed))
+            yield from self._makers(line, Sign.MADE_CHANGED, Sign.BEGAN_CHANGED, weight)
+            yield from self._others(line, Sign.EDITED_CHANGED, weight)
+            if edits := [stop for stop in self._history(line) if stop.deed.matters]:
+                bringer = self._bringer(line, edits).version.number
+                yield Clue(bringer, Sign.BROUGHT_WORDS, weight, line)
+                yield Clue(bringer, Sign.BROUGHT_HUNK, weight / len(changed), line)
+        shifted = _spread([line for line in deleted if line not in changed])
+        for line in shifted:
+            yield from self._makers(line, Sign.MADE_SHIFTED, Sign.BEGAN_NEAR, 1 / len(shifted))
+        above, below = self._code_around(hunk)
+        core = _spread(changed) or shifted or above[:1] + below[:1]
+        # A hunk that adds a function, an import or a comment says little about its neighbours.
+        weight = 1 if deleted or (in_block and self.added) else ASIDE
+        for line in core:
+            yield from self._makers(line, Sign.MADE_HUNK, Sign.BEGAN_HUNK, weight / len(core))
+
+    def _surroundings(self, hunk: Range) -> Iterator[Clue]:
+        for side, lines in zip(
+            (Sign.MADE_ABOVE, Sign.MADE_BELOW), self._code_around(hunk), strict=True
+        ):
+            for rank, line in enumerate(lines, 1):
+                made = side if rank == 1 else Sign.MADE_NEAR
+                yield from self._makers(line, made, Sign.BEGAN_NEAR, 1 / rank)
+                yield from self._others(line, Sign.EDITED_NEAR, 1 / rank)
+
+    def _code_around(self, hunk: Range) -> tuple[list[int], list[int]]:
+        """The nearest lines of code above a hunk, and below it."""
+        end = hunk.old_start + hunk.deleted
+        above, below = (
+            [line for line in lines if self.near.get(line) and self._counts(line)][:TRACED_AROUND]
+            for lines in (
+                range(hunk.old_start - 1, hunk.old_start - REACH, -1),
+                range(end, end + REACH),
+            )
+        )
+        return above, below
+
+    def _counts(self, line: int) -> bool:
+        """Code does, and so does prose where the fix changes no code."""
+        text = self.text[line - 1]
+        return is_code(text) if self.added_names or self.deleted_names else letters(text) > 0
 
     def _bringer(self, line: int, edits: list[Stop]) -> Stop:
         """The oldest edit since which a line has held the very words that the fix changes in it."""
@@ -106,49 +139,28 @@ class FileReading:
             found = stop
         return found
 
-    def _functions(self) -> Iterator[Clue]:
-        """Who wrote the blocks around each hunk, which indentation shows in any language."""
-        seen = set()
-        for hunk, added in islice(zip(self.file.ranges, self.file.added, strict=True), HUNKS):
-            openers = self._openers(hunk, [*added, *self.text[hunk.old_start - 1 :][:3]])
-            for rank, line in enumerate(openers, 1):
-                if (mark := self.blame.mark(line)) != UNKNOWN:
-                    yield Clue(version_of(mark), Sign.TOUCHED_OPENER, 1 / rank, line)
-            if not openers or (start := openers[-1]) in seen:
-                continue
-            seen.add(start)
-            for stop in self._history(start)[-1:]:
-                yield Clue(stop.version.number, Sign.BEGAN_FUNCTION, 1, start)
-            body = self._body(start, hunk)
-            for line in body:
-                if (mark := self.blame.mark(line)) != UNKNOWN:
-                    yield Clue(version_of(mark), Sign.TOUCHED_FUNCTION, 1 / len(body), line)
+    def _function(self, hunk: Range, added: Sequence[str], openers: list[int]) -> Iterator[Clue]:
+        """Who wrote the blocks around a hunk, and the lines in them that are most akin to it."""
+        for rank, line in enumerate(openers, 1):
+            if (mark := self.blame.mark(line)) != UNKNOWN:
+                yield Clue(version_of(mark), Sign.TOUCHED_OPENER, 1 / rank, line)
+        if not openers:
+            return
+        body = find_body(self.text, openers[-1], hunk)
+        for stop in self._history(openers[-1])[-1:]:
+            yield Clue(stop.version.number, Sign.BEGAN_FUNCTION, 1, openers[-1])
+        for line in body:
+            if (mark := self.blame.mark(line)) != UNKNOWN:
+                yield Clue(version_of(mark), Sign.TOUCHED_FUNCTION, 1 / len(body), line)
 
-    def _openers(self, hunk: Range, lines: list[str]) -> list[int]:
-        """The lines that open the blocks around a hunk, from the innermost to its function."""
-        depth = next((indent(line) for line in lines if is_code(line)), 0)
-        found = []
-        for line in range(min(hunk.old_start - 1, len(self.text)), 0, -1):
-            text = self.text[line - 1]
-            if not depth:
-                break
-            if _opens(text) and indent(text) < depth:
-                found.append(line)
-                depth = indent(text)
-                if "(" in text and not _BLOCK.match(text) and text.rstrip()[-1] in ":{":
-                    break
-        return found
-
-    def _body(self, start: int, hunk: Range) -> list[int]:
-        depth, lines = indent(self.text[start - 1]), []
-        first = max(start, hunk.old_start - FUNCTION_LINES)
-        for line in range(first, min(hunk.old_start + FUNCTION_LINES, len(self.text) + 1)):
-            text = self.text[line - 1]
-            if line > hunk.old_start and _opens(text) and indent(text) <= depth:
-                break
-            if is_code(text):
-                lines.append(line)
-        return lines
+        own = [*added, *self.text[hunk.old_start - 1 :][: hunk.deleted]]
+        wanted = identifiers("\n".join(filter(is_code, own)))
+        shared = {n: wanted & identifiers(self.text[n - 1]) for n in body if self.near.get(n) != 0}
+        uses = Counter(name for names in shared.values() for name in names)
+        kinship = {n: math.fsum(1 / uses[name] for name in names) for n, names in shared.items()}
+        for line in sorted(kinship, key=lambda n: (-kinship[n], abs(n - hunk.old_start)))[:AKIN]:
+            if kinship[line]:
+                yield from self._makers(line, Sign.MADE_AKIN, Sign.BEGAN_AKIN, kinship[line])
 
     def _names(self) -> Iterator[Clue]:
         """Who wrote the file's other lines with the names in the fix's lines or subject."""
@@ -188,7 +200,7 @@ class FileReading:
             for rewrite in self.blame.deletions_beside(mark):
                 yield Clue(rewrite.version, Sign.DELETED_NEAR, 1 / max(distance, 1), line)
                 rewrites.setdefault(rewrite[:2], (rewrite, line))
-            if distance <= TRACED_REACH and (own := self.blame.rewrite_of(mark)):
+            if distance <= 2 * TRACED_AROUND and (own := self.blame.rewrite_of(mark)):
                 rewrites.setdefault(own[:2], (own, line))
         for version in self.blame.history[-LATEST_VERSIONS:]:
             for rewrite in self.blame.rewrites(version.number)[: 5 * HUNKS]:
@@ -203,7 +215,7 @@ class FileReading:
             return
         deleted, lines = defaultdict(list), {}
         for rewrite, line in rewrites.values():
-            deleted[rewrite.version] += self.tracer.deleted_by(rewrite)
+            deleted[rewrite.version] += self._taken_out(rewrite)
             lines.setdefault(rewrite.version, line)
         for version, texts in deleted.items():
             keys = [squeezed(text) for text in texts]
@@ -215,6 +227,17 @@ class FileReading:
                 yield Clue(
                     version, Sign.DELETED_NAMES, len(shared) / len(new_names), lines[version]
                 )
+
+    def _taken_out(self, rewrite: Rewrite) -> list[str]:
+        """The lines that a hunk deleted, less those that it only laid out anew."""
+        deleted = self.tracer.deleted_by(rewrite)
+        if not (deleted and rewrite.added):
+            return deleted
+        after = self.tracer.text(self.blame.versions[rewrite.version])
+        kept = squeezed(
+            "".join(after[rewrite.new_start - 1 : rewrite.new_start - 1 + rewrite.added])
+        )
+        return [line for line in deleted if squeezed(line) not in kept]
 
     def _file(self) -> Iterator[Clue]:
         edits = [version for version in self.blame.history if len(version.steps) < 2]
@@ -228,9 +251,9 @@ def _tokens(line: str) -> set[str]:
     return set(re.findall(r"\w+|[^\w\s]", line))
 
 
-def _opens(line: str) -> bool:
-    """Whether a line's indentation counts: it is code, and no label or directive."""
-    return is_code(line) and not re.match(r"\s*[#)]|\w+:\s*$", line)
+def _spread(lines: list[int]) -> list[int]:
+    """As many as are followed back, from all over a hunk."""
+    return lines[:: math.ceil(len(lines) / TRACED_LINES) or 1]
 
 
 def _lines_with(name: str, text: str) -> list[int]:

@@ -75,7 +75,7 @@ def rank_suspects(
         if len(suspects) < FEWEST or (len(suspects) < MOST and guesses[seq] >= WORTH_LISTING):
             suspects.append(suspect(seq, guesses[seq]))
     # Nothing is known of a blamed commit that is absent, so no release can be cleared of it.
-    return Ranking(suspects, (causes or [guesses]) + ([{}] if absent and causes else []), absent)
+    return Ranking(suspects, [*(causes or [guesses]), *([{}] if absent else [])], absent)
 
 
 def _statements(

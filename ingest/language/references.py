@@ -109,7 +109,8 @@ def _is_fixed(text: str, start: int) -> bool:
 
 
 def _is_blamed(text: str, start: int) -> bool:
-    return _ends_with(text[max(0, start - _LOOK_BACK) : start].rpartition(SEPARATOR)[2], "blames")
+    before = text[max(0, start - _LOOK_BACK) : start].rpartition(SEPARATOR)[2]
+    return _ends_with(before, "blames") and not _ends_with(before, "not-blamed")
 
 
 def _keep_last_change_id(tokens: Tokens) -> None:
