@@ -7,7 +7,7 @@ from polars import col
 
 from ..errors import CommitkgError
 from ..model import CommitKind, Kind, Relation, State
-from ..schema import Commits, Links, Mentions, Refs
+from ..schema import Commits, Corrections, Links, Mentions, Refs
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.presence import ancestry
@@ -69,8 +69,13 @@ def _of_ticket(snapshot: Snapshot, id: str) -> pl.DataFrame:
     work = ticket_work(snapshot, id)
     mentions = snapshot.table(Mentions, "commit", "target", "action").filter(target=id)
     found = _leads(work.changes)
+    # Where one of its commits blames another, the work up to that one brought the bug.
+    blames = snapshot.table(Corrections).filter("stated", among("fix", work.commits["id"]))
+    blamed = work.commits.filter(among("id", blames["origin"]))["change"]
+    brought = found.filter(among("change", blamed))["seq"].max()
     saying = work.commits.filter(among("id", mentions.filter(action=Relation.FIXES)["commit"]))
     for better in (
+        col("seq") > (brought if isinstance(brought, int) else -1),
         among("change", work.efforts.filter(col("state") != State.REVERTED)["change"]),
         among("change", saying["change"]),
         col("kind") == CommitKind.FIX,

@@ -72,7 +72,8 @@ def rank_suspects(
     others = sorted(guesses.keys() - stated.keys(), key=lambda seq: (-guesses[seq], -seq))
     suspects = [suspect(seq, stated[seq]) for seq in first[:MOST]]
     for seq in others:
-        if len(suspects) < FEWEST or (len(suspects) < MOST and guesses[seq] >= WORTH_LISTING):
+        worth_it = not stated and len(suspects) < MOST and guesses[seq] >= WORTH_LISTING
+        if worth_it or len(suspects) < FEWEST:
             suspects.append(suspect(seq, guesses[seq]))
     # Nothing is known of a blamed commit that is absent, so no release can be cleared of it.
     return Ranking(suspects, [*(causes or [guesses]), *([{}] if absent else [])], absent)
