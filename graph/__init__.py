@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .views.lines import LineHistory
     from .views.network import Exploration, Positions, View
     from .views.notes import ReleaseNotes
-    from .views.search import UnknownNameError
+    from .views.resolve import UnknownNameError
     from .views.symbols import SymbolLife
     from .views.tickets import TicketWork
 else:
@@ -38,7 +38,7 @@ else:
         ".views.comparison": ["Comparison"],
         ".views.network": ["Exploration", "Positions", "View"],
         ".views.notes": ["ReleaseNotes"],
-        ".views.search": ["UnknownNameError"],
+        ".views.resolve": ["UnknownNameError"],
         ".views.symbols": ["SymbolLife"],
         ".views.tickets": ["TicketWork"],
     }

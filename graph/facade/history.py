@@ -37,7 +37,7 @@ class HistoryMethods:
 
     def resolve(self, name: str, *, kinds: Sequence[str] = ()) -> str:
         """The id of the one thing that a name means. Raises `UnknownNameError` otherwise."""
-        from ..views.search import resolve
+        from ..views.resolve import resolve
 
         return resolve(self.snapshot, name, kinds=kinds)
 

@@ -104,7 +104,7 @@ class RankingMethods:
     ) -> pl.DataFrame:
         """The `commits` of each `kind` in each `period`, or only those that involve `name`."""
         from ..views import analyses
-        from ..views.search import resolve
+        from ..views.resolve import resolve
 
         scope = self._scope(folder, since, until, repository)
         return analyses.activity(
@@ -114,8 +114,8 @@ class RankingMethods:
     def _scope(
         self, folder: str | None, since: date | None, until: date | None, repository: str | None
     ) -> Scope:
+        from ..views.resolve import folder_path
         from ..views.scope import Scope
-        from ..views.search import folder_path
 
         path = folder_path(self.snapshot, folder) if folder else None
         return Scope(repository, since, until, path)

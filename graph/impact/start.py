@@ -13,8 +13,8 @@ from ..schema import Declarations, Files, Links, Nodes, Paths, Sources, Touches,
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.dependents import calls_to
+from ..views.resolve import UnknownNameError, resolve
 from ..views.scope import commits_involving, folder_table, repository_id
-from ..views.search import UnknownNameError, resolve
 from ..views.wording import label
 
 __all__ = ["ProposedChange", "starting_files"]

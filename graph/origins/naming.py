@@ -11,7 +11,7 @@ from ..schema import Commits, Corrections, Links, Mentions, Refs
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.presence import ancestry
-from ..views.search import UnknownNameError, resolve
+from ..views.resolve import UnknownNameError, resolve
 from ..views.tickets import ticket_work
 from ..views.wording import label
 

@@ -17,8 +17,8 @@ from .api_changes import ApiComparison, compare_apis
 from .narrowing import BREAKING, kind_names, narrowing
 from .packages import changes_of, package_of_refs
 from .presence import ancestry, presence_at
+from .resolve import resolve
 from .scope import commit_table, repository_id, row_of
-from .search import resolve
 from .symbol_changes import Sides, SymbolChanges, symbol_changes
 from .wording import label
 

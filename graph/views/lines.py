@@ -14,8 +14,8 @@ from ..repository import Repositories, Repository
 from ..schema import Commits, Files, Refs
 from ..snapshot import Snapshot
 from ..table import among
+from .resolve import resolve
 from .scope import row_of
-from .search import resolve
 from .wording import count
 
 __all__ = ["LINES", "LineEdit", "LineHistory", "TracedLine", "line_history"]

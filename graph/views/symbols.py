@@ -14,8 +14,8 @@ from ..snapshot import Snapshot, per_snapshot
 from ..table import Id, Table, Time, among
 from .packages import first_shipments
 from .presence import ancestry, numbered_refs, outcomes, presence_in_refs
+from .resolve import resolve
 from .scope import commit_table, on_main, row_of
-from .search import resolve
 
 __all__ = [
     "ARRIVALS", "Comeback", "Shipment", "Standing", "SymbolHistory", "SymbolInRefs",

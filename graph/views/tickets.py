@@ -11,8 +11,8 @@ from ..schema import Commits, Links, Shipments, Tickets, Work
 from ..snapshot import Snapshot
 from ..table import among
 from .presence import Arrival, Outcomes, arrivals, outcomes
+from .resolve import resolve
 from .scope import commit_table, row_of
-from .search import resolve
 
 __all__ = ["Reversal", "TicketOutcome", "TicketWork", "ticket_work"]
 

@@ -12,8 +12,8 @@ from ...errors import CommitkgError
 from ...schema import Nodes
 from ...snapshot import Snapshot
 from ...table import among
+from ..resolve import resolve
 from ..scope import folder_table
-from ..search import resolve
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -16,6 +16,7 @@ from ..lines import LINES, line_history
 from ..packages import changes_of, package_of_refs
 from ..presence import ancestry
 from ..releases import compare
+from ..resolve import UnknownNameError, resolve
 from ..scope import (
     Scope,
     commit_table,
@@ -25,7 +26,6 @@ from ..scope import (
     folder_table,
     row_of,
 )
-from ..search import UnknownNameError, resolve
 from ..wording import dated, facts, filled, named, period, pointer
 from .code import importer_facts, importer_list
 from .files import file_story

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from commitkg.graph import CommitkgError
-from commitkg.graph.views.search import UnknownNameError, folder_path, resolve, search
+from commitkg.graph.views.resolve import UnknownNameError, folder_path, resolve
+from commitkg.graph.views.search import search
 from commitkg.graph.views.wording import label
 from histories import prose
 

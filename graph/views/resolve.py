@@ -1,0 +1,96 @@
+"""From a name that a person types to the one node that it means."""
+
+from collections.abc import Sequence
+
+import polars as pl
+from polars import col
+
+from ..errors import CommitkgError
+from ..model import Kind
+from ..snapshot import Snapshot
+from ..table import among, node_ids
+from .names import (
+    commits_called,
+    described,
+    functions_called,
+    name_key,
+    name_table,
+    names_holding,
+    names_near,
+    node_table,
+)
+from .scope import Scope, folder_table
+
+__all__ = ["UnknownNameError", "folder_path", "resolve"]
+
+_DECLARED = [Kind.FUNCTION, Kind.CLASS]
+_SUGGESTED = 5
+
+
+class UnknownNameError(CommitkgError):
+    """A name means no node, or several. `choices` has the columns of a search."""
+
+    def __init__(self, message: str, choices: pl.DataFrame) -> None:
+        super().__init__(message)
+        self.choices = choices
+
+
+def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
+    """The id of the one node, or folder, that `name` means."""
+    key, names = name_key(name), name_table(snapshot, kinds)
+    exact = node_table(snapshot).filter(id=name.strip())
+    if exact.height and (not kinds or exact.item(0, "kind") in kinds):
+        return exact.item(0, "id")
+    # A function has a common name more often than anything else, so it is tried late.
+    functions = functions_called(snapshot, name, kinds)
+    names = names.filter(~among("kind", _DECLARED))
+    equal = names.filter(key=key)
+    ending = names.filter(col("key").str.ends_with(f"/{key}"), among("kind", ["file", "folder"]))
+    text_only = col("text_only")
+    for hits in (
+        equal.filter("own", ~text_only, name=name.strip()),
+        equal.filter("own", ~text_only),
+        equal.filter(~text_only),
+        commits_called(snapshot, key, kinds),
+        ending.filter("own", ~text_only),
+        ending.filter(~text_only),
+        functions,
+        equal,
+        ending,
+    ):
+        present = hits.filter(~col("gone"))
+        hits = (present if present.height else hits).unique("id", maintain_order=True)
+        # Of several programs' flags, one has the plain id, and its story names the others.
+        if hits.height > 1 and (hits["kind"] == "flag").all():
+            plain = hits.filter(col("id") == node_ids("flag", col("label")))
+            hits = plain if hits["label"].n_unique() == 1 and plain.height else hits
+        if hits.height == 1:
+            return hits.item(0, "id")
+        if hits.height:
+            choices = described(snapshot, hits.sort(-col("weight"), "id"))
+            lines = [
+                f"  {id}  ({detail})" for id, detail in choices["id", "detail"].head(10).rows()
+            ]
+            problem = f"{name!r} names {hits.height} things. Give one of these instead:"
+            raise UnknownNameError("\n".join([problem, *lines]), choices)
+    near = _suggestions(snapshot, key, kinds or names["kind"].unique().to_list())
+    advice = (
+        f"Did you mean {', '.join(near['label'])}?" if near.height else "Try `commitkg search`."
+    )
+    what = " or ".join(kinds) or "name"
+    raise UnknownNameError(f"The graph has no {what} {name!r}. {advice}", near)
+
+
+def folder_path(snapshot: Snapshot, name: str) -> str:
+    """The whole path of a folder that is named by its end, as `resolve` allows."""
+    path, folders = Scope(folder=name).prefix.rstrip("/"), folder_table(snapshot)
+    if not path or path in folders["path"]:
+        return path
+    return folders.filter(id=resolve(snapshot, name, kinds=["folder"])).item(0, "path")
+
+
+def _suggestions(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFrame:
+    hits = names_holding(snapshot, key, kinds) if key else name_table(snapshot, kinds).clear()
+    if key and hits.is_empty():
+        hits = names_near(snapshot, key, kinds)
+    return described(snapshot, hits.head(_SUGGESTED))
