@@ -119,7 +119,7 @@ class Scopes:
         if key not in self._values and self._depth < MAX_DEPTH:
             self._values[key] = None  # a variable may be defined by itself
             self._depth += 1
-            self._values[key] = self._evaluate(chain, scope, file)
+            self._values[key] = self.follow(chain, scope, file)
             self._depth -= 1
         return self._values.get(key)
 
@@ -142,12 +142,13 @@ class Scopes:
         self._ancestors.clear()
         self._exports.clear()
 
-    def _evaluate(self, chain: str, scope: Symbol, file: File) -> Value | None:
+    def follow(self, chain: str, scope: Symbol, file: File) -> Value | None:
+        """Take the last step of a chain. `evaluate` remembers the answer."""
         before, _, step = chain.rpartition(".")
         if not before:
             return self._start(step, scope, file)
         if step == CALL:
-            return self._result(before, scope, file)
+            return self.result(before, scope, file)
         value = self.evaluate(before, scope, file)
         if value is None or not value.symbols:
             return value
@@ -183,7 +184,8 @@ class Scopes:
             return own and Value([own] if step == SELF else self.bases(own))
         return Value(self.lookup(step, scope, file))
 
-    def _result(self, callee: str, scope: Symbol, file: File) -> Value | None:
+    def result(self, callee: str, scope: Symbol, file: File) -> Value | None:
+        """What calling a chain gives."""
         value = self.evaluate(callee, scope, file)
         if value and value.symbols:
             if functions := [each for each in value.symbols if each.form == Form.FUNCTION]:

@@ -1,11 +1,12 @@
 """The files of a tree and what they declare, as resolvers see them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from posixpath import commonprefix
 
 from .outline import TOP, Declaration, Form, Import, Outline
 
-__all__ = ["File", "Symbol"]
+__all__ = ["File", "Symbol", "nearest", "shared_folders"]
 
 
 @dataclass(eq=False, slots=True)
@@ -61,3 +62,19 @@ class Symbol:
 
     def __repr__(self) -> str:
         return f"Symbol({self.form} {self.name!r} in {self.file.path!r})"
+
+
+def shared_folders(file: File, other: File) -> int:
+    """How many folders two files have in common."""
+    return len(commonprefix([file.path.split("/")[:-1], other.path.split("/")[:-1]]))
+
+
+def nearest(symbols: Sequence[Symbol], file: File) -> Sequence[Symbol]:
+    """Those that share the most folders with a file. Another repository's come last."""
+    if len(symbols) < 2:
+        return symbols
+    ranks = [
+        shared_folders(file, each.file) if each.file.repository == file.repository else -1
+        for each in symbols
+    ]
+    return [each for each, rank in zip(symbols, ranks, strict=True) if rank == max(ranks)]

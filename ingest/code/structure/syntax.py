@@ -37,7 +37,7 @@ from .outline import (
     Parameter,
 )
 
-__all__ = ["Captures", "Context", "Manifest", "Reader", "Syntax", "one_line", "text"]
+__all__ = ["Captures", "Context", "Manifest", "Reader", "Syntax", "one_line", "parts", "text"]
 
 Captures = dict[str, list[Node]]
 
@@ -49,6 +49,11 @@ def text(node: Node | None) -> str:
 
 def one_line(node: Node | None) -> str:
     return " ".join(text(node).split())
+
+
+def parts(node: Node | None) -> list[Node]:
+    """Its named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 class Context(Protocol):
@@ -123,6 +128,10 @@ class Syntax(Reader):
     ) -> Declaration | None:
         """Amend what the query found, or drop it. Locals do not come here."""
         return declaration
+
+    def held(self, captures: Captures, context: Context) -> str | None:
+        """The chain of what a variable holds, where @type, @value and @items do not say."""
+        return None
 
     def finish(self, root: Node, context: Context) -> None:
         """Add to `context.details`, once the whole file has been read."""

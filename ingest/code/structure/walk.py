@@ -111,6 +111,8 @@ class Walk:
 
     def _held(self, captures: Captures) -> str:
         """A declared type that says nothing, such as `auto`, gives way to the value."""
+        if held := self._syntax.held(captures, self):
+            return _shortened(held)
         chain = UNKNOWN
         if "type" in captures:
             chain = self._syntax.instance(captures["type"][0], self)

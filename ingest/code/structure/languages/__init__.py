@@ -2,11 +2,15 @@
 
 from ..resolver import Resolver
 from .c import CResolver
+from .go import GoResolver
+from .java import JavaResolver
 from .python import PythonResolver
 
 __all__ = ["RESOLVERS"]
 
 RESOLVERS: list[type[Resolver]] = [
     CResolver,
+    GoResolver,
+    JavaResolver,
     PythonResolver,
 ]

@@ -8,8 +8,8 @@ from itertools import groupby
 from ..outline import INSTANCE, TOP, Call, Form, Import
 from ..resolver import Resolver, takes
 from ..scopes import Value
-from ..symbols import File, Symbol
-from .c_includes import Includes, nearest
+from ..symbols import File, Symbol, shared_folders
+from .c_includes import Includes
 from .c_public import BuildFile, ExportList, PublicRule, is_header
 from .c_syntax import FILE_LOCAL, CppSyntax, CSyntax
 
@@ -148,7 +148,7 @@ class CResolver(Resolver):
                 body.file is file,
                 self.sees(file, body),
                 own,
-                nearest(file, body.file) if own else 0,
+                shared_folders(file, body.file) if own else 0,
                 body.file.product,
                 _stem(body.file) in headers,
             )

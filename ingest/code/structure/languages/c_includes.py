@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..symbols import File
+from ..symbols import File, shared_folders
 
-__all__ = ["Includes", "nearest"]
+__all__ = ["Includes"]
 
 _INCLUDE_FOLDER = re.compile(r"(^|/)(include|includes|inc|public|api)/$")
 # In angle brackets, these are the system's, even if the project has a stand-in for some platform.
@@ -68,11 +68,6 @@ class Includes:
         ]
 
 
-def nearest(file: File, other: File) -> int:
-    """How many folders two files have in common."""
-    return len(posixpath.commonprefix([file.path.split("/")[:-1], other.path.split("/")[:-1]]))
-
-
 def _search_folder(header: File, name: str) -> str:
     return header.path.removesuffix(".in").removesuffix(name)
 
@@ -87,7 +82,7 @@ def _best(headers: list[File], file: File, name: str, *, quoted: bool) -> File |
         return (
             is_include_folder and around and not quoted,
             around,
-            nearest(file, header),
+            shared_folders(file, header),
             header.product,
             is_include_folder,
             -folder.count("/"),
