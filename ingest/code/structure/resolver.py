@@ -107,7 +107,7 @@ class Resolver(Scopes, ABC):
             return ()
         found = [
             method
-            for method in self._methods.get(name, ())
+            for method in self.methods.get(name, ())
             if self.sees(file, method) and (not self.OVERLOADS or takes(method, call.arguments))
         ]
         found = [method for method in found if not set(self.overridden(method)) & set(found)]
@@ -156,7 +156,8 @@ class Resolver(Scopes, ABC):
         return symbol.parent.members.get(self._filed_as(symbol), ()) if symbol.parent else ()
 
     @cached_property
-    def _methods(self) -> dict[str, list[Symbol]]:
+    def methods(self) -> dict[str, list[Symbol]]:
+        """All methods, by name."""
         methods = defaultdict(list)
         for file in self.files:
             for symbol in file.symbols:

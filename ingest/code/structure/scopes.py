@@ -66,6 +66,10 @@ class Scopes:
                     return found
         return ()
 
+    def around(self, symbol: Symbol) -> Symbol | None:
+        """The scope in which the names that a declaration uses are looked up."""
+        return symbol.parent
+
     def visible(self, symbols: Sequence[Symbol], file: File) -> Sequence[Symbol]:
         """Those that a file can mean, of a module's members of one name."""
         return symbols
@@ -111,10 +115,10 @@ class Scopes:
         """What a chain stands for in a scope of a file."""
         while (
             scope.form == Form.FUNCTION
-            and scope.parent
             and not (scope.members or scope in file.bindings)
+            and (outer := self.around(scope))
         ):
-            scope = scope.parent  # so that its neighbours share the answer
+            scope = outer  # so that its neighbours share the answer
         key = file, scope, chain
         if key not in self._values and self._depth < MAX_DEPTH:
             self._values[key] = None  # a variable may be defined by itself
@@ -204,7 +208,7 @@ class Scopes:
         """What the first of them whose type is in the project holds or returns."""
         answer = None
         for symbol in symbols:
-            scope = symbol if symbol.form == Form.FUNCTION else symbol.parent or symbol
+            scope = symbol if symbol.form == Form.FUNCTION else self.around(symbol) or symbol
             value = self.evaluate(symbol.declaration.type or UNKNOWN, scope, symbol.file)
             if value and self._depth < MAX_DEPTH:
                 self._depth += 1

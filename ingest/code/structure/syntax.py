@@ -7,9 +7,12 @@ A language's query, data/syntax/NAME.scm, marks a node with one of these, and it
     @macro                      @modifier. Matches of the same node and name are merged.
     @variable                   with @name, and @type, @value or @items (what it iterates over). In
                                 a function or a block it is a local, so mark parameters too.
+                                A @pattern in place of @name is given to `Syntax.unpack`.
+    @result                     what a function returns, which counts if no type is written
     @field                      a variable of the enclosing class, such as `self.x = ...`
     @block                      a lambda, or another scope of locals
     @call                       with @callee or @type (which is constructed), and @arguments
+    @tokens                     code that is left unparsed, given to `Syntax.calls_among`
     @import                     is given to `Syntax.imports`
     @mention                    a name or a type that is used without a call
 
@@ -61,6 +64,7 @@ class Context(Protocol):
 
     source: bytes  # as it was before `Syntax.prepare`
     details: dict[str, Any]  # becomes `Outline.details`
+    spans: list[tuple[int, int]]  # the bytes of each declaration so far
 
     def chain(self, node: Node | None) -> str:
         """The chain of an expression. `Syntax.chain` recurses through this."""
@@ -121,6 +125,14 @@ class Syntax(Reader):
 
     def parameters(self, node: Node) -> Iterable[Parameter]:
         """What a @parameters holds."""
+        return ()
+
+    def unpack(self, pattern: Node, chain: str, context: Context) -> Iterable[tuple[str, str]]:
+        """Each name that a @pattern binds, with its chain, when the whole holds `chain`."""
+        return ()
+
+    def calls_among(self, tokens: Node, context: Context) -> Iterable[tuple[str, Node]]:
+        """The chain and the arguments of each call in @tokens."""
         return ()
 
     def declare(

@@ -14,7 +14,7 @@ MAX_STEPS = 24  # of a chain
 MAX_SIGNATURE = 400  # characters
 
 _FORMS = {form.value: form for form in Form} | {"field": Form.VARIABLE}
-_MARKS = frozenset({*_FORMS, "block", "call", "import", "mention"})
+_MARKS = frozenset({*_FORMS, "block", "call", "tokens", "result", "import", "mention"})
 
 
 @dataclass(slots=True)
@@ -51,6 +51,14 @@ class Walk:
                 at = arguments[0] if arguments else node
                 key = scope.index, chain, _count(at) if arguments else -1
                 lines.setdefault(key, []).append(at.start_point[0] + 1)
+            elif mark == "tokens":
+                for chain, at in self._syntax.calls_among(node, self):
+                    key = scope.index, _shortened(chain), -1
+                    lines.setdefault(key, []).append(at.start_point[0] + 1)
+            elif mark == "result":
+                self._infer_result(scope, node)
+            elif "pattern" in captures:
+                self._unpack(scope, node, captures)
             elif mark == "variable" and scope.holds_locals:
                 self._bind(scope, node, captures)
             elif mark == "block":
@@ -108,6 +116,27 @@ class Walk:
         held = start, self._held(captures)
         for name in captures["name"]:
             scope.locals.setdefault(self._syntax.name(name), []).append(held)
+
+    def _unpack(self, scope: _Scope, node: Node, captures: Captures) -> None:
+        source = captures.get("value") or captures.get("items")
+        start = source[0].end_byte if source else node.start_byte
+        parts = self._syntax.unpack(captures["pattern"][0], self._held(captures), self)
+        for name, chain in list(parts):
+            if scope.holds_locals:
+                scope.locals.setdefault(name, []).append((start, _shortened(chain)))
+            else:
+                lines = node.start_point[0] + 1, node.end_point[0] + 1
+                variable = Declaration(Form.VARIABLE, name, scope.index, *lines, type=chain)
+                self._declarations.append(variable)
+                self.spans.append((node.start_byte, node.end_byte))
+
+    def _infer_result(self, scope: _Scope, node: Node) -> None:
+        """The first result that is known counts. One in a lambda or another block does not."""
+        function = self.enclosing()
+        if function is None or function.form != Form.FUNCTION or function.returns:
+            return
+        if function.type.startswith(UNKNOWN) and scope.end == self.spans[scope.index][1]:
+            self._declarations[scope.index] = function._replace(type=_shortened(self.chain(node)))
 
     def _held(self, captures: Captures) -> str:
         """A declared type that says nothing, such as `auto`, gives way to the value."""

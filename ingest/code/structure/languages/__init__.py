@@ -4,7 +4,9 @@ from ..resolver import Resolver
 from .c import CResolver
 from .go import GoResolver
 from .java import JavaResolver
+from .javascript import JavaScriptResolver
 from .python import PythonResolver
+from .rust import RustResolver
 
 __all__ = ["RESOLVERS"]
 
@@ -12,5 +14,7 @@ RESOLVERS: list[type[Resolver]] = [
     CResolver,
     GoResolver,
     JavaResolver,
+    JavaScriptResolver,
     PythonResolver,
+    RustResolver,
 ]

@@ -1,0 +1,219 @@
+"""The modules of JavaScript and TypeScript, and what their packages make public."""
+
+from collections.abc import Iterator, Sequence
+
+from ..outline import INSTANCE, Call, Form, Import
+from ..resolver import Resolver
+from ..scopes import Value
+from ..symbols import File, Symbol
+from .javascript_chains import AT, FROM, specifier_in
+from .javascript_modules import Modules, PackageJson, TsConfig, stem
+from .javascript_syntax import OBJECT, JavaScriptSyntax, TypeScriptSyntax
+
+__all__ = ["JavaScriptResolver"]
+
+_COMMON = """
+    abort add addEventListener all append assign at bind catch charAt clear close concat create
+    debug delete destroy emit end endsWith entries error every exec fill filter finally find
+    findIndex flat flatMap flush forEach format from get has hasOwnProperty includes indexOf info
+    join json keys listen log map match next off on once open parse pause pipe pop push read reduce
+    reject remove removeListener replace resolve resume reverse run search send set shift slice some
+    sort splice split start startsWith stop test text then toJSON toString trim unshift update
+    valueOf values warn write
+"""
+
+
+class JavaScriptResolver(Resolver):
+    """A module's members are what it exports. A variable that names a function stands for it."""
+
+    READERS = (TypeScriptSyntax(), JavaScriptSyntax(), PackageJson(), TsConfig())
+    CONSTRUCTOR = "constructor"
+    ITEM_METHODS = frozenset({"get", "find", "findLast", "pop", "shift", "at"})
+    SAME_METHODS = frozenset({"values", "filter", "slice", "sort", "reverse", "concat"})
+    COMMON_METHODS = frozenset(_COMMON.split())
+
+    def __init__(self, files: Sequence[File]) -> None:
+        super().__init__(files)
+        for file in self.files:
+            for index in file.outline.details.get("unbound", ()):  # `exports.f = function () {}`
+                symbol = file.symbols[index]
+                file.scope(symbol.declaration.parent).members[symbol.name].remove(symbol)
+        self.forget()
+
+    def prepare(self) -> None:
+        self._modules = Modules(self.paths, self.manifests)
+        self._exported: dict[tuple[Symbol, str], Sequence[Symbol]] = {}
+
+    def forget(self) -> None:
+        super().forget()
+        self._exported.clear()
+
+    def top_scope(self, file: File) -> Symbol:
+        """It is named after its file, or after the folder of an index."""
+        *folders, name = stem(file.path).split("/")
+        folders = [folder for folder in folders if folder not in ("src", "lib")]
+        return Symbol.module(folders[-1] if name == "index" and folders else name, file)
+
+    def find_module(self, file: File, imported: Import) -> Symbol | None:
+        found = self._modules.find(file, imported.module)
+        return found and found.top
+
+    def imported(self, file: File, imported: Import) -> Sequence[Symbol]:
+        """A module also stands for what it assigns to `module.exports`."""
+        module = self.find_module(file, imported)
+        if module is None:
+            return ()
+        if imported.name:
+            return self.member(module, imported.name)
+        return [*self._whole(module), module]
+
+    def around(self, symbol: Symbol) -> Symbol | None:
+        return symbol.parent and symbol.file.scope(symbol.declaration.parent)
+
+    def lookup(self, name: str, scope: Symbol, file: File) -> Sequence[Symbol]:
+        if name.startswith(AT):
+            index = file.outline.details.get("places", {}).get(name)
+            return () if index is None else [file.symbols[index]]
+        if name.startswith(FROM):
+            return self.imported(file, Import(specifier_in(name)))
+        return self._followed(super().lookup(name, scope, file))
+
+    def member(self, owner: Symbol, name: str) -> Sequence[Symbol]:
+        if owner.parent:
+            return self._followed(super().member(owner, name))
+        key = owner, name
+        if key not in self._exported:
+            self._exported[key] = ()  # modules may export from each other
+            self._exported[key] = self._export(owner, name)
+        return self._exported[key]
+
+    def held(self, value: Value | None) -> Value | None:
+        """Functions have members too, and so may a variable be given some."""
+        if value is None or value.containers:
+            return value
+        owners = [each for each in value.symbols if _owns_members(each)]
+        if not owners:
+            return super().held(value)
+        others = [
+            each for each in value.symbols if each not in owners or each.form != Form.FUNCTION
+        ]
+        rest = super().held(Value(others))
+        return Value([*owners, *(rest.symbols if rest else ())])
+
+    def owner_of(self, symbol: Symbol) -> Symbol | None:
+        """What a file assigns to another file's object is a patch, and no member of it."""
+        scope = symbol.parent or symbol
+        value = self.evaluate(symbol.declaration.owner, scope, symbol.file)
+        return next((e for e in (value.symbols if value else ()) if e.file is symbol.file), None)
+
+    def sees(self, file: File, symbol: Symbol) -> bool:
+        owner = symbol.parent
+        is_named = owner is not None and owner.name != "" and not _is_object(owner)
+        return is_named and super().sees(file, symbol)
+
+    def callees(self, call: Call, file: File) -> Sequence[Symbol]:
+        value = self.evaluate(call.chain, file.scope(call.scope), file)
+        functions = [
+            each for each in (value.symbols if value else ()) if each.form == Form.FUNCTION
+        ]
+        if not functions or (value and value.containers):
+            return [each for each in super().callees(call, file) if _is_node(each)]
+        return [each for each in self.choose(functions, call, file) if _is_node(each)]
+
+    def declared(self, file: File) -> Iterator[Symbol]:
+        return filter(_is_node, super().declared(file))
+
+    def public(self) -> Iterator[tuple[str, Symbol]]:
+        for package in self._modules.packages:
+            details = package.outline.details
+            if not package.product or details["private"] or not details["name"]:
+                continue
+            for subpath, file in self._modules.entry_points(package):
+                name = details["name"] + subpath.removeprefix(".")
+                for symbol in (file.top, *file.top.members.get(name, ())):  # `declare module "x"`
+                    if symbol.form == Form.NAMESPACE:
+                        yield from self._with_members(name, symbol, ())
+
+    def _with_members(
+        self, name: str, symbol: Symbol, around: tuple[Symbol, ...]
+    ) -> Iterator[tuple[str, Symbol]]:
+        if symbol in around or {"private", "internal"} & set(symbol.declaration.modifiers):
+            return
+        around = (*around, symbol)
+        if symbol.form != Form.NAMESPACE:
+            yield name, symbol
+        if symbol.parent is None:
+            for whole in self._whole(symbol):
+                yield from self._with_members(name, whole, around)
+        for inner in self._names(symbol, set()):
+            if not inner.startswith(("#", "_")):
+                for member in self.member(symbol, inner):
+                    yield from self._with_members(f"{name}.{inner}", member, around)
+
+    def _names(self, symbol: Symbol, seen: set[Symbol]) -> list[str]:
+        """The names of its members, without the functions that are local to a function."""
+        if symbol in seen:
+            return []
+        seen.add(symbol)
+        if symbol.parent is None:
+            names = [name for star in self._stars(symbol) for name in self._names(star, seen)]
+            return list(dict.fromkeys([*symbol.file.outline.details.get("exports", ()), *names]))
+        if symbol.form in (Form.CLASS, Form.NAMESPACE):
+            owners = [symbol, *self.ancestors(symbol)]
+            return list(dict.fromkeys(name for each in owners for name in each.members if name))
+        members = symbol.members.items()
+        return [name for name, own in members if any(each.declaration.owner for each in own)]
+
+    def _export(self, module: Symbol, name: str) -> Sequence[Symbol]:
+        file = module.file
+        if chain := file.outline.details.get("exports", {}).get(name):
+            return self._named_by(chain, module)
+        whole = self._whole(module)
+        if name == "default":
+            return [*whole, module] if whole else ()
+        owners = self.held(Value(whole))
+        for owner in (*self._stars(module), *(owners.symbols if owners else ())):
+            if found := self.member(owner, name):
+                return found
+        return ()
+
+    def _stars(self, module: Symbol) -> list[Symbol]:
+        names = module.file.outline.details.get("stars", ())
+        return [found for name in names if (found := self.find_module(module.file, Import(name)))]
+
+    def _whole(self, module: Symbol) -> Sequence[Symbol]:
+        chain = module.file.outline.details.get("whole")
+        return self._named_by(chain, module) if chain else ()
+
+    def _named_by(self, chain: str, module: Symbol) -> Sequence[Symbol]:
+        value = self.evaluate(chain, module, module.file)
+        return value.symbols if value and not value.containers else ()
+
+    def _followed(self, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
+        if not any(symbol.form == Form.VARIABLE for symbol in symbols):
+            return symbols
+        return list(dict.fromkeys(each for symbol in symbols for each in self._meant_by(symbol)))
+
+    def _meant_by(self, symbol: Symbol) -> Sequence[Symbol]:
+        """`const a = b` is `b`. What has a declared type, or is a call's result, stays itself."""
+        written = symbol.declaration
+        is_alias = not written.returns and not written.type.endswith((INSTANCE, ")", "]"))
+        if symbol.form == Form.VARIABLE and is_alias:
+            value = self.evaluate(written.type or "?", self.around(symbol) or symbol, symbol.file)
+            if value and value.symbols and not value.containers:
+                return value.symbols
+        return [symbol]
+
+
+def _is_object(symbol: Symbol) -> bool:
+    return OBJECT in symbol.declaration.modifiers
+
+
+def _is_node(symbol: Symbol) -> bool:
+    return bool(symbol.name) and not _is_object(symbol)
+
+
+def _owns_members(symbol: Symbol) -> bool:
+    if symbol.form == Form.FUNCTION:
+        return not {"get", "set"} & set(symbol.declaration.modifiers)
+    return symbol.form == Form.VARIABLE and bool(symbol.members)

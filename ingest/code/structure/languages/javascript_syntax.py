@@ -1,0 +1,309 @@
+"""Reading JavaScript and TypeScript.
+
+An outline's details hold `exports` (the chain of each exported name), `whole` (the chain of
+`module.exports`), `stars` (the modules of `export *`), `places` (the index of the declaration that
+starts at a byte) and `unbound` (the indexes of those that no bare name refers to).
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import tree_sitter_typescript
+from tree_sitter import Node
+
+from ..outline import INSTANCE, ROOT, UNKNOWN, Declaration, Form, Import, Parameter, Passing
+from ..syntax import Captures, Context, one_line, text
+from .javascript_chains import (
+    AT,
+    DECLARING,
+    FUNCTIONS,
+    LITERAL_CLASSES,
+    JavaScriptChains,
+    from_module,
+    place,
+    specifier,
+    unquoted,
+    wrapped_by,
+)
+
+__all__ = ["OBJECT", "JavaScriptSyntax", "TypeScriptSyntax"]
+
+OBJECT = "object"  # the modifier of an object literal, which is kept as a class
+
+_MODIFIERS = {"accessibility_modifier", "static", "async", "abstract", "readonly", "get", "set"}
+_AROUND = {"parenthesized_expression", "as_expression", "satisfies_expression", "type_annotation"}
+_BINDING = {
+    "variable_declarator", "public_field_definition", "property_signature",
+    "type_alias_declaration",
+}  # fmt: skip
+_HOLDS_CODE = FUNCTIONS | {"identifier", "member_expression", "new_expression", "object"}
+
+
+class _Binding(NamedTuple):
+    """The name that a function, a class or an object is given, and the node that gives it."""
+
+    node: Node
+    name: str = ""
+    owner: str = ""
+
+
+class TypeScriptSyntax(JavaScriptChains):
+    NAME = "typescript"
+    FILES = r"\.[cm]?ts$"
+
+    def grammar(self) -> object:
+        return tree_sitter_typescript.language_typescript()
+
+    def name(self, node: Node) -> str:
+        return unquoted(node) if node.type == "string" else one_line(node)
+
+    def imports(self, node: Node, context: Context) -> Iterator[Import]:
+        if node.type == "call_expression":
+            if module := specifier(node):
+                yield Import(module)
+        elif node.type == "assignment_expression":
+            name = text(node.child(0)).partition("exports")[2].removeprefix(".")
+            _export(name, context.chain(node), context)
+        else:
+            module = unquoted(node.child_by_field_name("source"))
+            if module:
+                yield Import(module)
+            if node.type == "import_statement":
+                yield from _imported(node, module)
+            elif context.enclosing() is None:
+                self._read_export(node, module, context)
+
+    def parameters(self, node: Node) -> Iterator[Parameter]:
+        if node.type == "identifier":
+            yield Parameter(text(node))
+        for part in node.named_children:
+            name, written, default = map(part.child_by_field_name, ("pattern", "type", "value"))
+            if name and name.type != "this":
+                optional = "undefined" if part.type == "optional_parameter" else ""
+                yield Parameter(
+                    one_line(name).removeprefix("..."),
+                    one_line(written).lstrip(": "),
+                    one_line(default) or optional,
+                    Passing.REST if name.type == "rest_pattern" else Passing.POSITION,
+                )
+
+    def callee(self, node: Node, captures: Captures, context: Context) -> str:
+        """`f.call(x)` calls `f`."""
+        chain = super().callee(node, captures, context)
+        return chain.removesuffix(".call").removesuffix(".apply")
+
+    def declare(
+        self, declaration: Declaration, node: Node, captures: Captures, context: Context
+    ) -> Declaration | None:
+        declaration = declaration._replace(returns=declaration.returns.lstrip(": "))
+        if declaration.form in (Form.VARIABLE, Form.ALIAS):
+            if not _is_kept(declaration, node, captures, context):
+                return None
+            return declaration._replace(modifiers=_modifiers(node, context))
+        binding = _Binding(node, declaration.name)
+        if node.type in DECLARING:
+            binding = _binding(node, context)
+            if not binding.name and not _needs_place(node):
+                return None
+            declaration = _bound_as(declaration, node, binding, context)
+        index = len(context.spans)
+        context.details.setdefault("places", {})[place(node)] = index
+        if binding.owner == ROOT:
+            context.details.setdefault("unbound", []).append(index)
+        if declaration.form == Form.CLASS:
+            declaration = declaration._replace(bases=tuple(self._bases(node, context)))
+        modifiers = _modifiers(node, context)
+        if binding.node != node:
+            modifiers += _modifiers(binding.node, context)
+        return declaration._replace(modifiers=(OBJECT,) if node.type == "object" else modifiers)
+
+    def _bases(self, node: Node, context: Context) -> Iterator[str]:
+        """What it extends, implements, spreads or intersects."""
+        for child in node.named_children:
+            if child.type == "spread_element":
+                yield context.chain(child)
+            elif node.type == "intersection_type":
+                if child.type == node.type:
+                    yield from self._bases(child, context)
+                else:
+                    yield self.instance(child, context).removesuffix(f".{INSTANCE}")
+            elif child.type == "class_heritage":
+                yield from self._bases(child, context)
+            elif child.type == "extends_clause":
+                yield context.chain(child.child_by_field_name("value"))
+            elif child.type in ("implements_clause", "extends_type_clause"):
+                for base in child.named_children:
+                    yield self.instance(base, context).removesuffix(f".{INSTANCE}")
+
+    def _read_export(self, node: Node, module: str, context: Context) -> None:
+        words = {child.type: child for child in node.children}
+        source = f"{from_module(module)}." if module else ""
+        declared = node.child_by_field_name("declaration")
+        if declared and declared.type == "ambient_declaration":
+            declared = declared.named_child(0)
+        if declared:
+            for name in self._declared_names(declared, context):
+                _export("default" if "default" in words else name, name, context)
+        elif "default" in words:
+            _export("default", context.chain(node.child_by_field_name("value")), context)
+        elif "=" in words:
+            _export("", context.chain(words["="].next_named_sibling), context)
+        elif "namespace_export" in words:
+            name = unquoted(words["namespace_export"].children[-1])
+            _export(name, from_module(module), context)
+        elif "export_clause" in words:
+            for name, alias in _specifiers(words["export_clause"]):
+                _export(alias, source + name, context)
+        elif module:
+            context.details.setdefault("stars", []).append(module)
+
+    def _declared_names(self, node: Node, context: Context) -> Iterator[str]:
+        if name := node.child_by_field_name("name"):
+            yield text(name).partition(".")[0]
+        for child in node.named_children:
+            if child.type == "variable_declarator":
+                bound = self.unpack(child.children[0], UNKNOWN, context)
+                yield from (name for name, _ in bound)
+
+
+class JavaScriptSyntax(TypeScriptSyntax):
+    """The grammar of TSX also reads JavaScript, JSX and most of Flow's annotations."""
+
+    NAME = "javascript"
+    FILES = r"\.([cm]?js|[jt]sx)$"
+    QUERIES = ("typescript", "jsx")
+
+    def grammar(self) -> object:
+        return tree_sitter_typescript.language_tsx()
+
+
+def _export(name: str, chain: str, context: Context) -> None:
+    if not name:
+        context.details["whole"] = chain
+    elif "." not in name:
+        context.details.setdefault("exports", {})[name] = chain
+
+
+def _specifiers(clause: Node) -> Iterator[tuple[str, str]]:
+    for each in clause.named_children:
+        if name := unquoted(each.child_by_field_name("name")):
+            yield name, unquoted(each.child_by_field_name("alias")) or name
+
+
+def _imported(statement: Node, module: str) -> Iterator[Import]:
+    for clause in statement.named_children:
+        if clause.type == "import_require_clause":
+            source = unquoted(clause.child_by_field_name("source"))
+            yield Import(source, alias=text(clause.child(0)))
+        for part in clause.named_children if clause.type == "import_clause" else ():
+            if part.type == "identifier":
+                yield Import(module, "default", text(part))
+            elif part.type == "namespace_import":
+                yield Import(module, alias=text(part.children[-1]))
+            else:
+                yield from (Import(module, *names) for names in _specifiers(part))
+
+
+def _binding(node: Node, context: Context) -> _Binding:
+    outer = node.parent
+    while outer and outer.parent:
+        if outer.type == "arguments" and wrapped_by(outer.parent) == node:
+            outer = outer.parent
+        elif outer.type not in _AROUND:
+            break
+        node, outer = outer, outer.parent
+    if outer is None:
+        return _Binding(node)
+    field, own = outer.child_by_field_name, text(node.child_by_field_name("name"))
+    is_type = node.type == "type_annotation" and outer.type != "property_signature"
+    if outer.type in _BINDING and not is_type:
+        name = field("name")
+        return _Binding(outer, "" if name is None or "pattern" in name.type else unquoted(name))
+    if outer.type == "pair" and outer.parent and _has_place(outer.parent, context):
+        return _Binding(outer, unquoted(field("key")))
+    if outer.type == "export_statement":
+        return _Binding(node, "" if node.type == "object" else own or "default")
+    left = field("left") if outer.type == "assignment_expression" else None
+    if left and left.type == "member_expression":
+        if text(left) == "module.exports":
+            return _Binding(outer, "" if node.type == "object" else own or "default", ROOT)
+        owner = context.chain(left.child_by_field_name("object"))
+        first, *rest = owner.split(".")
+        if all(map(str.isidentifier, rest)) and (first.isidentifier() or first.startswith("<")):
+            return _Binding(outer, text(left.child_by_field_name("property")), owner)
+    return _Binding(node, own if node.type == "class" else "")
+
+
+def _bound_as(
+    declaration: Declaration, node: Node, binding: _Binding, context: Context
+) -> Declaration:
+    """The signature starts where the name is given."""
+    head = context.source[binding.node.start_byte : node.start_byte].decode(errors="replace")
+    signature = "" if node.type in LITERAL_CLASSES else declaration.signature.removesuffix(" =>")
+    if binding.name:
+        signature = " ".join(f"{head}{signature}".split()).rstrip(" =:")
+    return declaration._replace(
+        name=binding.name,
+        owner="" if binding.owner == ROOT else binding.owner,
+        signature=signature,
+        start=binding.node.start_point[0] + 1,
+        has_body=node.type != "function_type",
+    )
+
+
+def _has_place(node: Node, context: Context) -> bool:
+    return place(node) in context.details.get("places", ())
+
+
+def _needs_place(node: Node) -> bool:
+    """Whether what has no name is kept all the same. An object that is only passed on is not."""
+    if node.type != "object":
+        return node.type == "class" or node.type in LITERAL_CLASSES
+    is_argument = node.parent and node.parent.type in ("arguments", "array", "pair")
+    kept = FUNCTIONS if is_argument else _HOLDS_CODE
+    for part in node.named_children:
+        value = part.child_by_field_name("value")
+        if part.type == "method_definition" or (value.type in kept if value else not is_argument):
+            return True
+    return bool(node.parent and node.parent.type in ("assignment_expression", "export_statement"))
+
+
+def _is_kept(variable: Declaration, node: Node, captures: Captures, context: Context) -> bool:
+    """Not where the value is itself declared under the name, nor in an object that is not kept."""
+    if node.type in ("pair", "shorthand_property_identifier"):
+        return node.parent is not None and _has_place(node.parent, context)
+    value = captures.get("value") or captures.get("type")
+    if variable.owner == ROOT or (variable.owner, variable.name) == ("module", "exports"):
+        return False
+    is_on_this = node.type == "assignment_expression" and "field" in captures
+    if is_on_this and not context.chain(node.children[0].child(0)).startswith(AT):
+        return False
+    if not value:
+        return True
+    if "value" not in captures:
+        is_member = node.type in ("property_signature", "type_alias_declaration")
+        inner = value[0].named_child(0) if value[0].type == "type_annotation" else value[0]
+        return not (is_member and inner and inner.type in DECLARING)
+    inner = value[0]
+    while inner and inner.type not in DECLARING:
+        if inner.type == "call_expression":
+            inner = wrapped_by(inner)
+        else:
+            inner = inner.named_child(0) if inner.type in _AROUND else None
+    return inner is None
+
+
+def _modifiers(node: Node, context: Context) -> tuple[str, ...]:
+    """With `internal` where the comment above says `@internal`."""
+    found = [text(child) for child in node.children if child.type in _MODIFIERS]
+    if any(child.type == "?" for child in node.children):
+        found.append("optional")
+    if b"@internal" in context.source[max(node.start_byte - 2000, 0) : node.start_byte]:
+        while (outer := node.parent) and outer.start_point[0] == node.start_point[0]:
+            if outer.type not in ("export_statement", "ambient_declaration", "lexical_declaration"):
+                break
+            node = outer
+        above = node.prev_named_sibling
+        if above and above.type == "comment" and "@internal" in text(above):
+            found.append("internal")
+    return tuple(found)
