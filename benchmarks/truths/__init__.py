@@ -11,3 +11,13 @@ class Truth:
     imports: set[tuple[str, str]]
     calls: set[tuple[str, str, str]]  # the calling file, the defining file and the bare name
     callees: set[tuple[str, str]] | None = None  # if given, only calls of these are judged
+
+
+def from_rows(output: str) -> Truth:
+    """From lines that start with `file`, `function`, `import` or `call`, with tabs between."""
+    rows: dict[str, set] = {"file": set(), "function": set(), "import": set(), "call": set()}
+    for line in output.splitlines():
+        sort, *values = line.split("\t")
+        rows[sort].add(tuple(values))
+    files = {path for (path,) in rows["file"]}
+    return Truth(files, rows["import"], rows["call"], rows["function"] or None)
