@@ -19,12 +19,16 @@ class Structure:
             outline = parse(reader, dedent(source).encode()).outline
             outlines.append((repository, path, type(outline).from_json(outline.to_json())))
         self.symbols, self.imports, self.calls, self.public = {}, set(), set(), set()
-        self.called_files = set()
+        self.called_files, self.overrides = set(), set()
         for resolver in resolve(outlines):
             label = resolver.label
             for file in resolver.files:
                 self.symbols |= {label(symbol): symbol for symbol in resolver.declared(file)}
                 self.imports |= {(file.path, other.path) for other in resolver.imports(file)}
+                for symbol in resolver.declared(file):
+                    self.overrides |= {
+                        (label(symbol), label(o)) for o in resolver.overridden(symbol)
+                    }
             for edge in calls(resolver):
                 caller = label(edge.caller) if edge.caller else edge.file.path
                 self.calls.add((caller, label(edge.callee)))

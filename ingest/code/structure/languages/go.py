@@ -1,7 +1,9 @@
 """Go's packages and modules, and what they export."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from posixpath import normpath
 
 from ..outline import INSTANCE, UNKNOWN, Form, Import
@@ -11,6 +13,8 @@ from ..symbols import File, Symbol, nearest
 from .go_syntax import RESULT, UNNAMED, GoModule, GoSyntax, results_key
 
 __all__ = ["GoResolver"]
+
+_Shape = tuple[str, ...]  # a method's name and types
 
 
 class GoResolver(Resolver):
@@ -26,6 +30,7 @@ class GoResolver(Resolver):
     def prepare(self) -> None:
         self._tops: dict[File, Symbol] = {}
         self._sources: dict[Symbol, list[File]] = defaultdict(list)  # without tests
+        self._method_sets: dict[Symbol, set[_Shape]] = {}
         packages: dict[tuple[str, str, str], Symbol] = {}
         for file in self.files:
             name = file.outline.details["package"]
@@ -119,8 +124,21 @@ class GoResolver(Resolver):
         return owner if owner and owner.form == Form.CLASS else None
 
     def overridden(self, method: Symbol) -> Sequence[Symbol]:
-        """Only an embedded interface's methods. One of an embedded struct is merely hidden."""
-        return [each for each in super().overridden(method) if not each.declaration.owner]
+        """The methods of the interfaces that its type satisfies, the largest interface first.
+
+        Nothing declares this, and any type fits some small interface by chance. So only those count
+        that are in its package, or in one that the files of the method and its type import.
+        """
+        owner = method.parent
+        if owner is None or owner.form != Form.CLASS or not method.declaration.owner:
+            return ()
+        found = [
+            each
+            for each in self._interface_methods.get(_shape(method), ())
+            if (self.sees(method.file, each) or self.sees(owner.file, each))
+            and self._shapes(each.parent) <= self._shapes(owner)
+        ]
+        return sorted(found, key=lambda each: -len(self._shapes(each.parent)))
 
     def label(self, symbol: Symbol) -> str:
         return ".".join(n for n in super().label(symbol).split(".") if not n.startswith(UNNAMED))
@@ -150,6 +168,29 @@ class GoResolver(Resolver):
                 is_hidden = not _is_exported(source) or not _is_importable(source.file.top)
                 if source is symbol or is_hidden:
                     yield from (m for m in _exports(source) if m in self.member(owner, m.name))
+
+    @cached_property
+    def _interface_methods(self) -> dict[_Shape, list[Symbol]]:
+        methods = defaultdict(list)
+        for file in self.files:
+            for symbol in file.symbols:
+                if "abstract" in symbol.declaration.modifiers:
+                    methods[_shape(symbol)].append(symbol)
+        return methods
+
+    def _shapes(self, owner: Symbol | None) -> set[_Shape]:
+        """The method set of a type."""
+        if owner is None:
+            return set()
+        if owner not in self._method_sets:
+            self._method_sets[owner] = {
+                _shape(member)
+                for source in (owner, *self.ancestors(owner))
+                for members in source.members.values()
+                for member in members
+                if member.form == Form.FUNCTION
+            }
+        return self._method_sets[owner]
 
     def _made_from(self, symbol: Symbol) -> Value | None:
         if symbol.form != Form.CLASS or not symbol.declaration.returns or not symbol.parent:
@@ -182,6 +223,13 @@ def _import_path(repository: str, folder: str, modules: dict[tuple[str, str], st
         root = root.rpartition("/")[0]
     module = modules.get((repository, root))
     return f"{module}/{folder.removeprefix(root).lstrip('/')}".rstrip("/") if module else ""
+
+
+def _shape(method: Symbol) -> _Shape:
+    """Types go without their packages, which each file writes in its own way."""
+    written = method.declaration
+    types = (written.returns, *(each.type for each in written.parameters))
+    return method.name, *(re.sub(r"\w+\.(?=\w)", "", each) for each in types)
 
 
 def _exports(scope: Symbol) -> Iterator[Symbol]:

@@ -83,19 +83,16 @@ class JavaResolver(Resolver):
         ]
         return own + inherited
 
-    def result(self, callee: str, scope: Symbol, file: File) -> Value | None:
+    def follow(self, chain: str, scope: Symbol, file: File) -> Value | None:
+        if not chain.endswith(")"):
+            return super().follow(chain, scope, file)
+        callee, _, step = chain.rpartition(".")
         value = self.evaluate(callee, scope, file)
-        receiver, _, name = callee.rpartition(".")
-        if value and not value.symbols and receiver:  # a method that the project does not declare
-            if name in java_library.UNTYPED_METHODS:
-                return None
-            if name in ("entrySet", "values", "valueOf"):
-                held = self.held(self.evaluate(receiver, scope, file))
-                if held and held.containers and name == "entrySet":
-                    return Value(held.symbols, held.containers + 1)
-                if held and not held.containers and any(map(_is_enum, held.symbols)):
-                    return Value(held.symbols, 1 if name == "values" else 0)
-        return super().result(callee, scope, file)
+        if value is None or not value.symbols:
+            return self._library_result(callee, scope, file)
+        methods = (each for each in value.symbols if each.form == Form.FUNCTION)
+        found = [each for each in methods if takes(each, int(step.strip("()")))]
+        return self.held(Value(found)) if found else None
 
     def choose(self, candidates: Sequence[Symbol], call: Call, file: File) -> Sequence[Symbol]:
         """The overloads that take so many arguments, in the nearest class that has any.
@@ -140,6 +137,19 @@ class JavaResolver(Resolver):
                     if symbol.parent is file.top and _is_accessible(symbol):
                         name = f"{_package(file)}.{symbol.name}".lstrip(".")
                         yield from self._with_members(name, symbol)
+
+    def _library_result(self, callee: str, scope: Symbol, file: File) -> Value | None:
+        """What a method returns that the project does not declare."""
+        receiver, _, name = callee.rpartition(".")
+        if name in java_library.UNTYPED_METHODS:
+            return None
+        if receiver and name in ("entrySet", "values", "valueOf"):
+            held = self.held(self.evaluate(receiver, scope, file))
+            if held and held.containers and name == "entrySet":
+                return Value(held.symbols, held.containers + 1)
+            if held and not held.containers and any(map(_is_enum, held.symbols)):
+                return Value(held.symbols, 1 if name == "values" else 0)
+        return self.result(callee, scope, file)
 
     def _with_members(self, name: str, symbol: Symbol) -> Iterator[tuple[str, Symbol]]:
         """A class also offers the methods and fields of bases that users cannot name."""

@@ -8,7 +8,6 @@ import tree_sitter_java
 from tree_sitter import Node, Query, QueryCursor
 
 from ..outline import (
-    CALL,
     INSTANCE,
     ITEM,
     MANY,
@@ -49,6 +48,8 @@ _NAMES = """
 class JavaSyntax(Syntax):
     """The details are the file's `package`, the `names` that may be classes, and its imports from
     the `library`. A module-info.java has `exports`, and a file with a static wildcard its `words`.
+
+    Overloads differ in what they return, so a chain counts a call's arguments: `shelf.box.(0)`.
     """
 
     NAME = "java"
@@ -75,10 +76,10 @@ class JavaSyntax(Syntax):
     def chain(self, node: Node, context: Context) -> str:
         kind = node.type
         if kind == "method_invocation":
-            if text(node.child_by_field_name("name")) in RETURN_THEIR_ARGUMENT:
-                for first in parts(node.child_by_field_name("arguments")):
-                    return context.chain(first)
-            return f"{self._method(node, context)}.{CALL}"
+            arguments = parts(node.child_by_field_name("arguments"))
+            if arguments and text(node.child_by_field_name("name")) in RETURN_THEIR_ARGUMENT:
+                return context.chain(arguments[0])
+            return f"{self._method(node, context)}.({len(arguments)})"
         if kind == "type_identifier":
             return text(node)
         if kind == "generic_type":

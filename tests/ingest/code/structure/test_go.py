@@ -126,3 +126,17 @@ def test_a_signature_has_a_type_for_each_parameter_and_no_names_in_its_types():
     walk = symbols["till.Walk"].declaration
     assert [each.type for each in walk.parameters] == ["func(int, int) error", "any"]
     assert symbols["stock.Shelf"].declaration.signature == "type Shelf struct"
+
+
+def test_a_method_overrides_those_of_the_interfaces_that_its_type_satisfies():
+    structure = shop("""
+        type Drawer struct{}
+        func (d Drawer) Count() int { return 0 }
+        func (d Drawer) Sort(by string) {}
+        type Bag struct{ Drawer }
+        func (b Bag) Sort() {}
+    """)
+    assert structure.overrides == {
+        ("till.Drawer.Count", "stock.Counter.Count"),
+        ("till.Bag.Sort", "stock.Sorter.Sort"),
+    }

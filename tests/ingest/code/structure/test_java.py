@@ -132,3 +132,19 @@ def test_a_signature_has_plain_types_and_implied_modifiers():
     assert fill.modifiers == ("Deprecated", "protected", "throws Full")
     assert fill.signature.startswith("protected <T> java.util.Map<T,Box> fill(final")
     assert symbols["Counted.count"].declaration.modifiers == ("abstract", "public")
+
+
+def test_the_number_of_arguments_decides_what_an_overload_returns():
+    body = """Box top(int row) { return null; } Shelf top() { return null; }
+        void f() { top().close(); } void g() { top(1).close(); }"""
+    structure = shop("import shop.stock.*;", body)
+    assert structure.callees("Till.f") == {"Till.top", "Shelf.close"}
+    assert structure.callees("Till.g") == {"Till.top", "Box.close"}
+
+
+def test_a_method_overrides_those_with_its_types_or_with_type_variables():
+    structure = Structure({
+        "A.java": "class A<T> { void take(T t) {} void put(int i) {} void get(int i) {} }",
+        "B.java": "class B extends A<B> { void take(B b){} void put(long l){} void get(int j){} }",
+    })  # fmt: skip
+    assert structure.overrides == {("B.take", "A.take"), ("B.get", "A.get")}

@@ -27,6 +27,24 @@ Wick* Lamp<U>::light(const char* s, ...) { for (auto& [k, v] : t) v[0]->trim(new
 #endif
 typedef struct { int (*f)(void); } S; }
 """
+GO = """
+package lamp
+import (o "example.org/oil"; . "./wick")
+type Lamp[T any] struct { *o.Base[T]; wicks map[int][]*Wick; inner struct{ a, b int } }
+type (Lit interface { o.Hot; Light(func(n ...int) error) (a, b int) }; Old = Lamp[int])
+func (l *Lamp[T]) Light(rest ...T) (*Wick, error) {
+    a, err := l.Light(); var c, d = <-ch, make([]Old, 1)
+    for _, w := range l.wicks[0] { switch v := w.(type) { case *Wick: v.Trim(Old{}) } }
+}
+"""
+JAVA = """
+package a.b; import static a.Oil.*; import java.util.*;
+@Lit public class Lamp<T extends Wick> extends a.Base<T> implements Lit {
+    Map<String, ? extends Wick[]> wicks; Lamp(@A int... n) throws Out { super(n); }
+    record Pair(int a, T b) { Pair {} } enum Fuel { OIL { void burn() {} } }
+    T light(T t) { wicks.forEach((k, v) -> v[0].trim(Lamp::new)); return new Base<>() {}.get(); }
+}
+"""
 
 
 @pytest.mark.parametrize(
@@ -57,7 +75,10 @@ def test_long_chains_of_definitions_end():
     assert Structure({"a.py": source}).callees("a.use") == {"a.C2000", "a.go"}
 
 
-@pytest.mark.parametrize(("path", "source"), [("a.py", PYTHON), ("a.cpp", CPP), ("a.c", CPP)])
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [("a.py", PYTHON), ("a.cpp", CPP), ("a.c", CPP), ("a.go", GO), ("A.java", JAVA)],
+)
 def test_damaged_code_is_read_as_far_as_it_goes(path, source):
     chance = random.Random(1)
     files = {}
