@@ -12,6 +12,7 @@ from .report import Fact, Report, Section, Subject
 from .snapshot import DEFAULT_GRAPH
 
 if TYPE_CHECKING:
+    from .backports.value import Backport, Need
     from .impact import Impact, ProposedChange
     from .origins.answer import Origin
     from .sparql import MEMORY, TIMEOUT, Iri, LimitError, QueryError, Result
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 else:
     # These modules load Polars or Oxigraph, so each is imported when one of its names is asked for.
     _MODULES = {
+        ".backports.value": ["Backport", "Need"],
         ".impact": ["ProposedChange", "Impact"],
         ".origins.answer": ["Origin"],
         ".views.exposure": ["Exposure"],
@@ -51,9 +53,9 @@ else:
 
 
 __all__ = [
-    "DEFAULT_GRAPH", "MAX_LENGTH", "MEMORY", "READ_ONLY", "TIMEOUT", "CommitkgError", "Comparison",
-    "DamagedSnapshotError", "Document", "Exploration", "Exposure", "Fact", "Impact", "Iri", "Kind",
-    "KnowledgeGraph", "LimitError", "LineHistory", "NoGraphError", "Origin", "Positions",
-    "ProposedChange", "QueryError", "ReleaseNotes", "Report", "Result", "SavedQuery", "Section",
-    "Span", "Subject", "SymbolLife", "TicketWork", "UnknownNameError", "View", "follow",
+    "DEFAULT_GRAPH", "MAX_LENGTH", "MEMORY", "READ_ONLY", "TIMEOUT", "Backport", "CommitkgError",
+    "Comparison", "DamagedSnapshotError", "Document", "Exploration", "Exposure", "Fact", "Impact",
+    "Iri", "Kind", "KnowledgeGraph", "LimitError", "LineHistory", "Need", "NoGraphError", "Origin",
+    "Positions", "ProposedChange", "QueryError", "ReleaseNotes", "Report", "Result", "SavedQuery",
+    "Section", "Span", "Subject", "SymbolLife", "TicketWork", "UnknownNameError", "View", "follow",
 ]  # fmt: skip

@@ -19,6 +19,7 @@ from .facade.rankings import RankingMethods
 from .snapshot import DEFAULT_GRAPH, Snapshot
 
 if TYPE_CHECKING:
+    from .backports.value import Backport
     from .impact import Impact, ProposedChange
     from .impact.backtest import Backtest
     from .origins.answer import Origin
@@ -113,6 +114,15 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
             files, own_message = _files_in(diff)
             message = message or own_message
         return origin_of_diff(self.snapshot, self._repository, files, message, repository)
+
+    def backport(self, fix: str, to: str, *, repository: str | None = None) -> Backport:
+        """Whether the branch, tag or commit `to` needs a fix, and the picks that take it there.
+
+        `fix` is a commit, a pull request's merge or a ticket.
+        """
+        from .backports.answer import backport
+
+        return backport(self.snapshot, self._repository, fix, to, repository)
 
     def backtest(
         self,

@@ -1,6 +1,6 @@
 """What answers may ask of a repository itself. `graph` runs no git, so `ingest.live` does this."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,14 +13,9 @@ from .model import DeclarationKind, Difference
 from .table import Table
 
 __all__ = [
-    "ApiDifferences",
-    "EditedDeclaration",
-    "FileDiff",
-    "Hunk",
-    "ReadLines",
-    "Repositories",
-    "Repository",
-]
+    "ApiDifferences", "Attempt", "EditedDeclaration", "FileDiff", "Hunk", "MissingFunction",
+    "ReadLines", "Repositories", "Repository", "Trial",
+]  # fmt: skip
 
 # Takes a sha and a path, as `Repository.lines` does for many.
 ReadLines = Callable[[str, str], list[str] | None]
@@ -79,6 +74,38 @@ class ApiDifferences(Table):
     }
 
 
+@dataclass(frozen=True)
+class Attempt:
+    """What came of cherry-picking some commits in order."""
+
+    applied: list[str]  # the shas of those that applied and changed something
+    stuck: str | None = None  # the one that conflicts
+    conflicts: tuple[str, ...] = ()  # in these paths
+
+
+@dataclass(frozen=True)
+class MissingFunction:
+    """The commit `sha` calls `name` in `path`. Where it was made, `defined_in` declares that."""
+
+    name: str
+    sha: str
+    path: str
+    defined_in: str
+
+
+class Trial(Protocol):
+    """Cherry-picks onto one commit, away from the repository. A merge is picked with `-m 1`."""
+
+    def pick(
+        self, commits: Sequence[str], *, optional: Collection[str] = (), quick: bool = False
+    ) -> Attempt:
+        """Stops at the first conflict, but passes over an `optional` commit that has one.
+
+        A `quick` attempt may in rare cases disagree with git, and names only one conflict.
+        """
+        ...
+
+
 class Repository(Protocol):
     """A repository that is only ever read. Nothing is fetched: a missing object stays missing."""
 
@@ -126,6 +153,18 @@ class Repository(Protocol):
         `paths` gives each one's path at the commit `tip`, whose content stands in where the diff
         does not name what it was made from.
         """
+        ...
+
+    def trying(self, target: str) -> AbstractContextManager[Trial]:
+        """Raises `CommitkgError` wherever an object that a pick needs is missing."""
+        ...
+
+    def missing_functions(self, picks: Sequence[str], target: str) -> list[MissingFunction]:
+        """The project's functions that `picks` call, and that neither they nor `target` have."""
+        ...
+
+    def branch_tips(self, name: str) -> set[str]:
+        """The shas at which the local and remote-tracking branches of this name are now."""
         ...
 
     def uncommitted(self) -> list[FileDiff]:

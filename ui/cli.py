@@ -17,6 +17,7 @@ _MODULES = {
     "ui": ["ui"],
     "show": ["show", "search", "compare", "connect"],
     "origin": ["origin"],
+    "backport": ["backport"],
     "impact": ["impact", "backtest"],
     "analyses": ["hotspots", "owners", "clusters"],
     "query": ["query", "queries"],

@@ -109,6 +109,14 @@ def server(graph: Path) -> MCPServer:
         return _brief(found.report(), limit)
 
     @tool
+    def backport(fix: str, to: str, repository: str | None = None) -> dict[str, Any]:
+        """Whether the branch or tag `to` needs a fix, and the cherry-picks that take it there.
+
+        `fix` is a commit, a pull request's merge or a ticket. The repository is only read.
+        """
+        return current().backport(fix, to, repository=repository).to_dict()
+
+    @tool
     def hotspots(
         folder: str | None = None,
         since: date | None = None,

@@ -15,7 +15,7 @@ from ..views.wording import facts, filled, label, named
 from .standings import Standing
 from .suspects import Suspect
 
-__all__ = ["origin_report"]
+__all__ = ["name_origin", "origin_report"]
 
 LIKELY = 0.5  # below this, no suspect is called the origin
 SUSPECTS_WITH_LINES = 3
@@ -38,7 +38,7 @@ def origin_report(
     runs = _runs(releases)
     lines = {
         "Fix": fix and ("\n".join(described), fix[0]),
-        "Origin": _origin(snapshot, suspects),
+        "Origin": name_origin(snapshot, suspects),
         "Affected": _spans(runs, Exposure.AFFECTED) or _none_affected(releases),
         "Perhaps affected": _spans(runs, Exposure.UNKNOWN),
         "Fixed in": _spans(runs, Exposure.FIXED),
@@ -54,7 +54,7 @@ def origin_report(
     return Report(title, facts(lines), sections)
 
 
-def _origin(snapshot: Snapshot, suspects: Sequence[Suspect]) -> tuple[str, str] | str:
+def name_origin(snapshot: Snapshot, suspects: Sequence[Suspect]) -> tuple[str, str] | str:
     if not suspects or suspects[0].probability < LIKELY:
         return "unknown: no suspect is more likely than not" if suspects else "unknown"
     chosen = [s for s in suspects if s.stated and s.probability >= LIKELY] or suspects[:1]

@@ -22,7 +22,7 @@ from .scope import commit_table, repository_id, row_of
 from .symbol_changes import Sides, SymbolChanges, symbol_changes
 from .wording import label
 
-__all__ = ["Comparison", "Difference", "Ports", "SymbolChanges", "comparison"]
+__all__ = ["Comparison", "Difference", "Ports", "SymbolChanges", "comparison", "tip_of"]
 
 # The sides that hold a commit.
 _OLD, _NEW, _BOTH = 1, 2, 3
@@ -75,7 +75,7 @@ def comparison(
     repositories: Repositories = lambda source: None,
 ) -> Comparison:
     """Compare two tags, branches or commits. One package's tags keep it to that package."""
-    (old_id, old_seq), (new_id, new_seq) = (_tip(snapshot, ref, repository) for ref in (old, new))
+    (old_id, old_seq), (new_id, new_seq) = (tip_of(snapshot, ref, repository) for ref in (old, new))
     old, new = label(snapshot, old_id), label(snapshot, new_id)
     kinds = kind_names(kinds)
     wanted = narrowing(snapshot, paths, kinds)
@@ -133,7 +133,8 @@ def comparison(
     )
 
 
-def _tip(snapshot: Snapshot, name: str, repository: str | None) -> tuple[str, int]:
+def tip_of(snapshot: Snapshot, name: str, repository: str | None) -> tuple[str, int]:
+    """The id of a tag, branch or commit, and the `seq` of its commit."""
     refs = snapshot.table(Refs)
     if repository:
         own = refs.filter(repository=repository_id(snapshot, repository))

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from ...graph.cache import Cache
 from ...graph.errors import CommitkgError
-from ...graph.repository import ApiDifferences, EditedDeclaration, FileDiff, ReadLines
+from ...graph.repository import (
+    ApiDifferences,
+    EditedDeclaration,
+    FileDiff,
+    MissingFunction,
+    ReadLines,
+    Trial,
+)
 from ..sources.git.command import Git, GitError, lines
 from ..sources.git.objects import blob_reader, read_blobs
 from ..sources.git.ranges import patch_of_range
@@ -105,6 +112,23 @@ class LiveRepository:
                 )
                 found |= {} if edits is None else {path: edits}
         return found
+
+    @contextmanager
+    def trying(self, target: str) -> Iterator[Trial]:
+        from .trial import LiveTrial
+        from .workbench import open_workbench
+
+        with open_workbench(self.git, self.objects) as bench:
+            yield LiveTrial(self.objects, bench, target)
+
+    def missing_functions(self, picks: Sequence[str], target: str) -> list[MissingFunction]:
+        from .callees import missing_functions
+
+        return missing_functions(self.objects, self.diffs(picks), target)
+
+    def branch_tips(self, name: str) -> set[str]:
+        patterns = [f"refs/heads/{name}", f"refs/remotes/{name}", f"refs/remotes/*/{name}"]
+        return set(self.git.text("for-each-ref", "--format=%(objectname)", *patterns).split())
 
     def uncommitted(self) -> list[FileDiff]:
         if self.work_tree is None:

@@ -21,6 +21,7 @@ ANSWERS = [
     "connect",
     "impact",
     "origin",
+    "backport",
     "hotspots",
     "owners",
     "clusters",

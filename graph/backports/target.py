@@ -1,0 +1,84 @@
+"""A release or a branch as the target of cherry-picks."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+import polars as pl
+
+from ..lines.versions import file_versions
+from ..repository import Trial
+from ..schema import Commits, Parents
+from ..snapshot import Snapshot
+from ..table import among
+from ..views.presence import ancestry, presence_at
+from .planning import Planner
+from .prerequisites import Prerequisites
+
+__all__ = ["Target"]
+
+
+class Target:
+    """Commits are given by their `seq`."""
+
+    def __init__(self, snapshot: Snapshot, tip: int) -> None:
+        self._snapshot, self._commits = snapshot, snapshot.table(Commits)
+        presence = presence_at(snapshot, [tip])
+        in_effect = self._commits["change"].filter(pl.Series(presence.live) > 0)
+        self._has = self._commits.select(among("change", in_effect)).to_series()
+        self._prerequisites = Prerequisites(file_versions(snapshot), self.has)
+        self._parts: dict[int, list[int]] = {}
+
+    def has(self, seq: int) -> bool:
+        """Whether the commit, or a port of it, is in effect there."""
+        return self._has[seq]
+
+    def parts(self, seq: int) -> list[int]:
+        """The commit itself, after all that it brought if it is a merge."""
+        if seq not in self._parts:
+            merges = [seq] if self._commits["merge"][seq] else []
+            self._parts[seq] = [*ancestry(self._snapshot).brought_by(merges).get(seq, []), seq]
+        return self._parts[seq]
+
+    def plan(self, trial: Trial, fixes: Sequence[int], most: int) -> list[int] | None:
+        """At most so many picks, which end with the fix. None if none were found that apply.
+
+        Commits of side branches may conflict with each other in any order. So failing those,
+        it tries the merges that brought them, which hold the resolutions.
+        """
+        picks = self._plan(trial, fixes, most, {})
+        if picks is None and (merges := self._merges_before(fixes[0])):
+            return self._plan(trial, fixes, most, merges)
+        return picks
+
+    def _plan(
+        self, trial: Trial, fixes: Sequence[int], most: int, merges: dict[int, int]
+    ) -> list[int] | None:
+        shas = self._commits["sha"]
+        seqs = {shas[seq]: seq for seq in fixes}
+
+        def prerequisites(sha: str, conflicts: Collection[str]) -> Iterator[str]:
+            parts = self.parts(seqs[sha])
+            for seq in self._prerequisites.of(parts, conflicts):
+                pick = merges.get(seq, seq)
+                if seq not in parts and (merges or not self._commits["merge"][seq]):
+                    seqs[shas[pick]] = pick
+                    yield shas[pick]
+
+        picks = Planner(trial, list(seqs), prerequisites, seqs.__getitem__, most).plan()
+        return picks and [seqs[sha] for sha in picks]
+
+    def _merges_before(self, fix: int) -> dict[int, int]:
+        """For each commit that the target lacks, the merge that brought it to the fix's line."""
+        line, seq = [], fix
+        while (seq := self._first_parents.get(seq)) is not None and not self.has(seq):
+            line.append(seq)
+        merges = [seq for seq in line if self._commits["merge"][seq]]
+        if not merges:
+            return {}
+        brought_by = ancestry(self._snapshot).merged_by([fix], merges)
+        return {seq: merge for seq, merge in enumerate(brought_by) if merge is not None}
+
+    @cached_property
+    def _first_parents(self) -> dict[int, int | None]:
+        parents = self._snapshot.table(Parents).unique("seq", keep="first")
+        return dict(parents["seq", "parent_seq"].rows())

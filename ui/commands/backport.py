@@ -1,0 +1,32 @@
+"""The command that takes a fix to an older release or branch."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from ...graph import KnowledgeGraph
+from ..render import Format, emit
+from .options import GRAPH, Graph, Output, Repository
+
+__all__ = ["backport"]
+
+
+def backport(
+    fix: Annotated[str, typer.Argument(help="A commit, a pull request's merge or a ticket.")],
+    to: Annotated[
+        str, typer.Option(metavar="REF", help="The branch, tag or commit to take it to.")
+    ],
+    repository: Repository = None,
+    format: Output = Format.table,
+    graph: Graph = GRAPH,
+) -> None:
+    """Say whether a branch or release needs a fix, and which cherry-picks take it there.
+
+    The picks are tried in a temporary folder. Your repository is only read.
+    """
+    found = KnowledgeGraph.open(graph).backport(fix, to, repository=repository)
+    if format == Format.json:
+        print(json.dumps(found.to_dict(), indent=2))
+    else:
+        emit(found.report(), format)
