@@ -25,7 +25,10 @@ class Programs:
     def __init__(self, repository: str, files: Iterable[str], with_main: Iterable[str]) -> None:
         self._repository = repository
         paths = [PurePosixPath(file) for file in files]
-        self._packages = {path.parent for path in paths if path.name in _MANIFESTS}
+        folders = {path.parent for path in paths if path.name in _MANIFESTS}
+        # A manifest among a package's own sources only sets how a folder of them is built.
+        sources = {folder / "src" for folder in folders if folder.parts}
+        self._packages = {folder for folder in folders if folder.parent not in sources}
         self._python_packages = {path.parent for path in paths if path.name == "__init__.py"}
         self._mains: dict[PurePosixPath, set[PurePosixPath]] = defaultdict(set)
         # A `main` whose heading is split by `#ifdef` is not parsed, but its file's name shows it.

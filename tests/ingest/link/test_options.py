@@ -69,6 +69,7 @@ MAINS = [
     "crates/torch/src/main.rs", "tools/src/Trim.java", "wick/cli.py",
 ]  # fmt: skip
 OTHERS = [
+    "packages/web/src/types/package.json",
     "go.mod",
     "src/tool_main.c",
     "packages/web/package.json",
@@ -90,6 +91,7 @@ OTHERS = [
         ("tools/src/TrimOptions.java", "Trim"),
         ("tools/src/Shared.java", "tools"),
         ("packages/web/src/cli.ts", "web"),
+        ("packages/web/src/types/watch.ts", "web"),
         ("wick/cli.py", "lamp"),
     ],
 )
