@@ -282,6 +282,7 @@ class Declarations(Table):
         "public": Boolean,
         "has_body": Boolean,  # if not, it is abstract, or only declared in these repositories
         "overrides": Id,  # the nearest method of the same name in a base class
+        "public_name": String,  # the shortest by which users reach it
     }
 
 

@@ -7,7 +7,7 @@ import polars as pl
 from polars import col
 
 from ..cache import Cache
-from ..model import Difference, Kind
+from ..model import DeclarationKind, Difference, Kind
 from ..packages import nearest_folder
 from ..repository import ApiDifferences, Repositories
 from ..schema import Commits, Declarations, Files, Origins, Packages, Paths, Symbols
@@ -61,7 +61,7 @@ def compare_apis(
         return ApiComparison(_in_order(stored), parsed=False)
     repository = snapshot.table(Commits).item(tips[1], "repository")
     rows = _within(snapshot, rows, repository, package, paths)
-    changes = _with_events(_with_nodes(snapshot, rows.drop_nulls("what"), repository), stored)
+    changes = _with_events(_with_nodes(snapshot, rows.drop_nulls("what")), stored)
     unread = tuple(rows.filter(col("what").is_null())["path"])
     return ApiComparison(_in_order(changes), parsed=True, unread=unread)
 
@@ -117,18 +117,15 @@ def _within(
     return rows.filter(pl.Series(wanted, dtype=pl.Boolean))
 
 
-def _with_nodes(snapshot: Snapshot, rows: pl.DataFrame, repository: str) -> pl.DataFrame:
-    """The node is the API of that very name, or the one declaration of it in its file today."""
-    files = snapshot.table(Files).filter(repository=repository).select("path", file="id")
-    declared = snapshot.table(Declarations).filter("public", among("name", rows["bare"]))
-    declared = declared.filter(col("label").n_unique().over("file", "name") == 1).join(
-        files, on="file"
-    )
-    declared = declared.sort("id").unique(["path", "name"], keep="first")
+def _with_nodes(snapshot: Snapshot, rows: pl.DataFrame) -> pl.DataFrame:
+    """Each with today's function or class of that public name, or else the API that is gone."""
     apis = snapshot.table(Symbols).filter(kind=Kind.API).select("name", api="id")
-    rows = rows.join(apis.unique("name"), on="name", how="left")
-    rows = rows.join(declared.select("path", "id", bare="name"), on=["path", "bare"], how="left")
-    return rows.with_columns(symbol=pl.coalesce("api", "id"))
+    declared = snapshot.table(Declarations).select("id", name="public_name").sort("id")
+    gone = apis.filter(~among("api", declared["id"])).select(bare="name", gone="api")
+    rows = rows.join(apis, on="name", how="left").join(gone, on="bare", how="left")
+    rows = rows.join(declared.unique("name", keep="first"), on="name", how="left")
+    plain = pl.when(kind=DeclarationKind.FUNCTION).then("gone")
+    return rows.with_columns(symbol=pl.coalesce("api", "id", plain))
 
 
 def _with_events(rows: pl.DataFrame, stored: ApiChanges) -> pl.DataFrame:

@@ -29,10 +29,12 @@ def declarations_called(snapshot: Snapshot, name: str) -> pl.DataFrame:
     place = (col("path").str.replace(r"\.\w+$", "") + "/" + col("label")).str.to_lowercase()
     place = "/" + place.str.replace_all(r"\.|::", "/")
     wanted = [pl.escape_regex(part.lower()) for part in (*owners, bare)]
-    found = found.filter(place.str.contains("/" + "/(?:.*/)?".join(wanted) + "$"))
+    is_public_name = col("public_name").eq_missing(name.strip().removesuffix("()"))
+    found = found.filter(is_public_name | place.str.contains("/" + "/(?:.*/)?".join(wanted) + "$"))
     in_a_row = place.str.ends_with("/" + "/".join([*owners, bare]).lower())
     is_member = col("parent").is_not_null()
-    for better in (col("name") == bare, is_product(col("path")), in_a_row, "has_body"):
+    exact = is_public_name & bool(owners)
+    for better in (exact, col("name") == bare, is_product(col("path")), in_a_row, "has_body"):
         if (kept := found.filter(better)).height:
             found = kept
     # `module.open` is the module's own function, if it has one, and not some class's method.

@@ -9,7 +9,6 @@ from .idioms import (
     comments_and_code,
     find_idioms,
     language_of,
-    languages,
     may_hold_idiom,
 )
 
@@ -36,9 +35,6 @@ def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
     defined = pl.concat([empty(keep | FOUND), *found])
     relations = {
         "defines": defined,
-        "implements": _bodies(own.get("c", files.clear())).join(
-            defined.filter(kind="api"), on="name", how="semi"
-        ),
         "uses": _uses(files, _spellings(defined)),
     }
     tables = (
@@ -46,13 +42,6 @@ def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
         for relation, rows in relations.items()
     )
     return pl.concat(Tip.of(table) for table in tables).sort(pl.all())
-
-
-def _bodies(sources: pl.DataFrame) -> pl.DataFrame:
-    """The functions that C and C++ sources write out."""
-    text, function = pl.col("text"), "(?m)^" + languages()["c"]["function"]
-    heads = sources.select("path", text.str.extract_all(function + r"[^;{}#]*\{")).explode("text")
-    return heads.select("path", kind=pl.lit("api"), name=text.str.extract(function))
 
 
 def _spellings(defined: pl.DataFrame) -> pl.DataFrame:

@@ -71,8 +71,9 @@ def _labels(tables: TableSet, commits: GroupedCommits, sources: Sources) -> pl.D
         commits.select("id", "label"),
         changes.select("id", label=pl.coalesce(subject, "label")),
         tables[Files].select("id", label="path"),
-        *(tables[table].select("id", label="name") for table in (Refs, People, Tickets, Symbols)),
-        tables[Declarations].join(tables[Symbols], on="id", how="anti").select("id", "label"),
+        *(tables[table].select("id", label="name") for table in (Refs, People, Tickets)),
+        tables[Symbols].join(tables[Declarations], on="id", how="anti").select("id", label="name"),
+        tables[Declarations].select("id", "label"),
     ]
     nodes = pl.concat(labelled).select("id", kind=col("id").str.extract(r"^([^/]+)"), label="label")
     only_named = tables[Mentions].select(id="target", kind="kind", label="name")

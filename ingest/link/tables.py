@@ -56,6 +56,7 @@ from ..schema import (
     TipWords,
     Tree,
 )
+from .code.apis import with_callers
 from .code.tables import link_code, resolve_tips
 from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
@@ -131,6 +132,7 @@ def link(facts: Facts, config: Config) -> TableSet:
         commits = link_changes(described, ports, ancestry)
         commits = mark_ranked(share_kinds(commits), touches, people.people)
         tip = link_options(facts)
+        code = link_code(resolve_tips(facts[Tree], facts[Outlines]), edits.names, tip)
         linking_symbols = aside.submit(
             link_symbols,
             history,
@@ -138,6 +140,7 @@ def link(facts: Facts, config: Config) -> TableSet:
             entities,
             edits,
             tip,
+            code.apis,
             facts[EditedWords],
             facts[TipWords],
         )
@@ -162,7 +165,7 @@ def link(facts: Facts, config: Config) -> TableSet:
         partners = link_partners(commits, touches, files)
         symbols = linking_symbols.result()
 
-    code = link_code(resolve_tips(facts[Tree], facts[Outlines]), edits.names, symbols.symbols)
+    usages = with_declarations(symbols.usages, symbols.symbols, tip, edits.names, code.declarations)
     named = [on_tickets, on_files, symbols.mentions, people.mentions, _other_mentions(entities)]
     tables = TableSet(
         {
@@ -199,9 +202,7 @@ def link(facts: Facts, config: Config) -> TableSet:
             Work: work,
             Symbols: symbols.symbols,
             Events: symbols.events,
-            Usages: with_declarations(
-                symbols.usages, symbols.symbols, tip, edits.names, code.declarations
-            ),
+            Usages: with_callers(usages, symbols.symbols, code.declarations, code.calls),
             Mentions: _all_mentions(map(Mentions.of, named), commits),
         }
     )

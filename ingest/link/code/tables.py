@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ....graph.model import DeclarationKind, Kind
+from ....graph.model import DeclarationKind, Kind, Usage
 from ....graph.paths import is_header
-from ....graph.schema import Calls, Declarations, Imports, Symbols
+from ....graph.schema import Calls, Declarations, Imports
 from ....graph.table import Table, node_ids
 from ...code.structure.collector import collector_paused
 from ...code.structure.outline import Form, Outline
 from ...code.structure.resolver import Resolver
 from ...code.structure.symbols import File, Symbol
-from ...code.structure.tree import calls, outline_keys, public_names, resolve
-from ...schema import Outlines, Tree
+from ...code.structure.tree import calls, outline_keys, resolve
+from ...schema import Outlines, Tip, Tree
 from ..files.lineage import FileNames
+from .apis import ApisAtTip, FunctionsAtTip, api_names, functions_at_tip, shortest_names
 
 __all__ = ["LinkedCode", "link_code", "resolve_tips"]
 
@@ -40,6 +41,7 @@ class LinkedCode:
     declarations: Declarations
     imports: Imports
     calls: Calls
+    apis: ApisAtTip
 
 
 @collector_paused()
@@ -51,19 +53,20 @@ def resolve_tips(tree: Tree, outlines: Outlines) -> list[Resolver]:
 
 
 @collector_paused()
-def link_code(resolvers: list[Resolver], names: FileNames, symbols: Symbols) -> LinkedCode:
-    """A public function that is one of the APIs among `symbols` takes that node's id."""
+def link_code(resolvers: list[Resolver], names: FileNames, tip: Tip) -> LinkedCode:
+    """A public function is an API, and has that id. `tip` comes with the `source` of each row."""
     at_tip = names.filter("tip").select("repository", "path", "file")
     by_path = {(repository, path): file for repository, path, file in at_tip.iter_rows()}
     ids = {file: by_path[file.repository, file.path] for r in resolvers for file in r.files}
 
     rows: dict[Symbol, int] = {}
-    declared, imported, called = [], [], []
+    declared, imported, called, written = [], [], [], []
     for resolver in resolvers:
         own = [symbol for file in resolver.files for symbol in resolver.declared(file)]
         rows |= {symbol: row for row, symbol in enumerate(own, len(rows))}
-        public = public_names(resolver)
-        declared += [_row(symbol, resolver, ids, rows, symbol in public) for symbol in own]
+        public = shortest_names(resolver)
+        written += functions_at_tip(resolver, public, ids)
+        declared += [_row(symbol, resolver, ids, rows, public.get(symbol)) for symbol in own]
         imported += [(ids[f], ids[other]) for f in resolver.files for other in resolver.imports(f)]
         called += [
             (edge.caller and rows.get(edge.caller), rows[edge.callee], ids[edge.file], *edge[3:])
@@ -72,8 +75,12 @@ def link_code(resolvers: list[Resolver], names: FileNames, symbols: Symbols) -> 
         ]
 
     declarations = _Declared.of_rows(declared)
-    nodes = _ids(declarations, symbols)
+    classes = declarations.filter("public", kind=DeclarationKind.CLASS)["name"]
+    exported = tip.filter(kind=Kind.API, relation=Usage.DEFINES).rename({"source": "repository"})
+    apis = api_names(FunctionsAtTip.of_rows(written), classes, exported)
+    nodes = _ids(declarations, apis)
     declarations = declarations.with_columns(
+        public=pl.col("public") | nodes.str.starts_with(f"{Kind.API}/"),
         id=nodes,
         parent=nodes.gather(declarations["parent_row"]),
         overrides=nodes.gather(declarations["overrides_row"]),
@@ -90,11 +97,16 @@ def link_code(resolvers: list[Resolver], names: FileNames, symbols: Symbols) -> 
         Declarations.of(declarations),
         Imports.of(Imports.of_rows(imported).sort(pl.all())),
         Calls.of(edges),
+        apis,
     )
 
 
 def _row(
-    symbol: Symbol, resolver: Resolver, ids: dict[File, str], rows: dict[Symbol, int], public: bool
+    symbol: Symbol,
+    resolver: Resolver,
+    ids: dict[File, str],
+    rows: dict[Symbol, int],
+    public: str | None,
 ) -> tuple[object, ...]:
     """A row of _Declared."""
     written, overridden = symbol.declaration, None
@@ -106,24 +118,26 @@ def _row(
         )
     return (
         None, ids[symbol.file], kind.value, symbol.name, resolver.label(symbol), None,
-        written.signature, written.start, written.end, public, written.has_body, None,
+        written.signature, written.start, written.end, bool(public), written.has_body, None, public,
         symbol.parent and rows.get(symbol.parent), overridden,
     )  # fmt: skip
 
 
-def _ids(declarations: _Declared, symbols: Symbols) -> pl.Series:
+def _ids(declarations: _Declared, apis: ApisAtTip) -> pl.Series:
     """`function/<file>/<label>`, with `~2` for the second of one label in one file, and so on."""
     is_class = pl.col("kind") == DeclarationKind.CLASS
     kind = pl.when(is_class).then(pl.lit(Kind.CLASS)).otherwise(pl.lit(Kind.FUNCTION))
     own = node_ids(kind + pl.col("file").str.strip_prefix(Kind.FILE), pl.col("label"))
-    rows = declarations.with_columns(id=own, api=node_ids(Kind.API, pl.col("name")))
+    names = apis.functions.drop_nulls("name").select("file", "label", api="name")
+    names = names.unique(["file", "label"], keep="first")
+    rows = declarations.with_columns(id=own)
+    rows = rows.join(names, on=["file", "label"], how="left", maintain_order="left")
     number = pl.int_range(1, pl.len() + 1).over("id")
     own = pl.when(number > 1).then(pl.format("{}~{}", "id", number)).otherwise("id")
 
-    public = pl.col("public") & ~is_class
-    one_meaning = pl.col("label").filter(public).n_unique().over("api") == 1
     # Of overloads, the one that is compiled into the library comes before a header's wrappers.
-    first = public.cum_sum().over("api", order_by=is_header(pl.col("file"))) == 1
-    known = pl.col("api").is_in(symbols["id"].implode())
-    is_api = public & one_meaning & first & known
-    return rows.select(pl.when(is_api).then("api").otherwise(own)).to_series()
+    order = [is_class, ~pl.col("public"), is_header(pl.col("file"))]
+    first = pl.int_range(pl.len()).over("api", order_by=order) == 0
+    is_api = pl.col("api").is_not_null() & first & ~is_class
+    api = node_ids(Kind.API, pl.col("api").fill_null(""))
+    return rows.select(pl.when(is_api).then(api).otherwise(own)).to_series()

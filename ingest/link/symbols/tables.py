@@ -9,9 +9,11 @@ from ....graph.model import Kind, Usage
 from ....graph.schema import Events, Mentions, Symbols, Usages
 from ....graph.table import Id, among
 from ...schema import EditedWords, Tip, TipWords
+from ..code.apis import ApisAtTip
 from ..commits.history import LinkedHistory
 from ..files.edits import LinkedEdits
 from ..stages import CommitEntities, GroupedCommits
+from .apis import IMPLEMENTS, api_definitions, less_private, scope_api_mentions
 from .claims import SymbolEvents, held_by_code, weigh_claims
 from .constants import SymbolDefinitions, WrittenDefinitions, resolve_constants
 from .events import RESTYLES, code_events
@@ -53,6 +55,7 @@ def link_symbols(
     entities: CommitEntities,
     edits: LinkedEdits,
     tip: Tip,
+    apis: ApisAtTip,
     edited_words: EditedWords,
     tip_words: TipWords,
 ) -> LinkedSymbols:
@@ -65,9 +68,12 @@ def link_symbols(
     )
     placed = commits.select("seq", "repository", "change", commit="id", read=_diff_was_read())
     functions = ChangedFunctions.of(edits.functions.join(placed, on="commit"))
-    foreign = _foreign_apis(at_tip)
+    foreign = _foreign_apis(
+        _FileTip.of(at_tip.filter(~among("repository", apis.functions["repository"].unique())))
+    )
+    at_tip = _FileTip.of(pl.concat([at_tip, _FileTip.of(api_definitions(apis, at_tip))]))
     written = [
-        edits.definitions.join(placed, on="commit"),
+        less_private(edits.definitions.join(placed, on="commit"), apis, at_tip),
         at_tip.filter(relation=Usage.DEFINES).with_columns(seq=-1),
     ]
     defined = SymbolDefinitions.of(pl.concat(_definitions(rows, foreign) for rows in written))
@@ -76,9 +82,12 @@ def link_symbols(
     named = entities.filter(among("kind", [Kind.FLAG, Kind.API]))
     named = NamedSymbols.of(named.join(placed.select("commit", "read"), on="commit"))
     mentions = scope_mentions(settle_mentions(named, defined, functions), defined, edits.edited)
+    mentions = scope_api_mentions(mentions, apis, edits.edited)
     undefined = SymbolMentions.of(mentions.join(defined, on=["repository", "symbol"], how="anti"))
 
-    own_words, named_words = words_of_definitions(defined), words_of_mentions(undefined)
+    datable = defined.filter((pl.col("kind") != Kind.API) | ~among("name", apis.undated))
+    own_words = words_of_definitions(SymbolDefinitions.of(datable))
+    named_words = words_of_mentions(undefined)
     words = SymbolWords.of(pl.concat([own_words, named_words]))
     code = code_words(edited_words, tip_words, edits, commits, words["word"].unique())
     occurring = occurrences(words, defined, code.tip)
@@ -133,7 +142,7 @@ def _definitions(written: pl.DataFrame, foreign: pl.DataFrame) -> SymbolDefiniti
 def _foreign_apis(tip: _FileTip) -> pl.DataFrame:
     """What only copies of others' headers declare: many functions, few of them in this code.
 
-    A repository that has nothing but headers publishes them, and copied none.
+    This is for repositories whose code was not parsed. One that has nothing but headers publishes them, and copied none.
     """
     symbol = "repository", "kind", "name"
     apis = tip.filter(kind=Kind.API).with_columns(header=pl.col("path").str.contains(_HEADER))
@@ -154,7 +163,7 @@ def _usages(tip: _FileTip, defined: SymbolDefinitions, occurring: Occurrences) -
     """
     today = defined.filter(seq=-1)
     named = tip.filter(pl.col("relation") != Usage.DEFINES)
-    named = _with_symbols(named, today).with_columns(direct=pl.col("relation") == "implements")
+    named = _with_symbols(named, today).with_columns(direct=pl.col("relation") == IMPLEMENTS)
     left = occurring.join(defined, on="symbol", how="semi").join(today, on="symbol", how="anti")
     columns = ["file", "symbol", "direct"]
     rows = pl.concat(

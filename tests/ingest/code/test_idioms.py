@@ -87,8 +87,6 @@ APIS = [
     ("src/a.h", "void *LAMP_API_FUNC(lamp_fill)(int n);", {"lamp_fill"}),
     ("a.c", "EXPORT_SYMBOL_GPL(lamp_probe);", {"lamp_probe"}),
     ("a.go", "func NewLamp() *Lamp {\nfunc newWick() {", {"NewLamp"}),
-    ("a.rs", "pub fn light_lamp() {\npub(crate) fn trim_wick() {", {"light_lamp"}),
-    ("a.js", "export function lightLamp() {", {"lightLamp"}),
     ("include/internal/a.h", "int lamp_secret(void);", set()),
 ]  # fmt: skip
 
@@ -121,8 +119,10 @@ def test_flags_at_the_tip(path, text, flags):
 
 
 @pytest.mark.parametrize(("path", "text", "apis"), APIS)
-def test_apis(path, text, apis):
-    assert set(defined(path, text.replace("\n", "\r\n"), "api")) == apis
+def test_apis_in_a_diff(path, text, apis):
+    patch = "@@ -0,0 +1 @@\n" + "".join(f"+{line}\r\n" for line in text.split("\n"))
+    patches = pl.DataFrame({"key": ["k"], "path": [path], "patch": [patch]})
+    assert set(resolved(scan_patches(patches)["definitions"], "api")) == apis
 
 
 def test_a_use_is_a_whole_word_or_the_flags_constant():

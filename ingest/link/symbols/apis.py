@@ -1,0 +1,82 @@
+"""Joins the public functions at the tip to what diffs and messages say of APIs."""
+
+import polars as pl
+from polars import col
+
+from ....graph.model import Evidence, Kind, Usage
+from ....graph.paths import is_header
+from ....graph.table import among, node_ids
+from ..code.apis import ApisAtTip
+from ..files.edits import EditedFiles
+from .mentions import SymbolMentions
+
+__all__ = ["IMPLEMENTS", "api_definitions", "less_private", "scope_api_mentions"]
+
+IMPLEMENTS = "implements"  # a relation of Tip
+
+
+def api_definitions(apis: ApisAtTip, tip: pl.DataFrame) -> pl.DataFrame:
+    """Rows like those of `tip`, which has what idioms found.
+
+    Where an export list or a header offers a function, its body only implements it.
+    """
+    rows = apis.functions.drop_nulls("name").unique(["file", "name"], maintain_order=True)
+    listed = tip.filter(kind=Kind.API, relation=Usage.DEFINES)["name"]
+    in_header = is_header(col("path"))
+    offered = among("name", listed) | in_header.any().over("repository", "name")
+    relation = pl.when(offered & ~in_header).then(pl.lit(IMPLEMENTS))
+    return rows.with_columns(
+        kind=pl.lit(Kind.API),
+        relation=relation.otherwise(pl.lit(Usage.DEFINES)),
+        spelling=pl.when(col("name") != col("bare")).then("bare"),
+        sure=True,
+        count=1,
+    )
+
+
+def less_private(past: pl.DataFrame, apis: ApisAtTip, tip: pl.DataFrame) -> pl.DataFrame:
+    """The definitions in diffs, less the APIs that the code at the tip shows to be none.
+
+    An idiom sees one line, and not whether its file is public or its name has several meanings.
+    """
+    functions = apis.functions
+    known = tip.filter(kind=Kind.API, relation=Usage.DEFINES)["name"]
+    closed = functions.filter(col("name").is_null().all().over("file"))["file"]
+    qualified = functions.filter(col("name") != col("bare"))["bare"]
+    still_there = functions.select("file", name="bare", there=True).unique()
+    rows = past.join(still_there, on=["file", "name"], how="left", maintain_order="left")
+    private = col("there").is_not_null() | among("file", closed) | among("name", qualified)
+    unwanted = (col("kind") == Kind.API) & private & ~among("name", known)
+    return rows.filter(~unwanted.fill_null(False)).drop("there")
+
+
+def scope_api_mentions(
+    mentions: SymbolMentions, apis: ApisAtTip, edited: EditedFiles
+) -> SymbolMentions:
+    """`Shelf.open` means the one API whose name ends so, or the one in a file that is edited."""
+    functions = apis.functions
+    named = mentions.filter(~among("real", functions["name"].drop_nulls()), kind=Kind.API)
+    named = named.select("commit", "repository", "real").unique()
+    named = named.with_columns(bare=col("real").str.extract(r"([\w$]+)$"), ending=_dotted("real"))
+    fits = pl.any_horizontal(
+        _dotted(name).str.ends_with(col("ending")) for name in ("label", "public_name")
+    )
+    edits = edited.select("commit", "file", edited=True).unique()
+    choices = named.join(functions, on=["repository", "bare"]).filter(fits)
+    choices = choices.join(edits, on=["commit", "file"], how="left")
+    same = ["commit", "real"]
+    choices = choices.filter(col("edited").is_not_null() | col("edited").is_null().all().over(same))
+    chosen = choices.filter(col("name").n_unique().over(same) == 1).drop_nulls("name")
+    chosen = chosen.select(*same, own="name", kind=pl.lit(Kind.API)).unique()
+    rows = mentions.join(chosen, on=[*same, "kind"], how="left", maintain_order="left")
+    found = pl.when(col("own").is_not_null())
+    rows = rows.with_columns(
+        real=pl.coalesce("own", "real"),
+        evidence=found.then(pl.lit(Evidence.BOTH)).otherwise("evidence"),
+    )
+    symbol = pl.when(kind=Kind.API).then(node_ids(Kind.API, col("real"))).otherwise("symbol")
+    return SymbolMentions.of(rows.with_columns(symbol=symbol))
+
+
+def _dotted(column: str) -> pl.Expr:
+    return "." + col(column).str.replace_all("::|[#/]", ".")
