@@ -8,7 +8,7 @@ from ....graph.repository import ApiDifferences
 from ..structure.outline import Form
 from ..structure.resolver import Resolver
 from ..structure.symbols import Symbol
-from .signatures import Interface, Verdict, interface, judge
+from .signatures import SCRIPTS, Interface, Verdict, interface, judge
 from .surface import TYPES, Surface
 
 __all__ = ["api_differences"]
@@ -60,7 +60,9 @@ def _added(old: Surface, new: Surface) -> Iterator[_Finding]:
         last = name.rpartition(new.resolver.SEPARATOR)[2]
         earlier = (each for each in new.names[symbols[0]] if each in old.symbols)
         if not any(each.endswith(new.resolver.SEPARATOR + last) for each in earlier):
-            verdict = Verdict(False, _with_members(symbols[0], new))
+            is_abstract = symbols[0].is_method and "abstract" in symbols[0].declaration.modifiers
+            reason = "implementations must add it" if is_abstract else ""
+            verdict = Verdict(False, reason or _with_members(symbols[0], new))
             yield _Finding(name, Difference.ADDED, (), symbols, verdict)
 
 
@@ -83,9 +85,9 @@ def _is_listed(symbol: Symbol) -> bool:
     """Fields and constants are not, but what a script exports may be a function by any means."""
     if symbol.form == Form.VARIABLE:
         in_module = symbol.parent is not None and symbol.parent.form == Form.NAMESPACE
-        return in_module and symbol.file.reader in ("javascript", "typescript", "tsx")
+        return in_module and symbol.file.reader in SCRIPTS
     is_universal = symbol.is_method and symbol.name in _UNIVERSAL.get(symbol.file.reader, ())
-    return symbol.form in (Form.FUNCTION, *TYPES) and not is_universal
+    return symbol.form in (Form.FUNCTION, Form.MACRO, *TYPES) and not is_universal
 
 
 def _may_override(method: Symbol) -> bool:
@@ -116,10 +118,14 @@ def _changed(old: Surface, new: Surface) -> Iterator[_Finding]:
 
 
 def _interfaces(symbols: Sequence[Symbol]) -> dict[Interface, Symbol]:
-    """The ways in which a name can be called. Python's overloads only annotate one function."""
+    """The ways in which a name can be called. Python's overloads only annotate one function,
+    while TypeScript's hide it."""
     functions = [s for s in symbols if s.form == Form.FUNCTION and s.declaration.signature]
     if functions and functions[0].file.reader == "python":
         functions = [each for each in functions if each.declaration.has_body][:1]
+    elif functions and functions[0].file.reader in SCRIPTS:
+        functions = [s for s in functions if not {"get", "set"} & {*s.declaration.modifiers}]
+        functions = [each for each in functions if not each.declaration.has_body] or functions
     return {interface(function): function for function in reversed(functions)}
 
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from ..structure.outline import Parameter, Passing
 from ..structure.symbols import Symbol
 
-__all__ = ["Interface", "Verdict", "interface", "judge"]
+__all__ = ["SCRIPTS", "Interface", "Verdict", "interface", "judge"]
 
 _RESTS = (Passing.REST, Passing.NAMED_REST)
 _BY_POSITION = (Passing.POSITION, Passing.POSITION_OR_NAME)
 _BY_NAME = (Passing.POSITION_OR_NAME, Passing.NAME)
-_SCRIPTS = ("javascript", "typescript", "tsx")
+SCRIPTS = ("javascript", "typescript")
 
 # Ways to write a type that make no difference to callers, each with what stands for it.
 _SPELLINGS = {
-    "java": [(r"\b(?:[a-z_]\w*\.)+|\b[A-Z]\w*\.(?=[A-Z])", "")],
+    "java": [(r"\b[A-Z]\w*\.(?=[A-Z])", "")],
     "go": [(r"\binterface ?\{ ?\}", "any"), (r"\b\w+\.(?=[A-Z])", "")],
     "rust": [(r"'(?!static)\w+,?|(?:::)?(?:\b\w+::)+|\bdyn\b", ""), (r"< *>", "")],
     "c": [(r"\b(?:struct|enum|union|class|_*restrict_*)\b|\w*::", ""), (r"\[\w*\]", "*")],
@@ -26,7 +26,7 @@ _SPELLINGS = {
 _MANNERS = {
     "python": {"property", "async"},
     "java": {"static"},
-    "rust": {"async", "unsafe"},
+    "rust": {"async", "unsafe", "self", "&self", "&mut self"},
     "script": {"static"},
 }
 
@@ -52,6 +52,7 @@ def interface(function: Symbol) -> Interface:
     if language == "python" and written.signature.startswith("async "):
         modifiers.add("async")
     manner = frozenset(modifiers & _MANNERS.get(language, set()))
+    manner |= {word for word in modifiers if word.startswith("throws ")}
     if language == "python":
         return Interface(language, tuple(map(_untyped, written.parameters)), "", manner)
     parameters = tuple(
@@ -64,18 +65,26 @@ def interface(function: Symbol) -> Interface:
 def judge(old: Interface, new: Interface) -> Verdict:
     """What becomes of the calls that fit `old`. The worst finding stands."""
     findings = _by_names(old, new) if old.language == "python" else _by_types(old, new)
-    for word in sorted(old.manner ^ new.manner):
-        is_lost = word in old.manner
-        harmless = (word, is_lost) in (("unsafe", True), ("static", False))
-        findings.append(Verdict(not harmless, f"{'no longer' if is_lost else 'now'} {word}"))
+    findings += _by_manner(old.manner - new.manner, new.manner - old.manner)
     order = {True: 0, None: 1, False: 2}
     return min(
         findings, key=lambda each: order[each.breaks], default=Verdict(False, "accepts more")
     )
 
 
+def _by_manner(lost: frozenset[str], gained: frozenset[str]) -> list[Verdict]:
+    if "&self" in gained and lost & {"self", "&mut self"}:
+        return [Verdict(False, "now takes &self")]
+    findings = []
+    for words, when, harmless in ((gained, "now", "static"), (lost, "no longer", "unsafe")):
+        for word in sorted(words):
+            breaks = None if word.startswith("throws ") else word != harmless  # it may be unchecked
+            findings.append(Verdict(breaks, f"{when} {'takes ' if 'self' in word else ''}{word}"))
+    return findings
+
+
 def _family(reader: str) -> str:
-    return "script" if reader in _SCRIPTS else "c" if reader == "cpp" else reader
+    return "script" if reader in SCRIPTS else "c" if reader == "cpp" else reader
 
 
 def _untyped(parameter: Parameter) -> Parameter:

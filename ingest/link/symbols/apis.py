@@ -8,9 +8,12 @@ from ....graph.paths import is_header
 from ....graph.table import among, node_ids
 from ..code.apis import ApisAtTip
 from ..files.edits import EditedFiles
+from .constants import SymbolDefinitions
 from .mentions import SymbolMentions
+from .traces import NameEdits
+from .words import CodeWords, SymbolWords
 
-__all__ = ["IMPLEMENTS", "api_definitions", "less_private", "scope_api_mentions"]
+__all__ = ["IMPLEMENTS", "api_definitions", "less_private", "less_unsure", "scope_api_mentions"]
 
 IMPLEMENTS = "implements"  # a relation of Tip
 
@@ -48,6 +51,28 @@ def less_private(past: pl.DataFrame, apis: ApisAtTip, tip: pl.DataFrame) -> pl.D
     private = col("there").is_not_null() | among("file", closed) | among("name", qualified)
     unwanted = (col("kind") == Kind.API) & private & ~among("name", known)
     return rows.filter(~unwanted.fill_null(False)).drop("there")
+
+
+def less_unsure(
+    names: NameEdits, defined: SymbolDefinitions, words: SymbolWords, code: CodeWords
+) -> NameEdits:
+    """Less the APIs that only their name dates, where it may have come from another file.
+
+    That is a file which had the name earlier and has lost it since, though not in one commit with
+    its arrival.
+    """
+    by_name = defined.filter((col("seq") < 0).all().over("symbol"), kind=Kind.API)["symbol"]
+    own = words.filter(among("symbol", by_name)).select("repository", "symbol", "word")
+    begins = names.group_by("repository", "symbol").agg(begins=col("seq").min())
+    losers = (
+        code.edits.filter("main")
+        .group_by("repository", "word", "file")
+        .agg(since=col("seq").min(), lost=col("count").sum() <= 0)
+    )
+    earliest = losers.filter("lost").group_by("repository", "word").agg(col("since").min())
+    rows = own.join(begins, on=["repository", "symbol"]).join(earliest, on=["repository", "word"])
+    unsure = rows.filter(col("since") < col("begins"))
+    return NameEdits.of(names.join(unsure, on=["repository", "symbol"], how="anti"))
 
 
 def scope_api_mentions(

@@ -13,7 +13,7 @@ from ..code.apis import ApisAtTip
 from ..commits.history import LinkedHistory
 from ..files.edits import LinkedEdits
 from ..stages import CommitEntities, GroupedCommits
-from .apis import IMPLEMENTS, api_definitions, less_private, scope_api_mentions
+from .apis import IMPLEMENTS, api_definitions, less_private, less_unsure, scope_api_mentions
 from .claims import SymbolEvents, held_by_code, weigh_claims
 from .constants import SymbolDefinitions, WrittenDefinitions, resolve_constants
 from .events import RESTYLES, code_events
@@ -104,6 +104,7 @@ def link_symbols(
     shallow = shallow["repository"].unique()
     defined = SymbolDefinitions.of(pl.concat([edited, today]))
     names = trace_names(defined, own_words, code, history.ancestry, shallow)
+    names = less_unsure(names, defined, own_words, code)
     shown = code_events(edited, names, today, occurring, history.ancestry, commits, shallow)
     events = weigh_claims(
         claims,
@@ -142,7 +143,8 @@ def _definitions(written: pl.DataFrame, foreign: pl.DataFrame) -> SymbolDefiniti
 def _foreign_apis(tip: _FileTip) -> pl.DataFrame:
     """What only copies of others' headers declare: many functions, few of them in this code.
 
-    This is for repositories whose code was not parsed. One that has nothing but headers publishes them, and copied none.
+    This is for repositories whose code was not parsed. One that has nothing but headers
+    publishes them, and copied none.
     """
     symbol = "repository", "kind", "name"
     apis = tip.filter(kind=Kind.API).with_columns(header=pl.col("path").str.contains(_HEADER))

@@ -189,13 +189,13 @@ def test_usages_leave_out_a_copy_of_another_projects_header(repo, build):
         "include/lamp.h": "int lamp_light(void);\n",
         "include/other.h": "".join(f"int other_call{n}(void);\n" for n in range(30)),
         "lamp.c": "int\nlamp_light(void)\n{\n}\n",
-        "main.c": "int main() { lamp_light(); other_call1(); }\n",
+        "room.c": "int enter() { lamp_light(); other_call1(); }\n",
     }
     repo.commit("Start", files)
     assert build(repo).snapshot.table("usages").rows() == [
         ("file/project/include/lamp.h", "api/lamp_light", "defines", None),
         ("file/project/lamp.c", "api/lamp_light", "defines", None),
-        ("file/project/main.c", "api/lamp_light", "uses", None),
+        ("file/project/room.c", "api/lamp_light", "uses", None),
     ]
 
 

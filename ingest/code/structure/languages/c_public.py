@@ -18,6 +18,7 @@ _PRIVATE = re.compile(r"(^|[/_-])(internal|private|priv|impl|details?|uapi)([/_.
 _STAND_INS = "sys|net|netinet|arpa|asm|linux|windows"  # for the system's headers
 _PUBLIC_FOLDER = re.compile(rf"(^|/)(include/(?!(?:{_STAND_INS})/)[^/]+|public)/")
 _PRIVATE_NAMESPACES = {"detail", "details", "internal", "impl"}
+_COPIED_SHARE = 0.25
 
 
 class ExportList(Manifest):
@@ -81,6 +82,13 @@ class PublicRule:
         # A program keeps its own headers in `include/` too.
         is_program = any(s.name == "main" for file in files if file.product for s in file.symbols)
         self._ships_include = not (self._installed or self._listed or is_program)
+        sources = (file for file in files if file.product and not is_header(file))
+        self._defined = {
+            each.name for file in sources for each in file.symbols if each.declaration.has_body
+        }
+        headers = (file for file in files if is_header(file) and self._is_shipped(file.path))
+        # A repository that only publishes headers has copied none.
+        self._implements = any(self._defined_share(file)[0] > _COPIED_SHARE for file in headers)
 
     def declarations(self, file: File) -> Iterator[Symbol]:
         """A file's public ones. The definition of a public prototype is public too.
@@ -89,7 +97,7 @@ class PublicRule:
         """
         if not file.product:
             return
-        offered = is_header(file) and not _PRIVATE.search(file.path)
+        offered = is_header(file) and not _PRIVATE.search(file.path) and not self._is_copy(file)
         shipped = offered and self._is_shipped(file.path)
         all_exported = shipped and not _marks_exports(file)
         for symbol in filter(_is_accessible, file.symbols):
@@ -109,6 +117,21 @@ class PublicRule:
                 is_public = marked or all_exported
             if is_public:
                 yield symbol
+
+    def _is_copy(self, header: File) -> bool:
+        """Whether it is another project's: it has many prototypes, and few are defined here."""
+        share, prototypes = self._defined_share(header)
+        is_own = f"{header.path.removesuffix('.in')}/".startswith(self._installed)
+        return self._implements and not is_own and prototypes >= 20 and share < _COPIED_SHARE
+
+    def _defined_share(self, header: File) -> tuple[float, int]:
+        """The share of its prototypes whose function the repository has, and their number."""
+        names = {
+            each.name
+            for each in header.symbols
+            if each.form == Form.FUNCTION and not each.declaration.has_body and not each.is_method
+        }
+        return len(names & (self._defined | self._listed)) / max(len(names), 1), len(names)
 
     def _is_shipped(self, path: str) -> bool:
         if f"{path.removesuffix('.in')}/".startswith(self._installed):

@@ -20,7 +20,7 @@ class JavaResolver(Resolver):
     READERS = (JavaSyntax(),)
     CONSTRUCTOR = CONSTRUCTOR
     IMPLICIT_SELF = True
-    OVERLOADS = True
+    OVERLOADS = INHERITS_OVERLOADS = True
     ITEM_METHODS = java_library.ITEM_METHODS
     SAME_METHODS = java_library.SAME_METHODS
     COMMON_METHODS = java_library.COMMON_METHODS
