@@ -15,7 +15,7 @@ from ..wording import dated, facts, filled, named, pointer
 from .code import call_facts, call_sections
 from .sections import commit_list, total
 
-__all__ = ["declaration_story", "function_story"]
+__all__ = ["began_elsewhere", "declaration_story", "function_story"]
 
 
 def declaration_story(snapshot: Snapshot, id: str, name: str) -> Report:
@@ -44,6 +44,17 @@ def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None
     if edits.is_empty() and found.is_empty():
         return None
     return _story(snapshot, f"Function {name}", found["id"].to_list(), edits, id)
+
+
+def began_elsewhere(snapshot: Snapshot, id: str) -> bool:
+    """Whether a function's name was first edited in another file, from which it may have moved."""
+    own = snapshot.table(Declarations).filter(id=id)
+    if own.is_empty():
+        return False
+    edits = _edits(snapshot, own.item(0, "name"))
+    edits = edits.join(commit_table(snapshot).select("seq", commit="id"), on="commit")
+    first = edits.filter(col("seq") == col("seq").min())
+    return first.height > 0 and own.item(0, "file") not in first["file"]
 
 
 def _edits(snapshot: Snapshot, bare: str) -> pl.DataFrame:

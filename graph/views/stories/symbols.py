@@ -12,7 +12,7 @@ from ..scope import commits_naming, on_main
 from ..symbols import Shipment, Standing, SymbolInRefs, SymbolLife, SymbolStatus, symbol_life
 from ..wording import dated, facts, filled, label, named, pointer
 from .code import call_facts, call_sections
-from .functions import function_story
+from .functions import began_elsewhere, function_story
 from .sections import commit_list
 
 __all__ = ["symbol_story"]
@@ -25,6 +25,8 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     body = function_story(snapshot, name, id) if life.kind == Kind.API and undated else None
     if body and not life.seen_in_code:
         return body
+    if body and began_elsewhere(snapshot, id):
+        body = None
     columns = {
         "name": pl.when(len(life.names) > 1).then("symbol"),
         "exists": col("alive"),
@@ -51,9 +53,12 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     files = named(snapshot, life.usages.select("file", "relation"), "file")
     declared = "A default is the declared one: the code that uses it may still overrule it."
     firsts = [fact for fact in body.facts if fact.name.startswith("First")] if body else []
+    summary = _summary(snapshot, life)
+    if firsts:
+        summary.pop("Added", None)
     return Report(
         f"{'Flag' if life.kind == Kind.FLAG else 'API'} {name}",
-        facts(_summary(snapshot, life) | call_facts(snapshot, [id])) + firsts,
+        facts(summary | call_facts(snapshot, [id])) + firsts,
         filled(
             Section("History", named(snapshot, history, "commit", "name", "first_in")),
             Section("Releases", named(snapshot, runs, "first", "last", "name", "commit")),
@@ -71,7 +76,7 @@ def _summary(snapshot: Snapshot, life: SymbolLife) -> dict[str, object]:
     if life.added_by and life.added_as:
         other_name = f", as {label(snapshot, life.added_as)}" if life.added_as != life.id else ""
         lines["Added"] = (dated(snapshot, life.added_by) + other_name, life.added_by)
-    elif life.kind == Kind.FLAG and life.status.standing == Standing.EXISTS:
+    elif life.status.standing == Standing.EXISTS:
         lines["Added"] = "unknown: no diff that was read shows where it began"
     if back := life.comeback:
         release = f", in {label(snapshot, back.release)}" if back.release else ""
