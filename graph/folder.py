@@ -10,18 +10,21 @@ from pathlib import Path
 import portalocker
 
 __all__ = [
-    "LEASE", "MANIFEST", "MARK", "NUMBERED", "STATE", "delete_folder", "delete_snapshot",
-    "is_graph", "next_number", "own_folders",
+    "LEASE", "MANIFEST", "MARK", "NUMBERED", "SEARCH_INDEX", "STATE", "delete_folder",
+    "delete_snapshot", "is_graph", "next_number", "own_folders",
 ]  # fmt: skip
 
 MANIFEST = "manifest.json"
 MARK = "commitkg-graph"  # an empty file, the first that a new graph gets
 LEASE = "lease"  # the file of a snapshot that its readers lock
+SEARCH_INDEX = "search.sqlite"  # in a snapshot
 
 NUMBERED = r"\d{19}"  # the name of a snapshot, or of a part of the facts
 STATE = rf".+\.{NUMBERED}"  # the name of a source's state
 
-_OWN_FILE = re.compile(r"([a-z_]+\.parquet|source\.json|version|text(\.\d+)?)(\.new)?")
+_OWN_FILE = re.compile(
+    r"([a-z_]+\.parquet|search\.sqlite|source\.json|version|text(\.\d+)?)(\.new)?"
+)
 _RDF_STORES = ("rdf", "rdf.tmp")  # Oxigraph makes the second while it copies a store
 
 

@@ -35,8 +35,11 @@ BASE = "urn:commitkg:"
 NS = BASE + "ns#"
 
 _ENTRIES = {"snapshot", "sizes", "sources", "commits", "stamp"}
-# What declares a snapshot's tables and triples.
-_SCHEMA_FILES = ("graph/model.py", "graph/schema.py", "graph/rdf/triples.py", "data/mapping.toml")
+# What declares a snapshot's tables, triples and search index.
+_SCHEMA_FILES = (
+    "graph/model.py", "graph/schema.py", "graph/rdf/triples.py", "data/mapping.toml",
+    "graph/search/indexing.py",
+)  # fmt: skip
 
 T = TypeVar("T")
 Declared = TypeVar("Declared", bound="Table")

@@ -8,9 +8,10 @@ from pathlib import Path
 import polars as pl
 
 from ..graph.errors import DamagedSnapshotError
-from ..graph.folder import next_number
+from ..graph.folder import SEARCH_INDEX, next_number
 from ..graph.rdf.store import load_store, update_store
 from ..graph.schema import Commits
+from ..graph.search.indexing import write_index
 from ..graph.snapshot import Snapshot
 from ..graph.table import Table, TableSet
 from ..graph.version import code_stamp
@@ -114,9 +115,11 @@ def _write_snapshot(
     progress("Storing the graph", 0, 1)
     with ThreadPoolExecutor(1) as thread:
         written = thread.submit(_write_tables, snapshot, tables)
+        indexed = thread.submit(write_index, tables, snapshot / SEARCH_INDEX)
         if not (to_patch and update_store(to_patch, tables, snapshot / "rdf")):
             load_store(tables, snapshot / "rdf", partial(progress, "Storing the graph"))
         written.result()
+        indexed.result()
     progress("Storing the graph", 1, 1)
     return snapshot
 

@@ -60,14 +60,16 @@ def server(graph: Path) -> MCPServer:
         repository: str | None = None,
         paths: list[str] | None = None,
         kinds: list[str] | None = None,
+        like: str | None = None,
         limit: int = 50,
     ) -> dict[str, Any]:
         """The changes in the tag or branch `new` that `old` lacks, with tickets, flags and APIs.
 
         `paths` narrows them to files or folders, and `kinds` to such as fix, feature or breaking.
+        `like` describes a symptom that `new` has and `old` had not, and ranks the suspects for it.
         """
         report = current().compare(
-            old, new, repository=repository, paths=paths or (), kinds=kinds or ()
+            old, new, repository=repository, paths=paths or (), kinds=kinds or (), like=like
         )
         return _brief(report, limit)
 

@@ -64,23 +64,23 @@ class HistoryMethods:
         repository: str | None = None,
         paths: Sequence[str] = (),
         kinds: Sequence[str] = (),
+        like: str | None = None,
     ) -> Report:
         """The changes that the tag, branch or commit `new` has and `old` lacks.
 
         `paths` keeps to those that change any of these files or folders, and `kinds` to those of
-        any of these kinds, such as `fix`, `feature` or `breaking`.
+        any of these kinds, such as `fix`, `feature` or `breaking`. `like` describes a symptom that
+        `new` has and `old` had not: the first section then ranks the changes that may cause it.
         """
-        from ..views.releases import compare
+        from ..views.releases import word_comparison
 
-        return compare(
-            self.snapshot,
-            old,
-            new,
-            repository=repository,
-            paths=paths,
-            kinds=kinds,
-            repositories=self._repository,
-        )
+        gap = self.comparison(old, new, repository=repository, paths=paths, kinds=kinds)
+        report = word_comparison(self.snapshot, gap)
+        if like is None:
+            return report
+        from ..search.suspects import with_suspects
+
+        return with_suspects(self.snapshot, report, gap.commits, like)
 
     def comparison(
         self,

@@ -16,8 +16,8 @@ from .scope import commit_table, folder_table
 from .wording import count
 
 __all__ = [
-    "commits_called", "described", "functions_called", "name_key", "name_table", "names_holding",
-    "names_near", "node_table",
+    "checked_text", "commits_called", "described", "functions_called", "name_key", "name_table",
+    "names_holding", "names_near", "node_table",
 ]  # fmt: skip
 
 LONGEST = 1000
@@ -25,11 +25,16 @@ _LIKELIEST = ("text_only", "gone", -col("weight"), "id")
 _SHA = re.compile(r"[0-9a-f]{4,64}")
 
 
-def name_key(text: str) -> str:
-    """A name without its case, or the marks around it: `./a.c`, `src/`, `init()`, `//a.c#3`."""
+def checked_text(text: str) -> str:
+    """A name or a search that is not too long, as valid Unicode."""
     if len(text) > LONGEST:
         raise CommitkgError(f"A name or search has at most {LONGEST:,} characters. Shorten it.")
-    text = text.strip().lower().encode(errors="replace").decode()
+    return text.strip().encode(errors="replace").decode()
+
+
+def name_key(text: str) -> str:
+    """A name without its case, or the marks around it: `./a.c`, `src/`, `init()`, `//a.c#3`."""
+    text = checked_text(text).lower()
     text = re.sub(r"^(\./|refs/(heads|tags|remotes)/|@(?=[\w-]+$))|(/|\(\))$", "", text)
     return re.sub(r"#\d+$", "", text) if text.startswith("//") else text
 

@@ -60,7 +60,7 @@ def swap(graph: Path, snapshot: Path, **entries: Any) -> None:
     files = (
         path
         for path in snapshot.rglob("*")
-        if path.suffix in {".parquet", ".sst"} or path.name == "CURRENT"
+        if path.suffix in {".parquet", ".sst", ".sqlite"} or path.name == "CURRENT"
     )
     sizes = {path.relative_to(snapshot).as_posix(): path.stat().st_size for path in files}
     manifest = {"format": FORMAT, "schema": schema_stamp(), "snapshot": snapshot.name}

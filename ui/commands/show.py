@@ -62,6 +62,10 @@ def compare(
         list[str] | None,
         typer.Option("--kind", metavar="KIND", help="Only this kind: fix, feature, breaking..."),
     ] = None,
+    like: Annotated[
+        str | None,
+        typer.Option(metavar="WORDS", help="A symptom that came after OLD: rank its suspects."),
+    ] = None,
     repository: Repository = None,
     limit: Limit = 0,
     format: Output = Format.table,
@@ -72,7 +76,7 @@ def compare(
     Between two releases, --format markdown gives release notes. --path and --kind may be repeated.
     """
     report = KnowledgeGraph.open(graph).compare(
-        old, new, repository=repository, paths=paths or (), kinds=kinds or ()
+        old, new, repository=repository, paths=paths or (), kinds=kinds or (), like=like
     )
     emit(report, format, limit=limit)
 
