@@ -157,8 +157,10 @@ class JavaResolver(Resolver):
         if symbol.form != Form.CLASS:
             return
         members = [each for namesakes in symbol.members.values() for each in namesakes]
+        direct = set(self.bases(symbol))
         for base in self.ancestors(symbol):
-            if not _is_accessible(base):
+            if base in direct and not _is_accessible(base):
+                direct.update(self.bases(base))
                 hidden = {each for member in members for each in self.overridden(member)}
                 members += [
                     each

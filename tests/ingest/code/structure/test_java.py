@@ -148,3 +148,10 @@ def test_a_method_overrides_those_with_its_types_or_with_type_variables():
         "B.java": "class B extends A<B> { void take(B b){} void put(long l){} void get(int j){} }",
     })  # fmt: skip
     assert structure.overrides == {("B.take", "A.take"), ("B.get", "A.get")}
+
+
+def test_only_the_first_public_class_offers_a_hidden_bases_members():
+    rack = {"stock/Rack.java": "package shop.stock; public class Rack extends Shelf {}"}
+    assert {name for name in Structure(STOCK | rack).public if "Rack" in name} == {
+        "shop.stock.Rack"
+    }
