@@ -12,7 +12,7 @@ from .report import Fact, Report, Section, Subject
 from .snapshot import DEFAULT_GRAPH
 
 if TYPE_CHECKING:
-    from .backports.value import Backport, Need
+    from .backports.value import Backport
     from .impact import Impact, ProposedChange
     from .origins.answer import Origin
     from .sparql import MEMORY, TIMEOUT, Iri, LimitError, QueryError, Result
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .sparql.saved import SavedQuery
     from .views.comparison import Comparison
     from .views.exposure import Exposure
+    from .views.gap import Need
     from .views.lines import LineHistory
     from .views.network import Exploration, Positions, View
     from .views.notes import ReleaseNotes
@@ -29,7 +30,8 @@ if TYPE_CHECKING:
 else:
     # These modules load Polars or Oxigraph, so each is imported when one of its names is asked for.
     _MODULES = {
-        ".backports.value": ["Backport", "Need"],
+        ".backports.value": ["Backport"],
+        ".views.gap": ["Need"],
         ".impact": ["ProposedChange", "Impact"],
         ".origins.answer": ["Origin"],
         ".views.exposure": ["Exposure"],

@@ -157,6 +157,12 @@ class Corrections(Table):
     }
 
 
+class Guesses(Table):
+    """The possible origins, weak ones too, of the fixes that state none, by hunks alone."""
+
+    DECLARED = {"fix_seq": Int32, "origin_seq": Int32, "probability": Float64}
+
+
 class Refs(Table):
     """Releases (tags) and branches, oldest first."""
 

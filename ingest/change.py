@@ -15,6 +15,7 @@ from ..graph.errors import CommitkgError
 from ..graph.impact import ProposedChange
 from ..graph.model import Status
 from .code import git_options, scan_patches
+from .live import parse_patch
 from .sources.git.command import Git
 from .sources.git.patches import split_patches
 from .sources.git.ranges import needing_contents, patch_of_range, read_range, work_tree
@@ -113,6 +114,7 @@ def _described(diff: str) -> ProposedChange:
         files,
         exact=files,
         diff=diff,
+        edits=tuple(parse_patch(diff)),
         functions=tuple(found["functions"].select("path", "name").rows()),
         definitions=tuple(dict.fromkeys(found["definitions"].select("kind", "name").rows())),
         words=frozenset(

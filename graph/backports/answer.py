@@ -15,22 +15,16 @@ from ..snapshot import Snapshot
 from ..table import among
 from ..views.comparison import tip_of
 from ..views.exposure import Exposure, Verdict
+from ..views.gap import NEEDS, Need
 from ..views.wording import label
 from .follow_ups import find_follow_ups
 from .target import Target
-from .value import Backport, Need, Pick
+from .value import Backport, Pick
 
 __all__ = ["backport"]
 
 MOST_PICKS = 30
 MOST_PICKS_UNNEEDED = 4  # where the fix is not needed, the search is only for the record
-
-_NEEDS = {
-    Exposure.AFFECTED: Need.NEEDED,
-    Exposure.FIXED: Need.PRESENT,
-    Exposure.NEVER_AFFECTED: Need.UNAFFECTED,
-    Exposure.UNKNOWN: Need.UNKNOWN,
-}
 
 
 def backport(
@@ -61,7 +55,7 @@ def backport(
         to=label(snapshot, to_id),
         to_id=to_id,
         onto=commits["sha"][tip],
-        state=_NEEDS[verdict.state],
+        state=NEEDS[verdict.state],
         probability=verdict.probability,
         suspects=origin.suspects,
         present_as=[commit.removeprefix("commit/") for commit in verdict.fixed_by],

@@ -1,7 +1,6 @@
 """The answer about one backport, and its wording."""
 
 from dataclasses import asdict, dataclass, field
-from enum import StrEnum
 from typing import Any
 
 import polars as pl
@@ -11,21 +10,13 @@ from ..origins.wording import name_origin
 from ..report import Report, Section
 from ..repository import MissingFunction
 from ..snapshot import Snapshot
+from ..views.gap import Need
 from ..views.wording import count, facts, filled, label, named
 from .follow_ups import FollowUp
 
-__all__ = ["Backport", "Need", "Pick"]
+__all__ = ["Backport", "Pick"]
 
 _SHA_DIGITS = 12
-
-
-class Need(StrEnum):
-    """Whether a release or a branch needs a fix."""
-
-    NEEDED = "needed"
-    UNAFFECTED = "unaffected"
-    PRESENT = "present"
-    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from ..table import among
 from ..views.wording import count, named
 from . import risks
 from .breakage import Breakage, find_breakage
+from .bred import bred_bugs, bred_notes
 from .chains import Chains
 from .edited import find_edited
 from .features import CANDIDATES, Question, candidates
@@ -49,6 +50,7 @@ _TITLES = {
     "symbols": "Flags that govern it",
     "tests": "Tests to run",
     "functions": "Functions",
+    "bred": "Bugs that these lines have bred",
     "tickets": "Related tickets",
     "trouble": "Reverts and fixes",
     "people": "People to ask",
@@ -124,6 +126,7 @@ def impact(
     history = history_of(snapshot, start["repository"][0])
     here = col("repository") == start["repository"][0]
     notes = _notes(start.filter(here), start.filter(~here))
+    notes += bred_notes(snapshot, change.edits)
     named_files = start.filter(here)
     start = named_files.unique("path", keep="first", maintain_order=True)
 
@@ -170,6 +173,7 @@ def impact(
                 snapshot, change, pl.concat([chains().flags(), chains().apis()])
             ),
             "functions": risks.functions(snapshot, start, change, edited(), near),
+            "bred": bred_bugs(past, change.edits, edited(), start["repository"][0], repositories),
             "tickets": risks.tickets(snapshot, near),
             "trouble": risks.trouble(snapshot, near),
             "people": named(snapshot, people.head(PEOPLE), "person"),

@@ -1,7 +1,7 @@
 """From the names that a person gives to the files that a question starts from."""
 
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 from polars import col
@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from ..errors import CommitkgError
 from ..model import Kind, Relation, Usage
+from ..repository import FileDiff
 from ..schema import Declarations, Files, Links, Nodes, Paths, Sources, Touches, Usages
 from ..snapshot import Snapshot
 from ..table import among
@@ -43,6 +44,7 @@ class ProposedChange:
     author: str | None = None
     commits: tuple[str, ...] = ()  # its shas, which are no evidence about itself
     diff: str = ""  # in git's form
+    edits: tuple[FileDiff, ...] = field(default=(), compare=False)  # the hunks of `diff`
     functions: tuple[tuple[str, str], ...] = ()  # the path and name of each one that it edits
     definitions: tuple[tuple[str, str], ...] = ()  # "flag" or "api", and a name that it defines
     words: frozenset[str] = frozenset()  # the identifiers on its changed lines

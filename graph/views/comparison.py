@@ -14,6 +14,7 @@ from ..schema import Commits, Links, Packages, Refs
 from ..snapshot import Snapshot
 from ..table import Id, among
 from .api_changes import ApiComparison, compare_apis
+from .gap import GapFixes, gap_fixes
 from .narrowing import BREAKING, kind_names, narrowing
 from .packages import changes_of, package_of_refs
 from .presence import ancestry, presence_at
@@ -47,6 +48,9 @@ class Comparison:
     cancelled: Commits  # those that it lacks, but that `new` both made and reverted
     ported: Ports  # those that it has as ports
     reverted_ports: Ports  # those that it lacks because it reverted their ports
+    # The fixes among `commits`, by whether `old` needs them. None if `old` is a release from
+    # which `new` descends, since nothing is backported to that.
+    fixes: GapFixes | None
     merges: int  # in `new` alone
     behind: int  # how many commits `old` has that `new` lacks
     symbols: SymbolChanges  # of flags
@@ -110,13 +114,16 @@ def comparison(
     )
     if kinds:
         apis = apis.narrowed(by_these | col("breaks") if BREAKING in kinds else by_these)
+    lacking = missing.filter(~among("id", cancelled["id"]))
+    is_past = old_id.startswith(f"{Kind.RELEASE}/") and presence.held[old_seq] == _BOTH
     return Comparison(
         old=old,
         new=new,
         old_id=old_id,
         new_id=new_id,
         same_commit=old_seq == new_seq,
-        commits=Commits.of(missing.filter(~among("id", cancelled["id"]))),
+        commits=Commits.of(lacking),
+        fixes=None if is_past else gap_fixes(snapshot, presence, 0, lacking),
         cancelled=Commits.of(cancelled),
         ported=Ports.of(ahead.filter(~col("merge"), ~_only_in(_NEW))),
         reverted_ports=Ports.of(missing.drop_nulls("twin")),

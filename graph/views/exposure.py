@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from ..schema import Commits
 from ..snapshot import Snapshot
 from ..table import among
 
-__all__ = ["Cause", "Exposure", "Verdict", "verdicts"]
+__all__ = ["Cause", "Exposure", "Flaw", "Verdict", "verdicts", "verdicts_at"]
 
 AFFECTED = 0.8  # how probable a verdict must be; to call a bug absent takes more
 UNAFFECTED = 0.85
@@ -22,6 +23,14 @@ _IN_EFFECT = (State.PRESENT, State.RELANDED, State.RELAND_ONLY)
 # The probability that each commit, by its `seq`, is one cause of a bug. What is missing from a sum
 # of 1 is the chance that it is none of them. An author may state several causes.
 Cause = Mapping[int, float]
+
+
+class Flaw(NamedTuple):
+    """What `verdicts` takes to know of one bug."""
+
+    fixes: Sequence[int]
+    causes: Sequence[Cause]
+    base: int | None
 
 
 class Exposure(StrEnum):
@@ -55,9 +64,23 @@ def verdicts(
 
     `base` is a commit that surely has the bug, such as the fix's parent. All are given by `seq`.
     """
+    return _judge(snapshot, presence, bits, [Flaw(fixes, causes, base)])
+
+
+def verdicts_at(
+    snapshot: Snapshot, presence: Presence, bit: int, flaws: Sequence[Flaw]
+) -> list[Verdict]:
+    """How one tip stands to each of many bugs."""
+    return _judge(snapshot, presence, [bit], flaws) if flaws else []
+
+
+def _judge(
+    snapshot: Snapshot, presence: Presence, bits: Sequence[int], flaws: Sequence[Flaw]
+) -> list[Verdict]:
+    """For each bug, a verdict for each tip."""
     commits = snapshot.table(Commits)
-    seqs = sorted({*fixes, *(seq for cause in causes for seq in cause)})
-    change_of = dict(commits[seqs]["seq", "change"].rows())
+    involved = [{*fixes, *(seq for cause in causes for seq in cause)} for fixes, causes, _ in flaws]
+    change_of = dict(commits[sorted(set().union(*involved))]["seq", "change"].rows())
     members = commits.filter(among("change", change_of.values())).select("seq", "change")
     tips = pl.DataFrame({"bit": bits}, {"bit": pl.Int32})
     states = presence.states(tips.join(members, how="cross"))
@@ -65,11 +88,12 @@ def verdicts(
     found = {(change, bit): (state, id) for change, bit, state, id in states.iter_rows()}
     return [
         _verdict(
-            {seq: found[change, bit] for seq, change in change_of.items()},
+            {seq: found[change_of[seq], bit] for seq in seqs},
             fixes,
             causes,
             has_base=base is not None and bool(presence.held[base] >> bit & 1),
         )
+        for (fixes, causes, base), seqs in zip(flaws, involved, strict=True)
         for bit in bits
     ]
 

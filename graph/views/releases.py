@@ -13,6 +13,7 @@ from ..snapshot import Snapshot
 from .analyses import tickets_of, touched_files
 from .api_wording import api_facts, api_section
 from .comparison import Comparison, Ports, SymbolChanges, comparison
+from .gap import gap_facts, gap_sections
 from .notes import release_notes
 from .notes_document import word_notes
 from .wording import count, facts, filled, named, tally
@@ -54,8 +55,9 @@ def word_comparison(snapshot: Snapshot, gap: Comparison) -> Report:
     )
     return Report(
         f"From {old} to {gap.new}",
-        facts(_summary(gap, files.height, tickets_of(snapshot, gap.commits).height)),
+        facts(_summary(snapshot, gap, files.height, tickets_of(snapshot, gap.commits).height)),
         filled(
+            *gap_sections(snapshot, gap.fixes, old),
             Section("Breaking changes", _breaking(snapshot, gap.commits)),
             Section("Breaking in other packages", _breaking(snapshot, gap.breaking_elsewhere)),
             Section("Flags", _symbols(snapshot, gap.symbols).drop("kind")),
@@ -88,7 +90,7 @@ def _breaking(snapshot: Snapshot, commits: Commits) -> pl.DataFrame:
     return named(snapshot, rows, "commit")
 
 
-def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
+def _summary(snapshot: Snapshot, gap: Comparison, files: int, tickets: int) -> dict[str, object]:
     old, new, undone = gap.old, gap.new, gap.reverted_ports.height
     lines: dict[str, object] = {
         "Answer": f"{count(gap.missing, 'commit')} in {new} that {old} lacks"
@@ -110,6 +112,7 @@ def _summary(gap: Comparison, files: int, tickets: int) -> dict[str, object]:
         if breaking := gap.commits["breaking"].sum():
             marked = gap.commits.filter(col("breaking_evidence") != Evidence.CODE).height
             lines["Breaking"] = f"{count(int(breaking), 'commit')}, {marked:,} marked by authors"
+    lines |= gap_facts(snapshot, gap.fixes, old)
     lines |= api_facts(gap.apis)
     extras = []
     if gap.ported.height:

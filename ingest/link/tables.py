@@ -17,6 +17,7 @@ from ...graph.schema import (
     Events,
     Files,
     Functions,
+    Guesses,
     Hunks,
     Imports,
     Links,
@@ -74,7 +75,7 @@ from .files.partners import link_partners
 from .files.paths import server_ties
 from .kinds.breaking import mark_breaking
 from .kinds.commits import fix_leading_tickets, link_kinds, share_kinds
-from .lines.guesses import guess_origins
+from .lines.guesses import confident_guesses, guess_origins
 from .lines.hunks import link_hunks
 from .lines.statements import link_statements
 from .nodes import link_nodes
@@ -161,7 +162,7 @@ def link(facts: Facts, config: Config) -> TableSet:
 
         on_files = resolve_files(entities, edits.names, edits.edited)
         files = with_named_files(edits.files, on_files)
-        guessed = guess_origins(commits, hunks, files, stated)
+        guesses = guess_origins(commits, hunks, files, stated)
         partners = link_partners(commits, touches, files)
         symbols = linking_symbols.result()
 
@@ -180,7 +181,8 @@ def link(facts: Facts, config: Config) -> TableSet:
             Parents: history.parents,
             Changes: shipping.changes,
             Links: links,
-            Corrections: pl.concat([stated, guessed]),
+            Corrections: pl.concat([stated, confident_guesses(guesses, commits)]),
+            Guesses: guesses,
             Refs: refs,
             Packages: linked_refs.packages,
             Shipments: shipping.shipments,

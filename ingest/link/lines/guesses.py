@@ -12,20 +12,21 @@ from ....graph.origins.clues import PLACE_REACH, PLACE_SIGNS, place_clues
 from ....graph.origins.features import CommitFacts, Lineup, describe
 from ....graph.origins.ranker import shipped
 from ....graph.paths import is_product
-from ....graph.schema import Corrections, Files, Hunks
+from ....graph.schema import Corrections, Files, Guesses, Hunks
 from ....graph.table import among, from_seconds
 from ..stages import GroupedCommits
 
-__all__ = ["guess_origins"]
+__all__ = ["confident_guesses", "guess_origins"]
 
 CONFIDENT = 0.8
+FAINT = 0.003  # a less likely suspect is not kept
 LARGEST_FIX = 200  # changed lines in the product's files; a larger fix rarely has one origin
 
 
 def guess_origins(
     commits: GroupedCommits, hunks: Hunks, files: Files, stated: Corrections
-) -> Corrections:
-    """Only for fixes of the product itself, and only where one commit is very likely."""
+) -> Guesses:
+    """Only for fixes of the product itself."""
     explained = commits.filter(among("id", stated["fix"]))["change"]
     fixes = commits.filter("ranked", ~among("change", explained), kind=CommitKind.FIX)
     product = files.filter(is_product(col("path")))["id"]
@@ -35,21 +36,25 @@ def guess_origins(
     edits = edits.filter(size.sum().over("seq") <= LARGEST_FIX)
     lineups = _lineups(hunks, edits)
     if not lineups:
-        return Corrections.empty()
+        return Guesses.empty()
     facts = CommitFacts(commits.with_columns(committed=from_seconds("committed")))
     features = describe(list(lineups.values()), PLACE_SIGNS, facts)
     sizes = [len(lineup.weights) for lineup in lineups.values()]
-    ids = commits["id"]
     guesses = pl.DataFrame(
         {
-            "fix": ids.gather([seq for seq, lineup in lineups.items() for _ in lineup.weights]),
-            "origin": ids.gather([seq for lineup in lineups.values() for seq in lineup.weights]),
+            "fix_seq": [seq for seq, lineup in lineups.items() for _ in lineup.weights],
+            "origin_seq": [seq for lineup in lineups.values() for seq in lineup.weights],
             "probability": shipped(with_text=False).probabilities(features, sizes).round(3),
         }
     )
-    return Corrections.of(
-        guesses.filter(col("probability") >= CONFIDENT).with_columns(stated=False)
-    )
+    return Guesses.of(guesses.filter(col("probability") >= FAINT))
+
+
+def confident_guesses(guesses: Guesses, commits: GroupedCommits) -> Corrections:
+    """Those where one commit is very likely."""
+    rows, ids = guesses.filter(col("probability") >= CONFIDENT), commits["id"]
+    fix, origin = ids.gather(rows["fix_seq"]), ids.gather(rows["origin_seq"])
+    return Corrections.of(rows.with_columns(fix=fix, origin=origin, stated=False))
 
 
 def _lineups(hunks: Hunks, edits: pl.DataFrame) -> dict[int, Lineup]:
