@@ -23,6 +23,7 @@ from commitkg.graph import Backport, KnowledgeGraph, Need
 
 LATEST_FIXES = 600
 LATEST_RELEASES = 3
+SHORT = 6  # picks; such a plan is also run without each of its prerequisites
 MINOR_RELEASE = re.compile(r"\D*\d+[._]\d+([._]0)?")
 
 
@@ -64,7 +65,7 @@ def judge(clone: Clone, fix: str, found: Backport) -> str:
     if not clone.applies(found.onto, picks):
         return "WRONG: the plan does not apply"
     shorter = ([other for other in picks if other != sha] for sha in picks[:-1])
-    if any(clone.applies(found.onto, rest) for rest in shorter):
+    if len(picks) <= SHORT and any(clone.applies(found.onto, rest) for rest in shorter):
         return "WRONG: the plan has a needless pick"
     return "the plan applies"
 

@@ -64,7 +64,8 @@ class LiveTrial:
 
     def _step(self, sha: str, files: Files, quick: bool) -> _Step:
         edits = self._edits[sha]
-        if any(_may_involve_rename(edit, files) for edit in edits):
+        unsure = [edit for edit in edits if not (quick and _is_plain_deletion(edit, files))]
+        if any(_may_involve_rename(edit, files) for edit in unsure):
             return self._pick_with_renames(sha, edits, files)
         edits = [edit for edit in edits if files.get(edit.path) != edit.after]
         changed = {edit.path: edit.after for edit in edits if files.get(edit.path) == edit.before}
@@ -161,6 +162,11 @@ class LiveTrial:
         if parent:
             return parent[1].decode()
         return self._objects.text("hash-object", "-t", "tree", "--stdin")
+
+
+def _is_plain_deletion(edit: _Edit, files: Files) -> bool:
+    """Such a deletion conflicts only in rare cases, as where its whole folder is renamed."""
+    return edit.after is None and files.get(edit.path) in (None, edit.before)
 
 
 def _may_involve_rename(edit: _Edit, files: Files) -> bool:
