@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from datetime import date
 
     import polars as pl
@@ -42,11 +43,19 @@ class ListingMethods:
     ) -> tuple[str, str] | None:
         """The release before `new`, and `new`, which by default is the latest release.
 
+        `new` may be a tag, a branch or a commit.
+
         None if there are fewer than two tags and branches.
         """
         from ..views.listings import refs_to_compare
 
         return refs_to_compare(self.snapshot, new, repository)
+
+    def repository_with(self, refs: Sequence[str]) -> str | None:
+        """The name of the first repository that has the most of these tags, branches or commits."""
+        from ..views.listings import repository_with
+
+        return repository_with(self.snapshot, refs)
 
     def folders(self, *, repository: str | None = None) -> list[str]:
         """The paths of the folders that hold a file."""
@@ -72,11 +81,23 @@ class ListingMethods:
 
         return relation_names(self.snapshot)
 
-    def days(self) -> list[date]:
+    def kinds_of_change(self) -> list[str]:
+        """The kinds to which a comparison can be kept."""
+        from ..views.narrowing import KINDS
+
+        return list(KINDS)
+
+    def recent_fixes(self, *, repository: str | None = None) -> pl.DataFrame:
+        """The short `sha` and the `subject` of the latest fixes on the main line, newest first."""
+        from ..views.listings import recent_fixes
+
+        return recent_fixes(self.snapshot, repository)
+
+    def days(self, *, repository: str | None = None) -> list[date]:
         """The days, in UTC, on which something was committed, in order."""
         from ..views.listings import days
 
-        return days(self.snapshot)
+        return days(self.snapshot, repository)
 
     def busiest(self, kind: str) -> tuple[str, str] | None:
         """The id and label of the node of this kind that most commits involve, if there is one."""

@@ -1,17 +1,26 @@
 """Plain lists of what the graph holds."""
 
+from collections.abc import Sequence
 from datetime import date
 
 import polars as pl
 from polars import col
 
-from ..model import Kind
-from ..schema import Commits, Nodes, Packages, Refs, Sources
+from ..errors import CommitkgError
+from ..model import CommitKind, Kind
+from ..schema import Nodes, Packages, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import among
-from .scope import Scope, files_in, repository_id
+from .comparison import tip_of
+from .presence import ancestry
+from .scope import Scope, commit_table, commits_in, files_in, repository_id
 
-__all__ = ["busiest", "days", "files", "kinds", "refs", "refs_to_compare", "repositories"]
+__all__ = [
+    "busiest", "days", "files", "kinds", "recent_fixes", "refs", "refs_to_compare", "repositories",
+    "repository_with",
+]  # fmt: skip
+
+_RECENT = 20
 
 
 def repositories(snapshot: Snapshot) -> list[str]:
@@ -28,11 +37,16 @@ def refs(snapshot: Snapshot, repository: str | None) -> pl.DataFrame:
 def refs_to_compare(
     snapshot: Snapshot, new: str | None, repository: str | None
 ) -> tuple[str, str] | None:
-    """The names of an old and a new ref. A `new` that names no ref counts as not given."""
+    """The names of an old and a new ref. A `new` that names nothing counts as not given."""
     table = _refs_in(snapshot, repository)
     names = table["name"].reverse().unique(maintain_order=True).to_list()
     if len(names) < 2:
         return None
+    found = _find_tip(snapshot, new, repository) if new and new not in names else None
+    if found and found[0] in table["id"]:
+        new = table.filter(id=found[0]).item(0, "name")
+    elif new and found:
+        return _release_before(snapshot, table, found[1]) or names[-1], new
     if new is None or new not in names:
         releases = table.filter("ships", prerelease=False)
         main = releases.filter(among("package", snapshot.table(Packages).filter("main")["id"]))
@@ -44,6 +58,22 @@ def refs_to_compare(
     return next(name for name in names if name != new), new
 
 
+def repository_with(snapshot: Snapshot, refs: Sequence[str]) -> str | None:
+    homes = commit_table(snapshot)["repository"]
+
+    def held(name: str) -> int:
+        tips = filter(None, (_find_tip(snapshot, ref, name) for ref in refs))
+        return sum(homes[seq] == repository_id(snapshot, name) for _, seq in tips)
+
+    return max(repositories(snapshot), key=held, default=None)
+
+
+def recent_fixes(snapshot: Snapshot, repository: str | None) -> pl.DataFrame:
+    fixes = commits_in(snapshot, Scope(repository)).filter("main", "ranked", kind=CommitKind.FIX)
+    latest = fixes.sort("committed", "seq", descending=True, nulls_last=True).head(_RECENT)
+    return latest.select(col("sha").str.head(12), col("subject").fill_null(""))
+
+
 def files(snapshot: Snapshot, repository: str | None) -> list[str]:
     present = files_in(snapshot, Scope(repository)).filter(col("exists").ne_missing(False))
     return present["path"].unique().sort().to_list()
@@ -53,8 +83,8 @@ def kinds(snapshot: Snapshot) -> list[str]:
     return snapshot.table(Nodes)["kind"].unique().sort().to_list()
 
 
-def days(snapshot: Snapshot) -> list[date]:
-    moments = snapshot.table(Commits)["committed"].drop_nulls()
+def days(snapshot: Snapshot, repository: str | None) -> list[date]:
+    moments = commits_in(snapshot, Scope(repository))["committed"].drop_nulls()
     return moments.dt.date().unique().sort().to_list()
 
 
@@ -66,3 +96,17 @@ def busiest(snapshot: Snapshot, kind: str) -> tuple[str, str] | None:
 def _refs_in(snapshot: Snapshot, repository: str | None) -> pl.DataFrame:
     table = snapshot.table(Refs)
     return table.filter(repository=repository_id(snapshot, repository)) if repository else table
+
+
+def _find_tip(snapshot: Snapshot, name: str, repository: str | None) -> tuple[str, int] | None:
+    try:
+        return tip_of(snapshot, name, repository)
+    except CommitkgError:
+        return None
+
+
+def _release_before(snapshot: Snapshot, refs: pl.DataFrame, seq: int) -> str | None:
+    """The name of the latest release among a commit's ancestors."""
+    reached = ancestry(snapshot).reached_by([seq])
+    releases = refs.filter("ships", col("seq") != seq)["name", "seq"].rows()
+    return next((name for name, at in reversed(releases) if reached[at]), None)

@@ -12,11 +12,11 @@ from ..schema import Files, Moves, Touches
 from ..snapshot import Snapshot
 from ..table import among
 
-__all__ = ["BREAKING", "NO_KIND", "kind_names", "narrowing"]
+__all__ = ["BREAKING", "KINDS", "NO_KIND", "kind_names", "narrowing"]
 
 # These may be asked for as if they were kinds.
 BREAKING, NO_KIND = "breaking", "other"
-_KINDS = [*(str(kind) for kind in CommitKind if kind != CommitKind.MERGE), BREAKING, NO_KIND]
+KINDS = [*(str(kind) for kind in CommitKind if kind != CommitKind.MERGE), BREAKING, NO_KIND]
 _SPELLINGS = {"feat": "feature", "perf": "performance", "deps": "dependency", "bugfix": "fix"}
 
 
@@ -24,9 +24,9 @@ def kind_names(kinds: Sequence[str]) -> tuple[str, ...]:
     """The kinds that a user means. Conventional Commits' short forms will do."""
     names = [_SPELLINGS.get(kind.lower(), kind.lower()) for kind in kinds]
     for name in names:
-        if name not in _KINDS:
+        if name not in KINDS:
             raise CommitkgError(
-                f"{name!r} is no kind of change. The kinds are {', '.join(_KINDS)}."
+                f"{name!r} is no kind of change. The kinds are {', '.join(KINDS)}."
             )
     return tuple(dict.fromkeys(names))
 

@@ -28,11 +28,11 @@ _SUGGESTED = 5
 
 
 class UnknownNameError(CommitkgError):
-    """A name means no node, or several. `choices` has the columns of a search."""
+    """The `name` means no node, or several. `choices` has the columns of a search."""
 
-    def __init__(self, message: str, choices: pl.DataFrame) -> None:
+    def __init__(self, message: str, choices: pl.DataFrame, name: str = "") -> None:
         super().__init__(message)
-        self.choices = choices
+        self.choices, self.name = choices, name
 
 
 def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
@@ -72,13 +72,13 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
                 f"  {id}  ({detail})" for id, detail in choices["id", "detail"].head(10).rows()
             ]
             problem = f"{name!r} names {hits.height} things. Give one of these instead:"
-            raise UnknownNameError("\n".join([problem, *lines]), choices)
+            raise UnknownNameError("\n".join([problem, *lines]), choices, name)
     near = _suggestions(snapshot, key, kinds or names["kind"].unique().to_list())
     advice = (
         f"Did you mean {', '.join(near['label'])}?" if near.height else "Try `commitkg search`."
     )
     what = " or ".join(kinds) or "name"
-    raise UnknownNameError(f"The graph has no {what} {name!r}. {advice}", near)
+    raise UnknownNameError(f"The graph has no {what} {name!r}. {advice}", near, name)
 
 
 def folder_path(snapshot: Snapshot, name: str) -> str:

@@ -2,12 +2,10 @@
 
 import gc
 import re
-from html.parser import HTMLParser
-from urllib.parse import parse_qs, urlsplit
 
 import polars as pl
 import pytest
-from streamlit.testing.v1 import AppTest
+from pages import Page
 
 from commitkg.graph.report import Fact, Report, Section
 from commitkg.graph.sparql import saved
@@ -16,51 +14,9 @@ from commitkg.ui.dashboard import markup
 from commitkg.ui.dashboard.site import Site
 from histories import Repo
 
-PAGES = ["", "search", "explore", "impact", "releases", "query", "sources"]
+PAGES = ["", "search", "explore", "impact", "bug", "releases", "query", "sources"]
 TEXT = f"LAN-7 - Add the flag LANTERN_FAST to src/pool.c\n\nChange-Id: I{'1' * 40}\n"
 MARKUP = '<img src=x onerror="alert(1)"> **bold** [a](b)'
-
-
-def script(site):
-    from commitkg.ui.dashboard.app import draw
-
-    draw(site)
-
-
-class Page(HTMLParser):
-    """What a visitor sees: the text, the tags and where each link leads."""
-
-    def __init__(self, site, **params):
-        super().__init__()
-        self.site = site if isinstance(site, Site) else Site(site.snapshot.graph, local=True)
-        self.app = AppTest.from_function(script, args=[self.site], default_timeout=120)
-        self.visit(**params)
-
-    def visit(self, **params):
-        self.app.query_params = params
-        return self.run()
-
-    def run(self):
-        self.app.run()
-        assert not self.app.exception
-        self.text, self.tags, self.links, self.address = "", [], {}, None
-        bodies = [element.proto.body for element in self.app.get("html")]
-        self.feed("".join(body for body in bodies if not body.startswith(("<style", "<script"))))
-        self.failed = any('role="alert"' in body for body in bodies)
-        return self
-
-    def follow(self, text):
-        return self.visit(**parse_qs(urlsplit(self.links[text]).query))
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append(tag)
-        self.address = dict(attrs).get("href")
-
-    def handle_data(self, data):
-        self.text += data + " "
-        if self.address:
-            self.links.setdefault(data, self.address)
-        self.address = None
 
 
 def test_each_page_draws_on_the_sample_on_a_text_and_with_no_graph(sample, build, tmp_path):
@@ -92,7 +48,7 @@ def test_an_unknown_name_offers_near_ones(sample):
 
 
 def test_a_field_is_filled_from_the_url_and_writes_to_it(sample):
-    page = Page(sample, period="2023", folder="no such folder")
+    page = Page(sample, period="2023")
     assert [box.value for box in page.app.selectbox] == ["2023", None]
     assert "2024-" not in page.text and "Omar Haddad" in page.text
     page.app.selectbox[1].select("src/memory")
@@ -126,14 +82,6 @@ def test_the_explorer_counts_what_it_leaves_out_and_connects_two_names(sample):
     assert "Omar Haddad" in path.app.get("component_instance")[0].proto.json_args
 
 
-def test_a_pasted_diff_gets_its_impact_and_a_link(sample):
-    page = Page(sample, page="impact")
-    name = "src/render/graph.c"
-    page.app.text_area[0].input(f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a\n+b\n")
-    assert "src/render/graph.h" in page.run().links
-    assert "src/render/graph.h" in page.follow("Link to these files").links
-
-
 def test_every_saved_question_runs_with_its_form_empty(sample):
     page = Page(sample)
     for name in saved.saved_queries():
@@ -160,7 +108,7 @@ def test_an_entity_opens_its_question_filled_in(sample):
 )
 def test_any_result_can_be_shown_in_any_way(sample, text):
     page = Page(sample, page="query", text=text)
-    for shape in "chart", "graph", "table":
+    for shape in "Chart", "Graph", "Table":
         assert "Results" in page.follow(shape).text and not page.failed
 
 

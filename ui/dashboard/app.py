@@ -8,7 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from ...graph import CommitkgError, KnowledgeGraph
-from . import entity, explore, impact, overview, releases, search, sources, workbench
+from . import bug, entity, explore, fields, impact, overview, releases, search, sources, workbench
 from .markup import KINDS, join, mistake, tag, url
 from .site import Site
 
@@ -20,12 +20,13 @@ _PAGES: dict[str, Callable[[KnowledgeGraph], None]] = {
     "show": entity.draw,
     "explore": explore.draw,
     "impact": impact.draw,
+    "bug": bug.draw,
     "releases": releases.draw,
     "query": workbench.draw,
 }
 _TABS = {
-    "": "Overview", "explore": "Explore", "impact": "Impact", "releases": "Releases",
-    "query": "SPARQL", "sources": "Sources",
+    "": "Overview", "explore": "Explore", "impact": "Impact", "bug": "Bugs",
+    "releases": "Releases", "query": "SPARQL", "sources": "Sources",
 }  # fmt: skip
 _DATA = files("commitkg.data")
 _STYLE = (_DATA / "dashboard.css").read_text("utf-8") + "".join(
@@ -58,6 +59,9 @@ def draw(site: Site) -> None:
     places = {name: st.container() if name == page else st.empty() for name in pages}
     with places[page]:
         try:
+            fields.begin()
+            if page != asked:
+                raise CommitkgError(f"There is no page {asked!r}. The bar above has them all.")
             if page in _PAGES and st.session_state.version is not None:
                 _PAGES[page](site.current())
             else:

@@ -1,5 +1,6 @@
-"""The story of one file, flag, API, ticket, person, commit or release."""
+"""The story of one file, line, function, flag, ticket, person, commit or release."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -9,8 +10,9 @@ from markupsafe import Markup
 
 from ...graph import CommitkgError, Kind, KnowledgeGraph, Report, Subject
 from ..render import cell
-from . import charts
+from . import charts, fields
 from .markup import badge, button, facts, heading, highlight, link, note, outside, tag, url
+from .reports import summary, take_away
 from .site import ask
 from .tables import card, sections
 
@@ -18,6 +20,9 @@ __all__ = ["draw"]
 
 _LONGEST_MESSAGE = 20_000
 _EVENTS = 8
+_HAVE_IMPACT = (
+    Kind.FILE, Kind.FOLDER, Kind.FLAG, Kind.API, Kind.FUNCTION, Kind.CLASS, Kind.TICKET,
+)  # fmt: skip
 
 
 def draw(kg: KnowledgeGraph) -> None:
@@ -26,10 +31,18 @@ def draw(kg: KnowledgeGraph) -> None:
     assert subject
     typed = _typed(kg, subject)
     heading(subject.name, badge(subject.kind), _actions(kg, subject, typed) + _forge(report))
+    if subject.kind == Kind.FILE and (lines := _ask_for_lines()):
+        _lines(ask(kg.show, f"{subject.id}:{lines}"))
+        return
+    if subject.kind == "lines":
+        _lines(report)
+        return
     history = report.tables().get("history")
     rest = report.sections
     with st.container(horizontal=True):
-        card("Summary").html(facts(report))
+        with card("Summary"):
+            st.html(facts(report))
+            take_away(report)
         if subject.id and subject.kind == Kind.COMMIT:
             _message(kg, subject.id)
         elif history is not None:
@@ -41,6 +54,20 @@ def draw(kg: KnowledgeGraph) -> None:
                 charts.activity(counts, height=180)
     sections(rest, rows=8)
     _saved_queries(kg, typed, subject.kind)
+
+
+def _ask_for_lines() -> str:
+    hint = "Why is a line as it is? Such as 12, or 12-20"
+    look = {"placeholder": hint, "label_visibility": "collapsed", "width": 340}
+    lines = fields.text("Lines", "lines", drops=["table"], **look).replace(" ", "")
+    if lines and not re.fullmatch(r"[0-9]+(-[0-9]+)?", lines):
+        raise CommitkgError(f"{lines!r} names no lines. Give a number, or two such as 12-20.")
+    return lines
+
+
+def _lines(story: Report) -> None:
+    summary(story)
+    sections(story.sections, rows=25)
 
 
 def _typed(kg: KnowledgeGraph, subject: Subject) -> str:
@@ -55,8 +82,13 @@ def _actions(kg: KnowledgeGraph, subject: Subject, typed: str) -> list[Markup]:
     actions = []
     if subject.id and subject.kind != Kind.FOLDER:
         actions.append(button("Explore", url("explore", start=typed)))
-    if subject.kind in (Kind.FILE, Kind.FOLDER, Kind.FLAG, Kind.API, Kind.TICKET):
+    if subject.id and subject.kind in _HAVE_IMPACT:
         actions.append(button("Impact", url("impact", file=typed)))
+    if subject.kind in (Kind.COMMIT, Kind.CHANGE, Kind.TICKET) and kg.repositories():
+        actions.append(button("Origin and backport", url("bug", fix=typed)))
+    if subject.kind == "lines":
+        file = st.query_params["name"].rpartition(":")[0]
+        actions.append(button("Whole file", url("show", name=file)))
     if subject.kind in (Kind.RELEASE, Kind.BRANCH):
         ref = ask(kg.refs).filter(id=subject.id).row(0, named=True)
         address = url("releases", repository=ref["repository"], new=ref["name"])

@@ -1,32 +1,67 @@
-"""Form fields whose value lives in the URL, so that a link restores it and Back undoes it."""
+"""Form fields whose value lives in the URL, so that a link restores it and Back undoes it.
 
+A value that a field does not offer is kept and passed on, to be understood or refused by name.
+"""
+
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ...graph import KnowledgeGraph
+from ...graph import CommitkgError, KnowledgeGraph
 from .site import ask
 
-__all__ = ["choice", "choices", "kinds", "period", "repository", "row", "text"]
+__all__ = ["begin", "choice", "choices", "kinds", "period", "repository", "row", "text"]
 
 _DAYS = {"Last 90 days": 90, "Last year": 365, "Last 3 years": 3 * 365}
+_YEAR = re.compile("[1-9][0-9]{3}")
 
 
-def _bind(name: str, value: object, drops: Sequence[str] = ()) -> dict[str, Any]:
+@dataclass(frozen=True)
+class _Field:
+    """The field of one parameter. `default` stands for none, and a change removes the `drops`."""
+
+    name: str
+    default: object
+    drops: Sequence[str] = ()
+
+    @property
+    def key(self) -> str:
+        return f"field-{self.name}"
+
+    def in_url(self) -> object:
+        if isinstance(self.default, list):
+            return list(dict.fromkeys(filter(None, st.query_params.get_all(self.name))))
+        return st.query_params.get(self.name) or self.default
+
+
+def begin() -> None:
+    """Start a page, which has no fields yet."""
+    st.session_state.form = st.query_params.get("page"), []
+
+
+def _bind(field: _Field) -> dict[str, Any]:
     # Streamlit's own bind="query-params" loses a parameter that two pages both use.
-    key = f"field-{name}"
+    st.session_state.form[1].append(field)
+    if field.key not in st.session_state or st.session_state[field.key] != field.in_url():
+        st.session_state[field.key] = field.in_url()
+    return {"key": field.key, "on_change": _write}
 
-    def write() -> None:
-        params = {k: st.query_params.get_all(k) for k in st.query_params if k not in drops}
-        params[name] = st.session_state[key]
-        st.query_params.from_dict({k: v for k, v in params.items() if v})
 
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": write}
+def _write() -> None:
+    """Put each field in the URL: a busy browser reports a change before it has the last one's."""
+    page, drawn = st.session_state.form
+    if page != st.query_params.get("page"):
+        return  # the visitor has followed a link since
+    params: dict[str, Any] = {name: st.query_params.get_all(name) for name in st.query_params}
+    changed = [f for f in drawn if st.session_state.get(f.key, f.in_url()) != f.in_url()]
+    params |= {name: None for field in changed for name in field.drops}
+    params |= {field.name: st.session_state[field.key] for field in changed}
+    st.query_params.from_dict({name: value for name, value in params.items() if value})
 
 
 def row() -> DeltaGenerator:
@@ -35,42 +70,63 @@ def row() -> DeltaGenerator:
 
 def text(label: str, name: str, *, drops: Sequence[str] = (), **look: Any) -> str:
     """A change also removes the parameters in `drops`."""
-    look |= _bind(name, st.query_params.get(name, ""), drops)
-    return st.text_input(label, "", **look).strip()
+    return st.text_input(label, "", **look, **_bind(_Field(name, "", drops))).strip()
 
 
 def choice(
-    label: str, name: str, options: Sequence[str], default: str | None = None, **look: Any
+    label: str,
+    name: str,
+    options: Sequence[str],
+    default: str | None = None,
+    *,
+    drops: Sequence[str] = (),
+    **look: Any,
 ) -> Any:
-    value = st.query_params.get(name)
-    look |= _bind(name, value if value in options else default)
-    return st.selectbox(label, options, index=0 if default else None, placeholder="All", **look)
+    field = _Field(name, default, drops)
+    if (value := field.in_url()) and value not in options:
+        options = [str(value), *options]
+    look = {"placeholder": "All"} | look | _bind(field)
+    return st.selectbox(label, options, index=0 if default else None, **look)
 
 
 def choices(label: str, name: str, options: Sequence[str], **look: Any) -> tuple[str, ...]:
-    values = dict.fromkeys(st.query_params.get_all(name))
-    known = [value for value in values if look.get("accept_new_options") or value in options]
-    look = {"placeholder": "All", "select_all": False} | look | _bind(name, known)
-    return tuple(st.multiselect(label, options, **look))
+    """Unless it takes new options, it refuses a value that it does not offer."""
+    unknown = [value for value in st.query_params.get_all(name) if value and value not in options]
+    look = {"placeholder": "All", "select_all": False} | look | _bind(_Field(name, []))
+    if look.get("accept_new_options"):
+        return tuple(st.multiselect(label, options, **look))
+    chosen = st.multiselect(label, [*dict.fromkeys(unknown), *options], **look)
+    if unknown:
+        raise CommitkgError(f"{label} has no {unknown[0]!r}. Choose from: {', '.join(options)}.")
+    return tuple(chosen)
 
 
-def repository(kg: KnowledgeGraph, *, required: bool = False) -> str | None:
-    """Offered only where there is a choice."""
+def repository(
+    kg: KnowledgeGraph, default: str | None = None, *, drops: Sequence[str] = ()
+) -> str | None:
+    """Offered only where there is a choice, or the URL has made one."""
     names = kg.repositories()
-    if len(names) < 2:
+    if len(names) < 2 and st.query_params.get("repository", "") in ("", *names):
         return None
-    return choice("Repository", "repository", names, names[0] if required else None, width=200)
+    return choice("Repository", "repository", names, default, drops=drops, width=200)
 
 
-def period(kg: KnowledgeGraph) -> tuple[date | None, date | None]:
-    """The first and last day. "Last" counts back from the newest commit."""
-    days = ask(kg.days)
-    if not days:
+def period(kg: KnowledgeGraph, repository: str | None = None) -> tuple[date | None, date | None]:
+    """The first and last day. "Last" counts back from the newest commit of the repository."""
+    days = ask(kg.days, repository=repository)
+    if not days and not st.query_params.get("period"):
         return None, None
-    periods = {name: (days[-1] - timedelta(count), None) for name, count in _DAYS.items()}
-    years = sorted({day.year for day in days}, reverse=True)
-    periods |= {str(year): (date(year, 1, 1), date(year, 12, 31)) for year in years}
-    return periods.get(choice("Period", "period", list(periods), width=160), (None, None))
+    years = sorted({str(day.year) for day in days}, reverse=True)
+    chosen = choice("Period", "period", [*_DAYS, *years] if days else [], width=160)
+    if chosen is None:
+        return None, None
+    if not days:
+        raise CommitkgError("No commit here has a date, so no period can be chosen.")
+    if chosen in _DAYS:
+        return days[-1] - timedelta(_DAYS[chosen]), None
+    if _YEAR.fullmatch(chosen):
+        return date(int(chosen), 1, 1), date(int(chosen), 12, 31)
+    raise CommitkgError(f"{chosen!r} is no period. Give a year, or one of: {', '.join(_DAYS)}.")
 
 
 def kinds(kg: KnowledgeGraph) -> tuple[str, ...]:

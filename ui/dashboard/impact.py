@@ -4,55 +4,77 @@ from typing import Any
 
 import streamlit as st
 
-from ...graph import Impact, KnowledgeGraph
-from ...ingest.change import from_patch
+from ...graph import Impact, KnowledgeGraph, Report
 from . import fields
-from .markup import button, facts, heading, here, note, url
+from .markup import button, heading, here, note, tag
+from .pasted import pasted_diff
 from .picture import sketch
+from .reports import summary
 from .site import ask, busiest_files
 from .tables import card, sections
 
 __all__ = ["draw"]
 
+# The keys of the sections that answer each question. Any other section is background.
+_FORGOTTEN = ("start", "files")
+_BREAKING = ("left_alone", "folders", "callers", "importers", "apis", "symbols", "tests")
 # The sections whose first rows are in the picture, and the name of their edges.
 _PICTURED = {"symbols": "at risk", "tickets": "related", "people": "ask"}
 
 
 def draw(kg: KnowledgeGraph) -> None:
-    heading("Impact", "What else is likely to change, what is at risk and who should review.")
+    heading("Impact", "What else is likely to change, what may break and who should review.")
     with fields.row():
         repository = fields.repository(kg)
         known = ask(kg.files, repository=repository)
         files = fields.choices(
             "Files that you change", "file", known, accept_new_options=True,
-            filter_mode="contains", placeholder="Files, or a folder, flag, API or ticket",
+            filter_mode="contains", placeholder="Files, or a folder, function, flag or ticket",
         )  # fmt: skip
         message = fields.text("Commit message", "message", placeholder="Optional", width=280)
         author = fields.text("Author", "author", placeholder="Optional", width=160)
-    with st.expander("Or paste a diff"):
-        diff = st.text_area("Diff", key="diff", height=160, on_change=_forget_files)
-        st.button("Analyse")
+    diff = pasted_diff(instead_of="file")
     options: dict[str, Any] = {"message": message, "author": author, "repository": repository}
     if files:
+        if st.query_params.get("diff"):
+            note("This is about the names above. ", button("Use the diff", here(file=None)))
         _answer(ask(kg.impact, files, **options))
-    elif diff.strip():
-        change = from_patch(diff)
-        note(button("Link to these files", url("impact", file=change.files, **options)))
-        _answer(kg.impact(change, **options))
+    elif diff:
+        _answer(ask(kg.impact, diff=diff, **options))
     elif busiest := busiest_files(kg, 6, repository):
         with card("Try a busy file"):
-            note(*(button(path, here(file=path)) for path, _ in busiest), css="actions")
-
-
-def _forget_files() -> None:
-    st.query_params.pop("file", None)
+            # Two repositories may have the same path.
+            by_id = repository is None and len(kg.repositories()) > 1
+            offers = [button(path, here(file=id if by_id else path)) for path, id in busiest]
+            note(*offers, css="actions")
+    else:
+        note(
+            "Impact learns from the files that commits changed, and no commit here lists any. "
+            "Add a repository, or a log that names the files of each commit."
+        )
 
 
 def _answer(result: Impact) -> None:
     report = result.report(rows=None)
-    with card(report.title):
-        st.html(facts(report))
-    sections(report.sections, rows=8)
+    summary(report)
+    parts = {part.key: part for part in report.sections}
+    forgotten = [parts.pop(key) for key in _FORGOTTEN if key in parts]
+    breaking = [parts.pop(key) for key in _BREAKING if key in parts]
+    _question("What did I forget?", "From history: what changed with these files.", result.verdict)
+    sections(forgotten, rows=8)
+    _question("What may break?", "From the code: what depends on them.", result.may_break())
+    sections(breaking, rows=8)
+    if parts:
+        _question("What happened here before, and who knows it?")
+        sections(parts.values(), rows=8)
+    _picture(result, report)
+
+
+def _question(title: str, basis: str = "", answer: str = "") -> None:
+    note(tag("h2", title), tag("p", basis, css="note"), tag("p", answer), css="question")
+
+
+def _picture(result: Impact, report: Report) -> None:
     hits = result.files[:7]
     nodes = [(hit.id, "file", hit.path, 0) for hit in hits]
     edges = [("change", h.id, f"{h.probability:.0%}", 1 + 100 * h.probability) for h in hits]

@@ -14,10 +14,11 @@ from ..render import plain
 
 __all__ = [
     "KINDS", "badge", "button", "facts", "heading", "here", "highlight", "join", "link", "mistake",
-    "note", "outside", "style_of", "tag", "url",
+    "note", "outside", "style_of", "tabs", "tag", "url",
 ]  # fmt: skip
 
 _LINKED_ROWS = 200
+_CHOICES = 20
 # Each kind's colour, which suits both themes, and its shape.
 KINDS = {
     "commit": ("#8792a8", "ellipse"),
@@ -27,6 +28,10 @@ KINDS = {
     "ticket": ("#d9ae2c", "diamond"),
     "flag": ("#e0609e", "triangle"),
     "api": ("#9a75ea", "hexagon"),
+    "function": ("#c77dd8", "round-rectangle"),
+    "class": ("#5f6fe0", "pentagon"),
+    "folder": ("#3579c4", "octagon"),
+    "lines": ("#4a94f0", "vee"),
     "release": ("#2bb08a", "star"),
     "branch": ("#35aed0", "vee"),
     "changelist": ("#a58a6f", "octagon"),
@@ -100,10 +105,48 @@ def note(*content: object, css: str = "note") -> None:
     st.html(tag("div", *content, css=css))
 
 
+def tabs(name: str, titles: dict[str, str]) -> str:
+    """Links that set the parameter `name`, and its value, which by default is the first."""
+    chosen = st.query_params.get(name) or next(iter(titles))
+    links = [
+        tag("a", title, href=here(**{name: key}), css="stay current" if key == chosen else "stay")
+        for key, title in titles.items()
+    ]
+    note(*links, css="tabs")
+    if chosen not in titles:
+        raise CommitkgError(f"There is no tab {chosen!r}. Choose one above.")
+    return chosen
+
+
 def mistake(error: CommitkgError) -> None:
-    choices = error.choices.rows(named=True) if isinstance(error, UnknownNameError) else []
-    items = [tag("li", badge(c["kind"]), link(c["label"], c["id"])) for c in choices]
-    st.html(tag("div", error, tag("ul", *items), css="mistake", role="alert"))
+    """Its message. Each name that may have been meant leads to this view with that name."""
+    if not isinstance(error, UnknownNameError):
+        st.html(tag("div", error, css="mistake", role="alert"))
+        return
+    items = [
+        tag(
+            "li",
+            badge(choice["kind"]),
+            link(choice["label"], _corrected(error, choice)),
+            tag("span", choice["detail"], css="note"),
+        )
+        for choice in error.choices.head(_CHOICES).rows(named=True)
+    ]
+    search = tag("li", link("Search for it", url("search", q=error.name)))
+    problem = str(error).partition("\n")[0]  # the other lines list the choices
+    st.html(tag("div", problem, tag("ul", *items, search), css="mistake", role="alert"))
+
+
+def _corrected(error: UnknownNameError, choice: dict[str, str]) -> str:
+    """This view's URL with the choice in place of the unknown name, or else the choice's page."""
+    is_clear = error.choices.filter(label=choice["label"]).height == 1
+    is_clear = is_clear and choice["label"].lower() != error.name.lower()
+    meant = choice["label"] if is_clear and choice["kind"] != Kind.COMMIT else choice["id"]
+    for name in st.query_params:
+        values = [value.strip() for value in st.query_params.get_all(name)]
+        if name != "page" and error.name.strip() in values:
+            return here(**{name: [meant if v == error.name.strip() else v for v in values]})
+    return choice["id"]
 
 
 def facts(report: Report) -> Markup:

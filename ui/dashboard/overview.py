@@ -19,8 +19,8 @@ def draw(kg: KnowledgeGraph) -> None:
     with fields.row():
         names = kg.sources()["name"].to_list()
         heading(", ".join(names) if 0 < len(names) <= 3 else f"{len(names)} sources")
-        repository = fields.repository(kg)
-        since, until = fields.period(kg)
+        repository = fields.repository(kg, drops=["folder"])
+        since, until = fields.period(kg, repository)
         known = ask(kg.folders, repository=repository)
         folder = fields.choice("Folder", "folder", known, width=260)
     scope = {"folder": folder, "since": since, "until": until, "repository": repository}

@@ -1,10 +1,13 @@
-"""What one release or branch has that another lacks."""
+"""What one release or branch has that another lacks, as tables or as release notes."""
+
+from dataclasses import replace
 
 import streamlit as st
 
-from ...graph import KnowledgeGraph
+from ...graph import KnowledgeGraph, Report
 from . import fields
-from .markup import button, facts, heading, here, note
+from .markup import button, heading, here, note, tabs, url
+from .reports import document, summary, take_away
 from .site import ask
 from .tables import card, sections
 
@@ -16,18 +19,50 @@ def draw(kg: KnowledgeGraph) -> None:
         "Releases",
         "The changes in one release or branch that another lacks. Ports count as present.",
     )
+    asked = [name for side in ("new", "old") if (name := st.query_params.get(side))]
     with fields.row():
-        repository = fields.repository(kg, required=True)
+        home = ask(kg.repository_with, tuple(asked))
+        repository = fields.repository(kg, home, drops=["old", "new", "path"])
         pair = kg.refs_to_compare(st.query_params.get("new"), repository=repository)
-        if pair is None:
-            note("There is nothing to compare: this needs a repository with two tags or branches.")
+        if pair is None and len(asked) < 2:
+            _nothing_to_compare(kg)
             return
-        old, new = pair
+        old, new = pair or (None, None)
         names = kg.refs(repository=repository)["name"].unique(maintain_order=True).to_list()
-        old = fields.choice("Old", "old", names, old, width=280)
-        new = fields.choice("New", "new", names, new, width=280)
+        old = fields.choice("Old", "old", names, old, width=280, accept_new_options=True)
+        new = fields.choice("New", "new", names, new, width=280, accept_new_options=True)
         st.html(button("Swap", here(old=new, new=old)), width="content")
-    report = ask(kg.compare, old, new, repository=repository)
-    with card(report.title):
-        st.html(facts(report))
-    sections(report.sections, rows=15)
+    with fields.row():
+        paths = fields.choices(
+            "Paths", "path", ask(kg.folders, repository=repository), accept_new_options=True,
+            filter_mode="contains", placeholder="All files and folders",
+        )  # fmt: skip
+        kinds = fields.choices(
+            "Kinds of change", "kind", kg.kinds_of_change(), accept_new_options=True, width=280
+        )
+    report = ask(kg.compare, old, new, repository=repository, paths=paths, kinds=kinds)
+    if tabs("show", {"changes": "Changes", "notes": "Release notes"}) == "notes":
+        _notes(report)
+    else:
+        summary(replace(report, document=None))
+        sections(report.sections, rows=15)
+
+
+def _nothing_to_compare(kg: KnowledgeGraph) -> None:
+    if kg.repositories():
+        note("There is nothing to compare: this needs a repository with two tags or branches.")
+    else:
+        note(
+            "There is nothing to compare: releases are a repository's tags and branches, and this "
+            "graph has only texts. ",
+            button("Add a repository", url("sources")),
+        )
+
+
+def _notes(report: Report) -> None:
+    if report.document is None:
+        note("Release notes go from a tag to another tag, or to a branch that goes on from it.")
+        return
+    with card(report.document.title):
+        take_away(report)
+        st.html(document(report.document))

@@ -126,6 +126,8 @@ def _value(column: str, value: object, id: Any) -> Markup:
         return tag("span", text, title=f"{value:%Y-%m-%d %H:%M:%S %Z}")
     if column == "commits" and isinstance(value, str) and _SHAS.fullmatch(text):
         return join((tag("span", link(sha, sha), css="sha") for sha in text.split()), ", ")
+    if column == "text" and isinstance(value, str):  # a line of code
+        return tag("code", value[:_LONGEST])
     if column == "url":
         return outside(text, text)
     return link(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", id)

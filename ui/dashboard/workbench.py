@@ -20,14 +20,14 @@ from ...graph import (
 )
 from ..render import count, escape_markdown
 from . import charts, fields
-from .markup import KINDS, button, heading, here, mistake, note, style_of, tag, url
+from .markup import KINDS, button, heading, here, mistake, note, style_of, tabs, tag, url
 from .picture import sketch
 from .site import ask
 from .tables import card, section
 
 __all__ = ["draw"]
 
-_SHAPES = ["table", "chart", "graph"]
+_SHAPES = {"table": "Table", "chart": "Chart", "graph": "Graph"}
 _ROWS, _BARS, _PICTURED = 10_000, 30, 60
 _RUN = {
     "name": "Run (Ctrl+Enter)", "feather": "Play", "hasText": True, "alwaysOn": True,
@@ -109,9 +109,7 @@ def _results(kg: KnowledgeGraph, result: Result) -> None:
         if name.endswith("_id") and not all(isinstance(r[name], Iri | None) for r in result):
             rows = rows.rename({name: name.replace("_", " ")})
     with st.container(horizontal=True, vertical_alignment="center"):
-        shape = st.query_params.get("show", "table")
-        tabs = [tag("a", s, href=here(show=s), css=f"stay {_current(s == shape)}") for s in _SHAPES]
-        note(*tabs, css="tabs")
+        shape = tabs("show", _SHAPES)
         for name, media in result.formats.items():
             file = f"results.{_EXTENSIONS.get(name, name)}"
             st.download_button(
