@@ -25,9 +25,7 @@ def kind_names(kinds: Sequence[str]) -> tuple[str, ...]:
     names = [_SPELLINGS.get(kind.lower(), kind.lower()) for kind in kinds]
     for name in names:
         if name not in KINDS:
-            raise CommitkgError(
-                f"{name!r} is no kind of change. The kinds are {', '.join(KINDS)}."
-            )
+            raise CommitkgError(f"{name!r} is no kind of change. The kinds are {', '.join(KINDS)}.")
     return tuple(dict.fromkeys(names))
 
 

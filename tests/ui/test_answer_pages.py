@@ -73,6 +73,12 @@ def test_releases_narrow_and_give_notes_to_copy(lamp):
     assert page.app.get("download_button")
 
 
+def test_a_symptom_ranks_the_commits_between_two_releases(lamp):
+    kg, bug, _, _ = lamp
+    page = Page(kg, page="releases", old="v1.0", new="v1.2", like="it burns much longer")
+    assert page.text.index("Suspects") < page.text.index(bug[:10]) < page.text.index("by ticket")
+
+
 def test_impact_keeps_what_may_break_apart_and_can_be_copied(lamp):
     page = Page(lamp[0], page="impact", file="lamp.py")
     forgotten, _, breaking = page.text.partition("What may break?")

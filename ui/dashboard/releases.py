@@ -40,7 +40,9 @@ def draw(kg: KnowledgeGraph) -> None:
         kinds = fields.choices(
             "Kinds of change", "kind", kg.kinds_of_change(), accept_new_options=True, width=280
         )
-    report = ask(kg.compare, old, new, repository=repository, paths=paths, kinds=kinds)
+        like = fields.text("What broke?", "like", placeholder="Optional: a symptom, in words")
+    narrowed = {"paths": paths, "kinds": kinds, "like": like or None}
+    report = ask(kg.compare, old, new, repository=repository, **narrowed)
     if tabs("show", {"changes": "Changes", "notes": "Release notes"}) == "notes":
         _notes(report)
     else:
