@@ -1,4 +1,4 @@
-"""A library's public names, by its language's tools. Each module has `listing(input, *arguments)`."""
+"""A library's public names by its language's tools. Each module has `listing(input, ...)`."""
 
 import json
 from typing import NamedTuple

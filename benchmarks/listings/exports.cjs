@@ -33,14 +33,14 @@ function listMembers(name, symbol, type) {
   }
 }
 
-for (const entry of entries) {
-  const file = program.getSourceFile(entry);
-  for (const exported of file ? checker.getExportsOfModule(checker.getSymbolAtLocation(file)) : []) {
+function listExports(scope, module) {
+  for (const exported of checker.getExportsOfModule(module)) {
     const isAlias = exported.flags & ts.SymbolFlags.Alias;
     const symbol = isAlias ? checker.getAliasedSymbol(exported) : exported;
-    const name = `${entry}.${exported.name}`;
+    const name = `${scope}.${exported.name}`;
     const value = checker.getTypeOfSymbol(symbol);
-    row(name, "", signatures(value), true);
+    if (symbol.flags & ts.SymbolFlags.Module) listExports(name, symbol);
+    else row(name, "", signatures(value), true);
     if (symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface)) {
       listMembers(name, symbol, checker.getDeclaredTypeOfSymbol(symbol));
     }
@@ -50,4 +50,9 @@ for (const entry of entries) {
       if (constructor) row(`${name}.constructor`, name, constructor, true);
     }
   }
+}
+
+for (const entry of entries) {
+  const file = program.getSourceFile(entry);
+  if (file) listExports(entry, checker.getSymbolAtLocation(file));
 }

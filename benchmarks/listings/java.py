@@ -9,7 +9,7 @@ from . import Entry, Listing
 
 _CLASS = re.compile(r"^public [\w ]*?(?:class|interface) ([\w.$]+)(.*) \{\n((?:  .*\n)*)", re.M)
 _METHOD = re.compile(r"^  (.*?)([\w.$]+)(\(.*);$", re.M)
-_NOT_WRITTEN = {"equals", "hashCode", "toString", "values", "valueOf"}
+_NOT_WRITTEN = re.compile(r"(equals\(java.lang.Object|hashCode\(|toString\(|values\()\)")
 _NO_MATTER = r"\b(?:public|protected|final|abstract|default|synchronized|native) "
 
 
@@ -21,6 +21,8 @@ def listing(classes: Path) -> Listing:
     for name, head, body in _CLASS.findall(output.replace("$", ".")):
         methods[name], bases[name] = defaultdict(dict), re.findall(r"\w+(?:\.\w+)+", _erased(head))
         for start, method, rest in _METHOD.findall(body):
+            if _NOT_WRITTEN.match(method + rest):
+                continue
             # A bridge follows the method whose parameters it repeats.
             signature = re.sub(_NO_MATTER, "", start) + rest
             methods[name][method.rpartition(".")[2]].setdefault(rest.partition(")")[0], signature)
@@ -37,9 +39,8 @@ def listing(classes: Path) -> Listing:
         outer = name.rpartition(".")[0]
         found[name] = Entry(outer if outer in methods else "")
         for method, overloads in offered(name).items():
-            if method not in _NOT_WRITTEN:
-                signature = str(sorted(overloads.values()))
-                found[f"{name}.{method}"] = Entry(name, signature, method in methods[name])
+            signature = str(sorted(overloads.values()))
+            found[f"{name}.{method}"] = Entry(name, signature, method in methods[name])
     return found
 
 

@@ -40,7 +40,7 @@ def api_facts(apis: ApiComparison) -> dict[str, object]:
     elif apis.unread:
         more = len(apis.unread) - _MOST_FILES
         files = ", ".join(apis.unread[:_MOST_FILES]) + (f" and {more:,} more" if more > 0 else "")
-        lines["APIs not compared"] = f"those of {files}, which could not be parsed"
+        lines["APIs not compared"] = f"those of {files}, which could not be parsed in full"
     return lines
 
 

@@ -24,6 +24,7 @@ from ..layers.outlines import MAX_BATCH, OutlineLayer
 from ..schema import Outlines
 from ..sources.git.command import Git, GitError, lines
 from ..sources.git.objects import read_blobs, read_tree
+from .misread import less_misread
 
 __all__ = ["compare_apis"]
 
@@ -57,7 +58,8 @@ def compare_apis(git: Git, old: str, new: str, graph: Path, cache: Cache) -> Api
 
     differs = pl.concat(trees).filter(pl.struct("path", "key").is_unique())["path"]
     unread = ApiDifferences.of(skipped.filter(skipped.is_in(differs.implode())).to_frame("path"))
-    return ApiDifferences.of(pl.concat([api_differences(*map(resolvers, trees)), unread]))
+    found = less_misread(git, api_differences(*map(resolvers, trees)), *trees)
+    return ApiDifferences.of(pl.concat([found, unread]))
 
 
 def _code_files(git: Git, commit: str) -> pl.DataFrame:

@@ -13,11 +13,9 @@ from .surface import TYPES, Surface
 
 __all__ = ["api_differences"]
 
-# Every object has these, whether or not its class writes them.
-_UNIVERSAL = {
-    "python": set(dir(object)) - {"__init__"},
-    "java": {"equals", "hashCode", "toString"},
-}
+# Every object has these, whether or not its class writes them. Java's are given with their arity.
+_OF_PYTHON_OBJECTS = set(dir(object)) - {"__init__"}
+_OF_JAVA_OBJECTS = {("equals", 1), ("hashCode", 0), ("toString", 0)}
 
 
 class _Finding(NamedTuple):
@@ -35,10 +33,12 @@ def api_differences(old: Sequence[Resolver], new: Sequence[Resolver]) -> ApiDiff
     for language in sides[0] | sides[1]:
         before, after = (Surface(side.get(language) or language([])) for side in sides)
         findings = [*_removed(before, after), *_changed(before, after), *_added(before, after)]
-        distinct: dict[object, _Finding] = {}
+        distinct: dict[object, tuple[object, ...]] = {}
         for each in sorted(findings, key=lambda each: (len(each.name), each.name)):
-            distinct.setdefault((each.what, *each.before, *each.after), each)
-        rows += [_row(each) for each in distinct.values()]
+            is_member = bool(before.owner(each.name) or after.owner(each.name))
+            key = (each.what, is_member, *each.before, *each.after)
+            distinct.setdefault(key, _row(each, is_member=is_member))
+        rows += distinct.values()
     return ApiDifferences.of(ApiDifferences.of_rows(rows).sort("name", "what"))
 
 
@@ -71,8 +71,24 @@ def _lacking(one: Surface, other: Surface) -> Iterator[tuple[str, list[Symbol]]]
     for name, symbols in one.declared():
         listed = [symbol for symbol in symbols if _is_listed(symbol)]
         owner = one.owner(name)
-        if listed and not other.reached(name) and (not owner or _have_members(owner, one, other)):
+        if not listed or other.reached(name) or (owner and not _have_members(owner, one, other)):
+            continue
+        if not _is_implied(name, listed, other):
             yield name, listed
+
+
+def _is_implied(name: str, symbols: list[Symbol], side: Surface) -> bool:
+    """Whether a side has something without declaring it: a default constructor, or a module."""
+    if (owner := side.owner(name)) is None:
+        is_script = symbols[0].file.reader in SCRIPTS and symbols[0].form == Form.VARIABLE
+        return is_script and any(other.startswith(f"{name}.") for other in side.symbols)
+    constructor = side.resolver.CONSTRUCTOR
+    is_default = all(
+        each.parent and each in each.parent.members.get(constructor, ()) for each in symbols
+    )
+    has_parameters = any(each.declaration.parameters for each in symbols)
+    is_written = any(constructor in each.members for each in side.types(owner))
+    return is_default and not has_parameters and not is_written
 
 
 def _have_members(name: str, one: Surface, other: Surface) -> bool:
@@ -86,8 +102,13 @@ def _is_listed(symbol: Symbol) -> bool:
     if symbol.form == Form.VARIABLE:
         in_module = symbol.parent is not None and symbol.parent.form == Form.NAMESPACE
         return in_module and symbol.file.reader in SCRIPTS
-    is_universal = symbol.is_method and symbol.name in _UNIVERSAL.get(symbol.file.reader, ())
-    return symbol.form in (Form.FUNCTION, Form.MACRO, *TYPES) and not is_universal
+    return symbol.form in (Form.FUNCTION, Form.MACRO, *TYPES) and not _is_universal(symbol)
+
+
+def _is_universal(symbol: Symbol) -> bool:
+    if symbol.file.reader == "java":
+        return (symbol.name, len(symbol.declaration.parameters)) in _OF_JAVA_OBJECTS
+    return symbol.file.reader == "python" and symbol.is_method and symbol.name in _OF_PYTHON_OBJECTS
 
 
 def _may_override(method: Symbol) -> bool:
@@ -121,6 +142,7 @@ def _interfaces(symbols: Sequence[Symbol]) -> dict[Interface, Symbol]:
     """The ways in which a name can be called. Python's overloads only annotate one function,
     while TypeScript's hide it."""
     functions = [s for s in symbols if s.form == Form.FUNCTION and s.declaration.signature]
+    functions = [each for each in functions if not _is_universal(each)]
     if functions and functions[0].file.reader == "python":
         functions = [each for each in functions if each.declaration.has_body][:1]
     elif functions and functions[0].file.reader in SCRIPTS:
@@ -145,7 +167,7 @@ def _verdict(gone: list[Interface], come: list[Interface], after: list[Interface
 def _lost_bases(name: str, old: Surface, new: Surface) -> list[str]:
     """The bases of a class that are still public, and from which it no longer inherits."""
     before, after = ([s for s in side.types(name) if s.form == Form.CLASS] for side in (old, new))
-    if len(before) != 1 or len(after) != 1:
+    if len(before) != 1 or len(after) != 1 or before[0].file.reader in SCRIPTS:
         return []
     kept = {base.name for base in new.resolver.ancestors(after[0])}
     kept |= {written.rpartition(".")[2] for written in after[0].declaration.bases}
@@ -163,10 +185,10 @@ def _written(symbols: Sequence[Symbol]) -> tuple[str | None, str | None]:
     return lines or None, symbols[0].file.path if symbols else None
 
 
-def _row(finding: _Finding) -> tuple[object, ...]:
+def _row(finding: _Finding, *, is_member: bool) -> tuple[object, ...]:
     """A row of ApiDifferences."""
     symbol = (finding.after or finding.before)[0]
-    kind = DeclarationKind.METHOD if symbol.is_method else DeclarationKind.FUNCTION
+    kind = DeclarationKind.METHOD if is_member else DeclarationKind.FUNCTION
     if symbol.form in TYPES:
         kind = DeclarationKind.CLASS
     breaks, reason = finding.verdict

@@ -100,6 +100,7 @@ def _plain(language: str, written: str) -> str:
     if language == "c":  # a constant copy is the function's own affair
         written = re.sub(r"\bconst\b(?![^*&]*[*&])", "", written)
         written = re.sub(r"^([\w ]+) const\b", r"const \1", written)
+        written = re.sub(r"\b(unsigned|short|long) int\b", r"\1", written)
     return "".join(written.split())
 
 

@@ -61,7 +61,10 @@ class Surface:
         own = self.symbols.get(name, [])
         if own and not self.resolver.INHERITS_OVERLOADS:
             return own
-        return list(dict.fromkeys(own + inherited))
+        nearest: dict[tuple[str, ...], Symbol] = {}
+        for symbol in own + inherited:
+            nearest.setdefault(tuple(each.type for each in symbol.declaration.parameters), symbol)
+        return list(dict.fromkeys([*own, *nearest.values()]))
 
     def has_outside_base(self, name: str) -> bool:
         """Whether a type may inherit members that the project does not declare."""

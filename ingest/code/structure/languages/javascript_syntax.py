@@ -5,6 +5,7 @@ An outline's details hold `exports` (the chain of each exported name), `whole` (
 starts at a byte) and `unbound` (the indexes of those that no bare name refers to).
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -47,12 +48,21 @@ class _Binding(NamedTuple):
     owner: str = ""
 
 
+# The indentation of a `<T extends` that follows the result of another signature.
+_CALL_SIGNATURE = re.compile(rb"(?<=[\w>\]])(\s*\n[ \t]*)[ \t](?=<\s*\w+ (?:extends|=) )")
+
+
 class TypeScriptSyntax(JavaScriptChains):
     NAME = "typescript"
     FILES = r"\.[cm]?ts$"
 
     def grammar(self) -> object:
         return tree_sitter_typescript.language_typescript()
+
+    def prepare(self, source: bytes) -> bytes:
+        """The grammar knows no `export type *`, and runs generic call signatures together."""
+        source = source.replace(b"export type * ", b"export      * ")
+        return _CALL_SIGNATURE.sub(rb"\1;", source) if self.NAME == "typescript" else source
 
     def name(self, node: Node) -> str:
         return unquoted(node) if node.type == "string" else one_line(node)
@@ -293,12 +303,24 @@ def _is_kept(variable: Declaration, node: Node, captures: Captures, context: Con
     return inner is None
 
 
+def _is_kept_in_namespace(node: Node) -> bool:
+    """Whether a namespace that exports some of its statements does not export this one."""
+    statement = node.parent if node.type == "variable_declarator" else node
+    block = statement and statement.parent
+    if not (block and block.parent and block.parent.type == "internal_module"):
+        return False
+    is_ambient = block.parent.parent and block.parent.parent.type == "ambient_declaration"
+    return not is_ambient and any(each.type == "export_statement" for each in block.children)
+
+
 def _modifiers(node: Node, context: Context) -> tuple[str, ...]:
-    """With `internal` where the comment above says `@internal`."""
+    """With `internal` where the comment above says `@internal`, or a namespace hides it."""
     found = [text(child) for child in node.children if child.type in _MODIFIERS]
     if any(child.type == "?" for child in node.children):
         found.append("optional")
-    if b"@internal" in context.source[max(node.start_byte - 2000, 0) : node.start_byte]:
+    if _is_kept_in_namespace(node):
+        found.append("internal")
+    elif b"@internal" in context.source[max(node.start_byte - 2000, 0) : node.start_byte]:
         while (outer := node.parent) and outer.start_point[0] == node.start_point[0]:
             if outer.type not in ("export_statement", "ambient_declaration", "lexical_declaration"):
                 break

@@ -84,6 +84,7 @@ class PythonResolver(Resolver):
                 continue
             in_package = "." in module.name or _is_package(file)
             stands_alone = file.folder in _SOURCE_FOLDERS and module.name not in _SCRIPTS
+            stands_alone = stands_alone and "script" not in file.outline.details
             hidden = any(part.startswith("_") for part in module.name.split("."))
             if (in_package or stands_alone) and not hidden:
                 for name in self._exported(module, set()):

@@ -134,8 +134,12 @@ class PythonSyntax(Syntax):
     def finish(self, root: Node, context: Context) -> None:
         """`__all__`, and the modules whose own `__all__` it takes in.
 
-        The names that the module's `__getattr__` quotes are `lazy`.
+        The names that the module's `__getattr__` quotes are `lazy`. A `script` is made to be run.
         """
+        if context.source.startswith(b"#!") and not re.search(
+            rb"(?m)^__(all|version)__", context.source
+        ):
+            context.details["script"] = True
         for statement in root.children:
             if text(statement.child_by_field_name("name")) == "__getattr__":
                 context.details["lazy"] = re.findall(r"""["'](\w+)["']""", text(statement))
