@@ -10,6 +10,7 @@
 (method_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @function
 (abstract_method_signature
   name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @function
+(call_signature parameters: (_) @parameters return_type: (_)? @type) @function
 
 ; These take the name that they are bound to. Without one, they are only blocks.
 (function_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @body) @function
@@ -18,8 +19,8 @@
 (arrow_function parameter: (_) @parameters body: (_) @body) @function
 (function_type parameters: (_) @parameters return_type: (_) @type) @function
 [
-  (function_expression) (generator_function) (arrow_function) (function_type) (constructor_type)
-  (call_signature) (construct_signature) (for_statement) (for_in_statement) (catch_clause)
+  (function_expression) (generator_function) (arrow_function) (constructor_type)
+  (construct_signature) (for_statement) (for_in_statement) (catch_clause)
 ] @block
 
 (class_declaration name: (_) @name body: (_) @body) @class

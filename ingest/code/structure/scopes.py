@@ -133,12 +133,12 @@ class Scopes:
             return value
         variables = [symbol for symbol in value.symbols if symbol.form == Form.VARIABLE]
         if variables:
-            return self._first_type(variables)
+            return self.first_type(variables)
         owners = [each for each in value.symbols if each.form in (Form.CLASS, Form.NAMESPACE)]
         if owners:
             return Value(owners)
         # An alias, or a property: a method that is read like a field.
-        return self._first_type(value.symbols)
+        return self.first_type(value.symbols)
 
     def forget(self) -> None:
         """Drop what was looked up, because scopes have gained members since."""
@@ -193,7 +193,7 @@ class Scopes:
         value = self.evaluate(callee, scope, file)
         if value and value.symbols:
             if functions := [each for each in value.symbols if each.form == Form.FUNCTION]:
-                return self._first_type(functions)
+                return self.first_type(functions)
             types = [symbol for symbol in value.symbols if symbol.form in _TYPES]
             return self.held(Value(types)) if types else None
         receiver, _, name = callee.rpartition(".")
@@ -204,7 +204,7 @@ class Scopes:
             return held if name in self.SAME_METHODS else None
         return value
 
-    def _first_type(self, symbols: Sequence[Symbol]) -> Value | None:
+    def first_type(self, symbols: Sequence[Symbol]) -> Value | None:
         """What the first of them whose type is in the project holds or returns."""
         answer = None
         for symbol in symbols:

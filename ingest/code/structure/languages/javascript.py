@@ -1,26 +1,31 @@
 """The modules of JavaScript and TypeScript, and what their packages make public."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from ..outline import INSTANCE, Call, Form, Import
+from ..outline import INSTANCE, ITEM, Call, Form, Import, Passing
 from ..resolver import Resolver
 from ..scopes import Value
 from ..symbols import File, Symbol
-from .javascript_chains import AT, FROM, specifier_in
+from .javascript_chains import AT, FROM, TAKES, specifier_in
 from .javascript_modules import Modules, PackageJson, TsConfig, stem
 from .javascript_syntax import OBJECT, JavaScriptSyntax, TypeScriptSyntax
 
 __all__ = ["JavaScriptResolver"]
 
-_COMMON = """
-    abort add addEventListener all append assign at bind catch charAt clear close concat create
-    debug delete destroy emit end endsWith entries error every exec fill filter finally find
-    findIndex flat flatMap flush forEach format from get has hasOwnProperty includes indexOf info
-    join json keys listen log map match next off on once open parse pause pipe pop push read reduce
-    reject remove removeListener replace resolve resume reverse run search send set shift slice some
-    sort splice split start startsWith stop test text then toJSON toString trim unshift update
-    valueOf values warn write
+_CONTAINER_WORDS = """
+    add at catch clear concat delete entries every fill filter finally find findIndex findLast
+    findLastIndex flat flatMap forEach get has hasOwnProperty includes indexOf join keys lastIndexOf
+    length map pop push reduce reduceRight reverse set shift size slice some sort splice then
+    toReversed toSorted toSpliced toString unshift values with
 """
+_COMMON_WORDS = """
+    abort addEventListener all append assign bind charAt close create debug destroy emit end
+    endsWith error exec flush format from info json listen log match next off on once open parse
+    pause pipe read reject remove removeListener replace resolve resume run search send split start
+    startsWith stop test text toJSON trim update valueOf warn write
+"""
+_OF_CONTAINERS = frozenset(_CONTAINER_WORDS.split())
 
 
 class JavaScriptResolver(Resolver):
@@ -30,7 +35,7 @@ class JavaScriptResolver(Resolver):
     CONSTRUCTOR = "constructor"
     ITEM_METHODS = frozenset({"get", "find", "findLast", "pop", "shift", "at"})
     SAME_METHODS = frozenset({"values", "filter", "slice", "sort", "reverse", "concat"})
-    COMMON_METHODS = frozenset(_COMMON.split())
+    COMMON_METHODS = _OF_CONTAINERS | frozenset(_COMMON_WORDS.split())
 
     def __init__(self, files: Sequence[File]) -> None:
         super().__init__(files)
@@ -87,6 +92,24 @@ class JavaScriptResolver(Resolver):
             self._exported[key] = self._export(owner, name)
         return self._exported[key]
 
+    def follow(self, chain: str, scope: Symbol, file: File) -> Value | None:
+        """A name that no array or map has is a key of a `Record`."""
+        before, _, step = chain.rpartition(".")
+        if step.startswith(TAKES):
+            return self._taken(self.evaluate(before, scope, file), int(step[len(TAKES) : -1]))
+        if before and step.isidentifier() and step not in _OF_CONTAINERS:
+            value = self.held(self.evaluate(before, scope, file))
+            if value and value.containers:
+                return self.item(value)
+        return super().follow(chain, scope, file)
+
+    def result(self, callee: str, scope: Symbol, file: File) -> Value | None:
+        """A variable gives what the function type that it holds returns."""
+        value = self.evaluate(callee, scope, file)
+        if value and value.symbols and all(e.form == Form.VARIABLE for e in value.symbols):
+            return self.first_type(self._signatures(value))
+        return super().result(callee, scope, file)
+
     def held(self, value: Value | None) -> Value | None:
         """Functions have members too, and so may a variable be given some."""
         if value is None or value.containers:
@@ -133,6 +156,34 @@ class JavaScriptResolver(Resolver):
                 for symbol in (file.top, *file.top.members.get(name, ())):  # `declare module "x"`
                     if symbol.form == Form.NAMESPACE:
                         yield from self._with_members(name, symbol, ())
+
+    def _signatures(self, value: Value | None) -> list[Symbol]:
+        """The functions that describe a call of a value. An interface's have no name."""
+        value = self.held(value)
+        found = []
+        for symbol in value.symbols if value and not value.containers else ():
+            if symbol.form == Form.CLASS:
+                found += [*self.member(symbol, ""), *self.member(symbol, self.CONSTRUCTOR)]
+            else:
+                found.append(symbol)
+        return [each for each in found if each.form == Form.FUNCTION]
+
+    def _taken(self, function: Value | None, index: int) -> Value | None:
+        """The type of a parameter, in the first overload where that is the project's."""
+        for signature in self._signatures(function):
+            file, parameters = signature.file, signature.declaration.parameters
+            chains = self._takes.get(signature, [])
+            if chains and parameters[-1].passing == Passing.REST:
+                chains = [*chains[:-1], *[f"{chains[-1]}.{ITEM}"] * (index + 1)]
+            value = self.evaluate(chains[index], signature, file) if index < len(chains) else None
+            if value and value.symbols:
+                return value
+        return None
+
+    @cached_property
+    def _takes(self) -> dict[Symbol, list[str]]:
+        written = ((file, file.outline.details.get("takes", {})) for file in self.files)
+        return {f.symbols[int(at)]: chains for f, own in written for at, chains in own.items()}
 
     def _with_members(
         self, name: str, symbol: Symbol, around: tuple[Symbol, ...]

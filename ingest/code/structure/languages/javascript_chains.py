@@ -1,7 +1,8 @@
 """The chains of JavaScript's expressions and patterns, and of TypeScript's types.
 
 Functions, classes and objects are values, and so are modules. A chain may therefore start with
-`<at BYTE>`, the declaration that starts there, or with `<from SPECIFIER>`, a module.
+`<at BYTE>`, the declaration that starts there, or with `<from SPECIFIER>`, a module. The step
+`<takes N>` leads from a function to the type of its parameter N, which gives callbacks their types.
 """
 
 from collections.abc import Iterator
@@ -9,14 +10,15 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ..outline import CALL, ITEM, MANY, OUTSIDE, ROOT, SELF, UNKNOWN
-from ..syntax import Context, Syntax, text
+from ..syntax import Context, Syntax, parts, text
 
 __all__ = [
-    "AT", "DECLARING", "FROM", "FUNCTIONS", "LITERAL_CLASSES", "JavaScriptChains", "from_module",
-    "place", "specifier", "specifier_in", "unquoted", "wrapped_by",
+    "AT", "DECLARING", "FROM", "FUNCTIONS", "LITERAL_CLASSES", "TAKES",
+    "JavaScriptChains", "from_module", "place", "specifier", "specifier_in", "unquoted",
+    "wrapped_by",
 ]  # fmt: skip
 
-AT, FROM = "<at ", "<from "
+AT, FROM, TAKES = "<at ", "<from ", "<takes "
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 LITERAL_CLASSES = frozenset({"object", "object_type", "intersection_type"})
 DECLARING = FUNCTIONS | LITERAL_CLASSES | {"class", "function_type"}
@@ -74,9 +76,7 @@ def wrapped_by(call: Node) -> Node | None:
 
 
 def _first_argument(call: Node) -> Node | None:
-    arguments = call.child_by_field_name("arguments")
-    parts = arguments.named_children if arguments else ()
-    return next((part for part in parts if not part.is_extra), None)
+    return next(iter(parts(call.child_by_field_name("arguments"))), None)
 
 
 class JavaScriptChains(Syntax):
@@ -134,20 +134,20 @@ class JavaScriptChains(Syntax):
         if kind in ("this_type", "predefined_type", "literal_type"):
             is_open = text(node) in ("any", "unknown", "object")
             return SELF if kind == "this_type" else UNKNOWN if is_open else OUTSIDE
-        parts = [part for part in node.named_children if not part.is_extra]
-        if kind in ("type_annotation", "parenthesized_type", "readonly_type") and parts:
-            return self.instance(parts[0], context)
+        inner = parts(node)
+        if kind in ("type_annotation", "parenthesized_type", "readonly_type") and inner:
+            return self.instance(inner[0], context)
         if kind == "union_type":
-            options = (self.instance(part, context) for part in parts)
+            options = (self.instance(part, context) for part in inner)
             return next((each for each in options if not each.startswith(OUTSIDE)), OUTSIDE)
         if kind == "array_type":
-            return self._many(parts[0], context)
+            return self._many(inner[0], context)
         if kind == "type_query":
-            return context.chain(parts[0])
-        if kind == "lookup_type" and text(parts[-1]).startswith(("'", '"')):
-            return f"{self.instance(parts[0], context)}.{unquoted(parts[-1])}"
-        if kind == "generic_type" and (arguments := parts[-1].named_children):
-            name = text(parts[0])
+            return context.chain(inner[0])
+        if kind == "lookup_type" and text(inner[-1]).startswith(("'", '"')):
+            return f"{self.instance(inner[0], context)}.{unquoted(inner[-1])}"
+        if kind == "generic_type" and (arguments := inner[-1].named_children):
+            name = text(inner[0])
             if name in _TRANSPARENT:
                 return self.instance(arguments[0], context)
             if name in _CONTAINERS:
@@ -158,8 +158,44 @@ class JavaScriptChains(Syntax):
 
     def unpack(self, pattern: Node, chain: str, context: Context) -> Iterator[tuple[str, str]]:
         if chain == UNKNOWN:
-            chain = _given_to_callback(pattern, context)
+            chain = self._given(pattern, context)
         return _bound(pattern, chain)
+
+    def _given(self, pattern: Node, context: Context) -> str:
+        """What a parameter with no type holds, by the place where its function is written."""
+        function, index = pattern.parent, 0
+        if function and function.type.endswith("_parameter") and (listed := function.parent):
+            function, index = listed.parent, parts(listed).index(function)
+        if function is None or function.type not in (*FUNCTIONS, "method_definition"):
+            return UNKNOWN
+        expected = self._expected(function, context)
+        receiver, _, method = expected.removesuffix(f".{TAKES}0>").rpartition(".")
+        if index == 0 and expected.endswith(">") and method in (*_ITERATING, "then"):
+            return receiver if method == "then" else f"{receiver}.{ITEM}"
+        return UNKNOWN if expected.startswith(UNKNOWN) else f"{expected}.{TAKES}{index}>"
+
+    def _expected(self, node: Node, context: Context) -> str:
+        """The type that the code around an expression asks of it."""
+        outer = node.parent
+        if outer is None or outer.parent is None:
+            return UNKNOWN
+        kind, field = outer.type, outer.child_by_field_name
+        if kind == "arguments":
+            callee = outer.parent.child_by_field_name("constructor") or outer.parent.child(0)
+            return f"{context.chain(callee)}.{TAKES}{parts(outer).index(node)}>"
+        if kind == "pair":
+            return f"{self._expected(outer.parent, context)}.{unquoted(field('key'))}"
+        if kind == "object":
+            return f"{self._expected(outer, context)}.{text(node.child_by_field_name('name'))}"
+        if kind == "parenthesized_expression":
+            return self._expected(outer, context)
+        if kind in ("as_expression", "satisfies_expression"):
+            return self.instance(outer.named_children[-1], context)
+        if kind == "return_statement":
+            while outer.parent and not outer.child_by_field_name("parameters"):
+                outer = outer.parent
+        written = outer.child_by_field_name("return_type") or field("type")
+        return self.instance(written, context) if written else UNKNOWN
 
     def _many(self, item: Node, context: Context) -> str:
         chain = self.instance(item, context)
@@ -198,20 +234,6 @@ class JavaScriptChains(Syntax):
 def _first_known(context: Context, *nodes: Node | None) -> str:
     options = map(context.chain, nodes)
     return next((each for each in options if each[0] not in (UNKNOWN, OUTSIDE)), UNKNOWN)
-
-
-def _given_to_callback(pattern: Node, context: Context) -> str:
-    """What the first parameter holds in `list.map(item => ...)` and `.then(value => ...)`."""
-    node = pattern.parent
-    if node and node.type == "required_parameter" and not node.prev_named_sibling:
-        node = node.parent and node.parent.parent
-    arguments = node.parent if node and node.type in FUNCTIONS else None
-    if arguments is None or arguments.type != "arguments" or arguments.parent is None:
-        return UNKNOWN
-    receiver, _, method = context.chain(arguments.parent.child(0)).rpartition(".")
-    if receiver and method == "then":
-        return receiver
-    return f"{receiver}.{ITEM}" if receiver and method in _ITERATING else UNKNOWN
 
 
 def _bound(pattern: Node | None, chain: str) -> Iterator[tuple[str, str]]:

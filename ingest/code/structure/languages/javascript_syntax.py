@@ -2,7 +2,8 @@
 
 An outline's details hold `exports` (the chain of each exported name), `whole` (the chain of
 `module.exports`), `stars` (the modules of `export *`), `places` (the index of the declaration that
-starts at a byte) and `unbound` (the indexes of those that no bare name refers to).
+starts at a byte), `unbound` (the indexes of those that no bare name refers to) and `takes` (the
+chains of each function's parameters, by its index).
 """
 
 import re
@@ -13,7 +14,7 @@ import tree_sitter_typescript
 from tree_sitter import Node
 
 from ..outline import INSTANCE, ROOT, UNKNOWN, Declaration, Form, Import, Parameter, Passing
-from ..syntax import Captures, Context, one_line, text
+from ..syntax import Captures, Context, one_line, parts, text
 from .javascript_chains import (
     AT,
     DECLARING,
@@ -120,6 +121,13 @@ class TypeScriptSyntax(JavaScriptChains):
         context.details.setdefault("places", {})[place(node)] = index
         if binding.owner == ROOT:
             context.details.setdefault("unbound", []).append(index)
+        if any(parameter.type for parameter in declaration.parameters):
+            listed = [
+                each for each in parts(captures["parameters"][0]) if text(each)[:5] != "this:"
+            ]
+            types = (each.child_by_field_name("type") for each in listed)
+            chains = [self.instance(each, context) if each else UNKNOWN for each in types]
+            context.details.setdefault("takes", {})[str(index)] = chains
         if declaration.form == Form.CLASS:
             declaration = declaration._replace(bases=tuple(self._bases(node, context)))
         modifiers = _modifiers(node, context)
@@ -226,7 +234,8 @@ def _binding(node: Node, context: Context) -> _Binding:
         return _Binding(node)
     field, own = outer.child_by_field_name, text(node.child_by_field_name("name"))
     is_type = node.type == "type_annotation" and outer.type != "property_signature"
-    if outer.type in _BINDING and not is_type:
+    is_alias = node.type == "function_type" and outer.type == "type_alias_declaration"
+    if outer.type in _BINDING and not is_type and not is_alias:
         name = field("name")
         return _Binding(outer, "" if name is None or "pattern" in name.type else unquoted(name))
     if outer.type == "pair" and outer.parent and _has_place(outer.parent, context):
@@ -268,7 +277,7 @@ def _has_place(node: Node, context: Context) -> bool:
 def _needs_place(node: Node) -> bool:
     """Whether what has no name is kept all the same. An object that is only passed on is not."""
     if node.type != "object":
-        return node.type == "class" or node.type in LITERAL_CLASSES
+        return node.type not in FUNCTIONS
     is_argument = node.parent and node.parent.type in ("arguments", "array", "pair")
     kept = FUNCTIONS if is_argument else _HOLDS_CODE
     for part in node.named_children:
@@ -291,9 +300,9 @@ def _is_kept(variable: Declaration, node: Node, captures: Captures, context: Con
     if not value:
         return True
     if "value" not in captures:
-        is_member = node.type in ("property_signature", "type_alias_declaration")
+        kinds = {"property_signature": DECLARING, "type_alias_declaration": LITERAL_CLASSES}
         inner = value[0].named_child(0) if value[0].type == "type_annotation" else value[0]
-        return not (is_member and inner and inner.type in DECLARING)
+        return not (inner and inner.type in kinds.get(node.type, ()))
     inner = value[0]
     while inner and inner.type not in DECLARING:
         if inner.type == "call_expression":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
-from ..outline import CALL, ITEM, UNKNOWN
+from ..outline import CALL, INSTANCE, ITEM, UNKNOWN
 from ..syntax import Context, text
 
 __all__ = ["Phrase", "phrases", "with_items_unwrapped"]
@@ -62,14 +62,24 @@ def phrases(tree: Node, context: Context) -> Iterator[Phrase]:
     """The paths and calls among tokens, as far as they read like ordinary expressions."""
     if tree.parent and text(tree.parent.child(0)).rpartition(":")[2] in _QUOTING:
         return
-    trees = [tree]
+    trees, typed = [tree], {}
     for each in trees:
         tokens = _without_turbofish(each.children)
         trees += [token for token in tokens if token.type == "token_tree"]
-        yield from _read(tokens, context)
+        typed |= _typed_names(tokens)
+        yield from _read(tokens, typed, context)
 
 
-def _read(tokens: list[Node], context: Context) -> Iterator[Phrase]:
+def _typed_names(tokens: list[Node]) -> dict[str, str]:
+    """The chains of a closure's parameters, where each has a plain type: `|lamp: &Lamp|`."""
+    if not any(token.type == "|" for token in tokens):
+        return {}
+    written = " ".join("()" if token.type == "token_tree" else text(token) for token in tokens)
+    found = re.findall(r"(\w+) : (?:& |mut )*([A-Z]\w*) [,|]", written)
+    return {name: f"{kind}.{INSTANCE}" for name, kind in found}
+
+
+def _read(tokens: list[Node], typed: dict[str, str], context: Context) -> Iterator[Phrase]:
     kinds = [token.type for token in tokens] + [""]
     chain, is_path = "", False
     for index, token in enumerate(tokens):
@@ -83,7 +93,8 @@ def _read(tokens: list[Node], context: Context) -> Iterator[Phrase]:
             elif before == "fn":
                 chain = ""
             else:
-                chain = "Self" if name == "self" else context.local(name, token) or name
+                local = typed.get(name) or context.local(name, token)
+                chain = "Self" if name == "self" else local or name
             if is_path and after != "::":
                 is_path = False
                 yield Phrase(chain)
