@@ -8,7 +8,6 @@ import tree_sitter_c
 import tree_sitter_cpp
 import tree_sitter_go
 import tree_sitter_java
-import tree_sitter_javascript
 import tree_sitter_python
 import tree_sitter_rust
 import tree_sitter_typescript
@@ -26,7 +25,7 @@ GRAMMARS = {
     "cc": Language(tree_sitter_cpp.language()),
     "go": Language(tree_sitter_go.language()),
     "java": Language(tree_sitter_java.language()),
-    "js": Language(tree_sitter_javascript.language()),
+    "js": Language(tree_sitter_typescript.language_tsx()),
     "py": Language(tree_sitter_python.language()),
     "rs": Language(tree_sitter_rust.language()),
     "ts": Language(tree_sitter_typescript.language_typescript()),

@@ -7,6 +7,7 @@ from ..outline import INSTANCE, ITEM, Call, Form, Import, Passing
 from ..resolver import Resolver
 from ..scopes import Value
 from ..symbols import File, Symbol
+from .exports import reachable
 from .javascript_chains import AT, FROM, TAKES, specifier_in
 from .javascript_modules import Modules, PackageJson, TsConfig, stem
 from .javascript_syntax import OBJECT, JavaScriptSyntax, TypeScriptSyntax
@@ -155,7 +156,7 @@ class JavaScriptResolver(Resolver):
                 name = details["name"] + subpath.removeprefix(".")
                 for symbol in (file.top, *file.top.members.get(name, ())):  # `declare module "x"`
                     if symbol.form == Form.NAMESPACE:
-                        yield from self._with_members(name, symbol, ())
+                        yield from reachable(name, symbol, self._offered)
 
     def _signatures(self, value: Value | None) -> list[Symbol]:
         """The functions that describe a call of a value. An interface's have no name."""
@@ -185,21 +186,14 @@ class JavaScriptResolver(Resolver):
         written = ((file, file.outline.details.get("takes", {})) for file in self.files)
         return {f.symbols[int(at)]: chains for f, own in written for at, chains in own.items()}
 
-    def _with_members(
-        self, name: str, symbol: Symbol, around: tuple[Symbol, ...]
-    ) -> Iterator[tuple[str, Symbol]]:
-        if symbol in around or {"private", "internal"} & set(symbol.declaration.modifiers):
-            return
-        around = (*around, symbol)
-        if symbol.form != Form.NAMESPACE:
-            yield name, symbol
+    def _offered(self, symbol: Symbol) -> Iterator[tuple[str, Symbol]]:
+        """What a module assigns to `module.exports` goes by the module's own name."""
         if symbol.parent is None:
-            for whole in self._whole(symbol):
-                yield from self._with_members(name, whole, around)
-        for inner in self._names(symbol, set()):
-            if not inner.startswith(("#", "_")):
-                for member in self.member(symbol, inner):
-                    yield from self._with_members(f"{name}.{inner}", member, around)
+            yield from (("", whole) for whole in self._whole(symbol))
+        for name in self._names(symbol, set()):
+            for member in () if name.startswith(("#", "_")) else self.member(symbol, name):
+                if not {"private", "internal"} & set(member.declaration.modifiers):
+                    yield f".{name}", member
 
     def _names(self, symbol: Symbol, seen: set[Symbol]) -> list[str]:
         """The names of its members, without the functions that are local to a function."""

@@ -1,14 +1,14 @@
 """Which file a specifier names, by the rules of Node.js and TypeScript and with nothing built."""
 
 import json
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ..symbols import File
+from ..symbols import File, shared_folders
 from ..syntax import Manifest
+from .manifests import as_table, folders_above, joined
 
 __all__ = ["Modules", "PackageJson", "TsConfig", "stem"]
 
@@ -34,15 +34,15 @@ class PackageJson(Manifest):
 
     def read(self, source: str) -> dict[str, Any]:
         """`entries` maps each subpath, such as `.`, `./cli` or `#util`, to its targets."""
-        data = _table(json.loads(source))
+        data = as_table(json.loads(source))
         exports = data.get("exports")
-        entries = {key: value for key, value in _table(exports).items() if key.startswith(".")}
+        entries = {key: value for key, value in as_table(exports).items() if key.startswith(".")}
         if not entries or "." in entries:
             fields = [data.get(key) for key in ("source", "module", "main", "types", "typings")]
             main = _strings([entries.get(".", exports)]) or _strings(fields) or ["index.js"]
             entries["."] = [*main, *fields[3:]]
-        entries |= _table(data.get("imports"))
-        needs = (_table(value) for key, value in data.items() if key.endswith("ependencies"))
+        entries |= as_table(data.get("imports"))
+        needs = (as_table(value) for key, value in data.items() if key.endswith("ependencies"))
         return {
             "name": "".join(_strings(data.get("name"))),
             "private": data.get("private") in (True, "true"),
@@ -56,13 +56,13 @@ class TsConfig(Manifest):
     FILES = r"(^|/)[jt]sconfig[^/]*\.json$"
 
     def read(self, source: str) -> dict[str, Any]:
-        data = _table(
+        data = as_table(
             json.loads(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", source)).strip() or "{}")
         )
-        options = _table(data.get("compilerOptions"))
+        options = as_table(data.get("compilerOptions"))
         details: dict[str, Any] = {"extends": _strings(data.get("extends"))}
         if "paths" in options:
-            details["paths"] = {key: _strings(to) for key, to in _table(options["paths"]).items()}
+            details["paths"] = {key: _strings(to) for key, to in as_table(options["paths"]).items()}
         keys = ("baseUrl", "rootDir", "outDir")
         return details | {key: options[key] for key in keys if isinstance(options.get(key), str)}
 
@@ -102,14 +102,14 @@ class Modules:
     def _candidates(self, file: File, name: str) -> Iterator[File | None]:
         repository, typed = file.repository, file.path.endswith(_TYPED)
         if name.startswith(("./", "../")) or name in (".", ".."):
-            path = _join(file.folder, name)
+            path = joined(file.folder, name)
             if not name.endswith(("/", ".")):
                 yield self._file(repository, path, typed=typed)
             if package := self._package_in.get((repository, path)):
                 yield from self._targets(package, ".")
-            yield self._file(repository, _join(path, "index"), typed=typed)
+            yield self._file(repository, joined(path, "index"), typed=typed)
             return
-        above = list(_folders_above(file))
+        above = list(folders_above(file))
         for folder in above:
             for config in self._configs_in.get((repository, folder), ()):
                 for path in self._mapped(config, name):
@@ -129,7 +129,7 @@ class Modules:
         own = [each for each in named if each.repository == file.repository]
         own = [each for each in own if each.product or needed or each in around]
         if own:
-            return max(own, key=lambda each: len(posixpath.commonpath([each.path, file.path])))
+            return max(own, key=lambda each: shared_folders(each, file))
         others = [each for each in named if each.product and not each.outline.details["private"]]
         return others[0] if len(others) == 1 else None
 
@@ -138,25 +138,25 @@ class Modules:
         found = [self._source(package, target) for target in targets]
         yield from found
         if targets and not any(found) and subpath.startswith("."):  # a bundle with another name
-            yield self._source(package, _join("dist", subpath if subpath != "." else "index"))
+            yield self._source(package, joined("dist", subpath if subpath != "." else "index"))
 
     def _source(self, package: File, target: str) -> File | None:
         """The file itself, or the one that it is built from: `src/a.ts` for `dist/esm/a.js`."""
         repository, folder = package.repository, package.folder
-        parts = _FORMAT.sub("", stem(_join("", target))).split("/")
-        roots = [_join(folder, name) for name in _SOURCE_FOLDERS]
+        parts = _FORMAT.sub("", stem(joined("", target))).split("/")
+        roots = [joined(folder, name) for name in _SOURCE_FOLDERS]
         outputs = []
         for config in self._configs_in.get((repository, folder), ()):
             roots[:0] = self._folder_option(config, "rootDir")
             outputs += self._folder_option(config, "outDir")
-        exact = self._file_or_index(repository, _join(folder, target), typed=True)
-        is_output = _join(folder, parts[0]) in outputs or parts[0] == "dist"
+        exact = self._file_or_index(repository, joined(folder, target), typed=True)
+        is_output = joined(folder, parts[0]) in outputs or parts[0] == "dist"
         if exact and not is_output:
-            return self._file(repository, _join(folder, target), typed=False) or exact
+            return self._file(repository, joined(folder, target), typed=False) or exact
         is_output = is_output or _OUTPUT.fullmatch(parts[0])
         for start in range(1, len(parts)) if is_output else [0]:
             for root in (*roots, folder):
-                path = _join(root, "/".join(parts[start:]))
+                path = joined(root, "/".join(parts[start:]))
                 if found := self._file_or_index(repository, path, typed=True):
                     return found
         return exact
@@ -165,7 +165,7 @@ class Modules:
         if _OUTPUT.fullmatch(key.split("/")[1]) and "types" not in key or "/src/" in key:
             return
         for target in package.outline.details["entries"][key]:
-            before, _, after = stem(_join("", target)).partition("*")
+            before, _, after = stem(joined("", target)).partition("*")
             if not before:
                 continue
             built_from = re.sub(rf"^(({_OUTPUT.pattern})/)+", "src/", before)
@@ -187,24 +187,24 @@ class Modules:
         found = []
         if owner := self._setting(config, "paths"):
             base = bases[0] if bases else owner.folder
-            found = [_join(base, each) for each in _matched(owner.outline.details["paths"], name)]
-        return found + [_join(base, name) for base in bases]
+            found = [joined(base, each) for each in _matched(owner.outline.details["paths"], name)]
+        return found + [joined(base, name) for base in bases]
 
     def _folder_option(self, config: File, key: str) -> list[str]:
         owner = self._setting(config, key)
-        return [_join(owner.folder, owner.outline.details[key])] if owner else []
+        return [joined(owner.folder, owner.outline.details[key])] if owner else []
 
     def _setting(self, config: File, key: str, seen: tuple[File, ...] = ()) -> File | None:
         """The configuration that sets an option: this one, or one that it extends."""
         if key in config.outline.details:
             return config
         for name in reversed(config.outline.details["extends"]):
-            path = _join(config.folder, name)
+            path = joined(config.folder, name)
             if not name.startswith(".") and (
                 package := self._package(config, _package_name(name), [])
             ):
-                path = _join(package.folder, "." + name.removeprefix(_package_name(name)))
-            for candidate in (path, f"{path}.json", _join(path, "tsconfig.json")):
+                path = joined(package.folder, "." + name.removeprefix(_package_name(name)))
+            for candidate in (path, f"{path}.json", joined(path, "tsconfig.json")):
                 base = self._configs.get((config.repository, candidate))
                 if base and base not in seen and (owner := self._setting(base, key, (*seen, base))):
                     return owner
@@ -212,7 +212,7 @@ class Modules:
 
     def _file_or_index(self, repository: str, path: str, *, typed: bool) -> File | None:
         found = self._file(repository, path, typed=typed)
-        return found or self._file(repository, _join(path, "index"), typed=typed)
+        return found or self._file(repository, joined(path, "index"), typed=typed)
 
     def _file(self, repository: str, path: str, *, typed: bool) -> File | None:
         """TypeScript takes `a.js` to mean `a.ts` or `a.d.ts` first, and JavaScript last."""
@@ -234,18 +234,6 @@ def _package_name(specifier: str) -> str:
     return "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
 
 
-def _folders_above(file: File) -> Iterator[str]:
-    folder = file.path
-    while folder:
-        folder = folder.rpartition("/")[0]
-        yield folder
-
-
-def _join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined
-
-
 def _matched(table: dict[str, list[str]], name: str) -> list[str]:
     """The targets of the key that is this name, or else of the longest pattern that fits."""
     if name in table:
@@ -258,13 +246,9 @@ def _matched(table: dict[str, list[str]], name: str) -> list[str]:
     return []
 
 
-def _table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
 def _strings(value: object) -> list[str]:
     """All the strings in a value, such as the targets under every condition."""
     if isinstance(value, str):
         return [value]
-    parts: Iterable[object] = value if isinstance(value, list) else _table(value).values()
+    parts: Iterable[object] = value if isinstance(value, list) else as_table(value).values()
     return [each for part in parts for each in _strings(part)]

@@ -8,24 +8,20 @@ chains of each function's parameters, by its index).
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import tree_sitter_typescript
 from tree_sitter import Node
 
 from ..outline import INSTANCE, ROOT, UNKNOWN, Declaration, Form, Import, Parameter, Passing
 from ..syntax import Captures, Context, one_line, parts, text
+from .javascript_bindings import Binding, binding_of, bound_as, is_kept, needs_place
 from .javascript_chains import (
-    AT,
     DECLARING,
-    FUNCTIONS,
-    LITERAL_CLASSES,
     JavaScriptChains,
     from_module,
     place,
     specifier,
     unquoted,
-    wrapped_by,
 )
 
 __all__ = ["OBJECT", "JavaScriptSyntax", "TypeScriptSyntax"]
@@ -33,22 +29,6 @@ __all__ = ["OBJECT", "JavaScriptSyntax", "TypeScriptSyntax"]
 OBJECT = "object"  # the modifier of an object literal, which is kept as a class
 
 _MODIFIERS = {"accessibility_modifier", "static", "async", "abstract", "readonly", "get", "set"}
-_AROUND = {"parenthesized_expression", "as_expression", "satisfies_expression", "type_annotation"}
-_BINDING = {
-    "variable_declarator", "public_field_definition", "property_signature",
-    "type_alias_declaration",
-}  # fmt: skip
-_HOLDS_CODE = FUNCTIONS | {"identifier", "member_expression", "new_expression", "object"}
-
-
-class _Binding(NamedTuple):
-    """The name that a function, a class or an object is given, and the node that gives it."""
-
-    node: Node
-    name: str = ""
-    owner: str = ""
-
-
 # The indentation of a `<T extends` that follows the result of another signature.
 _CALL_SIGNATURE = re.compile(rb"(?<=[\w>\]])(\s*\n[ \t]*)[ \t](?=<\s*\w+ (?:extends|=) )")
 
@@ -108,15 +88,15 @@ class TypeScriptSyntax(JavaScriptChains):
     ) -> Declaration | None:
         declaration = declaration._replace(returns=declaration.returns.lstrip(": "))
         if declaration.form in (Form.VARIABLE, Form.ALIAS):
-            if not _is_kept(declaration, node, captures, context):
+            if not is_kept(declaration, node, captures, context):
                 return None
             return declaration._replace(modifiers=_modifiers(node, context))
-        binding = _Binding(node, declaration.name)
+        binding = Binding(node, declaration.name)
         if node.type in DECLARING:
-            binding = _binding(node, context)
-            if not binding.name and not _needs_place(node):
+            binding = binding_of(node, context)
+            if not binding.name and not needs_place(node):
                 return None
-            declaration = _bound_as(declaration, node, binding, context)
+            declaration = bound_as(declaration, node, binding, context)
         index = len(context.spans)
         context.details.setdefault("places", {})[place(node)] = index
         if binding.owner == ROOT:
@@ -220,96 +200,6 @@ def _imported(statement: Node, module: str) -> Iterator[Import]:
                 yield Import(module, alias=text(part.children[-1]))
             else:
                 yield from (Import(module, *names) for names in _specifiers(part))
-
-
-def _binding(node: Node, context: Context) -> _Binding:
-    outer = node.parent
-    while outer and outer.parent:
-        if outer.type == "arguments" and wrapped_by(outer.parent) == node:
-            outer = outer.parent
-        elif outer.type not in _AROUND:
-            break
-        node, outer = outer, outer.parent
-    if outer is None:
-        return _Binding(node)
-    field, own = outer.child_by_field_name, text(node.child_by_field_name("name"))
-    is_type = node.type == "type_annotation" and outer.type != "property_signature"
-    is_alias = node.type == "function_type" and outer.type == "type_alias_declaration"
-    if outer.type in _BINDING and not is_type and not is_alias:
-        name = field("name")
-        return _Binding(outer, "" if name is None or "pattern" in name.type else unquoted(name))
-    if outer.type == "pair" and outer.parent and _has_place(outer.parent, context):
-        return _Binding(outer, unquoted(field("key")))
-    if outer.type == "export_statement":
-        return _Binding(node, "" if node.type == "object" else own or "default")
-    left = field("left") if outer.type == "assignment_expression" else None
-    if left and left.type == "member_expression":
-        if text(left) == "module.exports":
-            return _Binding(outer, "" if node.type == "object" else own or "default", ROOT)
-        owner = context.chain(left.child_by_field_name("object"))
-        first, *rest = owner.split(".")
-        if all(map(str.isidentifier, rest)) and (first.isidentifier() or first.startswith("<")):
-            return _Binding(outer, text(left.child_by_field_name("property")), owner)
-    return _Binding(node, own if node.type == "class" else "")
-
-
-def _bound_as(
-    declaration: Declaration, node: Node, binding: _Binding, context: Context
-) -> Declaration:
-    """The signature starts where the name is given."""
-    head = context.source[binding.node.start_byte : node.start_byte].decode(errors="replace")
-    signature = "" if node.type in LITERAL_CLASSES else declaration.signature.removesuffix(" =>")
-    if binding.name:
-        signature = " ".join(f"{head}{signature}".split()).rstrip(" =:")
-    return declaration._replace(
-        name=binding.name,
-        owner="" if binding.owner == ROOT else binding.owner,
-        signature=signature,
-        start=binding.node.start_point[0] + 1,
-        has_body=node.type != "function_type",
-    )
-
-
-def _has_place(node: Node, context: Context) -> bool:
-    return place(node) in context.details.get("places", ())
-
-
-def _needs_place(node: Node) -> bool:
-    """Whether what has no name is kept all the same. An object that is only passed on is not."""
-    if node.type != "object":
-        return node.type not in FUNCTIONS
-    is_argument = node.parent and node.parent.type in ("arguments", "array", "pair")
-    kept = FUNCTIONS if is_argument else _HOLDS_CODE
-    for part in node.named_children:
-        value = part.child_by_field_name("value")
-        if part.type == "method_definition" or (value.type in kept if value else not is_argument):
-            return True
-    return bool(node.parent and node.parent.type in ("assignment_expression", "export_statement"))
-
-
-def _is_kept(variable: Declaration, node: Node, captures: Captures, context: Context) -> bool:
-    """Not where the value is itself declared under the name, nor in an object that is not kept."""
-    if node.type in ("pair", "shorthand_property_identifier"):
-        return node.parent is not None and _has_place(node.parent, context)
-    value = captures.get("value") or captures.get("type")
-    if variable.owner == ROOT or (variable.owner, variable.name) == ("module", "exports"):
-        return False
-    is_on_this = node.type == "assignment_expression" and "field" in captures
-    if is_on_this and not context.chain(node.children[0].child(0)).startswith(AT):
-        return False
-    if not value:
-        return True
-    if "value" not in captures:
-        kinds = {"property_signature": DECLARING, "type_alias_declaration": LITERAL_CLASSES}
-        inner = value[0].named_child(0) if value[0].type == "type_annotation" else value[0]
-        return not (inner and inner.type in kinds.get(node.type, ()))
-    inner = value[0]
-    while inner and inner.type not in DECLARING:
-        if inner.type == "call_expression":
-            inner = wrapped_by(inner)
-        else:
-            inner = inner.named_child(0) if inner.type in _AROUND else None
-    return inner is None
 
 
 def _is_kept_in_namespace(node: Node) -> bool:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..outline import CALL, INSTANCE, Call, Form, Import
+from ..outline import INSTANCE, Call, Form, Import
 from ..resolver import Resolver
 from ..scopes import Value
 from ..symbols import File, Symbol
+from .exports import reachable
 from .rust_crates import CargoToml, Crates
 from .rust_syntax import HIDDEN, RustSyntax
 
@@ -83,6 +84,22 @@ class RustResolver(Resolver):
             return {"self": modules[:1], "super": modules[1:2], "crate": modules[-1:]}[name]
         return self._in_scope(owner, name)
 
+    def follow(self, chain: str, scope: Symbol, file: File) -> Value | None:
+        """A trait that is in scope may add a method to any type, such as `str`."""
+        value = super().follow(chain, scope, file)
+        receiver, _, name = chain.rpartition(".")
+        if (value and value.symbols) or not receiver or name in self.COMMON_METHODS:
+            return value
+        found = [
+            method
+            for method in self.methods.get(name, ())
+            if (trait := self.around(method))
+            and "trait" in trait.declaration.modifiers
+            and _has_receiver(method)
+            and trait in self.lookup(trait.name, scope, file)
+        ]
+        return Value(found) if len(found) == 1 else value
+
     def item(self, value: Value) -> Value | None:
         """An iterator of the project's gives its `Item`."""
         if value.containers:
@@ -94,6 +111,8 @@ class RustResolver(Resolver):
         """The innermost module that each `use` or path names."""
         for imported in file.outline.imports:
             steps = list(self._along(file, imported))
+            if any(each.form == Form.FUNCTION for each in steps[-1]):
+                steps.pop()  # it is meant, and not a module of the same name
             modules = ([each for each in step if each.form == Form.NAMESPACE] for step in steps)
             innermost = next(filter(None, reversed(list(modules))), ())
             yield from (module.file for module in innermost)
@@ -108,15 +127,16 @@ class RustResolver(Resolver):
         return is_open and _has_receiver(symbol) and (same_crate or super().sees(file, symbol))
 
     def callees(self, call: Call, file: File) -> Sequence[Symbol]:
-        found = super().callees(call, file) or self._of_traits_in_scope(call, file)
+        found = super().callees(call, file)
         return [each.parent if each.parent and _is_variant(each) else each for each in found]
 
     def choose(self, candidates: Sequence[Symbol], call: Call, file: File) -> Sequence[Symbol]:
-        """A type's own method comes first. Which of several `From`s is meant is not known."""
+        """Its own method first. Of several `From`s, those beside the type or the call."""
         own = [each for each in candidates if not _implements(self.around(each))]
-        if own or len({each.file for each in candidates}) == 1:
-            return super().choose(own or candidates, call, file)
-        return ()
+        if not own and len({each.file for each in candidates}) > 1:
+            near = (file, *(each.parent.file for each in candidates if each.parent))
+            candidates = [each for each in candidates if each.file in near]
+        return super().choose(own or candidates, call, file)
 
     def declared(self, file: File) -> Iterator[Symbol]:
         return (symbol for symbol in super().declared(file) if not _is_variant(symbol))
@@ -124,23 +144,18 @@ class RustResolver(Resolver):
     def public(self) -> Iterator[tuple[str, Symbol]]:
         for manifest, library in self._crates.libraries.items():
             if manifest.product and manifest.outline.details["published"]:
-                yield from self._with_members(library.name, library, ())
+                yield from reachable(library.name, library, self._shown)
                 for (root, name), macros in self._macros().items():
                     if root is library:
                         shown = (e for e in macros if HIDDEN not in e.declaration.modifiers)
                         yield from ((f"{library.name}::{name}!", each) for each in shown)
 
-    def _with_members(
-        self, name: str, symbol: Symbol, around: tuple[Symbol, ...]
-    ) -> Iterator[tuple[str, Symbol]]:
+    def _shown(self, symbol: Symbol) -> Iterator[tuple[str, Symbol]]:
         is_hidden_file = symbol is symbol.file.top and HIDDEN in symbol.file.outline.details
-        if symbol in around or is_hidden_file or HIDDEN in symbol.declaration.modifiers:
-            return
-        if symbol.form != Form.NAMESPACE:
-            yield name, symbol
-        if symbol.form in (Form.NAMESPACE, Form.CLASS):
-            for inner, member in self._offered(symbol, set()):
-                yield from self._with_members(f"{name}::{inner}", member, (*around, symbol))
+        if symbol.form in (Form.NAMESPACE, Form.CLASS) and not is_hidden_file:
+            for name, member in self._offered(symbol, set()):
+                if HIDDEN not in member.declaration.modifiers:
+                    yield f"::{name}", member
 
     def _offered(self, owner: Symbol, seen: set[Symbol]) -> Iterator[tuple[str, Symbol]]:
         """Its `pub` members and `pub use`s. A trait's implementation adds no name."""
@@ -228,7 +243,8 @@ class RustResolver(Resolver):
     def _own_type(self, scope: Symbol) -> Sequence[Symbol]:
         if scope.form == Form.CLASS:
             return [scope.parent if scope.parent and _is_variant(scope) else scope]
-        return [self.owner_of(scope) or scope]
+        value = self.evaluate(f"{scope.declaration.owner}.{INSTANCE}", scope, scope.file)
+        return value.symbols if value else ()
 
     def _through_deref(self, owner: Symbol, name: str) -> Sequence[Symbol]:
         if "deref" not in owner.members or name in self.SAME_METHODS:
@@ -236,22 +252,6 @@ class RustResolver(Resolver):
         target = self.held(Value(owner.members.get("Target", ())))
         types = target.symbols if target and not target.containers else ()
         return [found for each in types for found in Resolver.member(self, each, name)]
-
-    def _of_traits_in_scope(self, call: Call, file: File) -> Sequence[Symbol]:
-        """A trait that a file uses may add a method to any type, such as `str`."""
-        receiver, _, name = call.chain.rpartition(".")
-        if not receiver or name in self.COMMON_METHODS or name in (CALL, INSTANCE):
-            return ()
-        scope = file.scope(call.scope)
-        found = [
-            method
-            for method in self.methods.get(name, ())
-            if (trait := method.parent)
-            and "trait" in trait.declaration.modifiers
-            and self.around(method) is trait
-            and trait in self.lookup(trait.name, scope, file)
-        ]
-        return found if len(found) == 1 else ()
 
 
 def _is_variant(symbol: Symbol) -> bool:

@@ -1,14 +1,14 @@
 """Rust's crates, and the tree of modules in each."""
 
-import posixpath
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..outline import TOP, Form
-from ..symbols import File, Symbol
+from ..symbols import File, Symbol, shared_folders
 from ..syntax import Manifest
+from .manifests import as_table, folders_above, joined
 
 __all__ = ["CargoToml", "Crates"]
 
@@ -20,12 +20,12 @@ class CargoToml(Manifest):
     def read(self, source: str) -> dict[str, Any]:
         """`needs` maps the name by which the code knows a dependency to its package."""
         data = tomllib.loads(source)
-        package, library = _table(data.get("package")), _table(data.get("lib"))
+        package, library = as_table(data.get("package")), as_table(data.get("lib"))
         needs = {}
-        for section in (data, data.get("workspace"), *_table(data.get("target")).values()):
-            for key, listed in _table(section).items():
-                for name, more in _table(listed).items() if key.endswith("dependencies") else ():
-                    needs[name.replace("-", "_")] = str(_table(more).get("package", name))
+        for section in (data, data.get("workspace"), *as_table(data.get("target")).values()):
+            for key, listed in as_table(section).items():
+                for name, more in as_table(listed).items() if key.endswith("dependencies") else ():
+                    needs[name.replace("-", "_")] = str(as_table(more).get("package", name))
         name = str(package.get("name", ""))
         return {
             "package": name,
@@ -48,7 +48,7 @@ class Crates:
         self._named: dict[str, list[File]] = defaultdict(list)
         for manifest in manifests:
             details = manifest.outline.details
-            root = paths.get((manifest.repository, _join(manifest.folder, details["root"])))
+            root = paths.get((manifest.repository, joined(manifest.folder, details["root"])))
             if root and details["package"] and root not in self.modules:
                 self.libraries[manifest] = Symbol.module(details["library"], root)
                 self._named[details["package"]].append(manifest)
@@ -56,7 +56,7 @@ class Crates:
         for file in sorted(paths.values(), key=_likely_roots_first):
             if file not in self.modules:
                 name, manifest = _stem(file), self.manifest(file)
-                if name == "main" and manifest and file.folder == _join(manifest.folder, "src"):
+                if name == "main" and manifest and file.folder == joined(manifest.folder, "src"):
                     name = manifest.outline.details["library"]
                 self._grow(Symbol.module(name, file), file.folder)
 
@@ -75,15 +75,13 @@ class Crates:
             found = [m for each in needed for m in each if self.libraries[m].name == name]
         own = [each for each in found if each.repository == file.repository]
         if own:
-            nearest = max(own, key=lambda m: len(posixpath.commonpath([m.path, file.path])))
+            nearest = max(own, key=lambda m: shared_folders(m, file))
             return self.libraries[nearest]
         others = {each for each in found if each.product}
         return self.libraries[others.pop()] if len(others) == 1 else None
 
     def _manifests_above(self, file: File) -> Iterator[File]:
-        folder = file.path
-        while folder:
-            folder = folder.rpartition("/")[0]
+        for folder in folders_above(file):
             if manifest := self._manifest_in.get((file.repository, folder)):
                 yield manifest
 
@@ -100,12 +98,12 @@ class Crates:
             members = parent.members.setdefault(declared.name, [])
             start = file.folder if declared.parent == TOP else inside
             written = file.outline.details.get("paths", {}).get(str(index), ())
-            given = [_join(start, path) for path in written]
+            given = [joined(start, path) for path in written]
             if declared.has_body:
                 members.append(Symbol(declared, file, parent))
-                scopes[index] = members[0], given[0] if given else _join(inside, name)
+                scopes[index] = members[0], given[0] if given else joined(inside, name)
                 continue
-            usual = _join(inside, name)
+            usual = joined(inside, name)
             for path in given or (f"{usual}.rs", f"{usual}/mod.rs"):
                 child = self._paths.get((file.repository, path))
                 if child and child not in self.modules:
@@ -122,11 +120,3 @@ def _likely_roots_first(file: File) -> tuple[bool, bool, int, int]:
 
 def _stem(file: File) -> str:
     return file.path.rpartition("/")[2].removesuffix(".rs")
-
-
-def _join(folder: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, path))
-
-
-def _table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}

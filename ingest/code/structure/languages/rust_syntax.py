@@ -35,7 +35,7 @@ _CONTAINERS = {
 }  # fmt: skip
 _MAPS = {"HashMap", "BTreeMap", "IndexMap"}
 _STANDARD_TRAITS = {"Send", "Sync", "Sized", "Clone", "Copy", "Debug", "Default", "Unpin"}
-# Methods that pass each item to their closure. What the first two return is not known.
+# Methods that pass each item to their closure. What the first kind return is not known.
 _MAPPING = {"map", "and_then", "filter_map", "flat_map", "find_map"}
 _ITERATING = _MAPPING | {
     "filter", "find", "any", "all", "for_each", "position", "retain", "map_or", "is_some_and",
@@ -131,14 +131,13 @@ class RustSyntax(Syntax):
     def imports(self, node: Node, context: Context) -> Iterator[Import]:
         """A module is a path with dots. A path in the code is an import that binds no name."""
         if node.type == "use_declaration":
-            modifiers = _modifiers(node)
-            exported = "pub" in modifiers and HIDDEN not in modifiers
+            exported = _is_exported(node)
             for path, alias in _used(node.child_by_field_name("argument"), []):
                 module, name = ".".join(path[:-1]), path[-1]
                 yield Import(module, name, "" if name == "*" else alias or name, exported)
         elif node.type == "extern_crate_declaration":
-            if alias := text(node.child_by_field_name("alias")):
-                yield Import("", text(node.child_by_field_name("name")), alias)
+            name, alias = (text(node.child_by_field_name(key)) for key in ("name", "alias"))
+            yield Import("", name, alias or name, _is_exported(node))
         elif node.type == "token_tree":
             found = phrases(node, context) if b"::" in (node.text or b"") else ()
             yield from _paths([chain for chain, arguments in found if not arguments])
@@ -248,6 +247,11 @@ def _modifiers(node: Node) -> tuple[str, ...]:
         elif kept := _KEPT_ATTRIBUTE.match(attribute):
             found.append(kept[1])
     return tuple(found)
+
+
+def _is_exported(node: Node) -> bool:
+    modifiers = _modifiers(node)
+    return "pub" in modifiers and HIDDEN not in modifiers
 
 
 def _given_to_closure(pattern: Node, context: Context) -> str:

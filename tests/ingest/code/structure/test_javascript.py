@@ -180,3 +180,28 @@ def test_cycles_and_odd_manifests_do_no_harm():
         }
     )
     assert "a.f" in found.public
+
+
+def test_a_callback_takes_the_types_that_its_place_asks_for():
+    found = Structure(
+        {
+            "lamp.ts": """
+                export class Lamp { get() {} }
+                export type Handler = (name: string, lamp: Lamp) => void
+                export interface Hooks { lit: Handler; rooms: Record<string, Lamp> }
+                export function on(event: string, ...handlers: Handler[]) {}
+            """,
+            "main.ts": """
+                import { on, type Handler, type Hooks } from './lamp'
+                function one() { on('lit', () => {}, (name, lamp) => lamp.get()) }
+                const two: Handler = (name, lamp) => lamp.get()
+                const hooks: Hooks = { lit(name, lamp) { lamp.get() } }
+                function four(hooks: Hooks, run: Handler) { hooks.rooms.hall.get(); run() }
+                const five: Handler = (name) => name.get()
+            """,
+        }
+    )
+    assert found.calls == {
+        ("main.one", "lamp.on"),
+        *((f"main.{name}", "lamp.Lamp.get") for name in ("one", "two", "hooks.lit", "four")),
+    }

@@ -144,3 +144,36 @@ def test_cycles_do_no_harm():
     """
     found = Structure({"Cargo.toml": cargo("lamp"), "src/lib.rs": code})
     assert found.public == {"lamp::a::f", "lamp::b::f"}
+
+
+def test_a_trait_in_scope_adds_methods_to_types_from_outside():
+    found = Structure(
+        {
+            "Cargo.toml": cargo("lamp"),
+            "src/lib.rs": """
+                mod shine;
+                use shine::{Beam, Shine};
+                fn one(text: &str) { text.shine().widen() }
+                fn two() { check!(|beam: &Beam| beam.len()) }
+                mod unaware { fn three(text: &str) { text.shine() } }
+            """,
+            "src/shine.rs": """
+                pub struct Beam;
+                impl Beam { pub fn widen(&self) {} pub fn len(&self) {} pub fn lend(&self) {} }
+                pub trait Shine { fn shine(&self) -> Beam; }
+                impl Shine for str { fn shine(&self) -> Beam { self.lend() } }
+            """,
+        }
+    )
+    assert found.calls == {
+        ("lamp::one", "lamp::shine::Shine::shine"),
+        ("lamp::one", "lamp::shine::Beam::widen"),
+        ("lamp::two", "lamp::shine::Beam::len"),
+    }
+
+
+def test_modules_that_export_each_other_give_few_names():
+    code = "".join(f"pub mod m{n} {{ pub use super::*; pub fn f() {{}} }}" for n in range(20))
+    found = Structure({"Cargo.toml": cargo("lamp"), "src/lib.rs": code})
+    assert {f"lamp::m{n}::f" for n in range(20)} <= found.public
+    assert len(found.public) < 1000
