@@ -105,6 +105,10 @@ class Trial(Protocol):
         """
         ...
 
+    def without_documents(self) -> "Trial":
+        """One in which the commits' edits to documents, such as a changelog, are left out."""
+        ...
+
 
 class Repository(Protocol):
     """A repository that is only ever read. Nothing is fetched: a missing object stays missing."""

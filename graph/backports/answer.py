@@ -9,7 +9,7 @@ from ..lines.versions import file_versions
 from ..model import Kind
 from ..origins.answer import Origin, origin_of_name
 from ..origins.naming import resolve_fix
-from ..repository import Repositories, Repository
+from ..repository import Repositories, Repository, Trial
 from ..schema import Commits, Origins
 from ..snapshot import Snapshot
 from ..table import among
@@ -24,7 +24,7 @@ from .value import Backport, Pick
 __all__ = ["backport"]
 
 MOST_PICKS = 30
-MOST_PICKS_UNNEEDED = 4  # where the fix is not needed, the search is only for the record
+FEW_PICKS = 6  # in a sequence that is only mentioned, and is not the plan
 
 
 def backport(
@@ -91,16 +91,18 @@ def _with_plan(
 def _tried(answer: Backport, live: Repository, target: Target, fixes: Sequence[int]) -> Backport:
     commits = answer.snapshot.table(Commits)
     unneeded = answer.state == Need.UNAFFECTED
+
+    def search(trial: Trial, most: int) -> list[Pick]:
+        seqs = target.plan(trial, fixes, most + len(fixes) - 1)
+        rows = commits[seqs]["seq", "sha", "title", "merge"].rows() if seqs else []
+        return [Pick(sha, title, merge, seq not in fixes) for seq, sha, title, merge in rows]
+
     with live.trying(answer.onto) as trial:
         alone = trial.pick(commits["sha"].gather(fixes).to_list())
-        if alone.stuck:
-            most = len(fixes) - 1 + (MOST_PICKS_UNNEEDED if unneeded else MOST_PICKS)
-            seqs = target.plan(trial, fixes, most) or []
-        else:
-            seqs = [seq for seq in fixes if commits["sha"][seq] in alone.applied]
-    rows = commits[seqs]["seq", "sha", "title", "merge"].rows() if seqs else []
-    picks = [Pick(sha, title, merge, seq not in fixes) for seq, sha, title, merge in rows]
-    answer = replace(answer, conflicts=list(alone.conflicts))
+        answer = replace(answer, conflicts=list(alone.conflicts))
+        picks = search(trial, FEW_PICKS if unneeded else MOST_PICKS)
+        if alone.stuck and not (picks or unneeded):
+            answer = replace(answer, but_for_documents=search(trial.without_documents(), FEW_PICKS))
     if unneeded:
         return replace(answer, would_take=picks)
     if picks:

@@ -21,6 +21,9 @@ class Planner:
 
     def plan(self) -> list[str] | None:
         """Picks that git applies, of which none can be left out. None if none were found."""
+        alone = self.trial.pick(self.fixes)
+        if alone.stuck is None:
+            return alone.applied or None
         for quick in (True, False):
             picks = self._grow(quick)
             if picks is None or len(picks := self._prune(picks, quick)) > self.most:
@@ -33,18 +36,24 @@ class Planner:
     def _grow(self, quick: bool) -> list[str] | None:
         """Add one prerequisite of whatever conflicts, until nothing does."""
         picks, tried = list(self.fixes), set(self.fixes)
+        helped: dict[str, str] = {}  # the commit for whose sake each prerequisite was added
+        hopeless: set[tuple[str, str]] = set()  # a commit and a path in which its helper failed
         while len(tried) <= 2 * self.most:
             attempt = self.trial.pick(picks, quick=quick)
-            if attempt.stuck is None:
+            stuck, conflicts = attempt.stuck, attempt.conflicts
+            if stuck is None:
                 return attempt.applied if self._succeeds(None, attempt.applied) else None
-            helpers = self.prerequisites(attempt.stuck, attempt.conflicts)
+            gives_up = stuck not in self.fixes and any((stuck, p) in hopeless for p in conflicts)
+            helpers = () if gives_up else self.prerequisites(stuck, conflicts)
             if helper := next((sha for sha in helpers if sha not in tried), None):
                 tried.add(helper)
+                helped[helper] = stuck
                 picks = sorted([*picks, helper], key=self.order)
-            elif attempt.stuck in self.fixes:
+            elif stuck in self.fixes:
                 return None
             else:
-                picks.remove(attempt.stuck)  # the fix may do without it
+                picks.remove(stuck)  # the fix may do without it
+                hopeless.update((helped[stuck], path) for path in conflicts)
         return None
 
     def _prune(self, picks: list[str], quick: bool) -> list[str]:

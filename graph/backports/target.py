@@ -25,7 +25,10 @@ class Target:
         presence = presence_at(snapshot, [tip])
         in_effect = self._commits["change"].filter(pl.Series(presence.live) > 0)
         self._has = self._commits.select(among("change", in_effect)).to_series()
-        self._prerequisites = Prerequisites(file_versions(snapshot), self.has)
+        # An ancestor's lines count even if it was reverted: the revert has lines of its own.
+        self._prerequisites = Prerequisites(
+            file_versions(snapshot), lambda seq: bool(presence.held[seq]) or self.has(seq)
+        )
         self._parts: dict[int, list[int]] = {}
 
     def has(self, seq: int) -> bool:

@@ -43,6 +43,8 @@ class Backport:
     snapshot: Snapshot = field(repr=False, compare=False)
     picks: list[Pick] = field(default_factory=list)
     would_take: list[Pick] = field(default_factory=list)  # as `picks`, where it is unaffected
+    # Where there is no plan, picks that conflict only in documents such as a changelog.
+    but_for_documents: list[Pick] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)  # the paths where the fix alone has them
     follow_ups: list[FollowUp] = field(default_factory=list)
     missing_functions: list[MissingFunction] = field(default_factory=list)
@@ -58,10 +60,11 @@ class Backport:
     def to_dict(self) -> dict[str, Any]:
         """The whole answer, for JSON."""
         plain = ("fix", "to", "onto", "state", "probability", "command", "conflicts", "present_as")
-        lists = ("picks", "follow_ups", "missing_functions", "would_take", "suspects")
+        lists = ("picks", "follow_ups", "missing_functions", "would_take", "but_for_documents")
         return {
             **{name: getattr(self, name) for name in plain},
             **{name: [asdict(row) for row in getattr(self, name)] for name in lists},
+            "suspects": [asdict(suspect) for suspect in self.suspects],
             "notes": self.notes,
         }
 
@@ -109,6 +112,8 @@ def _plan(found: Backport) -> str:
         return f"The fix conflicts alone, and applies after {count(len(before), 'other commit')}."
     if found.picks:
         return "The fix applies alone."
+    if by_hand := _labels(found.snapshot, [pick.sha for pick in found.but_for_documents]):
+        return f"None applies cleanly. Picking {by_hand} leaves only documents to merge by hand."
     return "None: the fix conflicts, and no short sequence was found." if found.conflicts else ""
 
 

@@ -5,6 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import polars as pl
+
+from ...graph.paths import is_document
 from ...graph.repository import Attempt
 from ..sources.git.command import Git
 from .workbench import Entry, Files, Merged, Workbench, records
@@ -31,8 +34,9 @@ class _Step(NamedTuple):
 class LiveTrial:
     """It is described in `graph.repository.Trial`. No merge is made twice."""
 
-    def __init__(self, objects: Git, bench: Workbench, target: str) -> None:
+    def __init__(self, objects: Git, bench: Workbench, target: str, documents: bool = True) -> None:
         self._objects, self._bench, self._target = objects, bench, target
+        self._documents = documents
         self._trees: dict[str, Files] = {}
         self._edits: dict[str, list[_Edit]] = {}
         self._texts: dict[tuple[str, str, str], str | None] = {}
@@ -61,6 +65,11 @@ class LiveTrial:
                 else:
                     del files[path]
         return Attempt(applied)
+
+    def without_documents(self) -> "LiveTrial":
+        trial = LiveTrial(self._objects, self._bench, self._target, documents=False)
+        trial._trees, trial._texts = self._trees, self._texts
+        return trial
 
     def _step(self, sha: str, files: Files, quick: bool) -> _Step:
         edits = self._edits[sha]
@@ -154,7 +163,11 @@ class LiveTrial:
             old_mode, mode, old_blob, blob, status = field[1:].split()
             before = None if status == "A" else Entry(old_mode, old_blob)
             edits.append(_Edit(path, before, None if status == "D" else Entry(mode, blob)))
-        return edits
+        if self._documents:
+            return edits
+        paths = pl.Series([_printable(edit.path) for edit in edits], dtype=pl.String)
+        documents = pl.select(is_document(pl.lit(paths))).to_series()
+        return [edit for edit, left_out in zip(edits, documents, strict=True) if not left_out]
 
     def _parent(self, sha: str) -> str:
         """The first one, or the empty tree."""

@@ -101,6 +101,18 @@ def test_a_conflict_with_the_branchs_own_work_gives_no_plan(project, build):
     assert found.report().tables()["conflicts"]["path"].to_list() == found.conflicts == ["a.c"]
 
 
+def test_a_conflict_in_a_changelog_is_no_plan_but_is_told_apart(project, build):
+    repo = project.repo
+    (repo.path / "NEWS").write_text("Next\n")
+    needed = project.edit("feat: needed", a=[10])
+    fix = project.edit("fix: crash", project.start, a=[10])
+    repo.git("checkout", "-q", "stable")
+    repo.commit("Release", {"NEWS": "1.0\n"})
+    repo.git("checkout", "-q", "main")
+    found = build(repo).backport(fix, "stable")
+    assert (found.picks, found.command, shas(found.but_for_documents)) == ([], None, [needed, fix])
+
+
 def test_a_merge_is_picked_whole_and_a_ticket_by_its_commits(project, build):
     repo = project.repo
     needed = project.edit("feat: needed", a=[11])
