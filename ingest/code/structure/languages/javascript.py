@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ..outline import INSTANCE, ITEM, Call, Form, Import, Passing
+from ..outline import INSTANCE, ITEM, TOP, Call, Form, Import, Passing
 from ..resolver import Resolver
 from ..scopes import Value
 from ..symbols import File, Symbol
@@ -61,11 +61,13 @@ class JavaScriptResolver(Resolver):
         return Symbol.module(folders[-1] if name == "index" and folders else name, file)
 
     def find_module(self, file: File, imported: Import) -> Symbol | None:
-        found = self._modules.find(file, imported.module)
+        found = self._modules.find(file, imported.module) if imported.module else None
         return found and found.top
 
     def imported(self, file: File, imported: Import) -> Sequence[Symbol]:
         """A module also stands for what it assigns to `module.exports`."""
+        if not imported.module:
+            return self.lookup(imported.name, file.top, file) if imported.scope != TOP else ()
         module = self.find_module(file, imported)
         if module is None:
             return ()
@@ -205,7 +207,8 @@ class JavaScriptResolver(Resolver):
             return list(dict.fromkeys([*symbol.file.outline.details.get("exports", ()), *names]))
         if symbol.form in (Form.CLASS, Form.NAMESPACE):
             owners = [symbol, *self.ancestors(symbol)]
-            return list(dict.fromkeys(name for each in owners for name in each.members if name))
+            names = [name for each in owners for name in each.members if name]
+            return list(dict.fromkeys([*names, *symbol.file.bindings.get(symbol, ())]))
         members = symbol.members.items()
         return [name for name, own in members if any(each.declaration.owner for each in own)]
 

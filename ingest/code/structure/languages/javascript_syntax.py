@@ -63,6 +63,9 @@ class TypeScriptSyntax(JavaScriptChains):
                 yield from _imported(node, module)
             elif context.enclosing() is None:
                 self._read_export(node, module, context)
+            else:  # a namespace exports names of its file, which are imports with no module
+                for clause in (each for each in node.children if each.type == "export_clause"):
+                    yield from (Import(module, *names, True) for names in _specifiers(clause))
 
     def parameters(self, node: Node) -> Iterator[Parameter]:
         if node.type == "identifier":

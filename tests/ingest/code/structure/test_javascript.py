@@ -205,3 +205,19 @@ def test_a_callback_takes_the_types_that_its_place_asks_for():
         ("main.one", "lamp.on"),
         *((f"main.{name}", "lamp.Lamp.get") for name in ("one", "two", "hooks.lit", "four")),
     }
+
+
+def test_a_declared_namespace_exports_what_its_file_imports():
+    found = Structure(
+        {
+            "package.json": package("lamp", types="lamp.d.ts"),
+            "lamp.d.ts": """
+                import { Wick, Oil } from './parts'
+                declare namespace lamp { export type { Wick } }
+                declare function lamp(oil: Oil): Wick
+                export = lamp
+            """,
+            "parts.d.ts": "export interface Wick { trim(): void }; export interface Oil {}",
+        }
+    )
+    assert found.public == {"lamp", "lamp.Wick", "lamp.Wick.trim"}
