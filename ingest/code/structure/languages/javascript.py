@@ -146,6 +146,12 @@ class JavaScriptResolver(Resolver):
             return [each for each in super().callees(call, file) if _is_node(each)]
         return [each for each in self.choose(functions, call, file) if _is_node(each)]
 
+    def label(self, symbol: Symbol) -> str:
+        """A file that is named after its class or function does not repeat the name."""
+        label, module = super().label(symbol), symbol.file.top.name
+        is_repeated = f"{label}.".startswith(f"{module}.{module}.")
+        return label.removeprefix(f"{module}.") if is_repeated else label
+
     def declared(self, file: File) -> Iterator[Symbol]:
         return filter(_is_node, super().declared(file))
 

@@ -31,7 +31,7 @@ class Binding(NamedTuple):
 
     node: Node
     name: str = ""
-    owner: str = ""
+    owner: str = ""  # a chain, or ROOT if the code around it cannot use the name
 
 
 def binding_of(node: Node, context: Context) -> Binding:
@@ -62,7 +62,7 @@ def binding_of(node: Node, context: Context) -> Binding:
         first, *rest = owner.split(".")
         if all(map(str.isidentifier, rest)) and (first.isidentifier() or first.startswith("<")):
             return Binding(outer, text(left.child_by_field_name("property")), owner)
-    return Binding(node, own if node.type == "class" else "")
+    return Binding(node, own, ROOT if own else "")
 
 
 def bound_as(

@@ -221,3 +221,17 @@ def test_a_declared_namespace_exports_what_its_file_imports():
         }
     )
     assert found.public == {"lamp", "lamp.Wick", "lamp.Wick.trim"}
+
+
+def test_a_function_expression_keeps_its_own_name_to_itself():
+    found = Structure(
+        {
+            "oil.js": "export function fill() {}; export function oil() {}",
+            "main.js": """
+                import { fill, oil } from './oil'
+                export default ready && function fill() { oil() }
+                function run() { fill() }
+            """,
+        }
+    )
+    assert found.calls == {("main.fill", "oil"), ("main.run", "oil.fill")}
