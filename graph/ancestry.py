@@ -1,6 +1,8 @@
 """Which commits reach which. Commits are known by `seq`, which puts parents before children."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from heapq import heappop, heappush
 
 import polars as pl
 
@@ -66,6 +68,18 @@ class Ancestry:
                     stack += parents[seq]
             brought[merge] = sorted(found)
         return brought
+
+    def latest(self, tip: int, most: int) -> list[int]:
+        """A commit and its ancestors, the newest first, up to a number."""
+        found, waiting = [], [-tip]
+        while waiting and len(found) < most:
+            seq = -heappop(waiting)
+            if not found or found[-1] != seq:
+                found.append(seq)
+                start, end = bisect_left(self._children, seq), bisect_right(self._children, seq)
+                for parent in self._parents[start:end]:
+                    heappush(waiting, -parent)
+        return found
 
     def _parent_lists(self) -> list[list[int]]:
         parents: list[list[int]] = [[] for _ in range(self.size)]

@@ -96,8 +96,9 @@ class Versions:
         """Oldest first."""
         if file not in self._by_file:
             rows = self.table.filter(self.table["file"] == file)
-            self._by_file[file] = list(read_versions(rows))
-            self._by_number.update((version.number, version) for version in self._by_file[file])
+            versions = list(read_versions(rows))
+            self._by_number.update({version.number: version for version in versions})
+            self._by_file[file] = versions  # last, as another thread may be asking too
         return self._by_file[file]
 
     def seqs_of(self, file: str) -> set[int]:

@@ -74,7 +74,8 @@ def origin_of_name(
     subject = subject or " ".join(commits["title"].drop_nulls())
     live = repositories(source) if source else None
     with tracing(snapshot, live) as tracer:
-        fix = fix_of_commits(file_versions(snapshot), tracer, seqs, base or seqs[0], subject)
+        start = seqs[0] if base is None else base
+        fix = fix_of_commits(file_versions(snapshot), tracer, seqs, start, subject)
         ranking = rank_suspects(snapshot, fix, tracer, speakers)
 
     notes = _notes(snapshot, ranking)

@@ -58,13 +58,15 @@ class Sign(StrEnum):
     TOUCHED_FILE = auto()  # lately
     BEGAN_FILE = auto()
     TOUCHED_ASIDE = auto()  # lines in or by the hunks of the fix's tests and documents
+    BLAMED_BEFORE = auto()  # by an earlier fix of the same lines
+    NAMED_ALIKE = auto()  # it is recent, in any file, and has rare words of the fix's subject
 
 
 PLACE_SIGNS = (Sign.TOUCHED_CHANGED, Sign.TOUCHED_NEXT, Sign.TOUCHED_NEAR, Sign.TOUCHED_HUNK)
 
 
 class Clue(NamedTuple):
-    version: int  # that the suspect made
+    version: int  # that the suspect made, or UNKNOWN if the clue is from no file
     sign: Sign
     weight: float
     line: int | None = None  # of the file as it was before the fix

@@ -3,10 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import polars as pl
+
 from ..lines.tracing import Tracer
 from ..lines.versions import Range, Version, Versions
+from ..paths import is_build, is_product
+from ..table import BASE_NAME
 
-__all__ = ["Fix", "FixedFile", "fix_of_commits"]
+__all__ = ["FILE_RANK", "Fix", "FixedFile", "fix_of_commits"]
+
+# Of a fix's files, those of the lowest rank hold the bug, and the others change along with them:
+# the product's code is 0, its build 1, and tests, documents and notes such as TODO are 2.
+_PATH = pl.col("path")
+FILE_RANK = (
+    pl.when(~is_product(_PATH) | BASE_NAME.str.contains(r"^[A-Z][A-Z_-]+$")).then(2)
+    .when(is_build(_PATH)).then(1)
+    .otherwise(0)
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,16 @@ import numpy as np
 from polars import col
 
 from ..lines.blame import Blame
+from ..lines.replay import UNKNOWN
 from ..lines.tracing import Tracer
 from ..lines.versions import file_versions
-from ..paths import is_product
-from ..schema import Commits, Files
+from ..model import Relation
+from ..schema import Commits, Files, Links
 from ..snapshot import Snapshot, per_snapshot
 from .clues import PLACE_REACH, PLACE_SIGNS, REACH, Clue, Sign, place_clues
 from .features import CommitFacts, Features, Lineup, describe
-from .fix import Fix, FixedFile
-from .messages import compare_messages
+from .fix import FILE_RANK, Fix, FixedFile
+from .messages import compare_messages, named_alike
 from .reading import FileReading
 
 __all__ = ["Inquiry"]
@@ -30,8 +31,9 @@ class Inquiry:
     def __init__(self, snapshot: Snapshot, fix: Fix, tracer: Tracer | None) -> None:
         self.snapshot, self.fix, self.tracer = snapshot, fix, tracer
         self.versions = file_versions(snapshot)
-        product = _product_files(snapshot)
-        main = [file for file in fix.files if file.before.file in product] or fix.files
+        ranks = _file_ranks(snapshot)
+        best = min((ranks[file.before.file] for file in fix.files), default=0)
+        main = [file for file in fix.files if ranks[file.before.file] == best]
         self.files = main[:MOST_FILES]
         self.clues: dict[int, list[tuple[FixedFile, Clue]]] = defaultdict(list)  # by `seq`
         self._lineup = Lineup(fix.base)
@@ -41,6 +43,10 @@ class Inquiry:
         if tracer:
             for file in [file for file in fix.files if file not in main][:MOST_FILES_ASIDE]:
                 self._read_aside(file)
+        if tracer and self.clues:
+            self._follow_statements()
+            for seq, weight in named_alike(snapshot, fix.subject, fix.base).items():
+                self._note(seq, self.files[0], Clue(UNKNOWN, Sign.NAMED_ALIKE, weight))
 
     def _read(self, file: FixedFile) -> None:
         blame = self.tracer.blame(file.before) if self.tracer else Blame(self.versions, file.before)
@@ -50,15 +56,25 @@ class Inquiry:
         if self.tracer:
             clues += FileReading(self.tracer, blame, file, self.fix.subject).clues()
         for clue in clues:
-            self._note(file, clue)
+            self._note(self.versions[clue.version].seq, file, clue)
 
     def _read_aside(self, file: FixedFile) -> None:
         for clue in place_clues(Blame(self.versions, file.before).marks, file.ranges, reach=1):
             if clue.sign == Sign.TOUCHED_HUNK:
-                self._note(file, clue._replace(sign=Sign.TOUCHED_ASIDE))
+                aside = clue._replace(sign=Sign.TOUCHED_ASIDE)
+                self._note(self.versions[clue.version].seq, file, aside)
 
-    def _note(self, file: FixedFile, clue: Clue) -> None:
-        if (seq := self.versions[clue.version].seq) not in self.fix.own:
+    def _follow_statements(self) -> None:
+        """A fix that finishes an earlier one often has the origin which that one stated."""
+        blamed = _blamed(self.snapshot)
+        for seq in [seq for seq in self.clues if seq in blamed]:
+            for file, clue in [*self.clues[seq]]:
+                if clue.sign in (Sign.MADE_HUNK, Sign.MADE_AKIN):
+                    for origin in blamed[seq]:
+                        self._note(origin, file, clue._replace(sign=Sign.BLAMED_BEFORE))
+
+    def _note(self, seq: int, file: FixedFile, clue: Clue) -> None:
+        if seq not in self.fix.own:
             self.clues[seq].append((file, clue))
             self._lineup.add(seq, clue)
 
@@ -74,7 +90,8 @@ class Inquiry:
 
     def _in_files(self, files: np.ndarray) -> Features:
         """How each suspect's own change compares with the fix's."""
-        shared, added, deleted, since = Counter[int](), Counter[int](), Counter[int](), {}
+        shared, added, deleted, hunks = (Counter[int]() for _ in range(4))
+        since: dict[int, int] = {}
         for file in self.fix.files[: 4 * MOST_FILES]:
             shared.update(self.versions.seqs_of(file.before.file).intersection(self.clues))
         for blame in self._blames:
@@ -82,6 +99,7 @@ class Inquiry:
                 if version.seq in self.clues:
                     steps = version.steps[:1]
                     added[version.seq] += version.length or sum(step.added for step in steps)
+                    hunks[version.seq] += sum(len(step.numbers or ()) // 4 for step in steps)
                     deleted[version.seq] += sum(step.deleted for step in steps)
                     since[version.seq] = min(later, since.get(version.seq, later))
         both = np.array([shared[seq] for seq in self.clues])
@@ -90,6 +108,8 @@ class Inquiry:
             "share_of_own_files": both / np.maximum(files, 1),
             "added_here": np.array([added[seq] for seq in self.clues]),
             "deleted_here": np.array([deleted[seq] for seq in self.clues]),
+            "hunks_here": np.array([hunks[seq] for seq in self.clues]),
+            "hunk_size": np.array([added[seq] / max(hunks[seq], 1) for seq in self.clues]),
             "versions_since": np.array([since.get(seq, 1000) for seq in self.clues]),
         }
 
@@ -106,5 +126,16 @@ def _commit_facts(snapshot: Snapshot) -> CommitFacts:
 
 
 @per_snapshot
-def _product_files(snapshot: Snapshot) -> frozenset[str]:
-    return frozenset(snapshot.table(Files).filter(is_product(col("path")))["id"])
+def _file_ranks(snapshot: Snapshot) -> dict[str, int]:
+    return dict(snapshot.table(Files).select("id", FILE_RANK).rows())
+
+
+@per_snapshot
+def _blamed(snapshot: Snapshot) -> dict[int, list[int]]:
+    """The earlier commits that each one's message blames, all by `seq`."""
+    seqs = snapshot.table(Commits).select("id", "seq")
+    links = snapshot.table(Links).filter(relation=Relation.FIXES)
+    links = links.join(seqs.rename({"id": "commit"}), on="commit")
+    links = links.join(seqs.rename({"id": "target", "seq": "origin"}), on="target")
+    links = links.filter(col("origin") < col("seq"))
+    return dict(links.group_by("seq").agg(col("origin").sort()).rows())

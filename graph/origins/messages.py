@@ -10,11 +10,14 @@ import numpy as np
 from ..lines.words import identifiers, stems
 from ..schema import Commits, Messages
 from ..snapshot import Snapshot
+from ..views.presence import ancestry
 from .features import Features
 
-__all__ = ["compare_messages"]
+__all__ = ["compare_messages", "named_alike"]
 
 LONGEST = 1500  # characters of a message that are read
+RECENT = 400  # commits
+ALIKE = 4  # how many of them become suspects by their subjects alone
 
 _TRAILER = re.compile(r"^[\w-]+: .*@.*$", re.M)
 _SUSPECT_SAYS = {
@@ -69,6 +72,15 @@ def compare_messages(
         [bool(scope) and _scope(titles[s]) == scope for s in suspects]
     )
     return features
+
+
+def named_alike(snapshot: Snapshot, subject: str, base: int) -> dict[int, float]:
+    """Those of the last commits up to `base` whose subjects are most like this one, by `seq`."""
+    commits = snapshot.table(Commits)[ancestry(snapshot).latest(base, RECENT)].filter(merge=False)
+    words = [stems(title or "") for title in commits["title"]]
+    scores = _shared(stems(subject) - {"fix"}, words, words)
+    best = sorted(zip(scores.tolist(), commits["seq"], strict=True), reverse=True)[:ALIKE]
+    return {seq: score for score, seq in best if score}
 
 
 def _shared(wanted: set[str], texts: list[set[str]], corpus: Collection[set[str]]) -> np.ndarray:

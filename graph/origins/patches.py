@@ -65,7 +65,8 @@ def place_patch(
     ]
     committed = set.intersection(*same) if same else set()
     outdated = any(versions.at_tip(file.before.file) != file.before for file in files)
-    base = _base(snapshot, repository, files, following)
+    later = committed or {version.seq for versions in following for version in versions}
+    base = _base(snapshot, repository, files, later)
     return PlacedPatch(Fix(subject, base, files), min(committed, default=None), outdated, unplaced)
 
 
@@ -140,16 +141,11 @@ def _makes(tracer: Tracer | None, version: Version, file: FixedFile) -> bool:
     return patched == tracer.text(version)
 
 
-def _base(
-    snapshot: Snapshot, repository: str, files: list[FixedFile], following: list[list[Version]]
-) -> int:
-    """The last commit at which the files were as the patch has them."""
+def _base(snapshot: Snapshot, repository: str, files: list[FixedFile], later: set[int]) -> int:
+    """The last commit at which the files were as the patch has them. `later` ones change them."""
     main = snapshot.table(Commits)["main"]
     newest = max((file.before.seq for file in files), default=0)
-    later = [
-        v.seq for each in following for v in each if v.seq > newest and main[v.seq] == main[newest]
-    ]
-    if later:
-        return snapshot.table(Parents).filter(seq=min(later)).item(0, "parent_seq")
+    if following := [seq for seq in later if seq > newest and main[seq] == main[newest]]:
+        return snapshot.table(Parents).filter(seq=min(following)).item(0, "parent_seq")
     tip = snapshot.table(Refs).filter("main", repository=repository)["seq"]
     return tip[0] if len(tip) and main[newest] else newest

@@ -30,6 +30,8 @@ _WORDS = {
     Sign.DELETED_NAMES: "deleted code with names that the fix adds",
     Sign.USED_SUBJECT: "wrote {lines} with a name in the fix's subject",
     Sign.USED_NAME: "wrote {lines} with a name that the fix uses",
+    Sign.BLAMED_BEFORE: "is blamed by an earlier fix of these lines",
+    Sign.NAMED_ALIKE: "is recent, and its subject is like that of the fix",
     Sign.DELETED_NEAR: "deleted code near the fix",
     Sign.TOUCHED_NEAR: "last touched {lines} near the fix",
     Sign.EDITED_NEAR: "once edited {lines} near the fix",

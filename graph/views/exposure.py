@@ -15,8 +15,7 @@ from ..table import among
 
 __all__ = ["Cause", "Exposure", "Flaw", "Verdict", "verdicts", "verdicts_at"]
 
-AFFECTED = 0.8  # how probable a verdict must be; to call a bug absent takes more
-UNAFFECTED = 0.85
+SURE = 0.9  # how probable a verdict must be
 
 _IN_EFFECT = (State.PRESENT, State.RELANDED, State.RELAND_ONLY)
 
@@ -114,10 +113,10 @@ def _verdict(
         present, absent = 1, 0
     if fixes and live.issuperset(fixes):
         state = Exposure.FIXED
-    elif present >= AFFECTED:
+    elif present >= SURE:
         state = Exposure.AFFECTED
     else:
-        state = Exposure.NEVER_AFFECTED if absent >= UNAFFECTED else Exposure.UNKNOWN
+        state = Exposure.NEVER_AFFECTED if absent >= SURE else Exposure.UNKNOWN
     held = [(share, seq) for cause in causes for seq, share in cause.items() if seq in live]
     return Verdict(
         state=state,

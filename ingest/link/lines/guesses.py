@@ -10,8 +10,8 @@ from ....graph.lines.versions import read_versions
 from ....graph.model import CommitKind
 from ....graph.origins.clues import PLACE_REACH, PLACE_SIGNS, place_clues
 from ....graph.origins.features import CommitFacts, Lineup, describe
+from ....graph.origins.fix import FILE_RANK
 from ....graph.origins.ranker import shipped
-from ....graph.paths import is_product
 from ....graph.schema import Corrections, Files, Guesses, Hunks
 from ....graph.table import among, from_seconds
 from ..stages import GroupedCommits
@@ -26,10 +26,10 @@ LARGEST_FIX = 200  # changed lines in the product's files; a larger fix rarely h
 def guess_origins(
     commits: GroupedCommits, hunks: Hunks, files: Files, stated: Corrections
 ) -> Guesses:
-    """Only for fixes of the product itself."""
+    """Only for fixes of the product's code."""
     explained = commits.filter(among("id", stated["fix"]))["change"]
     fixes = commits.filter("ranked", ~among("change", explained), kind=CommitKind.FIX)
-    product = files.filter(is_product(col("path")))["id"]
+    product = files.filter(FILE_RANK == 0)["id"]
     edits = hunks.filter(among("seq", fixes["seq"]), among("file", product))
     edits = edits.drop_nulls(["before", "ranges"])
     size = col("ranges").list.gather_every(2, offset=1).list.sum()

@@ -81,5 +81,6 @@ def _compare(git: Git, pairs: pl.DataFrame) -> Iterator[pl.DataFrame]:
 
 
 def _tree_of(git: Git, blobs: pl.Series) -> str:
-    entries = (f"100644 blob {blob}\t{number}" for number, blob in enumerate(blobs))
+    """git would touch the repository's copy of a tree that it writes, so the names are unusual."""
+    entries = (f"100644 blob {blob}\t{number}.commitkg" for number, blob in enumerate(blobs))
     return git.text("mktree", stdin=lines(entries))
