@@ -2,7 +2,7 @@
 
 from .language import Entity, extract
 from .progress import Progress
-from .run import ingest, list_sources, remove_sources
+from .run import ingest, list_sources, remove_sources, update_sources
 from .sources.texts.decoding import MAX_BYTES, decode
 from .sources.texts.source import Pasted
 from .writer import Summary
@@ -18,4 +18,5 @@ __all__ = [
     "ingest",
     "list_sources",
     "remove_sources",
+    "update_sources",
 ]

@@ -17,7 +17,7 @@ from .store.folder import writing
 from .store.sources import load_sources, recover_sources
 from .writer import Summary, Writer
 
-__all__ = ["ingest", "list_sources", "remove_sources"]
+__all__ = ["ingest", "list_sources", "remove_sources", "update_sources"]
 
 Folder = str | os.PathLike[str]
 
@@ -64,24 +64,46 @@ def list_sources(graph: Folder = DEFAULT_GRAPH) -> list[Source]:
         raise
 
 
-def remove_sources(names: Sequence[str], graph: Folder = DEFAULT_GRAPH) -> Summary:
-    """Take sources, by name or location, out of the graph and delete all that it has of them."""
+def update_sources(
+    names: Sequence[str], graph: Folder = DEFAULT_GRAPH, *, progress: Progress | None = None
+) -> Summary:
+    """Read some sources again, as they were last read. They are named as for `remove_sources`."""
     graph = Path(graph).absolute()
     list_sources(graph)  # refuses a folder with no graph
     with writing(graph):
         writer = Writer(graph)
-        named = {name: _named(name, writer.known) for name in names}
-        for name, sources in named.items():
-            if not sources:
-                writer.tidy(facts=writer.untidy)  # a run that removed it may have been killed
-                raise CommitkgError(
-                    f"The graph has no source {name!r}. `commitkg sources` lists them."
-                )
-        return writer.remove([source for sources in named.values() for source in sources])
+        sources = _chosen(names, writer)
+        plan = plan_updates(sources, graph)
+        plan.notes += [
+            f"{source.name}: not updated, since it was pasted, or its file is gone."
+            for source in sources
+            if not isinstance(source, GitSource) and not Path(source.location or "").is_file()
+        ]
+        return writer.update(plan, progress=progress or silent)
+
+
+def remove_sources(names: Sequence[str], graph: Folder = DEFAULT_GRAPH) -> Summary:
+    """Take sources, by id, name or location, out of the graph, with all that it has of them."""
+    graph = Path(graph).absolute()
+    list_sources(graph)  # refuses a folder with no graph
+    with writing(graph):
+        writer = Writer(graph)
+        return writer.remove(_chosen(names, writer))
+
+
+def _chosen(names: Sequence[str], writer: Writer) -> list[Source]:
+    named = {name: _named(name, writer.known) for name in names}
+    for name, sources in named.items():
+        if not sources:
+            writer.tidy(facts=writer.untidy)  # a run that removed it may have been killed
+            raise CommitkgError(f"The graph has no source {name!r}. `commitkg sources` lists them.")
+    return [source for sources in named.values() for source in sources]
 
 
 def _named(name: str, sources: list[Source]) -> list[Source]:
-    """The repository of this name, or else each source with this name or location."""
+    """The source with this id, the repository of this name, or each with this name or location."""
+    if exact := [source for source in sources if source.id == name]:
+        return exact
     places = {name, str(Path(name).resolve())}
     repository = [s for s in sources if s.name == name and isinstance(s, GitSource)]
     return [*repository] or [s for s in sources if s.name == name or s.location in places]

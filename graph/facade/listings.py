@@ -32,6 +32,24 @@ class ListingMethods:
 
         return repositories(self.snapshot)
 
+    def homes(self, ids: Sequence[str]) -> dict[str, str]:
+        """The name of the repository of each id that has one, in a graph with several."""
+        from ..views.homes import homes
+
+        return homes(self.snapshot, ids)
+
+    def with_homes(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """A section's rows with a column `repository`, in a graph with several."""
+        from ..views.homes import with_homes
+
+        return with_homes(self.snapshot, rows)
+
+    def commits(self, ids: Sequence[str]) -> pl.DataFrame:
+        """The date, author and subject of the commits with these ids, as a story lists them."""
+        from ..views.evidence import listed_commits
+
+        return listed_commits(self.snapshot, ids)
+
     def refs(self, *, repository: str | None = None) -> pl.DataFrame:
         """The `id`, `name`, `kind` and `repository` of each tag and branch, newest first."""
         from ..views.listings import refs

@@ -6,6 +6,7 @@ to one repository.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -110,6 +111,21 @@ class RankingMethods:
         return analyses.activity(
             self.snapshot, scope, every=every, node=name and resolve(self.snapshot, name)
         )
+
+    def changes(
+        self,
+        names: Sequence[str],
+        *,
+        folder: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        repository: str | None = None,
+    ) -> Report:
+        """The changes behind a count: those that some files, folders, authors or tickets share."""
+        from ..views.evidence import counted_changes
+
+        names = [names] if isinstance(names, str) else names
+        return counted_changes(self.snapshot, names, self._scope(folder, since, until, repository))
 
     def _scope(
         self, folder: str | None, since: date | None, until: date | None, repository: str | None

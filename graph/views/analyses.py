@@ -27,6 +27,7 @@ __all__ = [
     "top_tickets",
     "totals",
     "touched_files",
+    "work_on_files",
 ]
 
 HALF_LIFE_DAYS = 365
@@ -34,7 +35,10 @@ CLUSTERED_FILES = 600
 
 
 def totals(snapshot: Snapshot, scope: Scope = EVERYTHING) -> dict[str, int]:
-    """How many commits the scope has, and how many other things they involve."""
+    """How many commits the scope has, and how many other things they involve.
+
+    The files are those of the scope that they change, and the releases those that first ship one.
+    """
     commits = commits_in(snapshot, scope)
     nodes = involved(snapshot).filter(among("commit", commits["id"]))["node"].unique()
     kinds = snapshot.table(Nodes).filter(among("id", nodes))["kind"]
@@ -42,6 +46,8 @@ def totals(snapshot: Snapshot, scope: Scope = EVERYTHING) -> dict[str, int]:
     plurals = {Kind.PERSON: "people"}
     for kind in (Kind.PERSON, Kind.FILE, Kind.TICKET, Kind.FLAG, Kind.API, Kind.RELEASE):
         counts[plurals.get(kind, f"{kind}s")] = int((kinds == kind).sum())
+    changed = snapshot.table(Touches).filter(among("seq", commits["seq"]))["file"].unique()
+    counts["files"] = files_in(snapshot, scope).filter(among("id", changed)).height
     return counts
 
 
@@ -67,7 +73,7 @@ def hotspots(
     age = (col("committed").max().over("repository") - col("committed")).dt.total_days()
     weight = (1 + fix) * 0.5 ** (age.fill_null(0) / HALF_LIFE_DAYS)
     files = (
-        _work(snapshot, scope)
+        work_on_files(snapshot, scope)
         .with_columns(score=weight)
         .group_by("file", "repository")
         .agg(
@@ -85,46 +91,56 @@ def hotspots(
     )
 
 
-def bus_factor(changes: pl.Expr) -> pl.Expr:
-    """Given each person's changes, the fewest people who made more than half of them."""
-    return (changes.sort(descending=True).cum_sum() * 2 <= changes.sum()).sum() + 1
+def bus_factor(changes: pl.Expr, total: pl.Expr | None = None) -> pl.Expr:
+    """Given each person's changes, the fewest people who made more than half of the `total`.
+
+    That includes changes with no known author. Null if those are half or more.
+    """
+    total = changes.sum() if total is None else total
+    fewest = (changes.sort(descending=True).cum_sum() * 2 <= total).sum() + 1
+    return pl.when(changes.sum() * 2 > total).then(fewest)
 
 
 def ownership(snapshot: Snapshot, scope: Scope = EVERYTHING, *, by: str = "folder") -> pl.DataFrame:
     """The main author and bus factor of each file, or of each folder right under the scope's."""
-    work = _work(snapshot, scope).drop_nulls("author").with_columns(path_id="file")
+    work = work_on_files(snapshot, scope).with_columns(path_id="file")
     if by == "folder":
         below = col("path").str.strip_prefix(scope.prefix).str.extract(r"^(/*[^/]+)/")
         work = work.with_columns(path=scope.prefix + below).drop_nulls("path")
         work = work.with_columns(path_id=folder_id(col("path")))
+    mostly_known = col("changes").sum() * 2 > col("total").first()
     owners = (
         _by_author(work, "path", "path_id")
         .group_by("path", "path_id")
         .agg(
-            changes=col("changes").sum(),
+            changes=col("total").first(),
             authors=pl.len(),
-            bus_factor=bus_factor(col("changes")),
-            owner=col("person").first(),
-            share=col("changes").first() / col("changes").sum(),
+            bus_factor=bus_factor(col("changes"), col("total").first()),
+            owner=pl.when(mostly_known).then(col("person").first()),
+            share=pl.when(mostly_known).then(col("changes").first() / col("total").first()),
         )
     )
     return named(snapshot, owners.sort(["changes", "path_id"], descending=[True, False]), "owner")
 
 
 def authors(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    """Who wrote the ranked ones of these commits, busiest first."""
-    share = col("changes") / col("changes").sum()
+    """Who wrote the ranked ones of these commits, busiest first, and their share of them all."""
+    share = col("changes") / col("total")
     people = _by_author(commits.filter("ranked"))
     rows = people.select("person", "changes", share=share, first="first", last="last")
     return named(snapshot, rows, "person")
 
 
 def _by_author(commits: pl.DataFrame, *groups: str) -> pl.DataFrame:
-    """Each `person`'s changes in each group, busiest first. The first of a group is its owner."""
-    people = commits.drop_nulls("author").group_by(*groups, person="author")
-    people = people.agg(
+    """Each `person`'s changes in each group, busiest first. The first of a group is its owner.
+
+    A group's `total` includes the changes with no known author.
+    """
+    people = commits.group_by(*groups, person="author").agg(
         changes=col("change").n_unique(), first=col("committed").min(), last=col("committed").max()
     )
+    total = col("changes").sum().over(groups) if groups else col("changes").sum()
+    people = people.with_columns(total=total).drop_nulls("person")
     return people.sort(["changes", "person"], descending=[True, False])
 
 
@@ -160,7 +176,7 @@ def top_people(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     """The authors in the scope. A folder's are those of the files that it still has."""
     commits = commits_in(snapshot, scope)
     if scope.prefix:
-        commits = commits.filter(among("seq", _work(snapshot, scope)["seq"]))
+        commits = commits.filter(among("seq", work_on_files(snapshot, scope)["seq"]))
     return authors(snapshot, commits)
 
 
@@ -204,7 +220,7 @@ def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     """
     import networkx as nx
 
-    work = _work(snapshot, scope).filter("focused")
+    work = work_on_files(snapshot, scope).filter("focused")
     files = work.group_by("file", "path").len("changes")
     files = files.sort(["changes", "file"], descending=[True, False]).head(CLUSTERED_FILES)
     files = files.with_row_index("number")
@@ -233,7 +249,7 @@ def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def _work(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
+def work_on_files(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
     """A row for each ranked change to a file in the scope that still exists."""
     commits = commits_in(snapshot, scope).filter("ranked")
     files = files_in(snapshot, scope).filter(col("exists").ne_missing(False))

@@ -4,15 +4,19 @@ import polars as pl
 from polars import col
 
 from ..report import Report, Section
+from ..schema import Contributors
 from ..snapshot import Snapshot
 from . import analyses
-from .scope import Scope
+from .homes import say_whose
+from .scope import Scope, repository_id
+from .wording import named
 
 __all__ = ["clusters", "hotspots", "overview", "owners"]
 
 _SCORE = "A change adds 1 to the score and a fix 2, halved for each year of its age."
 _BUS_FACTOR = "The bus factor is the fewest people who made more than half of the changes."
 _COUNTED = "Ports, merges, bots and bulk changes are not counted."
+_LISTED = "Texts list them without saying which commit is whose."
 _NAMED_FILES = 5
 
 
@@ -29,7 +33,7 @@ def owners(snapshot: Snapshot, scope: Scope) -> Report:
         Section("Folders", analyses.ownership(snapshot, scope)),
         Section("Files", analyses.ownership(snapshot, scope, by="file"), _BUS_FACTOR),
     ]
-    return Report("Owners", [], sections)
+    return say_whose(snapshot, Report("Owners", [], sections), scope.repository)
 
 
 def clusters(snapshot: Snapshot, scope: Scope) -> Report:
@@ -38,7 +42,8 @@ def clusters(snapshot: Snapshot, scope: Scope) -> Report:
         Section(f"{number}. {name}", files.drop("cluster", "name"), key=f"cluster_{number}")
         for (number, name), files in rows.group_by("cluster", "name", maintain_order=True)
     ]
-    return Report("Clusters", [], sections or [Section("Files", rows)])
+    report = Report("Clusters", [], sections or [Section("Files", rows)])
+    return say_whose(snapshot, report, scope.repository)
 
 
 def overview(snapshot: Snapshot, scope: Scope) -> Report:
@@ -50,7 +55,18 @@ def overview(snapshot: Snapshot, scope: Scope) -> Report:
         Section("Clusters", _cluster_summaries(snapshot, scope), "Files that change together."),
         Section("Busiest tickets", analyses.top_tickets(snapshot, scope), key="tickets"),
     ]
-    return Report("Overview", [], sections)
+    if (listed := _contributors(snapshot, scope)).height:
+        sections.insert(2, Section("Contributors", listed, _LISTED))
+    return say_whose(snapshot, Report("Overview", [], sections), scope.repository)
+
+
+def _contributors(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
+    """Whom texts list. No commit is known to be theirs, so no folder or period has them."""
+    listed = snapshot.table(Contributors).filter(not (scope.prefix or scope.since or scope.until))
+    if scope.repository:
+        listed = listed.filter(source=repository_id(snapshot, scope.repository))
+    people = named(snapshot, listed.group_by("person").len("texts"), "person")
+    return people.sort("texts", "person", descending=[True, False])
 
 
 def _cluster_summaries(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:

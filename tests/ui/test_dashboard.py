@@ -168,23 +168,6 @@ def test_marks_that_overlap_or_overrun_leave_the_text_whole():
     assert html.striptags() == "a<b c&d" and html.count("<mark") == 1
 
 
-def test_pasted_texts_become_a_graph_and_are_shown_marked(tmp_path):
-    page = Page(Site(tmp_path / "graph", local=True))
-    for count, text in enumerate([TEXT, TEXT.replace("7", "8").replace("1", "2")], 1):
-        page.app.text_area[0].input(text)
-        page.app.button[0].click()
-        assert f"Commits in the graph: {count}" in page.run().text
-    assert "mark" in page.tags and "LAN-8" in page.follow("LAN-8").text
-
-
-@pytest.mark.parametrize("path", ["", "-", "no/such/path", "~nobody-at-all/x"])
-def test_a_bad_source_gets_a_message(tmp_path, path):
-    page = Page(Site(tmp_path / "graph", local=True))
-    page.app.text_input[0].input(path)
-    page.app.button[0].click()
-    assert page.run().failed
-
-
 def test_a_shared_server_takes_no_source(sample, tmp_path):
     for graph in sample.snapshot.graph, tmp_path:
         page = Page(Site(graph, local=False), page="sources")

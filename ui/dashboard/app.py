@@ -8,7 +8,19 @@ import streamlit as st
 from markupsafe import Markup
 
 from ...graph import CommitkgError, KnowledgeGraph
-from . import bug, entity, explore, fields, impact, overview, releases, search, sources, workbench
+from . import (
+    bug,
+    entity,
+    evidence,
+    explore,
+    fields,
+    impact,
+    overview,
+    releases,
+    search,
+    sources,
+    workbench,
+)
 from .markup import KINDS, join, mistake, tag, url
 from .site import Site
 
@@ -18,6 +30,7 @@ _PAGES: dict[str, Callable[[KnowledgeGraph], None]] = {
     "": overview.draw,
     "search": search.draw,
     "show": entity.draw,
+    "evidence": evidence.draw,
     "explore": explore.draw,
     "impact": impact.draw,
     "bug": bug.draw,

@@ -36,7 +36,7 @@ def draw(kg: KnowledgeGraph) -> None:
         _recent_fixes(kg, repository)
         return
     report = origin.report()
-    summary(report)
+    summary(report, homes=kg.homes(origin.fix).values())
     if target:
         _backport(kg, fix or next(iter(origin.fix), ""), target, repository)
     elif origin.fix:
@@ -47,7 +47,10 @@ def draw(kg: KnowledgeGraph) -> None:
 def _recent_fixes(kg: KnowledgeGraph, repository: str | None) -> None:
     fixes = ask(kg.recent_fixes, repository=repository).head(_OFFERED)
     if fixes.is_empty():
-        note("No commit here is known to be a fix. Name any commit or ticket, or paste a diff.")
+        note(
+            "No commit of a repository is known to be a fix. Name any commit or ticket, or paste "
+            "a diff. Tracing a bug needs a repository: a text does not have the lines' history."
+        )
         return
     with card("Try a recent fix"):
         note(*(button(subject, here(fix=sha)) for sha, subject in fixes.rows()), css="actions")

@@ -59,22 +59,23 @@ def bars(frame: pl.DataFrame, label: str, values: list[str]) -> None:
 
 def treemap(hotspots: pl.DataFrame, *, height: int) -> None:
     """Files by folder. A tile's area is its score, and its colour the share that are fixes."""
-    folders: dict[str, list[dict[str, Any]]] = {}
-    for path, id, score, changes, fixes in hotspots[
-        "file", "file_id", "score", "changes", "fixes"
-    ].rows():
-        folder, _, name = path.rpartition("/")
-        colour = _HEAT[min(int(8 * fixes / changes), len(_HEAT) - 1)]
-        tile = {"name": name, "value": score, "itemStyle": {"color": colour}}
-        folders.setdefault(folder or "/", []).append(
-            tile | {"link": url("show", name=id), "target": "_self"}
+    folders: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    for file in hotspots.rows(named=True):
+        folder, _, name = file["file"].rpartition("/")
+        title = _tail(folder) or "/"
+        if "repository" in file:
+            title = f"{file['repository']}: {title}"
+        colour = _HEAT[min(int(8 * file["fixes"] / file["changes"]), len(_HEAT) - 1)]
+        tile = {"name": name, "value": file["score"], "itemStyle": {"color": colour}}
+        folders.setdefault((title, folder), []).append(
+            tile | {"link": url("show", name=file["file_id"]), "target": "_self"}
         )
     gaps = {"borderColor": "transparent", "borderRadius": 3}
     series = {
         "type": "treemap", "name": "score", "roam": False,
         "nodeClick": "link", "cursor": "pointer",
         "left": 0, "right": 0, "top": 0, "bottom": 0, "breadcrumb": {"show": False},
-        "data": [{"name": _tail(name), "children": tiles} for name, tiles in folders.items()],
+        "data": [{"name": title, "children": tiles} for (title, _), tiles in folders.items()],
         "label": {"color": "#fff", "fontSize": 12, "padding": 2},
         "levels": [
             {"itemStyle": gaps | {"gapWidth": 6}},

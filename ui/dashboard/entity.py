@@ -11,7 +11,8 @@ from markupsafe import Markup
 from ...graph import CommitkgError, Kind, KnowledgeGraph, Report, Subject
 from ..render import cell
 from . import charts, fields
-from .markup import badge, button, facts, heading, highlight, link, note, outside, tag, url
+from .evidence import with_evidence
+from .markup import badge, button, facts, heading, highlight, join, link, note, outside, tag, url
 from .reports import summary, take_away
 from .site import ask
 from .tables import card, sections
@@ -30,7 +31,9 @@ def draw(kg: KnowledgeGraph) -> None:
     subject = report.subject
     assert subject
     typed = _typed(kg, subject)
-    heading(subject.name, badge(subject.kind), _actions(kg, subject, typed) + _forge(report))
+    homes = kg.homes([subject.id or ""]).values() if subject.kind != Kind.REPOSITORY else ()
+    lead = join([badge(subject.kind), *(f" in {name}" for name in homes)])
+    heading(subject.name, lead, _actions(kg, subject, typed) + _forge(report))
     if subject.kind == Kind.FILE and (lines := _ask_for_lines()):
         _lines(ask(kg.show, f"{subject.id}:{lines}"))
         return
@@ -52,6 +55,8 @@ def draw(kg: KnowledgeGraph) -> None:
         elif subject.id and len(counts := ask(kg.activity, name=subject.id)):
             with card("Activity"):
                 charts.activity(counts, height=180)
+    if subject.id and subject.kind == Kind.FILE:
+        rest = [with_evidence(part, [subject.id]) for part in rest]
     sections(rest, rows=8)
     _saved_queries(kg, typed, subject.kind)
 

@@ -15,7 +15,7 @@ from streamlit.delta_generator import DeltaGenerator
 from ...graph import CommitkgError, KnowledgeGraph
 from .site import ask
 
-__all__ = ["begin", "choice", "choices", "kinds", "period", "repository", "row", "text"]
+__all__ = ["begin", "choice", "choices", "kinds", "period", "repository", "row", "source", "text"]
 
 _DAYS = {"Last 90 days": 90, "Last year": 365, "Last 3 years": 3 * 365}
 _YEAR = re.compile("[1-9][0-9]{3}")
@@ -109,6 +109,14 @@ def repository(
     if len(names) < 2 and st.query_params.get("repository", "") in ("", *names):
         return None
     return choice("Repository", "repository", names, default, drops=drops, width=200)
+
+
+def source(kg: KnowledgeGraph, *, drops: Sequence[str] = ()) -> str | None:
+    """As `repository`, where a text will do too."""
+    names = kg.sources()["name"].sort().to_list()
+    if names == kg.repositories() or len(names) < 2:
+        return repository(kg, drops=drops)
+    return choice("Source", "repository", names, drops=drops, width=240)
 
 
 def period(kg: KnowledgeGraph, repository: str | None = None) -> tuple[date | None, date | None]:

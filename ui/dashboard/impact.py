@@ -1,17 +1,19 @@
 """What else a change affects."""
 
+from dataclasses import replace
 from typing import Any
 
+import polars as pl
 import streamlit as st
 
-from ...graph import Impact, KnowledgeGraph, Report
+from ...graph import Impact, KnowledgeGraph, Report, Section
 from . import fields
 from .markup import button, heading, here, note, tag
 from .pasted import pasted_diff
 from .picture import sketch
 from .reports import summary
 from .site import ask, busiest_files
-from .tables import card, sections
+from .tables import card, section, sections
 
 __all__ = ["draw"]
 
@@ -25,7 +27,7 @@ _PICTURED = {"symbols": "at risk", "tickets": "related", "people": "ask"}
 def draw(kg: KnowledgeGraph) -> None:
     heading("Impact", "What else is likely to change, what may break and who should review.")
     with fields.row():
-        repository = fields.repository(kg)
+        repository = fields.source(kg)
         known = ask(kg.files, repository=repository)
         files = fields.choices(
             "Files that you change", "file", known, accept_new_options=True,
@@ -38,14 +40,18 @@ def draw(kg: KnowledgeGraph) -> None:
     if files:
         if st.query_params.get("diff"):
             note("This is about the names above. ", button("Use the diff", here(file=None)))
-        _answer(ask(kg.impact, files, **options))
+        _answer(kg, ask(kg.impact, files, **options))
     elif diff:
-        _answer(ask(kg.impact, diff=diff, **options))
+        _answer(kg, ask(kg.impact, diff=diff, **options))
     elif busiest := busiest_files(kg, 6, repository):
         with card("Try a busy file"):
-            # Two repositories may have the same path.
-            by_id = repository is None and len(kg.repositories()) > 1
-            offers = [button(path, here(file=id if by_id else path)) for path, id in busiest]
+            homes = kg.homes([id for _, id in busiest])
+            offers = [
+                button(f"{homes[id]}: {path}", here(file=path, repository=homes[id]))
+                if id in homes
+                else button(path, here(file=path))
+                for path, id in busiest
+            ]
             note(*offers, css="actions")
     else:
         note(
@@ -54,20 +60,36 @@ def draw(kg: KnowledgeGraph) -> None:
         )
 
 
-def _answer(result: Impact) -> None:
+def _answer(kg: KnowledgeGraph, result: Impact) -> None:
     report = result.report(rows=None)
-    summary(report)
+    summary(report, homes=kg.homes([hit.id for hit in result.files]).values())
     parts = {part.key: part for part in report.sections}
+    if "files" in parts:
+        parts["files"] = _with_evidence(parts["files"])
     forgotten = [parts.pop(key) for key in _FORGOTTEN if key in parts]
     breaking = [parts.pop(key) for key in _BREAKING if key in parts]
     _question("What did I forget?", "From history: what changed with these files.", result.verdict)
     sections(forgotten, rows=8)
+    _evidence(kg, result)
     _question("What may break?", "From the code: what depends on them.", result.may_break())
     sections(breaking, rows=8)
     if parts:
         _question("What happened here before, and who knows it?")
         sections(parts.values(), rows=8)
     _picture(result, report)
+
+
+def _with_evidence(files: Section) -> Section:
+    links = [here(evidence=id) for id in files.rows["file_id"]]
+    return replace(files, rows=files.rows.with_columns(reason_id=pl.Series(links, dtype=pl.String)))
+
+
+def _evidence(kg: KnowledgeGraph, result: Impact) -> None:
+    """The commits behind the reason that was clicked."""
+    for hit in result.files:
+        if hit.id == st.query_params.get("evidence"):
+            title, rows = f"Commits behind {hit.path}", kg.commits(hit.commits)
+            section(Section(title, rows, f"Its reason: {hit.reason}."), rows=25)
 
 
 def _question(title: str, basis: str = "", answer: str = "") -> None:

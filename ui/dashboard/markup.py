@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,6 +12,7 @@ from markupsafe import Markup
 
 from ...graph import CommitkgError, Fact, Kind, Report, UnknownNameError
 from ..render import plain
+from .advice import for_pages
 
 __all__ = [
     "KINDS", "badge", "button", "facts", "heading", "here", "highlight", "join", "link", "mistake",
@@ -74,6 +76,8 @@ def link(text: object, id: str | None) -> Markup:
     if not id:
         return join([text])
     address = id if id.startswith("/?") else url("show", name=id)
+    if address == id:
+        return tag("a", text, href=address)
     return tag("a", text, href=address, css=style_of(id.partition("/")[0]))
 
 
@@ -121,7 +125,7 @@ def tabs(name: str, titles: dict[str, str]) -> str:
 def mistake(error: CommitkgError) -> None:
     """Its message. Each name that may have been meant leads to this view with that name."""
     if not isinstance(error, UnknownNameError):
-        st.html(tag("div", error, css="mistake", role="alert"))
+        st.html(tag("div", for_pages(str(error)), css="mistake", role="alert"))
         return
     items = [
         tag(
@@ -133,7 +137,7 @@ def mistake(error: CommitkgError) -> None:
         for choice in error.choices.head(_CHOICES).rows(named=True)
     ]
     search = tag("li", link("Search for it", url("search", q=error.name)))
-    problem = str(error).partition("\n")[0]  # the other lines list the choices
+    problem = for_pages(str(error)).partition("\n")[0]  # the other lines list the choices
     st.html(tag("div", problem, tag("ul", *items, search), css="mistake", role="alert"))
 
 
@@ -154,10 +158,12 @@ def facts(report: Report) -> Markup:
     ids: dict[str, str] = {}
     for rows in (part.rows.head(_LINKED_ROWS) for part in report.sections):
         for name in rows.columns:
-            if f"{name}_id" in rows.columns:
+            if f"{name}_id" in rows.columns and rows[name].dtype == pl.String:
                 ids = dict(rows[name, f"{name}_id"].drop_nulls().rows()) | ids
 
     def value(fact: Fact) -> Markup:
+        if fact.name == "Note":
+            fact = replace(fact, value=for_pages(fact.value))
         # A bare number is more likely a count than a name.
         names = [name for name in ids if name in fact.value and not name.isdecimal()]
         pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))

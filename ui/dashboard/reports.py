@@ -1,6 +1,7 @@
 """The top of an answer, with the means to take it away, and prose that is meant for publishing."""
 
 import re
+from collections.abc import Iterable
 
 import streamlit as st
 from markupsafe import Markup
@@ -16,11 +17,12 @@ _ELEMENTS = {"plain": "span", "strong": "strong", "code": "code"}
 _ITEMS_DRAWN = 300
 
 
-def summary(report: Report, *, name: str = "markdown") -> None:
-    """A card with a report's title and facts."""
-    with card(report.title):
+def summary(report: Report, *, homes: Iterable[str] = ()) -> None:
+    """A card with a report's title and facts. `homes` are the repositories that it is about."""
+    names = ", ".join(sorted(set(homes)))
+    with card(report.title, names and f"In {names}."):
         st.html(facts(report))
-        take_away(report, name=name)
+        take_away(report)
 
 
 def take_away(report: Report, *, name: str = "markdown") -> None:

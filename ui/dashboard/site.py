@@ -1,4 +1,4 @@
-"""What all visitors share: the graph's folder, its current state and the latest answers."""
+"""What all visitors share: the graph's folder, its state, its runs and the latest answers."""
 
 import gc
 import importlib
@@ -11,6 +11,7 @@ from types import MethodType
 from typing import Any, ParamSpec, TypeVar, cast
 
 from ...graph import CommitkgError, KnowledgeGraph, NoGraphError, follow
+from .runs import Runs
 
 __all__ = ["Site", "ask", "busiest_files"]
 
@@ -26,6 +27,7 @@ class Site:
 
     def __init__(self, graph: Path, *, local: bool) -> None:
         self.graph, self.local, self.current = graph, local, follow(graph)
+        self.runs = Runs()
         self._seen: Path | None = None
 
     def refresh(self) -> Path | None:

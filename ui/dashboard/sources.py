@@ -1,89 +1,173 @@
-"""The graph's sources, and adding one."""
+"""The graph's sources: adding, updating and removing one."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable
+from concurrent.futures import wait
 
 import polars as pl
 import streamlit as st
+from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
-from ...graph import CommitkgError, NoGraphError, Section
-from ...ingest import Pasted, Summary, decode, extract, ingest
-from ..render import escape_markdown
-from .markup import KINDS, badge, button, heading, highlight, note, tag, url
+from ...graph import CommitkgError, KnowledgeGraph, NoGraphError, Section
+from ...ingest import (
+    Pasted,
+    Progress,
+    Summary,
+    ingest,
+    list_sources,
+    remove_sources,
+    update_sources,
+)
+from ..render import count, escape_markdown
+from . import fields
+from .advice import for_pages
+from .markup import badge, button, heading, highlight, join, link, mistake, note, tag, url
+from .runs import Run
 from .site import Site
 from .tables import card, section
 
 __all__ = ["draw"]
 
-_PREVIEW = 20_000
-# A run has a thread of its own, so that leaving the page does not end it.
-_RUNS = ThreadPoolExecutor(1)
+_PREVIEWED = 30  # messages
+_LONGEST_MESSAGE = 2_000
 
 
 def draw(site: Site) -> None:
     try:
         kg = site.current()
     except NoGraphError:
+        kg = None
         heading("There is no graph yet", "Give it some history: a repository, a saved log or text.")
     else:
         heading("Sources", "Adding a source again reads only what is new.")
-        with st.container():
-            if last := st.session_state.get("ingested"):
-                _outcome(*last)
-        rows = kg.sources().select(
-            source="name", source_id="id", format="format", commits="commits", url="url",
-            notes=pl.col("notes").list.join(" "),
-        )  # fmt: skip
-        section(Section("In this graph", rows))
-    if site.local:
-        _form(site)
-    else:
-        note("This server is shared, so it is read-only. Run `commitkg ingest` on its machine.")
+    if not site.local:
+        note("This server is shared, so it is read-only. Its owner adds sources on its machine.")
+        if kg:
+            _list(kg)
+        return
+    # What a run has to say stands first, where it is seen without scrolling.
+    status, run, was_busy = st.container(), site.runs.latest, site.runs.busy
+    with status:
+        if refusal := st.session_state.pop("refusal", None):
+            mistake(refusal)
+        elif run and not was_busy:
+            _outcome(site, run)
+    _form(site)
+    if kg:
+        _list(kg)
+        _manage(site, kg)
+    if run and was_busy:
+        _follow(run, status)
+
+
+def _list(kg: KnowledgeGraph) -> None:
+    rows = kg.sources().select(
+        source="name", source_id="id", format="format", commits="commits",
+        url="url", notes=pl.col("notes").list.join(" "),
+    )  # fmt: skip
+    section(Section("In this graph", rows))
 
 
 def _form(site: Site) -> None:
     with card("Add history"), st.form("ingest", border=False):
         left, right = st.columns(2)
-        path = left.text_input("Path or URL of a repository, a text file or a folder of them")
-        uploads = left.file_uploader("Text files", accept_multiple_files=True)
-        pasted = right.text_area("Pasted log, commit messages or pull request", height=190)
-        if not st.form_submit_button("Ingest", type="primary"):
-            return
-        texts = [Pasted(upload.name, upload.getvalue()) for upload in uploads]
-        texts += [Pasted("pasted", pasted.encode())] if pasted.strip() else []
-        # A lone dash would wait for the server's standard input.
-        paths = [path.strip()] if path.strip(" -") else []
-        if not texts and not paths:
-            raise CommitkgError("There is nothing to ingest. Give a path, a file or some text.")
-        summary = _ingest(site, [*paths, *texts])
-    text = "\n\n".join(decode(text.data, text.name) for text in texts)
-    st.session_state.ingested = summary, text[:_PREVIEW]
+        left.text_input("Path or URL of a repository, a text file or a folder of them", key="path")
+        left.text_input("Only this branch", key="branch", placeholder="Optional")
+        right.text_area("Pasted log, commit messages or pull request", height=120, key="pasted")
+        st.file_uploader("Text files", accept_multiple_files=True, key="uploads")
+        st.form_submit_button("Ingest", type="primary", on_click=_add, args=[site])
+
+
+def _add(site: Site) -> None:
+    form = st.session_state
+    texts = [Pasted(upload.name, upload.getvalue()) for upload in form.uploads or ()]
+    texts += [Pasted("pasted", form.pasted.encode())] if form.pasted.strip() else []
+    # A lone dash would wait for the server's standard input.
+    paths = [form.path.strip()] if form.path.strip(" -") else []
+    revs = form.branch.split()
+    if not texts and not paths:
+        form.refusal = CommitkgError("There is nothing to ingest. Give a path, a file or a text.")
+        return
+    fingerprints = frozenset(text.fingerprint for text in texts)
+    run = Run("Ingest", (*paths, *revs, fingerprints), fingerprints)
+    _start(site, run, lambda tell: ingest([*paths, *texts], site.graph, revs=revs, progress=tell))
+
+
+def _manage(site: Site, kg: KnowledgeGraph) -> None:
+    ids = dict(kg.sources()["name", "id"].rows())
+    if not ids:
+        return
+    with card("Update or remove a source"), fields.row():
+        name = st.selectbox("Source", list(ids), width=320)
+        st.button("Update", on_click=_update, args=[site, ids[name]])
+        with st.popover("Remove"):
+            note(
+                f"The graph loses all that it has from {name}. No repository or file is changed, "
+                "but a pasted or uploaded text cannot be brought back."
+            )
+            st.button("Remove from the graph", on_click=_remove, args=[site, ids[name]])
+
+
+def _update(site: Site, id: str) -> None:
+    run = Run("Update", ("update", id))
+    _start(site, run, lambda tell: update_sources([id], site.graph, progress=tell))
+
+
+def _remove(site: Site, id: str) -> None:
+    _start(site, Run("Removal", ("remove", id)), lambda _: remove_sources([id], site.graph))
+
+
+def _start(site: Site, run: Run, work: Callable[[Progress], Summary]) -> None:
+    try:
+        site.runs.start(run, work)
+    except CommitkgError as error:
+        st.session_state.refusal = error
     st.query_params.from_dict({"page": "sources"})
+
+
+def _follow(run: Run, place: DeltaGenerator) -> None:
+    """Show a run's progress until it ends, and then the page as it has become."""
+    place.html(tag("h2", f"{run.title} under way", css="running"))
+    bar = place.empty()
+    while wait([run.outcome], timeout=0.2).not_done:
+        stage, done, total = run.step
+        counts = f": {done:,} of {total:,}" if total > 1 else ""
+        bar.progress(min(done / max(total, 1), 1.0), escape_markdown(stage + counts))
     st.rerun()
 
 
-def _ingest(site: Site, sources: list[str | Pasted]) -> Summary:
-    steps = [("Starting", 0, 1)]
-    run = _RUNS.submit(ingest, sources, site.graph, progress=lambda *step: steps.append(step))
-    bar = st.empty()
-    while wait([run], timeout=0.2).not_done:
-        stage, done, total = steps[-1]
-        counts = f": {done:,} of {total:,}" if total > 1 else ""
-        bar.progress(min(done / max(total, 1), 1.0), escape_markdown(stage + counts))
-    bar.empty()
-    return run.result()
-
-
-def _outcome(summary: Summary, text: str) -> None:
-    with card("Last ingest", f"Commits in the graph: {summary.commits:,}. New: {summary.new:,}."):
-        if text:
-            found = [
-                (e.start, e.end, str(e.kind), e.name if e.kind in KINDS else "")
-                for e in extract(text)
-            ]
-            spans = pl.DataFrame(sorted(found), ["start", "end", "kind", "target"], orient="row")
-            note(*map(badge, spans["kind"].unique().sort()), css="legend")
-            st.html(highlight(text, spans))
-        if len(text) == _PREVIEW:
-            note(f"Only the first {_PREVIEW:,} characters are shown.")
-        note(*(tag("p", line) for line in summary.notes))
+def _outcome(site: Site, run: Run) -> None:
+    try:
+        summary = run.outcome.result()
+    except CommitkgError as error:
+        mistake(error)
+        return
+    changes = [f"New: {summary.new:,}."] if summary.new else []
+    changes += [f"Taken out: {summary.dropped:,}."] if summary.dropped else []
+    said = " ".join(changes) or "No commit was added or taken out."
+    with card(f"Last {run.title.lower()}", f"Commits in the graph: {summary.commits:,}. {said}"):
+        note(*(tag("p", for_pages(line)) for line in summary.notes))
+        texts = [each.id for each in list_sources(site.graph) if each.fingerprint in run.texts]
+        if texts:
+            _preview(site.current(), texts)
         note(button("Go to the overview", url()), css="actions")
+
+
+def _preview(kg: KnowledgeGraph, sources: list[str]) -> None:
+    """The messages as the graph has them, so that each mark leads to its page."""
+    held = pl.col("source").is_in(sources)
+    commits = kg.table("origins").filter(held)["commit"].unique(maintain_order=True)
+    parts: list[Markup] = []
+    kinds: set[str] = set()
+    for id in commits.tail(_PREVIEWED).reverse():
+        message = kg.message(id)
+        parts.append(highlight(message.text[:_LONGEST_MESSAGE], message.spans))
+        kinds.update(message.spans["kind"])
+    note(*map(badge, sorted(kinds)), css="legend")
+    note(*parts, css="preview")
+    if len(commits) > _PREVIEWED:
+        note(f"These are {_PREVIEWED} of {count(len(commits), 'message')}.")
+    listed = kg.table("contributors").filter(held)["person"].implode()
+    people = kg.table("people").filter(pl.col("id").is_in(listed))["name", "id"].rows()
+    if people:
+        note("Also listed: ", join((link(name, id) for name, id in people), ", "))

@@ -1,5 +1,7 @@
 """A Section as a card: its first rows, or all of them with a filter, an order and pages."""
 
+import csv
+import io
 import re
 from collections.abc import Iterable
 from datetime import datetime
@@ -11,16 +13,17 @@ from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from ...graph import Section
-from ..render import cell
+from ..render import cell, plain
 from . import fields
 from .markup import here, join, link, outside, tag
 
-__all__ = ["card", "section", "sections"]
+__all__ = ["as_csv", "card", "section", "sections"]
 
 _PAGE = 100
 _LONGEST = 400
 _NARROW = 86
 _SHAS = re.compile("[0-9a-f ]{7,}")
+_FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 _CLOSED = {"table": None, "sort": None, "row": None, "find": None}
 
 
@@ -87,6 +90,26 @@ def _whole(part: Section) -> None:
         _step("Show fewer", **_CLOSED),
     ]
     st.html(tag("footer", *steps) + _table(frame[first:last], part.title))
+    st.download_button(
+        "CSV of these rows", lambda: as_csv(frame), f"{part.key}.csv", "text/csv",
+        on_click="ignore", icon=":material/download:", type="tertiary",
+    )  # fmt: skip
+
+
+def as_csv(frame: pl.DataFrame) -> bytes:
+    """The columns that a table shows, for a spreadsheet: with a byte-order mark and no formula."""
+
+    def field(value: object) -> object:
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return value
+        text = plain(value) if isinstance(value, str) else cell(value)
+        if isinstance(value, datetime):
+            text = f"{value:%Y-%m-%d %H:%M:%S}"
+        return "'" + text if _FORMULA.match(text) else text
+
+    shown, output = frame.select(_shown(frame)), io.StringIO()
+    csv.writer(output).writerows([shown.columns, *(map(field, row) for row in shown.rows())])
+    return output.getvalue().encode("utf-8-sig")
 
 
 def _table(frame: pl.DataFrame, title: str) -> Markup:
@@ -128,6 +151,8 @@ def _value(column: str, value: object, id: Any) -> Markup:
         return join((tag("span", link(sha, sha), css="sha") for sha in text.split()), ", ")
     if column == "text" and isinstance(value, str):  # a line of code
         return tag("code", value[:_LONGEST])
+    if column == "reason" and id:  # its evidence opens below the table
+        return tag("a", text, href=id, css="stay")
     if column == "url":
         return outside(text, text)
     return link(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", id)

@@ -119,7 +119,7 @@ def _results(kg: KnowledgeGraph, result: Result) -> None:
     cut = f"Cut at {_ROWS:,} rows, downloads too. The query command gives all."
     total = cut if result.cut else count(len(rows), "row")
     if shape not in ("chart", "graph") or rows.is_empty():
-        section(Section("Results", rows, total), rows=25)
+        section(Section("Results", kg.with_homes(rows), total), rows=25)
         return
     with card("Results", total):
         (_chart if shape == "chart" else _graph)(rows)

@@ -12,6 +12,7 @@ from ...schema import Contributors, Nodes, Refs, Sources
 from ...snapshot import Snapshot
 from ...table import among
 from .. import analyses
+from ..homes import say_whose
 from ..lines import LINES, line_history
 from ..packages import changes_of, package_of_refs
 from ..presence import ancestry
@@ -47,6 +48,12 @@ def show(
     repositories: Repositories = lambda source: None,
 ) -> Report:
     """The story of whatever `name` means: lines, a function or anything that `resolve` takes."""
+    return say_whose(snapshot, _lines_or_story(snapshot, name, kinds, repositories))
+
+
+def _lines_or_story(
+    snapshot: Snapshot, name: str, kinds: Sequence[str], repositories: Repositories
+) -> Report:
     if LINES.fullmatch(name) and (not kinds or Kind.FILE in kinds):
         try:
             return line_story(snapshot, line_history(snapshot, repositories, name))

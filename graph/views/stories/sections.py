@@ -145,10 +145,15 @@ def owner_facts(people: pl.DataFrame) -> dict[str, object]:
     """The top author and the bus factor in a table of `authors`."""
     if people.is_empty():
         return {}
-    top, factor = people.row(0, named=True), people.select(bus_factor(col("changes"))).item()
+    top = people.row(0, named=True)
+    whole, known = round(top["changes"] / top["share"]), people["changes"].sum()
+    factor = people.select(bus_factor(col("changes"), pl.lit(whole))).item()
+    if factor is None:
+        return {"Top author": f"unknown: only {known:,} of {whole:,} changes name their author"}
     return {
         "Top author": (f"{top['person']}, {top['share']:.0%} of the changes", top["person_id"]),
         "Bus factor": f"{factor}, of {count(people.height, 'author')}",
+        "No known author": known < whole and f"{whole - known:,} of {whole:,} changes",
     }
 
 

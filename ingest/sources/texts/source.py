@@ -17,6 +17,11 @@ class Pasted:
     name: str
     data: bytes
 
+    @property
+    def fingerprint(self) -> str:
+        """That of the source which it becomes."""
+        return TextPlan(self.name, None, self.data).fingerprint
+
 
 @dataclass(frozen=True)
 class TextPlan:
