@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .backports.value import Backport
     from .impact import Impact, ProposedChange
     from .origins.answer import Origin
+    from .search.findings import Findings
     from .sparql import MEMORY, TIMEOUT, Iri, LimitError, QueryError, Result
     from .sparql.guard import MAX_LENGTH, READ_ONLY
     from .sparql.saved import SavedQuery
@@ -36,6 +37,7 @@ else:
         ".origins.answer": ["Origin"],
         ".views.exposure": ["Exposure"],
         ".views.lines": ["LineHistory"],
+        ".search.findings": ["Findings"],
         ".sparql": ["MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result"],
         ".sparql.guard": ["MAX_LENGTH", "READ_ONLY"],
         ".sparql.saved": ["SavedQuery"],
@@ -56,8 +58,9 @@ else:
 
 __all__ = [
     "DEFAULT_GRAPH", "MAX_LENGTH", "MEMORY", "READ_ONLY", "TIMEOUT", "Backport", "CommitkgError",
-    "Comparison", "DamagedSnapshotError", "Document", "Exploration", "Exposure", "Fact", "Impact",
-    "Iri", "Kind", "KnowledgeGraph", "LimitError", "LineHistory", "Need", "NoGraphError", "Origin",
-    "Positions", "ProposedChange", "QueryError", "ReleaseNotes", "Report", "Result", "SavedQuery",
-    "Section", "Span", "Subject", "SymbolLife", "TicketWork", "UnknownNameError", "View", "follow",
+    "Comparison", "DamagedSnapshotError", "Document", "Exploration", "Exposure", "Fact", "Findings",
+    "Impact", "Iri", "Kind", "KnowledgeGraph", "LimitError", "LineHistory", "Need", "NoGraphError",
+    "Origin", "Positions", "ProposedChange", "QueryError", "ReleaseNotes", "Report", "Result",
+    "SavedQuery", "Section", "Span", "Subject", "SymbolLife", "TicketWork", "UnknownNameError",
+    "View", "follow",
 ]  # fmt: skip

@@ -19,11 +19,14 @@ from .facade.rankings import RankingMethods
 from .snapshot import DEFAULT_GRAPH, Snapshot
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from .backports.value import Backport
     from .impact import Impact, ProposedChange
     from .impact.backtest import Backtest
     from .origins.answer import Origin
     from .repository import FileDiff, Repository
+    from .search.findings import Findings
 
 __all__ = ["KnowledgeGraph"]
 
@@ -63,6 +66,29 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
         if known is None or not known.exists():
             known = self._repositories[source] = find_repository(self.snapshot.graph, source)
         return known
+
+    def search(
+        self, text: str, *, kinds: Sequence[str] = (), limit: int | None = 50
+    ) -> pl.DataFrame:
+        """The `id`, `kind`, `label` and `detail` of what fits words or a question, best first."""
+        return self.answer(text, kinds=kinds, limit=limit).matches
+
+    def answer(self, text: str, *, kinds: Sequence[str] = (), limit: int | None = 50) -> Findings:
+        """All that a search finds: its `answers`, its `matches` and the saved queries that fit."""
+        from .search.findings import search
+
+        return search(
+            self.snapshot, text, kinds=kinds, limit=limit,
+            repositories=self._repository, extractor=self._extract,
+        )  # fmt: skip
+
+    def _extract(self, text: str) -> list[tuple[str, str, int, int]]:
+        """What the extraction pipeline finds in a text, under this graph's configuration."""
+        from ..ingest.language import extract
+        from ..ingest.store.settings import Settings
+
+        entities = extract(text, config=Settings.load(self.snapshot.graph).config)
+        return [(each.kind, each.name, each.start, each.end) for each in entities]
 
     def impact(
         self,

@@ -62,6 +62,7 @@ class Sources(Table):
         "forge": ForgeKind,
         "commits": Int32,
         "notes": List(String),  # what the source lacks
+        "title": String,  # of a pasted pull request, with its number
     }
 
 

@@ -42,8 +42,17 @@ def server(graph: Path) -> MCPServer:
 
     @tool
     def search(text: str, kinds: list[str] | None = None, limit: int = 20) -> dict[str, Any]:
-        """Find things by name or message text. Kinds: commit, ticket, file, person, flag, api."""
-        return {"matches": current().search(text, kinds=kinds or (), limit=limit).to_dicts()}
+        """Answer a question in plain words, and find names and commits, best first.
+
+        Kinds: commit, ticket, file, person, flag, api. `sparql` runs the `saved_queries` that fit.
+        """
+        found = current().answer(text, kinds=kinds or (), limit=limit)
+        return {
+            "answers": [as_json(answer.report()) for answer in found.answers],
+            "matches": found.matches.to_dicts(),
+            "saved_queries": [vars(offer) for offer in found.offers],
+            "notes": found.notes,
+        }
 
     @tool
     def show(name: str, kinds: list[str] | None = None, limit: int = 30) -> dict[str, Any]:

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from ..report import Report
     from ..repository import Repository
     from ..snapshot import Snapshot
@@ -26,14 +24,6 @@ class HistoryMethods:
 
     def _repository(self, source: str) -> Repository | None:
         raise NotImplementedError  # KnowledgeGraph finds it
-
-    def search(
-        self, text: str, *, kinds: Sequence[str] = (), limit: int | None = 50
-    ) -> pl.DataFrame:
-        """The `id`, `kind`, `label` and `detail` of what fits a text, best first."""
-        from ..views.search import search
-
-        return search(self.snapshot, text, kinds=kinds, limit=limit)
 
     def resolve(self, name: str, *, kinds: Sequence[str] = ()) -> str:
         """The id of the one thing that a name means. Raises `UnknownNameError` otherwise."""

@@ -23,8 +23,8 @@ from .words import Terms, terms_of
 
 __all__ = ["WEIGHTS", "Clues", "clues", "rank_suspects", "with_suspects"]
 
-# Fitted on regressions whose fixes name their origin: see benchmarks/search.py.
-WEIGHTS = {"words": 3.0, "place": 2.5, "size": 0.7, "trouble": 0.1, "product": 1.0}
+# The first three are fitted on regressions whose fixes name their origin. The others break ties.
+WEIGHTS = {"words": 5.0, "place": 2.5, "size": 0.7, "trouble": 0.05, "product": 0.5}
 LISTED = 20
 _SIMILAR = 20  # the best matches in all history before the bad ref point to the files concerned
 _TELLING_PLACE = 0.3  # less is not worth giving as a reason

@@ -8,7 +8,19 @@ from polars import col
 from rapidfuzz import fuzz, process
 
 from ..errors import CommitkgError
-from ..schema import Aliases, Declarations, Files, Mentions, Nodes, Paths, Refs, Symbols, Tickets
+from ..schema import (
+    Aliases,
+    Commits,
+    Declarations,
+    Files,
+    Mentions,
+    Nodes,
+    Paths,
+    Refs,
+    Sources,
+    Symbols,
+    Tickets,
+)
 from ..snapshot import Snapshot, per_snapshot
 from ..table import among
 from .declarations import declarations_called
@@ -17,7 +29,7 @@ from .wording import count
 
 __all__ = [
     "checked_text", "commits_called", "described", "functions_called", "name_key", "name_table",
-    "names_holding", "names_near", "node_table",
+    "names_holding", "names_near", "node_table", "repositories_of",
 ]  # fmt: skip
 
 LONGEST = 1000
@@ -66,6 +78,8 @@ def _all_names(snapshot: Snapshot) -> pl.DataFrame:
         snapshot.table(Symbols).select("id", col("name").str.strip_chars_start("-")),
         tickets.select("id", name="url"),
         tickets.select("id", name="#" + col("id").str.extract(r"/(\d+)$")),
+        snapshot.table(Sources).select("id", name="title"),
+        snapshot.table(Sources).select("id", name=col("title").str.extract(r"(#\d+)$")),
         refs.select("id", col("name").str.strip_prefix("origin/")),
         refs.select("id", name="origin/" + col("name")),
         refs.filter("main").select("id", name=pl.lit("HEAD")),
@@ -82,6 +96,8 @@ def name_table(snapshot: Snapshot, kinds: Sequence[str]) -> pl.DataFrame:
 
 def commits_called(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFrame:
     """The commits with this Change-Id, changelist or sha. Several of one change give the change."""
+    if not (re.search(r"\d", key) or _SHA.fullmatch(key.removeprefix("i"))):
+        return node_table(snapshot).clear().with_columns(name="label")
     commits = commit_table(snapshot)
     found = commits.filter(changelist=re.sub(r"^(cl|changelist) ?", "", key))
     if re.fullmatch(r"i[0-9a-f]{7,}", key):
@@ -120,12 +136,14 @@ def _offered(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFrame
     )
 
 
-def names_near(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFrame:
+def names_near(
+    snapshot: Snapshot, key: str, kinds: Sequence[str], cutoff: int = 75
+) -> pl.DataFrame:
     """Names that are `key` but for a typo, in whole or in their last part."""
     names = _offered(snapshot, key, kinds)
     parts = pl.concat([names, names.with_columns(col("key").str.extract(r"[/ ]([^/ ]+)$"))])
     keys = parts["key"].drop_nulls().unique().to_list()
-    close = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=75, limit=None)
+    close = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=cutoff, limit=None)
     scores = pl.DataFrame(
         [row[:2] for row in close], {"key": pl.String, "score": pl.Float64}, orient="row"
     )
@@ -133,8 +151,32 @@ def names_near(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFra
     return best.sort(-col("score"), *_LIKELIEST)["id", "name"].unique("id", maintain_order=True)
 
 
+def repositories_of(snapshot: Snapshot, ids: pl.Series) -> pl.DataFrame:
+    """The `id` and `repository` of those nodes that belong to one. People and flags do not."""
+    files, commits = snapshot.table(Files), snapshot.table(Commits)
+    declared = snapshot.table(Declarations).filter(among("id", ids)).select("id", "file")
+    numbered = snapshot.table(Tickets).select(
+        "id", repository="repository/" + col("id").str.extract(r"^ticket/([^/]+)/[^/]+$")
+    )
+    owned = [
+        files,
+        folder_table(snapshot),
+        commits,
+        commits.with_columns(id="change"),
+        snapshot.table(Refs),
+        declared.join(files, left_on="file", right_on="id"),
+        numbered,
+    ]
+    rows = pl.concat(table.select("id", "repository").filter(among("id", ids)) for table in owned)
+    rows = rows.filter(among("repository", snapshot.table(Sources)["id"]))
+    return rows.unique("id", keep="first", maintain_order=True)
+
+
 def described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
-    """The `id`, `kind`, `label` and `detail` of each hit, which has an `id` and a `name`."""
+    """The `id`, `kind`, `label` and `detail` of each hit, which has an `id` and a `name`.
+
+    Where the graph has several sources, the detail starts with the hit's own.
+    """
 
     def look_up(table: pl.DataFrame, *columns: str) -> dict[str, tuple]:
         rows = table.filter(among("id", hits["id"])).select("id", *columns).rows()
@@ -146,6 +188,8 @@ def described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
     declared = snapshot.table(Declarations).filter(among("id", hits["id"]))
     declared = declared.join(snapshot.table(Files), left_on="file", right_on="id")
     places = {id: f"{path}:{line}" for id, path, line in declared["id", "path", "start"].rows()}
+    sources = dict(snapshot.table(Sources)["id", "name"].rows())
+    homes = dict(repositories_of(snapshot, hits["id"]).rows()) if len(sources) > 1 else {}
     rows = []
     for id, name in hits["id", "name"].rows():
         kind, label, weight, gone, default = nodes[id]
@@ -154,9 +198,10 @@ def described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
             places.get(id),
             weight and count(weight, "commit"),
             state,
-            name != label and f"also {name}",
+            name not in (label, None) and f"also {name}",
         ]
         detail = subjects[id][0] if id in subjects else ", ".join(filter(None, notes)) or kind
-        rows.append((id, kind, label, detail or ""))
+        home = f"{sources[homes[id]]}: " if id in homes else ""
+        rows.append((id, kind, label, home + (detail or "")))
     schema = dict.fromkeys(["id", "kind", "label", "detail"], pl.String)
     return pl.DataFrame(rows, schema, orient="row")

@@ -1,6 +1,6 @@
 """From a name that a person types to the one node that it means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 from polars import col
@@ -21,7 +21,7 @@ from .names import (
 )
 from .scope import Scope, folder_table
 
-__all__ = ["UnknownNameError", "folder_path", "resolve"]
+__all__ = ["UnknownNameError", "candidates", "folder_path", "resolve"]
 
 _DECLARED = [Kind.FUNCTION, Kind.CLASS]
 _SUGGESTED = 5
@@ -37,48 +37,56 @@ class UnknownNameError(CommitkgError):
 
 def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
     """The id of the one node, or folder, that `name` means."""
-    key, names = name_key(name), name_table(snapshot, kinds)
-    exact = node_table(snapshot).filter(id=name.strip())
-    if exact.height and (not kinds or exact.item(0, "kind") in kinds):
-        return exact.item(0, "id")
-    # A function has a common name more often than anything else, so it is tried late.
-    functions = functions_called(snapshot, name, kinds)
-    names = names.filter(~among("kind", _DECLARED))
-    equal = names.filter(key=key)
-    ending = names.filter(col("key").str.ends_with(f"/{key}"), among("kind", ["file", "folder"]))
-    text_only = col("text_only")
-    for hits in (
-        equal.filter("own", ~text_only, name=name.strip()),
-        equal.filter("own", ~text_only),
-        equal.filter(~text_only),
-        commits_called(snapshot, key, kinds),
-        ending.filter("own", ~text_only),
-        ending.filter(~text_only),
-        functions,
-        equal,
-        ending,
-    ):
+    hits = candidates(snapshot, name, kinds)
+    if hits.height == 1:
+        return hits.item(0, "id")
+    if hits.height:
+        choices = described(snapshot, hits)
+        lines = [f"  {id}  ({detail})" for id, detail in choices["id", "detail"].head(10).rows()]
+        problem = f"{name!r} names {hits.height} things. Give one of these instead:"
+        raise UnknownNameError("\n".join([problem, *lines]), choices, name)
+    named_kinds = set(name_table(snapshot, kinds)["kind"].unique()) - set(_DECLARED)
+    near = _suggestions(snapshot, name_key(name), kinds or sorted(named_kinds))
+    advice = (
+        f"Did you mean {', '.join(near['label'])}?" if near.height else "Try `commitkg search`."
+    )
+    what = " or ".join(kinds) or "name"
+    raise UnknownNameError(f"The graph has no {what} {name!r}. {advice}", near, name)
+
+
+def candidates(snapshot: Snapshot, name: str, kinds: Sequence[str] = ()) -> pl.DataFrame:
+    """The `id`, `kind` and `name` of the nodes that `name` fits best, the busiest first."""
+    for hits in _fits(snapshot, name, kinds):
+        if hits.is_empty():
+            continue
         present = hits.filter(~col("gone"))
         hits = (present if present.height else hits).unique("id", maintain_order=True)
         # Of several programs' flags, one has the plain id, and its story names the others.
         if hits.height > 1 and (hits["kind"] == "flag").all():
             plain = hits.filter(col("id") == node_ids("flag", col("label")))
             hits = plain if hits["label"].n_unique() == 1 and plain.height else hits
-        if hits.height == 1:
-            return hits.item(0, "id")
-        if hits.height:
-            choices = described(snapshot, hits.sort(-col("weight"), "id"))
-            lines = [
-                f"  {id}  ({detail})" for id, detail in choices["id", "detail"].head(10).rows()
-            ]
-            problem = f"{name!r} names {hits.height} things. Give one of these instead:"
-            raise UnknownNameError("\n".join([problem, *lines]), choices, name)
-    near = _suggestions(snapshot, key, kinds or names["kind"].unique().to_list())
-    advice = (
-        f"Did you mean {', '.join(near['label'])}?" if near.height else "Try `commitkg search`."
-    )
-    what = " or ".join(kinds) or "name"
-    raise UnknownNameError(f"The graph has no {what} {name!r}. {advice}", near, name)
+        return hits.sort(-col("weight"), "id").select("id", "kind", "name")
+    return pl.DataFrame(schema=dict.fromkeys(["id", "kind", "name"], pl.String))
+
+
+def _fits(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Iterator[pl.DataFrame]:
+    """The nodes that fit a name in each way, from the closest fit to the loosest."""
+    key, wanted = name_key(name), among("kind", kinds) if kinds else True
+    yield node_table(snapshot).filter(id=name.strip()).filter(wanted).with_columns(name="label")
+    names = name_table(snapshot, ()).filter(col("key").str.ends_with(key))
+    names = names.filter(wanted, ~among("kind", _DECLARED))
+    equal, in_code = names.filter(key=key), ~col("text_only")
+    yield equal.filter("own", in_code, name=name.strip())
+    yield equal.filter("own", in_code)
+    yield equal.filter(in_code)
+    yield commits_called(snapshot, key, kinds)
+    ending = names.filter(col("key").str.ends_with(f"/{key}"), among("kind", ["file", "folder"]))
+    yield ending.filter("own", in_code)
+    yield ending.filter(in_code)
+    # A function has a common name more often than anything else, so it is tried late.
+    yield functions_called(snapshot, name, kinds)
+    yield equal
+    yield ending
 
 
 def folder_path(snapshot: Snapshot, name: str) -> str:

@@ -30,6 +30,7 @@ from ...graph.schema import (
 )
 from ...graph.table import TableSet, among
 from ..sources.source import Source
+from ..sources.texts.source import TextSource
 from .stages import GroupedCommits
 from .tickets.forges import Forges
 
@@ -43,6 +44,7 @@ def link_nodes(
     held = dict(tables[Origins].group_by("source").len().iter_rows())
     listed = Sources.of_rows(
         (s.id, s.name, s.format, forges[s.id].home, forges[s.id].kind, held.get(s.id, 0), s.notes)
+        + (s.title if isinstance(s, TextSource) else None,)
         for s in sources
     )
     nodes = _labels(tables, commits, listed)

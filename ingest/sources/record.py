@@ -62,6 +62,7 @@ class Log:
     repository: str | None = None
     notes: list[str] = field(default_factory=list)
     stray: list[str] = field(default_factory=list)  # lines that belong to no record
+    title: str | None = None  # of a pull request, with its number
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ class Text:
     contributors: DataFrame  # ListedPeople
     repository: str | None
     notes: list[str]
+    title: str | None
 
 
 def person(text: str) -> Person:

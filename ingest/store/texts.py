@@ -122,7 +122,7 @@ def _store(
 ) -> TextSource:
     series = source.location and "patch" in latest.format and PurePath(source.location).parent.name
     source.project = (latest.repository or "").rpartition("/")[2] or series or None
-    source.format, source.notes = latest.format, latest.notes
+    source.format, source.notes, source.title = latest.format, latest.notes, latest.title
     source.commits, source.read_by = tables[Records].height, code_stamp()
     folder = start_state(graph, source)
     for number, data in enumerate(contents):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ...graph import KnowledgeGraph, Report, Section
+from ...graph import KnowledgeGraph
 from ..render import Format, emit
 from .options import GRAPH, Graph, Limit, Output, Repository
 
@@ -37,18 +37,17 @@ def show(
 def search(
     text: Annotated[
         list[str],
-        typer.Argument(metavar="WORDS...", help="Parts of a name, or words of a message."),
+        typer.Argument(metavar="WORDS...", help="A question, a name or part of one, or any words."),
     ],
     kinds: Kinds = None,
     limit: Limit = 20,
     format: Output = Format.table,
     graph: Graph = GRAPH,
 ) -> None:
-    """Find names and commit messages, forgiving case and typos."""
-    words = " ".join(text)
-    hits = KnowledgeGraph.open(graph).search(words, kinds=kinds or (), limit=None)
-    rows = hits.select("kind", name="label", name_id="id", detail="detail")
-    emit(Report(f"Search for {words}", [], [Section("Matches", rows)]), format, limit=limit)
+    """Answer a question in plain words, and find names and commits, forgiving case and typos."""
+    most = None if format == Format.json else limit or None
+    found = KnowledgeGraph.open(graph).answer(" ".join(text), kinds=kinds or (), limit=most)
+    emit(found.report(), format)
 
 
 def compare(

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from ...graph import KnowledgeGraph
+from ...graph import Findings, KnowledgeGraph
 from . import fields
-from .markup import badge, heading, link, note, tag
+from .markup import badge, button, facts, heading, link, note, tag, url
 from .site import ask
+from .tables import card, sections
 
 __all__ = ["draw"]
 
@@ -18,15 +19,33 @@ def draw(kg: KnowledgeGraph) -> None:
         heading(f"Results for “{text}”" if text else "Search")
         kinds = fields.kinds(kg)
     if not text:
-        note("Type a name, a path, a sha or words of a message in the box above.")
+        note("Ask a question, or type a name, a path, a sha or any words in the box above.")
         return
-    found = ask(kg.search, text, kinds=kinds, limit=_LIMIT)
+    found = ask(kg.answer, text, kinds=kinds, limit=_LIMIT)
+    _answers(found)
+    for line in found.notes:
+        note(line)
+    _saved_queries(found)
     rows = [
         tag("li", badge(kind), link(label, id), tag("span", detail or "", css="note"))
-        for id, kind, label, detail in found.iter_rows()
+        for id, kind, label, detail in found.matches.iter_rows()
     ]
     st.html(tag("ol", *rows, css="results"))
-    if not rows:
-        note("Nothing matches. Try fewer words, or a part of the name.")
-    elif len(rows) == _LIMIT:
+    if len(rows) == _LIMIT:
         note(f"These are the best {_LIMIT}. Add a word or choose a kind to see others.")
+
+
+def _answers(found: Findings) -> None:
+    for answer in found.answers:
+        if answer.facts:
+            card(answer.title).html(facts(answer.report()))
+        sections(answer.sections)
+
+
+def _saved_queries(found: Findings) -> None:
+    links = []
+    for offer in found.offers:
+        filled = {f"_{name}": value for name, value in offer.params.items()}
+        links.append(button(offer.title, url("query", question=offer.name, **filled)))
+    if links:
+        card("Ask in SPARQL").html(tag("div", *links, css="actions"))

@@ -101,6 +101,7 @@ def _source(snapshot: Snapshot, id: str, name: str) -> Report:
     source, scope = row_of(snapshot, Sources, id), Scope(id)
     kind = row_of(snapshot, Nodes, id)["kind"]
     lines = {
+        "Title": source["title"],
         "Format": (source["format"], None, source["url"]),
         "Notes": "\n".join(source["notes"] or ()),
     }

@@ -13,6 +13,7 @@ BADGES = r"(?:(?:…|Loading.*| *)\n){0,4}+(?:(?:Unv|V|Partially v)erified *\n(?
 SIGNED_IN = rf"^({AVATARS}) *\n+(.+)\n{BADGES}([0-9a-f]{{7,10}}) *$"
 COMMIT = re.compile(rf"{SIGNED_IN}|^(?!@|to *$|.* from *$)(.+)\n([0-9a-f]{{7}}) $", re.M)
 ANNOUNCED = re.compile(r"^(?:\S+ )?(?:wants to merge|merged) ([\d,]{1,9}) commits? into", re.M)
+TITLE = re.compile(r"^(\S.{0,300}?)\s?(#\d{1,9}) *$", re.M)
 SIGN = re.compile(f"{ANNOUNCED.pattern}|{SIGNED_IN}", re.M)
 EVENT = re.compile(
     rf"^(?:{AVATARS} *$|@([\w-]+)(?:\[bot\])? \1\b"
@@ -54,6 +55,8 @@ def read(text: str) -> Log:
     log = Log("GitHub pull request", records, newest_first=False)
     log.contributors = [(handle, None) for handle in others]
     announced = ANNOUNCED.search(text)
+    title = announced and TITLE.search(text, 0, announced.start())
+    log.title = f"{title[1]} {title[2]}" if title else None
     if announced and announced[1].replace(",", "") != str(len(records)):
         log.notes.append(f"It announces {announced[1]} commits and shows {len(records):,}.")
     return log

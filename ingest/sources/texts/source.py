@@ -42,3 +42,4 @@ class TextSource(Source):
     KIND = Kind.SOURCE
 
     project: str | None = None  # the project that it is about, where it says so
+    title: str | None = None  # of the pull request that it shows

@@ -58,6 +58,7 @@ def to_tables(log: Log) -> Text:
         _frame(list(dict.fromkeys(log.contributors)), ListedPeople.COLUMNS),
         log.repository,
         [*notes, *_not_held(table, files.height > 0), *date_notes],
+        log.title,
     )
 
 

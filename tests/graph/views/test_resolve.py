@@ -1,10 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from commitkg.graph import CommitkgError
 from commitkg.graph.views.resolve import UnknownNameError, folder_path, resolve
-from commitkg.graph.views.search import search
 from commitkg.graph.views.wording import label
 from histories import prose
 
@@ -57,27 +54,3 @@ def test_an_unknown_name_suggests_near_ones(sample):
         resolve(sample.snapshot, "LANTERN_POL_SIZE")
     with pytest.raises(CommitkgError, match="at most 1,000 characters"):
         resolve(sample.snapshot, "x" * 5000)
-
-
-def test_search_puts_names_before_messages_and_forgives_typos(sample):
-    snapshot = sample.snapshot
-    hits = search(snapshot, "GRAPH.C")
-    assert hits["label"][0] == "src/render/graph.c" and "commit" in hits["kind"]
-    assert search(snapshot, "lindqvsit")["label"][0] == "Mara Lindqvist"
-    assert "Merge neighbouring passes" in search(snapshot, "passes neighboring")["detail"][0]
-    assert "Align pool blocks" in search(snapshot, "run out of memory")["detail"][0]
-    assert set(search(snapshot, "lantern", kinds=["flag"])["kind"]) == {"flag"}
-    assert search(snapshot, "origin", kinds=["branch"]).is_empty()
-    assert search(snapshot, "a", limit=7).height == 7
-
-
-def test_what_the_code_has_comes_before_what_only_a_message_names(repo, build):
-    repo.commit("Prepare for a/cache_old.c", {"b/cache_gone.c": prose("gone")})
-    repo.commit("Start again", {"b/cache_gone.c": None, "c/cache_new.c": prose("new")})
-    hits = search(build(repo).snapshot, "cache_", kinds=["file", "filename"])
-    assert hits["label"].to_list() == ["c/cache_new.c", "b/cache_gone.c", "a/cache_old.c"]
-
-
-@given(st.text(max_size=12))
-def test_any_text_can_be_searched_for(sample, text):
-    assert search(sample.snapshot, text).columns == ["id", "kind", "label", "detail"]

@@ -1,0 +1,122 @@
+"""The changes that fit a text, best first."""
+
+from dataclasses import dataclass
+
+import polars as pl
+from polars import col
+from rapidfuzz import process
+from rapidfuzz.distance import DamerauLevenshtein
+
+from ..model import CommitKind
+from ..paths import is_product
+from ..schema import Changes, Commits, Messages, Touches
+from ..snapshot import Snapshot, per_snapshot
+from ..table import among
+from .index import Index, open_index
+from .indexing import Field
+from .relevance import relevance
+from .words import Terms, terms_of
+
+__all__ = ["Ranking", "rank_commits"]
+
+# What a score is multiplied by.
+_EVERY_WORD = 1.3
+_NOT_PRODUCT = 0.8  # only tests, docs or tools change
+_ROUTINE = 0.7  # a bump or a bulk edit
+_SAME_REQUEST = 0.7  # another commit of its pull request scores more
+
+# A commit that lacks some word is listed only among the best, and with this share of the top score.
+_BEST = 200
+_WEAKEST = 0.3
+
+_MOST_UNKNOWN = 4  # words that are looked for inside others, or corrected
+_SHORTEST_CORRECTED = 4
+_LONG_WORD = 8  # letters; it may have two slips, and a shorter one only one
+_PART_OF_A_WORD = 5.0  # its score: about that of a rare word
+
+
+@dataclass(frozen=True)
+class Ranking:
+    ids: list[str]  # for each change, the commit that stands for it
+    unknown: list[str]  # words that no commit has
+    corrected: dict[str, str]  # those of them that were read as others
+
+
+def rank_commits(snapshot: Snapshot, text: str) -> Ranking:
+    terms = terms_of(text)
+    with open_index(snapshot) as index:
+        parts, unknown = _inside_words(snapshot, index, terms)
+        corrected = {word: near for word in unknown if (near := _spelled(snapshot, word))}
+        terms = Terms(
+            [corrected.get(word, word) for word in terms.words],
+            terms.phrases,
+            [corrected.get(word, word) for word in terms.typed if word not in parts],
+        )
+        scores = [relevance(index, terms)]
+        complete = [set(index.holding(Field.MESSAGE, terms.typed))] if terms.typed else []
+    scores += [seqs.to_frame().with_columns(score=_PART_OF_A_WORD) for seqs in parts.values()]
+    complete += [set(seqs) for seqs in parts.values()]
+    has_all = among("seq", set.intersection(*complete) if complete else ())
+    found = pl.concat(scores).group_by("seq").agg(col("score").sum())
+    found = found.with_columns(col("score") * _times(has_all, _EVERY_WORD))
+    found = found.sort("score", "seq", descending=True)
+    good = (pl.int_range(pl.len()) < _BEST) & (col("score") >= col("score").max() * _WEAKEST)
+    return Ranking(_by_change(snapshot, found.filter(has_all | good)), unknown, corrected)
+
+
+def _by_change(snapshot: Snapshot, scores: pl.DataFrame) -> list[str]:
+    touches = snapshot.table(Touches, "seq", "path").filter(among("seq", scores["seq"]))
+    paths = touches.select(col("path").unique()).filter(is_product(col("path")))["path"]
+    beside_product = among("seq", touches["seq"]) & ~among(
+        "seq", touches.filter(among("path", paths))["seq"]
+    )
+    routine = col("noise").is_not_null() | col("kind").eq_missing(CommitKind.DEPENDENCY)
+    rows = scores.join(snapshot.table(Commits), on="seq").with_columns(
+        col("score") * _times(beside_product, _NOT_PRODUCT) * _times(routine, _ROUTINE)
+    )
+    rows = rows.sort("score", "seq", descending=True)
+    rows = rows.unique("change", keep="first", maintain_order=True)
+    repeats = ~col("request").fill_null(col("id")).is_first_distinct()
+    rows = rows.sort(col("score") * _times(repeats, _SAME_REQUEST), "seq", descending=True)
+    leads = snapshot.table(Changes).select("lead", change="id")
+    return rows.join(leads, on="change", maintain_order="left")["lead"].to_list()
+
+
+def _times(condition: pl.Expr, factor: float) -> pl.Expr:
+    return pl.when(condition).then(factor).otherwise(1.0)
+
+
+def _inside_words(
+    snapshot: Snapshot, index: Index, terms: Terms
+) -> tuple[dict[str, pl.Series], list[str]]:
+    """The commits that have a word only inside a longer one, and the words that none has at all.
+
+    So half a word is found, and one of a script that puts no spaces between words.
+    """
+    doubtful = [word for word in terms.typed if not (word.isascii() and index.knows(word))]
+    parts, unknown = {}, []
+    for word in doubtful[:_MOST_UNKNOWN]:
+        messages = snapshot.table(Messages).filter(col("message").str.contains(f"(?i){word}"))
+        if messages.height:
+            parts[word] = snapshot.table(Commits).filter(among("id", messages["commit"]))["seq"]
+        elif not index.knows(word):
+            unknown.append(word)
+    return parts, unknown
+
+
+def _spelled(snapshot: Snapshot, word: str) -> str | None:
+    if len(word) < _SHORTEST_CORRECTED or not word.isalpha():
+        return None
+    slips = 1 if len(word) < _LONG_WORD else 2
+    best = process.extractOne(
+        word, _title_words(snapshot), scorer=DamerauLevenshtein.distance, score_cutoff=slips
+    )
+    return best[0] if best else None
+
+
+@per_snapshot
+def _title_words(snapshot: Snapshot) -> list[str]:
+    """The commonest first."""
+    words = col("title").str.to_lowercase().str.extract_all(r"\p{L}{3,}").explode()
+    counts = snapshot.table(Commits).select(words).drop_nulls().group_by("title").len()
+    return counts.sort("len", "title", descending=True)["title"].to_list()

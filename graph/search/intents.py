@@ -1,0 +1,62 @@
+"""The things that a question may ask, which data/search.toml lists and explains."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+
+from .words import rules
+
+__all__ = ["Intent", "Source", "forms", "intents"]
+
+
+class Source(StrEnum):
+    """The report from which an answer is taken."""
+
+    STORY = "story"
+    IMPACT = "impact"
+    ORIGIN = "origin"
+    BACKPORT = "backport"
+    PRESENCE = "presence"
+    COMPARISON = "comparison"
+    INTERFACES = "interfaces"  # a comparison that also parses the code of both refs
+    SUSPECTS = "suspects"
+
+
+@dataclass(frozen=True, eq=False)
+class Intent:
+    name: str
+    cue: str
+    words: str
+    kinds: Sequence[str] = ()
+    refs: Sequence[int] = (0,)
+    plain: bool = False
+    fallback: bool = False
+    source: Source = Source.STORY
+    only: Sequence[str] = ()
+    facts: Sequence[str] = ()
+    sections: Sequence[str] = ()
+    none: str | None = None
+    lead: str | None = None
+    queries: Sequence[str] = ()
+
+
+@cache
+def intents() -> list[Intent]:
+    return [
+        Intent(**entry | {"source": Source(entry.get("source", Source.STORY))})
+        for entry in rules()["intents"]
+    ]
+
+
+@cache
+def forms(words: str) -> frozenset[str]:
+    """These words with their regular endings."""
+    return frozenset(
+        form
+        for word in words.split()
+        for form in (
+            *(word + ending for ending in ("", "s", "es", "d", "ed")),
+            word.removesuffix("e") + "ing",
+        )
+    )

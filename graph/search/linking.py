@@ -1,0 +1,186 @@
+"""Finding the graph's names in a text.
+
+The graph's own names are tried first. Only a number or an address that they do not explain is worth
+the second that the extraction pipeline takes to load.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+from polars import col
+
+from ..model import Kind
+from ..schema import Packages, Refs, Sources
+from ..snapshot import Snapshot
+from ..table import among
+from ..views.names import name_table, names_near, repositories_of
+from ..views.resolve import candidates
+
+__all__ = ["Extractor", "Name", "link_names", "link_phrase"]
+
+# The kind, name, start and end of each entity that the extraction pipeline finds in a text.
+Extractor = Callable[[str], list[tuple[str, str, int, int]]]
+
+_MOST_NAMES = 12
+_MOST_TYPOS = 2
+_CLOSE = 88  # how alike a misspelt name must be, in per cent
+_TOKEN = re.compile(r"""[-.#!@/]*\w(?:[^\s,;`"“”()\[\]?]*[\w/+])?""")
+_SHAPED = re.compile(r"[_/#!@.:\d]|^-|[a-z][A-Z]|^HEAD$")
+_IDENTIFIER = re.compile(r"\w_\w|[a-z][A-Z][a-z]|^--\w|\w\.[a-z]{1,4}$")
+_VERSION = re.compile(r"v?(\d+(?:\.(?:\d+|x))+)")
+_NEEDS_PIPELINE = re.compile(r"^https?://|^[A-Za-z]*[-#!]?\d{2,}$|/.+[#!]\d+$")
+_BEFORE_REF = re.compile(r"(?i)\b(in|on|from|to|into|and|does|has|vs|compare) $")
+_BEFORE_TICKET = re.compile(r"(?i)\b(pr|pull request|issue|ticket) $")
+_REFS = [Kind.RELEASE, Kind.BRANCH]
+
+
+@dataclass(frozen=True)
+class Name:
+    """What `text[start:end]` may mean, likeliest first. It is `sure` if it means just one node."""
+
+    start: int
+    end: int
+    ids: tuple[str, ...]
+    kind: str | None  # of the first
+    sure: bool
+    is_scope: bool = False  # a source's own name, which only says where to look
+
+    @property
+    def is_ref(self) -> bool:
+        return self.kind in _REFS
+
+
+def link_names(snapshot: Snapshot, text: str, extractor: Extractor | None) -> list[Name]:
+    """In order. A name without `ids` looks like an identifier, and is unknown."""
+    tokens = list(_tokens(text))
+    names = _sources(snapshot, text, tokens)
+    scope = [name.ids[0] for name in names]
+    names += _people(snapshot, text, tokens)
+    unknown = []
+    for start, end in islice(_shaped(snapshot, text, tokens), _MOST_NAMES):
+        if not _overlaps(names, start, end):
+            if name := _link_token(snapshot, text, start, end, scope):
+                names.append(name)
+            else:
+                unknown.append((start, end))
+    if extractor and any(_NEEDS_PIPELINE.search(text[start:end]) for start, end in unknown):
+        for kind, written, start, end in extractor(text):
+            found = _within(snapshot, candidates(snapshot, written, [kind, Kind.SOURCE]), scope)
+            if found.height and not _overlaps(names, start, end):
+                names.append(_name(start, end, found))
+    unknown = [span for span in unknown if not _overlaps(names, *span)]
+    identifiers = [(start, end) for start, end in unknown if _IDENTIFIER.search(text[start:end])]
+    for number, (start, end) in enumerate(identifiers):
+        near = ()
+        if number < _MOST_TYPOS:
+            near = tuple(names_near(snapshot, text[start:end].lower(), (), _CLOSE)["id"])
+        names.append(Name(start, end, near, None, sure=False))
+    return sorted(names, key=lambda name: name.start)
+
+
+def link_phrase(
+    snapshot: Snapshot, text: str, start: int, end: int, kinds: Sequence[str], scope: Sequence[str]
+) -> Name | None:
+    """What has just these words as its name. Of several, those in the sources `scope` count."""
+    found = _within(snapshot, candidates(snapshot, text[start:end], kinds), scope)
+    return _name(start, end, found) if found.height else None
+
+
+def _tokens(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each, without the `'s` of an owner or the `=1` of a setting."""
+    for match in _TOKEN.finditer(text):
+        token = match[0] if "://" in match[0] else re.split(r"=|['’]s$", match[0])[0]
+        yield match.start(), match.start() + len(token)
+
+
+def _shaped(
+    snapshot: Snapshot, text: str, tokens: list[tuple[int, int]]
+) -> Iterator[tuple[int, int]]:
+    """The tokens that are no ordinary words, or that stand where a ref would and name one."""
+    refs = set(snapshot.table(Refs)["name"])
+    for start, end in tokens:
+        token = text[start:end]
+        marked = text[start - 1 : start] == text[end : end + 1] == "`" or text.startswith("()", end)
+        is_ref = token in refs and ("-" in token or _BEFORE_REF.search(text[:start]))
+        if marked or is_ref or _SHAPED.search(token):
+            yield start, end
+
+
+def _link_token(
+    snapshot: Snapshot, text: str, start: int, end: int, scope: Sequence[str]
+) -> Name | None:
+    token = text[start:end]
+    if token.isdecimal() and _BEFORE_TICKET.search(text[:start]):
+        found = _within(snapshot, candidates(snapshot, f"#{token}"), scope)
+        if found.height:
+            return _name(start, end, found)
+    if re.fullmatch(r"[0-9a-fA-F]{1,6}", token):  # too short to be taken for a sha unasked
+        return link_phrase(snapshot, text, start, end, [Kind.CHANGELIST], scope)
+    if token in snapshot.table(Refs)["name"] and not text.startswith("()", end):
+        return link_phrase(snapshot, text, start, end, _REFS, scope)
+    if name := link_phrase(snapshot, text, start, end, (), scope):
+        return name
+    if version := _VERSION.fullmatch(token):
+        found = _within(snapshot, _refs_numbered(snapshot, version[1]), scope)
+        return _name(start, end, found) if found.height else None
+    # A line's file and a dotted name's last part are not quite what is meant.
+    if line := re.fullmatch(r"(.+):\d+(-\d+)?", token):
+        name = link_phrase(snapshot, text, start, start + len(line[1]), [Kind.FILE], scope)
+    elif last := re.search(r"\.(\w{5,})$", token):
+        name = link_phrase(snapshot, text, end - len(last[1]), end, [Kind.FLAG, Kind.API], scope)
+    return name and Name(start, end, name.ids, name.kind, sure=False)
+
+
+def _refs_numbered(snapshot: Snapshot, version: str) -> pl.DataFrame:
+    """The releases or release branches of a main package that have this version after a prefix."""
+    others = snapshot.table(Packages).filter(~col("main"))["id"]
+    refs = snapshot.table(Refs).filter(
+        col("ships") | col("maintained"), ~among("package", others).fill_null(False)
+    )
+    exact = refs.filter(col("name").str.contains(rf"^\D*{re.escape(version)}$"))
+    whole = refs.filter(col("name").str.contains(rf"^\D*{re.escape(version)}\.0$"))
+    # `2.1` is the release 2.1.0, unless there is a release of just that number.
+    return whole if whole.height and Kind.RELEASE not in exact["kind"] else exact
+
+
+def _sources(snapshot: Snapshot, text: str, tokens: list[tuple[int, int]]) -> list[Name]:
+    ids = {name.lower(): id for id, name in snapshot.table(Sources)["id", "name"].rows()}
+    return [
+        Name(start, end, (id,), None, sure=True, is_scope=True)
+        for start, end in tokens
+        if (id := ids.get(text[start:end].lower())) and len(tokens) > 1
+    ]
+
+
+def _people(snapshot: Snapshot, text: str, tokens: list[tuple[int, int]]) -> list[Name]:
+    """Names of several words. One word alone is too often an ordinary one."""
+    spans = [
+        (first[0], last[1])
+        for length in (4, 3, 2)
+        for first, last in zip(tokens, tokens[length - 1 :], strict=False)
+    ]
+    keys = [text[start:end].lower() for start, end in spans]
+    people = name_table(snapshot, [Kind.PERSON]).filter(among("key", keys))
+    known, names = set(people["key"]), []
+    for (start, end), key in zip(spans, keys, strict=True):
+        if key in known and not _overlaps(names, start, end):
+            names.append(_name(start, end, people.filter(key=key)))
+    return names
+
+
+def _within(snapshot: Snapshot, found: pl.DataFrame, scope: Sequence[str]) -> pl.DataFrame:
+    if found.height < 2 or not scope:
+        return found
+    inside = repositories_of(snapshot, found["id"]).filter(among("repository", scope))
+    return found.filter(among("id", inside["id"])) if inside.height else found
+
+
+def _name(start: int, end: int, found: pl.DataFrame) -> Name:
+    return Name(start, end, tuple(found["id"]), found["kind"][0], sure=found.height == 1)
+
+
+def _overlaps(names: list[Name], start: int, end: int) -> bool:
+    return any(name.start < end and start < name.end for name in names)

@@ -1,0 +1,144 @@
+import asyncio
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from commitkg.graph import KnowledgeGraph
+from commitkg.graph.search.intents import intents
+from commitkg.graph.search.questions import read_question
+from commitkg.ui.cli import application
+from commitkg.ui.mcp import server
+from commitkg.ui.render import as_json
+from histories import prose
+
+# For each intent: a question, the first result, and a part of the answer.
+QUESTIONS = {
+    "status": ("What is LANTERN_POOL_SIZE now?", "LANTERN_POOL_SIZE", "exists, default 256"),
+    "file's status": ("was pool.c moved?", "src/memory/pool.c", "src/mem/pool.c"),
+    "default": ("the default of `LANTERN_POOL_SIZE`", "LANTERN_POOL_SIZE", "64 > 256"),
+    "arrival": ("when was LANTERN_ASYNC_UPLOAD added?", "ca03d44786", "v1.1.0"),
+    "function's arrival": ("who added graph_step_15()?", "1faf92fc48", "Tobias Okoro"),
+    "summary": ("what is PR 12?", "#12", "landed; released"),
+    "shipping": ("when did LAN-184 ship?", "v2.1.0", "First shipped"),
+    "outcome": ("Was LAN-184 reverted?", "LAN-184", "9cd691f451, by 6c2de39d5f"),
+    "work": ("what was done for LAN-184?", "5ff083ebe1", "6 changes in 7 commits"),
+    "files changed": ("which files did LAN-184 touch?", "src/render/graph.c", "src/render/pass.c"),
+    "ports": ("which branches have 073c767abd?", "main", "release/2.1"),
+    "author": ("who wrote 073c767abd?", "Kenji Watanabe", "Author"),
+    "owners": ("who knows the render code?", "Mara Lindqvist", "Bus factor"),
+    "reviewers": ("who should review graph.c?", "Mara Lindqvist", "People to ask"),
+    "history": ("history of pool.c", "src/memory/pool.c", "at this path"),
+    "callers": ("who calls graph_step_15?", "graph_run", "1, in 1 file"),
+    "callees": ("what does graph_run call?", "graph_step_15", "Calls"),
+    "definition": ("where is graph_run defined?", "src/render/graph.c", "Signature"),
+    "readers": ("which files read LANTERN_ASYNC_UPLOAD?", "src/flags.h", "src/memory/upload.c"),
+    "importers": ("what includes graph.h?", "src/render/barrier.c", "5 files"),
+    "imports": ("what does graph.c include?", "src/render/graph.h", "Imports"),
+    "what was forgotten": ("I edited graph.c. What did I forget?", "src/render/graph.h", "Verdict"),
+    "what may break": ("what may break if I change graph.h?", None, "May break"),
+    "person": ("who is Mara Lindqvist?", "Mara Lindqvist", "mlindqvi"),
+    "person's work": ("what does Mara Lindqvist work on?", "Mara Lindqvist", "src/render"),
+    "origin": ("where did LAN-184 come from?", "9cd691f451", "(stated)"),
+    "backport": ("does release/2.0 need LAN-184?", "LAN-184", "unaffected"),
+    "presence": ("is LANTERN_POOL_SIZE in 2.1?", "LANTERN_POOL_SIZE", "present, default 64"),
+    "breaking changes": ("what did v2.1.0 break?", "v2.1.0", "no commit is known to be"),
+    "API changes": ("which APIs are new from v2.0.0 to v2.1.1?", "lanternGraphClone", "1 added"),
+    "flag changes": ("which flags did v2.1.0 add?", "LANTERN_GRAPH_CAPTURE", "added"),
+    "fixes": ("which fixes does release/2.0 lack?", None, "in main that release/2.0 lacks"),
+    "comparison": ("what changed between v2.1.1 and v2.0.0?", None, "v2.1.1 that v2.0.0 lacks"),
+    "suspects": ("the pool leaks in v2.1.1, and it worked in v2.0.1", None, "pool leaks"),
+}
+
+
+@pytest.mark.parametrize("intent", intents(), ids=lambda intent: intent.name)
+def test_a_question_leads_with_its_answer(sample, intent):
+    text, first, part = QUESTIONS[intent.name]
+    requests = read_question(sample.snapshot, text, None).requests
+    assert [request.intent.name for request in requests] == [intent.name]
+    found = sample.answer(text)
+    [answer] = found.answers
+    assert part in json.dumps(as_json(answer.report()))
+    assert found.matches["id"][0] == next(iter(answer.leads), answer.subject)
+    assert first in (found.matches["label"][0], None)
+    assert answer.subject in found.matches["id"].head(5)
+    assert set(intent.queries) <= set(sample.saved_queries())
+
+
+@pytest.mark.parametrize(
+    ("text", "page"),
+    [
+        ("when was caching added to pool.c?", "src/memory/pool.c"),
+        ("when was the flag added to pool.c?", "src/memory/pool.c"),
+        ("In v1.0.0, what is LANTERN_POOL_SIZE?", "LANTERN_POOL_SIZE"),
+        ("what was the default of LANTERN_POOL_SIZE in 2023?", "LANTERN_POOL_SIZE"),
+        ("who wrote pool.c:3?", "src/memory/pool.c"),
+        ("does graph_run call graph_step_15?", "graph_run"),
+        ("what is LANTERN_POL_SIZE now?", "LANTERN_POOL_SIZE"),
+    ],
+)
+def test_what_is_not_surely_asked_gets_its_subjects_page_and_no_answer(sample, text, page):
+    found = sample.answer(text)
+    assert found.answers == [] and found.matches["label"][0] == page
+
+
+def test_each_clause_is_answered(sample):
+    text = "Does LANTERN_POOL_SIZE exist, and when did it ship? Who knows graph.c?"
+    flag, file = sample.answer(text).answers
+    assert {"Status", "First shipped"} <= {fact.name for fact in flag.facts}
+    assert file.title == "File src/render/graph.c"
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("which v2.0.0 commits are missing from v2.1.0?", ["From v2.1.0 to v2.0.0"]),
+        ("what did 2.1.0 add to 2.0.0?", ["From v2.0.0 to v2.1.0"]),
+        ("what changed since v2.1.0?", ["From v2.1.0 to main"]),
+        ("what did v2.0.1 and v2.1.1 add?", ["From v2.0.0 to v2.0.1", "From v2.1.0 to v2.1.1"]),
+    ],
+)
+def test_the_wording_says_which_refs_are_compared(sample, text, titles):
+    assert [answer.title for answer in sample.answer(text).answers] == titles
+
+
+def test_a_ref_has_a_change_through_its_port(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    repo.git("tag", "v1.0")
+    fix = repo.commit("Fix a leak", {"a.c": prose("a", 1)})
+    repo.git("checkout", "-qb", "release-1.0", "v1.0")
+    repo.git("cherry-pick", "-x", fix)
+    port = repo.git("rev-parse", "HEAD")
+    repo.git("checkout", "-q", "main")
+    kg = build(repo)
+    assert kg.answer(f"is {fix} in v1.0?").answers[0].summary == "Answer: absent"
+    [answer] = kg.answer(f"Does release-1.0 have {fix[:8]}?").answers
+    assert answer.summary == f"Answer: present, as {port[:10]}"
+
+
+def test_the_pipeline_is_loaded_only_for_what_no_name_explains(sample, monkeypatch):
+    assert sample.answer("when did GH-12 ship?").answers[0].title == "Ticket #12"
+    monkeypatch.setattr(KnowledgeGraph, "_extract", lambda *_: pytest.fail("it was loaded"))
+    for text in ("when did LAN-184 ship?", "utf8 paths in v2.0.0", "who knows the pool code?"):
+        assert sample.search(text).height
+
+
+def test_a_saved_question_is_offered_filled_in(sample):
+    [offer] = sample.answer("who calls graph_step_15?").offers
+    assert (offer.name, offer.params) == ("function-callers", {"function": "graph_step_15"})
+    assert sample.query(offer.name, offer.params).rows
+    assert [each.name for each in sample.answer("Which flags are gone?").offers] == [
+        "flags-removed"
+    ]
+
+
+def test_each_interface_gives_the_same_findings(sample):
+    text, graph = "when did LAN-184 ship?", sample.snapshot.graph
+    found = sample.answer(text, limit=None)
+    line = ["search", *text.split(), f"--graph={graph}", "--format=json"]
+    assert json.loads(CliRunner().invoke(application("search"), line).stdout) == as_json(
+        found.report()
+    )
+    sent = asyncio.run(server(graph).call_tool("search", {"text": text})).structured_content
+    assert sent["matches"] == sample.search(text).to_dicts() == found.matches.to_dicts()
+    assert sent["answers"] == [as_json(found.answers[0].report())]
