@@ -1,4 +1,4 @@
-"""By `gcc -aux-info`. The input is a folder of headers, and the arguments are those to include.
+"""By `gcc -aux-info`. The input is a folder of headers, and the arguments are globs to include.
 
 It lists functions, and no types.
 """
@@ -12,7 +12,8 @@ from . import Entry, Listing
 
 
 def listing(folder: Path, *headers: str) -> Listing:
-    source = "".join(f"#include <{header}>\n" for header in headers)
+    files = [file for pattern in headers for file in sorted(folder.glob(pattern))]
+    source = "".join(f'#include "{file}"\n' for file in files)
     with tempfile.NamedTemporaryFile("r") as output:
         command = ["gcc", "-fsyntax-only", "-I", folder, "-aux-info", output.name, "-x", "c", "-"]
         subprocess.run(command, input=source, text=True, check=True)

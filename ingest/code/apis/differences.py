@@ -31,7 +31,9 @@ def api_differences(old: Sequence[Resolver], new: Sequence[Resolver]) -> ApiDiff
     sides = [{type(resolver): resolver for resolver in side} for side in (old, new)]
     rows = []
     for language in sides[0] | sides[1]:
-        before, after = (Surface(side.get(language) or language([])) for side in sides)
+        before, after = (
+            Surface(side.get(language) or language([]), prototypes=True) for side in sides
+        )
         findings = [*_removed(before, after), *_changed(before, after), *_added(before, after)]
         distinct: dict[object, tuple[object, ...]] = {}
         for each in sorted(findings, key=lambda each: (len(each.name), each.name)):
@@ -59,7 +61,9 @@ def _added(old: Surface, new: Surface) -> Iterator[_Finding]:
     for name, symbols in _lacking(new, old):
         last = name.rpartition(new.resolver.SEPARATOR)[2]
         earlier = (each for each in new.names[symbols[0]] if each in old.symbols)
-        if not any(each.endswith(new.resolver.SEPARATOR + last) for each in earlier):
+        if new.owner(name) or not any(
+            each.endswith(new.resolver.SEPARATOR + last) for each in earlier
+        ):
             is_abstract = symbols[0].is_method and "abstract" in symbols[0].declaration.modifiers
             reason = "implementations must add it" if is_abstract else ""
             verdict = Verdict(False, reason or _with_members(symbols[0], new))
@@ -144,7 +148,9 @@ def _interfaces(symbols: Sequence[Symbol]) -> dict[Interface, Symbol]:
     functions = [s for s in symbols if s.form == Form.FUNCTION and s.declaration.signature]
     functions = [each for each in functions if not _is_universal(each)]
     if functions and functions[0].file.reader == "python":
-        functions = [each for each in functions if each.declaration.has_body][:1]
+        written = (each for each in functions if each.declaration.has_body)
+        functions = [s for s in written if not {"setter", "deleter"} & {*s.declaration.modifiers}]
+        functions = functions[-1:]
     elif functions and functions[0].file.reader in SCRIPTS:
         functions = [s for s in functions if not {"get", "set"} & {*s.declaration.modifiers}]
         functions = [each for each in functions if not each.declaration.has_body] or functions

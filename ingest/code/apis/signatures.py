@@ -22,6 +22,11 @@ _SPELLINGS = {
     "c": [(r"\b(?:struct|enum|union|class|_*restrict_*)\b|\w*::", ""), (r"\[\w*\]", "*")],
     "script": [(r'"', "'"), (r"[;,]", ""), (r"(^|[(<:=]) *\|", r"\1")],
 }
+# What stands beside the type of a C function's result: attributes, and macros that come first.
+_DECORATION = re.compile(
+    r"\b(?:extern|static|inline|virtual|constexpr)\b|\[\[.*?\]\]|\b[A-Z_a-z]\w*\(.*\)(?= *\w)"
+    r"|\b[A-Z0-9]*_[A-Z0-9_]+ +(?!const\b)(?=\w)"
+)
 # The modifiers that change how a function is called.
 _MANNERS = {
     "python": {"property", "async"},
@@ -59,7 +64,8 @@ def interface(function: Symbol) -> Interface:
         Parameter("", _plain(language, each.type), "..." if each.default else "", each.passing)
         for each in written.parameters
     )
-    return Interface(language, parameters, _plain(language, written.returns), manner)
+    returns = _DECORATION.sub("", written.returns) if language == "c" else written.returns
+    return Interface(language, parameters, _plain(language, returns), manner)
 
 
 def judge(old: Interface, new: Interface) -> Verdict:

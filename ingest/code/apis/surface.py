@@ -18,9 +18,12 @@ _EMPTY_BASES = {"object", "ABC", "Generic", "Protocol"}
 class Surface:
     """The public names, each with its declarations: several if it is overloaded."""
 
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Resolver, *, prototypes: bool = False) -> None:
+        """With `prototypes`, a function's prototype in a header stands for its definitions."""
         self.resolver = resolver
         self.names = public_names(resolver)
+        if prototypes:
+            self.names = {resolver.prototype(each): own for each, own in self.names.items()}
         self.symbols: dict[str, list[Symbol]] = defaultdict(list)
         for symbol, names in self.names.items():
             for name in names:

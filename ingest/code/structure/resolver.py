@@ -60,6 +60,10 @@ class Resolver(Scopes, ABC):
     def public(self) -> Iterable[tuple[str, Symbol]]:
         """Each public symbol, with each qualified name by which users reach it."""
 
+    def prototype(self, symbol: Symbol) -> Symbol:
+        """The declaration that users see of one that `public` gave."""
+        return symbol
+
     def still_offers(self, name: str) -> bool:
         """Whether code that uses a qualified name still works, though the name is not public."""
         return False

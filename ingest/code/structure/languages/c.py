@@ -11,7 +11,7 @@ from ..scopes import Value
 from ..symbols import File, Symbol, shared_folders
 from .c_includes import Includes
 from .c_public import BuildFile, ExportList, PublicRule, is_header
-from .c_syntax import FILE_LOCAL, CppSyntax, CSyntax
+from .c_syntax import EXPORTED, FILE_LOCAL, CppSyntax, CSyntax
 
 __all__ = ["CResolver"]
 
@@ -29,6 +29,7 @@ class CResolver(Resolver):
     }  # fmt: skip
 
     def prepare(self) -> None:
+        self._prototypes: dict[Symbol, Symbol] = {}
         self._includes = Includes(self.files)
         self._global = Symbol.module("", self.files[0]) if self.files else None
         self._bits = {file: 1 << number for number, file in enumerate(self.files)}
@@ -183,17 +184,29 @@ class CResolver(Resolver):
                     same = [s for s in others if s.declaration.has_body and s.file.product]
                     same = [_with_defaults(s, symbol) for s in same if _is_linked(s)]
                     same = same or [_main_prototype(others)]
+                    self._prototypes |= {each: symbol for each in same if is_header(symbol.file)}
                 yield from ((self.label(each), each) for each in same)
 
+    def prototype(self, symbol: Symbol) -> Symbol:
+        return self._prototypes.get(symbol, symbol)
+
     def still_offers(self, name: str) -> bool:
-        """A macro or a typedef in a header may stand in for a function or a type."""
+        """A macro or a typedef in a header may stand in for a function or a type.
+
+        What still has its export macro stays too, since a build may install it in unread ways.
+        """
         return name in self._stand_ins
 
     @cached_property
     def _stand_ins(self) -> set[str]:
         headers = {symbol.file for _, symbol in self.public() if is_header(symbol.file)}
         symbols = (symbol for file in headers for symbol in file.symbols)
-        return {self.label(each) for each in symbols if each.form in (Form.MACRO, Form.ALIAS)}
+        aliases = (each for each in symbols if each.form in (Form.MACRO, Form.ALIAS))
+        declared = (
+            s for file in self.files if file.product and is_header(file) for s in file.symbols
+        )
+        marked = (each for each in declared if EXPORTED in each.declaration.modifiers)
+        return set(map(self.label, (*aliases, *marked)))
 
     def _same_function(self, symbol: Symbol) -> list[Symbol]:
         """Its prototypes and definitions. Failing equal types, as many parameters will do."""

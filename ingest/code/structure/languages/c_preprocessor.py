@@ -44,6 +44,10 @@ _SPECIFIERS = re.compile(
 _WRAPPED_HEAD = re.compile(
     rb"(\n[A-Z][A-Z0-9_]*+\()(\w++[ *][\w *]*+\([^;{}]{0,400}?\))\)(?=\s*\{)"
 )
+# A macro around the type of a function's result, as in `LIB_EXTERN(int) f(void);`.
+_WRAPPED_TYPE = re.compile(
+    rb"(\n(?:extern )?)([A-Z]\w*[A-Z] ?\()([\w *]++)\)(?=[\s*]*+(?=\w*[a-z])\w++ ?\()"
+)
 _DIRECTIVE = re.compile(rb"(\n[ \t]*#(?:\\\r?\n|[^\n])*+)")
 
 
@@ -60,6 +64,7 @@ def prepare(source: bytes) -> bytes:
     """Blank out comments, conditionals, and the macros and keywords that the grammar lacks."""
     text = _flatten_conditionals(b"\n" + without_comments(source))
     text = _WRAPPED_HEAD.sub(lambda head: head[1].translate(_SPACES) + head[2] + b" ", text)
+    text = _WRAPPED_TYPE.sub(lambda m: m[1] + m[2].translate(_SPACES) + m[3] + b" ", text)
     parts = _DIRECTIVE.split(text)
     parts[::2] = [_SPECIFIERS.sub(_blank, _NOT_C.sub(_blank, code)) for code in parts[::2]]
     return b"".join(parts)[1:]

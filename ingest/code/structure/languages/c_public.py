@@ -55,7 +55,11 @@ class BuildFile(Manifest):
         lists += [what for what, to in re.findall(installs, source) if "include" in to.lower()]
         words = (word for each in lists for word in re.split(r"""[\s,;"']+""", each))
         paths = (re.sub(r"^\$[{(]\w*(SOURCE_DIR|LIST_DIR|srcdir)[})]/", "", word) for word in words)
-        return {"installs": [path for path in paths if path and "$" not in path]}
+        paths = [path for path in paths if path]
+        return {
+            "installs": [path for path in paths if "$" not in path],
+            "names": [name for path in paths if _HEADER.search(name := path.rpartition("/")[2])],
+        }
 
 
 def is_header(file: File) -> bool:
@@ -82,6 +86,7 @@ class PublicRule:
         # A program keeps its own headers in `include/` too.
         is_program = any(s.name == "main" for file in files if file.product for s in file.symbols)
         self._ships_include = not (self._installed or self._listed or is_program)
+        self._inner = _inner_headers(own, files)
         sources = (file for file in files if file.product and not is_header(file))
         self._defined = {
             each.name for file in sources for each in file.symbols if each.declaration.has_body
@@ -95,7 +100,7 @@ class PublicRule:
 
         Where there are export lists, a function that is compiled into the library must be in one.
         """
-        if not file.product:
+        if not file.product or file.path.startswith("contrib/"):
             return
         offered = is_header(file) and not _PRIVATE.search(file.path) and not self._is_copy(file)
         shipped = offered and self._is_shipped(file.path)
@@ -104,10 +109,10 @@ class PublicRule:
             around = list(symbol.outward())[-2::-1]
             modifiers = {word for each in around for word in each.declaration.modifiers}
             name = "::".join(each.name for each in around)
-            marked = offered and EXPORTED in modifiers
+            marked = offered and EXPORTED in modifiers and (shipped or file not in self._inner)
             if symbol.form == Form.CLASS or (symbol.declaration.has_body and shipped):
                 is_public = shipped or marked
-            elif name in self._listed:
+            elif name in self._listed or name in file.outline.details.get("exported", ()):
                 is_public = FILE_LOCAL not in modifiers
             elif self._wildcards.match(name):
                 is_public = FILE_LOCAL not in modifiers and (shipped or not self._has_exact_list)
@@ -139,6 +144,24 @@ class PublicRule:
         if self._ships_include and path.startswith("include/"):
             return True
         return bool(_PUBLIC_FOLDER.search(path))
+
+
+def _inner_headers(manifests: Sequence[File], files: Sequence[File]) -> set[File]:
+    """Those in folders below an installed header, which are neither installed nor included by one.
+
+    An export macro there belongs to a library that was copied in.
+    """
+    names = {name for each in manifests for name in each.outline.details.get("names", ())}
+    headers = [file for file in files if is_header(file) and file.product]
+    installed = [file for file in headers if posixpath.basename(file.path) in names]
+    above = tuple({f"{file.folder}/" for file in installed if file.folder})
+    reached: list[File] = []
+    while len(found := [f for f in headers if posixpath.basename(f.path) in names]) > len(reached):
+        reached = found
+        included = (each.module.strip('"<>') for file in found for each in file.outline.imports)
+        names |= set(map(posixpath.basename, included))
+    below = {file for file in headers if file.folder.startswith(above)}
+    return below - set(reached)
 
 
 def _is_accessible(symbol: Symbol) -> bool:

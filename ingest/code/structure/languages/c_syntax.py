@@ -40,6 +40,8 @@ _MAPS = {"map", "unordered_map", "multimap", "unordered_multimap"}
 _SPECIFIERS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
 _CALLED = re.compile(r"(\.|->|#)? ?\b([A-Za-z_][\w:]*)\s*\(")
 _ASSIGNED = re.compile(r"[.>](\w++)\s*=\s*&?([A-Za-z_][\w:]*+)\s*[;,]")
+_OPEN_MACRO = re.compile(rb"\b[A-Z]\w*[A-Z] ?\( *\Z")
+_KERNEL_EXPORT = re.compile(rb"\nEXPORT_SYMBOL\w*\((\w+)")
 _MACROS_BEFORE = re.compile(rb"(?:\b[A-Z_][A-Z0-9_]*(?:\([^()]*\))?\s+)*\Z")
 _KEYWORDS = {"if", "for", "while", "switch", "return", "sizeof", "defined", "catch", "else"}
 
@@ -139,13 +141,18 @@ class CSyntax(Syntax):
         if "type" not in captures and not in_class:
             return _made_by_macro(declaration, listed)
         constructs = enclosing and enclosing.name == declaration.name.lstrip("~")
-        is_method = in_class and ("type" in captures or constructs)
+        is_method = in_class and ("type" in captures or constructs) and "_" not in declaration.name
         if declaration.name.isupper() and not declaration.has_body and not is_method:
             return None  # a macro
         return declaration
 
     def finish(self, root: Node, context: Context) -> None:
-        """The entries of dispatch tables: fields that are named after the function they hold."""
+        """The entries of dispatch tables: fields that are named after the function they hold.
+
+        Also what `EXPORT_SYMBOL` names.
+        """
+        if exported := _KERNEL_EXPORT.findall(context.source):
+            context.details["exported"] = [name.decode() for name in exported]
         context.details["dispatch"] = [
             (field, function.replace("::", "."))
             for field, function in _ASSIGNED.findall(text(root))
@@ -218,8 +225,14 @@ def _type_length(node: Node, name: Node, captures: Captures) -> int:
     return name.start_byte - node.start_byte if "type" in captures else 0
 
 
+def _start(node: Node, context: Context) -> int:
+    """Where a declaration starts, with any macro that was around the type of its result."""
+    macro = _OPEN_MACRO.search(context.source[max(node.start_byte - 60, 0) : node.start_byte])
+    return node.start_byte - (len(macro[0]) if macro else 0)
+
+
 def _signature(node: Node, function: Node, context: Context) -> str:
-    written = without_comments(context.source[node.start_byte : function.end_byte])
+    written = without_comments(context.source[_start(node, context) : function.end_byte])
     return " ".join(written.decode(errors="replace").split())
 
 
@@ -227,9 +240,10 @@ def _modifiers(
     node: Node, name: Node, enclosing: Declaration | None, context: Context
 ) -> Iterator[str]:
     """From the text before the name, with the macros that were blanked out."""
-    before = context.source[max(node.start_byte - 60, 0) : node.start_byte]
+    start = _start(node, context)
+    before = context.source[max(start - 60, 0) : start]
     macros = _MACROS_BEFORE.search(re.sub(rb"#[^\n]*", b";", before))
-    head = (macros[0] if macros else b"") + context.source[node.start_byte : name.start_byte]
+    head = (macros[0] if macros else b"") + context.source[start : name.start_byte]
     if EXPORT_MACRO.search(head.decode(errors="replace")):
         yield EXPORTED
     if enclosing and enclosing.form == Form.CLASS:

@@ -1,0 +1,174 @@
+from textwrap import dedent
+
+import polars as pl
+import pytest
+
+from commitkg.ingest.code.apis.differences import api_differences
+from commitkg.ingest.code.structure.parse import parse
+from commitkg.ingest.code.structure.tree import READERS, reader_of, resolve
+
+MANIFESTS = {
+    "package.json": '{"name": "lamp", "main": "index.ts"}',
+    "Cargo.toml": '[package]\nname = "lamp"',
+    "go.mod": "module example.org/lamp",
+}
+PATHS = {
+    "c": "include/lamp/lamp.h", "cpp": "include/lamp/lamp.hpp", "go": "lamp.go",
+    "java": "Lamp.java", "py": "lamp/__init__.py", "rs": "src/lib.rs", "ts": "index.ts",
+}  # fmt: skip
+
+
+def tree(files):
+    def outline(path, text):
+        reader = READERS[pl.select(reader_of(pl.lit(path))).item()]
+        return parse(reader, dedent(text).encode()).outline
+
+    return resolve(("", path, outline(path, text)) for path, text in (MANIFESTS | files).items())
+
+
+def differences(old, new):
+    return api_differences(tree(old), tree(new))["name", "what", "breaks"].rows()
+
+
+def in_one_file(language, text):
+    forms = {"go": "package lamp\n{}", "java": "public class Lamp {{ {} }}"}
+    return {PATHS[language]: forms.get(language, "{}").format(text) + "\n"}
+
+
+@pytest.mark.parametrize(
+    ("language", "old", "new", "breaks"),
+    [
+        ("py", "def f(a): ...", "def f(a, b=1): ...", False),
+        ("py", "def f(a): ...", "def f(a, *, b): ...", True),
+        ("py", "def f(a): ...", "def f(b): ...", True),
+        ("py", "def f(a, b=1): ...", "def f(a, c=0, b=1): ...", True),
+        ("py", "def f(a=1): ...", "def f(*, a=1): ...", True),
+        ("py", "def f(a=1): ...", "def f(a): ...", True),
+        ("py", "def f(a=1): ...", "def f(a=2): ...", False),
+        ("py", "def f(**more): ...", "def f(): ...", True),
+        ("py", "def f(*, a=1, **more): ...", "def f(**more): ...", None),
+        ("py", "def f(): ...", "async def f(): ...", True),
+        ("c", "int f(int a);", "int f(int a, int b);", True),
+        ("c", "int f(char *a);", "int f(const char *a);", False),
+        ("c", "void f(void);", "int f(void);", False),
+        ("c", "\nLAMP_EXTERN(int) f(int a);", "\nLAMP_EXTERN(int) f(long a);", True),
+        ("cpp", "int f(int a);", "int f(int a, int b = 0);", False),
+        ("go", "func F(a int) {}", "func F(a string) {}", True),
+        ("go", "func F() int {}", "func F() (int, error) {}", True),
+        ("go", "func F(a int) {}", "func F(a int, more ...Option) {}", False),
+        ("java", "public void f() {}", "public void f() {} public void f(int a) {}", False),
+        ("java", "public void f() {} public void f(int a) {}", "public void f() {}", True),
+        ("java", "public static void f() {}", "public void f() {}", True),
+        ("java", "public void f() {}", "public void f() throws Oops {}", None),
+        ("rs", "pub fn f(a: u8) {}", "pub fn f(a: u16) {}", True),
+        ("rs", "pub fn f(a: &str) {}", "pub fn f(a: impl AsRef<str>) {}", None),
+        ("rs", "pub unsafe fn f() {}", "pub fn f() {}", False),
+        ("ts", "export function f(a: A) {}", "export function f(a: A, b?: B) {}", False),
+        ("ts", "export function f(a: A) {}", "export function f(a: A | B) {}", False),
+        ("ts", "export function f(a: A) {}", "export function f(a: B) {}", None),
+        ("ts", "export function f(a?: A) {}", "export function f(a: A) {}", True),
+    ],
+)
+def test_a_signature_is_judged_by_its_language(language, old, new, breaks):
+    found = differences(in_one_file(language, old), in_one_file(language, new))
+    assert [row[1:] for row in found] == [("changed", breaks)]
+
+
+@pytest.mark.parametrize(
+    ("language", "old", "new"),
+    [
+        ("py", "def f(a, /, b='x'): ...", 'def f(c, /, b: str = "x") -> int: ...'),
+        ("py", "def f(): ...", "def _g(): ...\nf = deprecated(_g)"),
+        ("py", "def f(): ...", "from elsewhere import f"),
+        ("py", "def f(): ...", "def __getattr__(name):\n    if name == 'f': ..."),
+        ("py", "class A:\n    def __repr__(self): ...", "class A: ..."),
+        ("c", "int f(unsigned int a, const int b);", "int f(unsigned count, int b);"),
+        ("c", "int f(void);\nint g(void);", "#define f g\nint g(void);"),
+        ("go", "func F(a, b interface{}) {}", "func F(one any, other any) {}"),
+        ("java", "public void f(java.util.List a) {}", "public void f(final List b) {}"),
+        ("java", "", "public Lamp() {} public String toString() {}"),
+        ("rs", "pub fn f<'a>(a: &'a io::Error) {}", "pub fn f(mut b: &Error) {}"),
+        ("ts", "export function f(a: A) {}", "export const f = (b: A) => {}"),
+        (
+            "ts",
+            "export namespace N { export type A = 1 }",
+            "export namespace N { export type A = 1; interface B {} }",
+        ),
+    ],
+)
+def test_what_callers_cannot_notice_is_no_difference(language, old, new):
+    assert differences(in_one_file(language, old), in_one_file(language, new)) == []
+
+
+def test_a_class_stands_for_its_members():
+    old = "class Wick:\n    def trim(self): ...\nclass Lamp:\n    def dim(self): ..."
+    new = "class Oil:\n    def pour(self): ...\nclass Lamp:\n    def glow(self): ..."
+    assert differences(in_one_file("py", old), in_one_file("py", new)) == [
+        ("lamp.Lamp.dim", "removed", True),
+        ("lamp.Lamp.glow", "added", False),
+        ("lamp.Oil", "added", False),
+        ("lamp.Wick", "removed", True),
+    ]
+
+
+def test_members_follow_inheritance():
+    own = "class Light: ...\nclass Lamp(Light):\n    def dim(self): ..."
+    moved = "class Light:\n    def dim(self): ...\nclass Lamp(Light): ..."
+    cut = "class Light:\n    def dim(self): ...\nclass Lamp: ..."
+    own, moved, cut = (in_one_file("py", text) for text in (own, moved, cut))
+    assert differences(own, moved) == [("lamp.Light.dim", "added", False)]
+    assert differences(moved, cut) == [("lamp.Lamp", "changed", True)]
+
+
+def test_a_member_that_an_outside_base_may_have_is_not_said_to_break():
+    old = in_one_file("py", "class Lamp(dict):\n    def get(self, key): ...")
+    new = in_one_file("py", "class Lamp(dict): ...")
+    assert differences(old, new) == [("lamp.Lamp.get", "removed", None)]
+
+
+def test_a_function_that_moves_behind_its_export_stays():
+    old = {"lamp/__init__.py": "from .a import f", "lamp/a.py": "def f(): ..."}
+    new = {
+        "lamp/__init__.py": "from .b import f",
+        "lamp/a.py": "from .b import f",
+        "lamp/b.py": "def f(): ...",
+    }
+    assert differences(old, new) == []
+
+
+def test_only_what_entry_points_reach_counts():
+    old = {"index.ts": "export { light } from './lamp'", "lamp.ts": "export function light() {}"}
+    new = old | {
+        "lamp.ts": "export function light() {}\nexport function forTests() {}",
+        "playground/a/worker.ts": "export function startWorker() {}",
+        "build.py": "#!/usr/bin/env python\ndef run(): ...",
+    }
+    assert differences(old, new) == []
+
+
+def test_a_header_is_the_contract():
+    header = {"include/lamp/lamp.h": "int dim(level_t level);\n"}
+    old = header | {"lamp.c": "int dim(level_t level) {}\n"}
+    assert differences(old, header | {"lamp.c": "int dim(int level) {}\n"}) == []
+
+
+def test_a_library_that_was_copied_in_exports_nothing():
+    old = {
+        "CMakeLists.txt": 'install(FILES "${LIB}/lamp.h" DESTINATION include)',
+        "lib/lamp.h": '#include "parts/wick.h"\nLAMP_API int light(void);\n',
+    }
+    new = old | {
+        "lib/parts/wick.h": "LAMP_API int trim(void);\n",
+        "lib/hash/hash.h": "HASH_API int hash(void);\n",
+    }
+    assert differences(old, new) == [("trim", "added", False)]
+
+
+def test_export_lists_and_kernel_exports_count():
+    old = {"lamp.def": "EXPORTS\nlamp_on\n", "a.c": "int probe(void) {}\n"}
+    new = {"lamp.def": "EXPORTS\nlamp_lit\n", "a.c": "int probe(void) {}\nEXPORT_SYMBOL(probe);\n"}
+    assert differences(old, new) == [
+        ("lamp_lit", "added", False),
+        ("lamp_on", "removed", True),
+        ("probe", "added", False),
+    ]
