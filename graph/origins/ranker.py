@@ -42,8 +42,8 @@ class Ranker:
 
 
 def softmax(scores: np.ndarray, sizes: Sequence[int] | np.ndarray) -> np.ndarray:
-    odds = np.exp(scores)
-    return odds / np.repeat(1 + np.add.reduceat(odds, np.cumsum(sizes) - sizes), sizes)
+    odds, counts = np.exp(scores), np.asarray(sizes, dtype=np.int64)
+    return odds / np.repeat(1 + np.add.reduceat(odds, np.cumsum(counts) - counts), counts)
 
 
 @cache

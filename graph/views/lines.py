@@ -95,7 +95,9 @@ def line_history(snapshot: Snapshot, repositories: Repositories, name: str) -> L
 
 def _ignored(snapshot: Snapshot, repository: Repository | None, tip: str) -> set[int]:
     """The commits that the repository lists as not worth blaming, and their ports."""
-    listing = repository and repository.lines([(tip.removeprefix("commit/"), IGNORE_FILE)])[0]
+    if repository is None:
+        return set()
+    listing = repository.lines([(tip.removeprefix("commit/"), IGNORE_FILE)])[0]
     shas = {line.partition("#")[0].strip().lower() for line in listing or []}
     commits = snapshot.table(Commits)
     changes = commits.filter(among("sha", shas))["change"]
