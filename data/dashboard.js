@@ -48,6 +48,34 @@ addEventListener("keydown", (event) => {
   }
 });
 
+// What a form has to say stands at the top of its page. The delay lets a double click end.
+addEventListener("click", ({ target }) => {
+  if (target.closest(".stFormSubmitButton button, [class*=st-key-run-] button"))
+    setTimeout(() => document.querySelector("[data-testid=stMain]").scrollTo(0, 0), 500);
+});
+
+// What is typed into a form's text area and not yet sent comes back after a reload or Back.
+const draftOf = (area) => JSON.stringify([area.ariaLabel, current().get("page"), current().get("diff")]);
+const restored = new WeakSet();
+
+addEventListener("input", ({ target }) => {
+  if (target.matches(".stForm textarea"))
+    sessionStorage.setItem(draftOf(target), target.value.length < 1e6 ? target.value : "");
+});
+
+new MutationObserver(() => {
+  for (const area of document.querySelectorAll(".stForm textarea")) {
+    if (restored.has(area)) continue;
+    restored.add(area);
+    const draft = sessionStorage.getItem(draftOf(area));
+    if (!draft || area.value) continue;
+    // React notices only the element's own setter.
+    Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(area, draft);
+    area.dispatchEvent(new Event("input", { bubbles: true }));
+    area.dispatchEvent(new FocusEvent("focusout", { bubbles: true }));
+  }
+}).observe(document.body, { childList: true, subtree: true });
+
 // A chart follows its links with window.open, which would load the whole page again.
 const openWindow = window.open;
 window.open = (url, ...rest) => (url.startsWith("/?") ? go(url.slice(1)) : openWindow(url, ...rest));

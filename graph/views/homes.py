@@ -52,12 +52,20 @@ def say_whose(snapshot: Snapshot, report: Report, repository: str | None = None)
     if _home_table(snapshot).is_empty():
         return report
     home, facts = repository and repository.removeprefix(_PREFIX), report.facts
-    if report.subject and (id := report.subject.id):
-        home = homes(snapshot, [id]).get(id)
+    if report.subject:
+        id = report.subject.id or ""
+        home = homes(snapshot, [id]).get(id) or _only_home(snapshot, report)
         if home and id != _PREFIX + home and all(fact.name != "Repository" for fact in facts):
             facts = [*facts, Fact("Repository", home, _PREFIX + home)]
     sections = [replace(s, rows=with_homes(snapshot, s.rows, home)) for s in report.sections]
     return replace(report, facts=facts, sections=sections)
+
+
+def _only_home(snapshot: Snapshot, report: Report) -> str | None:
+    """The repository of all the rows of a report, if there is one."""
+    tables = [with_homes(snapshot, section.rows) for section in report.sections]
+    names = {name for rows in tables if "repository" in rows for name in rows["repository"]}
+    return names.pop() if len(names) == 1 else None
 
 
 @per_snapshot

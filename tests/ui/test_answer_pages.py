@@ -58,7 +58,8 @@ def test_a_line_has_a_story_by_its_name_and_from_its_file(lamp):
 def test_functions_and_classes_have_pages(lamp):
     page = Page(lamp[0], page="show", name="burn")
     assert "Callers" in page.text and "room.py" in page.links
-    assert "room.py" in page.follow("Impact").links
+    assert "return burn(2)" in page.follow("5").text  # the line of the call
+    assert "room.py" in page.visit(page="show", name="burn").follow("Impact").links
     assert "lamp.py" in page.visit(page="show", name="Wick").text and not page.failed
 
 

@@ -136,3 +136,40 @@ def test_an_open_page_follows_an_ingest_and_shows_markup_as_text(page, repo, bui
         expect(page.locator(".stEChartsChart div", has_text=image).last).to_be_visible()
         expect(page.locator("img")).to_have_count(1)  # the logo
         page.goto("about:blank")
+
+
+def test_a_diff_outlasts_back_and_a_reload_and_its_impact_downloads(page, server):
+    name = "src/render/graph.c"
+    diff = f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a\n+b\n"
+    page.goto(f"{server}/?page=impact")
+    page.get_by_text("Or paste a diff").click()
+    page.get_by_label("Diff", exact=True).fill(diff)
+    page.reload()
+    page.get_by_text("Or paste a diff").click()
+    expect(page.get_by_label("Diff", exact=True)).to_have_value(diff)
+    page.get_by_role("button", name="Analyse").click()
+    expect(page.get_by_text(f"Impact of {name}")).to_be_visible()
+    link(page, "src/render/graph.h").click()
+    expect(page.locator("h1")).to_have_text("src/render/graph.h")
+    page.go_back()
+    expect(page.get_by_text(f"Impact of {name}")).to_be_visible()
+    page.reload()
+    assert f"## Impact of {name}" in download(page, "Markdown").read_text()
+
+
+def test_a_phone_shows_every_pages_name_and_the_outcome_of_an_ingest(page, tmp_path):
+    page.set_viewport_size({"width": 375, "height": 720})
+    with serving(tmp_path / "graph") as url:
+        page.goto(url)
+        for name in "Overview", "Sources":
+            expect(link(page, name)).to_be_in_viewport(ratio=1)
+        page.get_by_label("Path or URL").fill(str(tmp_path / "nothing"))
+        page.get_by_role("button", name="Ingest").click()
+        expect(page.get_by_role("alert")).to_be_in_viewport()
+        page.get_by_label("Path or URL").fill("")
+        page.get_by_label("Pasted log").fill(f"LAN-7 - Trim the wick\n\nChange-Id: I{'7' * 40}\n")
+        page.get_by_role("button", name="Ingest").dblclick()
+        expect(page.get_by_text("Commits in the graph: 1. New: 1.")).to_be_in_viewport()
+        page.reload()
+        expect(page.get_by_text("Commits in the graph: 1. New: 1.")).to_be_visible()
+        page.goto("about:blank")

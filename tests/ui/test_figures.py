@@ -41,7 +41,10 @@ def test_rows_and_pages_say_whose_they_are(pair):
 
 
 def test_releases_find_the_repository_of_their_refs(pair):
-    assert "Fix oak" in Page(pair, page="releases", old="v1.0", new="v2.0-oak").text
+    page = Page(pair, page="releases", old="v1.0", new="v2.0-oak")
+    assert "Fix oak" in page.text
+    page.field("New").select("v1.0.0")  # which both have
+    assert page.run().field("Repository").value == "oak"
 
 
 def test_a_period_counts_back_from_the_chosen_repositorys_newest_commit(pair):

@@ -62,8 +62,7 @@ def draw(kg: KnowledgeGraph) -> None:
 
 
 def _ask_for_lines() -> str:
-    hint = "Why is a line as it is? Such as 12, or 12-20"
-    look = {"placeholder": hint, "label_visibility": "collapsed", "width": 340}
+    look = {"placeholder": "For their story, such as 12 or 12-20", "width": 300}
     lines = fields.text("Lines", "lines", drops=["table"], **look).replace(" ", "")
     if lines and not re.fullmatch(r"[0-9]+(-[0-9]+)?", lines):
         raise CommitkgError(f"{lines!r} names no lines. Give a number, or two such as 12-20.")

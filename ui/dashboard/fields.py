@@ -60,6 +60,8 @@ def _write() -> None:
     params: dict[str, Any] = {name: st.query_params.get_all(name) for name in st.query_params}
     changed = [f for f in drawn if st.session_state.get(f.key, f.in_url()) != f.in_url()]
     params |= {name: None for field in changed for name in field.drops}
+    # A page may have inferred the repository from the very names that have now changed.
+    changed += [f for f in drawn if f.name == "repository" and f.default and f not in changed]
     params |= {field.name: st.session_state[field.key] for field in changed}
     st.query_params.from_dict({name: value for name, value in params.items() if value})
 
@@ -89,10 +91,12 @@ def choice(
     return st.selectbox(label, options, index=0 if default else None, **look)
 
 
-def choices(label: str, name: str, options: Sequence[str], **look: Any) -> tuple[str, ...]:
+def choices(
+    label: str, name: str, options: Sequence[str], *, drops: Sequence[str] = (), **look: Any
+) -> tuple[str, ...]:
     """Unless it takes new options, it refuses a value that it does not offer."""
     unknown = [value for value in st.query_params.get_all(name) if value and value not in options]
-    look = {"placeholder": "All", "select_all": False} | look | _bind(_Field(name, []))
+    look = {"placeholder": "All", "select_all": False} | look | _bind(_Field(name, [], drops))
     if look.get("accept_new_options"):
         return tuple(st.multiselect(label, options, **look))
     chosen = st.multiselect(label, [*dict.fromkeys(unknown), *options], **look)

@@ -30,7 +30,7 @@ def draw(kg: KnowledgeGraph) -> None:
         repository = fields.source(kg)
         known = ask(kg.files, repository=repository)
         files = fields.choices(
-            "Files that you change", "file", known, accept_new_options=True,
+            "Files that you change", "file", known, accept_new_options=True, drops=["evidence"],
             filter_mode="contains", placeholder="Files, or a folder, function, flag or ticket",
         )  # fmt: skip
         message = fields.text("Commit message", "message", placeholder="Optional", width=280)
@@ -63,6 +63,9 @@ def draw(kg: KnowledgeGraph) -> None:
 def _answer(kg: KnowledgeGraph, result: Impact) -> None:
     report = result.report(rows=None)
     summary(report, homes=kg.homes([hit.id for hit in result.files]).values())
+    if id := st.query_params.get("evidence"):
+        _evidence(kg, result, id)
+        return
     parts = {part.key: part for part in report.sections}
     if "files" in parts:
         parts["files"] = _with_evidence(parts["files"])
@@ -70,7 +73,6 @@ def _answer(kg: KnowledgeGraph, result: Impact) -> None:
     breaking = [parts.pop(key) for key in _BREAKING if key in parts]
     _question("What did I forget?", "From history: what changed with these files.", result.verdict)
     sections(forgotten, rows=8)
-    _evidence(kg, result)
     _question("What may break?", "From the code: what depends on them.", result.may_break())
     sections(breaking, rows=8)
     if parts:
@@ -80,16 +82,19 @@ def _answer(kg: KnowledgeGraph, result: Impact) -> None:
 
 
 def _with_evidence(files: Section) -> Section:
-    links = [here(evidence=id) for id in files.rows["file_id"]]
+    links = [here(evidence=id, table=None) for id in files.rows["file_id"]]
     return replace(files, rows=files.rows.with_columns(reason_id=pl.Series(links, dtype=pl.String)))
 
 
-def _evidence(kg: KnowledgeGraph, result: Impact) -> None:
-    """The commits behind the reason that was clicked."""
-    for hit in result.files:
-        if hit.id == st.query_params.get("evidence"):
-            title, rows = f"Commits behind {hit.path}", kg.commits(hit.commits)
-            section(Section(title, rows, f"Its reason: {hit.reason}."), rows=25)
+def _evidence(kg: KnowledgeGraph, result: Impact, id: str) -> None:
+    """The commits behind the reason for one file."""
+    note(button("Back to the whole answer", here(evidence=None, table=None)))
+    hit = next((hit for hit in result.files if hit.id == id), None)
+    if hit is None:
+        note("That file is not among those suggested for this change.")
+        return
+    title, rows = f"Commits behind {hit.path}", kg.commits(hit.commits)
+    section(Section(title, rows, f"Its reason: {hit.reason}."), rows=25)
 
 
 def _question(title: str, basis: str = "", answer: str = "") -> None:

@@ -22,7 +22,7 @@ _TOTALS = {"apis": "APIs", "files": "files changed"}
 
 def draw(kg: KnowledgeGraph) -> None:
     with fields.row():
-        names = kg.sources()["name"].to_list()
+        names = st.query_params.get_all("repository") or kg.sources()["name"].to_list()
         heading(", ".join(names) if 0 < len(names) <= 3 else f"{len(names)} sources")
         repository = fields.source(kg, drops=["folder"])
         since, until = fields.period(kg, repository)

@@ -24,7 +24,9 @@ def pasted_diff(*, instead_of: str) -> str:
     key = f"diff-{digest}"
     with st.expander("Or paste a diff"), st.form("diff", border=False):
         st.text_area("Diff", text, key=key, height=160, max_chars=_LONGEST)
-        st.form_submit_button("Analyse", on_click=_submit, args=(key, [instead_of, "table"]))
+        st.form_submit_button(
+            "Analyse", on_click=_submit, args=(key, [instead_of, "table", "evidence"])
+        )
     if st.query_params.get(instead_of):
         return ""
     if digest and not text:

@@ -99,13 +99,15 @@ def _manage(site: Site, kg: KnowledgeGraph) -> None:
         return
     with card("Update or remove a source"), fields.row():
         name = st.selectbox("Source", list(ids), width=320)
-        st.button("Update", on_click=_update, args=[site, ids[name]])
+        st.button("Update", key="run-update", on_click=_update, args=[site, ids[name]])
         with st.popover("Remove"):
             note(
                 f"The graph loses all that it has from {name}. No repository or file is changed, "
                 "but a pasted or uploaded text cannot be brought back."
             )
-            st.button("Remove from the graph", on_click=_remove, args=[site, ids[name]])
+            st.button(
+                "Remove from the graph", key="run-removal", on_click=_remove, args=[site, ids[name]]
+            )
 
 
 def _update(site: Site, id: str) -> None:

@@ -115,7 +115,7 @@ def as_csv(frame: pl.DataFrame) -> bytes:
 def _table(frame: pl.DataFrame, title: str) -> Markup:
     """Every row of a frame. The headers sort the section with that `title`."""
     order = st.query_params.get("sort") if st.query_params.get("table") == title else None
-    headers, columns = [], []
+    headers, columns, frame = [], [], _lines_linked(frame)
     for name in _shown(frame):
         values, numeric = frame[name], frame[name].dtype.is_numeric()
         prose = values.dtype == pl.String and (values.str.len_chars() > 28).any()
@@ -130,6 +130,13 @@ def _table(frame: pl.DataFrame, title: str) -> Markup:
             columns.append([tag("td", content, css=css) for content in cells])
     body = [tag("tr", *row) for row in zip(*columns, strict=True)]
     return tag("div", tag("table", tag("tr", *headers), *body), css="table")
+
+
+def _lines_linked(frame: pl.DataFrame) -> pl.DataFrame:
+    """The number of a line in a file opens that line's story."""
+    if "file_id" not in frame or "line" not in frame or not frame["line"].dtype.is_integer():
+        return frame
+    return frame.with_columns(line_id=pl.format("{}:{}", "file_id", "line"))
 
 
 def _shown(frame: pl.DataFrame) -> list[str]:
@@ -151,8 +158,6 @@ def _value(column: str, value: object, id: Any) -> Markup:
         return join((tag("span", link(sha, sha), css="sha") for sha in text.split()), ", ")
     if column == "text" and isinstance(value, str):  # a line of code
         return tag("code", value[:_LONGEST])
-    if column == "reason" and id:  # its evidence opens below the table
-        return tag("a", text, href=id, css="stay")
     if column == "url":
         return outside(text, text)
     return link(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", id)
