@@ -1,5 +1,6 @@
 """The changes that fit a text, best first."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
@@ -24,6 +25,7 @@ _EVERY_WORD = 1.3
 _NOT_PRODUCT = 0.8  # only tests, docs or tools change
 _ROUTINE = 0.7  # a bump or a bulk edit
 _SAME_REQUEST = 0.7  # another commit of its pull request scores more
+_ASKS_FOR_OTHER_FILES = re.compile(r"(?i)\b(docs?|document\w*|readme|manual|tests?|ci)\b")
 
 # A commit that lacks some word is listed only among the best, and with this share of the top score.
 _BEST = 200
@@ -61,19 +63,24 @@ def rank_commits(snapshot: Snapshot, text: str) -> Ranking:
     found = found.with_columns(col("score") * _times(has_all, _EVERY_WORD))
     found = found.sort("score", "seq", descending=True)
     good = (pl.int_range(pl.len()) < _BEST) & (col("score") >= col("score").max() * _WEAKEST)
-    return Ranking(_by_change(snapshot, found.filter(has_all | good)), unknown, corrected)
+    found = found.filter(has_all | good)
+    if not _ASKS_FOR_OTHER_FILES.search(text):
+        found = _product_first(snapshot, found)
+    return Ranking(_by_change(snapshot, found), unknown, corrected)
+
+
+def _product_first(snapshot: Snapshot, scores: pl.DataFrame) -> pl.DataFrame:
+    touches = snapshot.table(Touches, "seq", "path").filter(among("seq", scores["seq"]))
+    paths = touches.select(col("path").unique()).filter(is_product(col("path")))["path"]
+    in_product = among("seq", touches.filter(among("path", paths))["seq"])
+    beside_product = among("seq", touches["seq"]) & ~in_product
+    return scores.with_columns(col("score") * _times(beside_product, _NOT_PRODUCT))
 
 
 def _by_change(snapshot: Snapshot, scores: pl.DataFrame) -> list[str]:
-    touches = snapshot.table(Touches, "seq", "path").filter(among("seq", scores["seq"]))
-    paths = touches.select(col("path").unique()).filter(is_product(col("path")))["path"]
-    beside_product = among("seq", touches["seq"]) & ~among(
-        "seq", touches.filter(among("path", paths))["seq"]
-    )
     routine = col("noise").is_not_null() | col("kind").eq_missing(CommitKind.DEPENDENCY)
-    rows = scores.join(snapshot.table(Commits), on="seq").with_columns(
-        col("score") * _times(beside_product, _NOT_PRODUCT) * _times(routine, _ROUTINE)
-    )
+    rows = scores.join(snapshot.table(Commits), on="seq")
+    rows = rows.with_columns(col("score") * _times(routine, _ROUTINE))
     rows = rows.sort("score", "seq", descending=True)
     rows = rows.unique("change", keep="first", maintain_order=True)
     repeats = ~col("request").fill_null(col("id")).is_first_distinct()

@@ -129,7 +129,7 @@ def _link_token(
     # A line's file and a dotted name's last part are not quite what is meant.
     if line := re.fullmatch(r"(.+):\d+(-\d+)?", token):
         name = link_phrase(snapshot, text, start, start + len(line[1]), [Kind.FILE], scope)
-    elif last := re.search(r"\.(\w{5,})$", token):
+    elif (last := re.search(r"\.(\w+)$", token)) and _IDENTIFIER.search(last[1]):
         name = link_phrase(snapshot, text, end - len(last[1]), end, [Kind.FLAG, Kind.API], scope)
     return name and Name(start, end, name.ids, name.kind, sure=False)
 

@@ -92,10 +92,10 @@ def read_question(snapshot: Snapshot, text: str, extractor: Extractor | None) ->
     opens = whole.shape.partition(" ")[0] in rules()["openers"].split() and " " in whole.shape
     is_question = opens or text.rstrip("\"'").endswith("?") or "? " in text
     is_phrased = is_question or not stop_words().isdisjoint(whole.shape.split())
-    plain = _plain_name(snapshot, whole) if is_phrased and not whole.subjects else None
-    if plain:
+    requests = list(_suspects(whole)) or list(_requests(whole, None))
+    if is_phrased and not (requests or whole.subjects) and (plain := _plain_name(snapshot, whole)):
         whole = whole.with_name(plain)
-    requests = list(_suspects(whole)) or list(_requests(whole, plain))
+        requests = list(_requests(whole, plain))
     shapes = [clause.shape for clause in _clauses(whole)]
     hinted = [each for each in intents() if any(re.search(each.cue, shape) for shape in shapes)]
     known = _words_of([each.intent for each in requests], whole.names if requests else [])

@@ -27,6 +27,7 @@ __all__ = ["WEIGHTS", "Clues", "clues", "rank_suspects", "with_suspects"]
 WEIGHTS = {"words": 5.0, "place": 2.5, "size": 0.7, "trouble": 0.05, "product": 0.5}
 LISTED = 20
 _SIMILAR = 20  # the best matches in all history before the bad ref point to the files concerned
+_LARGE = 2000  # lines; a change with more is mostly data, and no riskier
 _TELLING_PLACE = 0.3  # less is not worth giving as a reason
 _TROUBLED = 5  # fixes
 _WORDS_GIVEN = 5
@@ -115,7 +116,7 @@ def clues(snapshot: Snapshot, index: Index, commits: Commits, terms: Terms) -> C
     return Clues.of(
         rows.with_columns(
             words=(col("score") / col("score").max()).fill_null(0),
-            size=col("lines").log1p(),
+            size=col("lines").clip(0, _LARGE).log1p(),
             trouble=col("fixes").log1p(),
         )
     )

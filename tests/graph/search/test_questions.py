@@ -36,6 +36,9 @@ QUESTIONS = {
     "importers": ("what includes graph.h?", "src/render/barrier.c", "5 files"),
     "imports": ("what does graph.c include?", "src/render/graph.h", "Imports"),
     "what was forgotten": ("I edited graph.c. What did I forget?", "src/render/graph.h", "Verdict"),
+    "partners": ("what changes with graph.c?", "src/render/graph.h", "together"),
+    "tests": ("which tests cover graph.c?", "tests/test_graph.c", "Tests to run"),
+    "file's flags": ("which flags govern upload.c?", "LANTERN_ASYNC_UPLOAD", "Flags that govern"),
     "what may break": ("what may break if I change graph.h?", None, "May break"),
     "person": ("who is Mara Lindqvist?", "Mara Lindqvist", "mlindqvi"),
     "person's work": ("what does Mara Lindqvist work on?", "Mara Lindqvist", "src/render"),
@@ -100,6 +103,14 @@ def test_each_clause_is_answered(sample):
 )
 def test_the_wording_says_which_refs_are_compared(sample, text, titles):
     assert [answer.title for answer in sample.answer(text).answers] == titles
+
+
+def test_a_word_that_asks_is_not_taken_for_a_name(repo, build):
+    repo.commit("Start", {"add/a.c": prose("a")})
+    repo.git("tag", "v1.0")
+    repo.commit("Go on", {"add/a.c": prose("a", 1)})
+    repo.git("tag", "v1.1")
+    assert build(repo).answer("what did v1.1 add?").answers[0].title == "From v1.0 to v1.1"
 
 
 def test_a_ref_has_a_change_through_its_port(repo, build):

@@ -49,6 +49,13 @@ def test_an_ambiguous_name_lists_choices_that_resolve(repo, build):
     assert all(resolve(snapshot, id) == id for id in error.value.choices["id"])
 
 
+def test_a_class_is_meant_and_not_its_constructor(repo, build):
+    repo.commit("Start", {"src/Shelf.java": "public class Shelf {\n  public Shelf() {}\n}\n"})
+    snapshot = build(repo).snapshot
+    found = snapshot.table("declarations").filter(id=resolve(snapshot, "Shelf"))
+    assert found["kind"].to_list() == ["class"]
+
+
 def test_an_unknown_name_suggests_near_ones(sample):
     with pytest.raises(UnknownNameError, match="Did you mean LANTERN_POOL_SIZE"):
         resolve(sample.snapshot, "LANTERN_POL_SIZE")
