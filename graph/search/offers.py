@@ -36,8 +36,7 @@ class Offer:
 def offers_for(snapshot: Snapshot, text: str, question: Question) -> list[Offer]:
     """Those that the question's intents name, and then those whose titles it repeats."""
     saved, words = saved_queries(), _stems(text)
-    asked = [request.intent for request in question.requests] or question.hinted
-    names = [name for intent in asked for name in intent.queries]
+    names = [name for intent in question.hinted for name in intent.queries]
     for query in saved.values():
         wanted = _stems(query.title) - _stems(" ".join(each.name for each in query.parameters))
         if wanted and len(wanted & words) >= len(wanted) * 2 / 3:

@@ -37,7 +37,7 @@ class Question:
     is_question: bool  # by its form; a few keywords and a description are not
     names: list[Name]  # without those of repositories
     requests: list[Request]
-    hinted: list[Intent]  # whose cues it has, whether or not it surely asks them
+    hinted: list[Intent]  # those of `requests`, or without any, those whose cues it has
     topic: str  # the text without the words that only ask
     other_words: int  # how many words of `topic` are no names
 
@@ -96,9 +96,11 @@ def read_question(snapshot: Snapshot, text: str, extractor: Extractor | None) ->
     if is_phrased and not (requests or whole.subjects) and (plain := _plain_name(snapshot, whole)):
         whole = whole.with_name(plain)
         requests = list(_requests(whole, plain))
-    shapes = [clause.shape for clause in _clauses(whole)]
-    hinted = [each for each in intents() if any(re.search(each.cue, shape) for shape in shapes)]
-    known = _words_of([each.intent for each in requests], whole.names if requests else [])
+    hinted = [request.intent for request in requests]
+    if is_question and not requests:
+        shapes = [clause.shape for clause in _clauses(whole)]
+        hinted = [each for each in intents() if any(re.search(each.cue, s) for s in shapes)]
+    known = _words_of(hinted, whole.names) if requests else frozenset()
     topic = text
     if requests or is_question:
         topic = whole.topic(whole.unexplained(known, fillers=bool(requests)))

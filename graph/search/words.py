@@ -48,8 +48,11 @@ def terms_of(text: str) -> Terms:
     ignored = frozenset() if stop_words().issuperset(typed) else stop_words()
     identifiers = [" ".join(words_in(chunk)) for chunk in text.split() if len(words_in(chunk)) > 2]
     pairs = [" ".join(pair) for pair in pairwise(parts) if not ignored.intersection(pair)]
+    words = [word for word in dict.fromkeys(typed + parts) if word not in ignored]
+    # The `c` of `pool.c` is in most commits. It still counts in its phrase.
+    longer = [word for word in words if len(word) > 1 or not word.isascii()]
     return Terms(
-        words=[word for word in dict.fromkeys(typed + parts) if word not in ignored],
+        words=longer or words,
         phrases=list(dict.fromkeys(identifiers + pairs)),
         typed=[word for word in dict.fromkeys(typed) if word not in ignored],
     )

@@ -112,7 +112,9 @@ def commits_called(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.Dat
 def functions_called(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> pl.DataFrame:
     """The functions and classes of this name. The first of several overloads stands for all."""
     found = declarations_called(snapshot, name).unique(["file", "label"], keep="first")
-    found = found.filter(~among("parent", found["id"]).fill_null(False))  # not a class's constructor
+    found = found.filter(
+        ~among("parent", found["id"]).fill_null(False)
+    )  # not a class's constructor
     nodes = node_table(snapshot).filter(
         among("id", found["id"]), among("kind", kinds) if kinds else True
     )
