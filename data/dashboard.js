@@ -2,12 +2,12 @@
 // change it in place, and Streamlit redraws on `popstate`.
 const current = () => new URLSearchParams(location.search);
 const box = () => document.querySelector(".bar input");
+const address = (query) => "/?" + String(new URLSearchParams(query)).replaceAll("%2F", "/");
 let typing;
 
 function go(query, { replace = false, scroll = true } = {}) {
   clearTimeout(typing);
-  const url = "/?" + String(new URLSearchParams(query)).replaceAll("%2F", "/");
-  history[replace ? "replaceState" : "pushState"]({}, "", url);
+  history[replace ? "replaceState" : "pushState"]({}, "", address(query));
   dispatchEvent(new PopStateEvent("popstate"));
   if (scroll) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
 }
@@ -31,7 +31,13 @@ addEventListener("click", (event) => {
   const link = event.target.closest(".stHtml a:not([target])");
   if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go(link.search, { scroll: !link.matches(".stay") });
+  const query = new URLSearchParams(link.search);
+  if (link.matches(".stay")) {
+    // The link was made before the editor's latest changes.
+    query.delete("draft");
+    if (current().has("draft")) query.set("draft", current().get("draft"));
+  }
+  go(query, { scroll: !link.matches(".stay") });
 });
 
 addEventListener("input", (event) => {
@@ -86,7 +92,7 @@ addEventListener("message", (event) => {
   event.stopImmediatePropagation();
   const { type, text, action, data } = event.data.value;
   const query = current();
-  if (type === "submit") go({ page: "query", text, show: query.get("show") ?? "table" }, { scroll: false });
+  if (type === "submit" || type === "change") edited(text, { run: type === "submit" });
   if (action === "visit") go({ page: "show", name: data.target_id });
   if (action === "grow") query.append("open", data.target_id);
   if (action === "grow" || action === "inspect") {
@@ -104,9 +110,5 @@ document.addEventListener("load", ({ target }) => {
   // The wheel scrolls the page, and zooms a picture only in the explorer.
   const scroll = (event) => current().get("page") === "explore" || event.stopPropagation();
   if (target.src.includes("cytoscape")) target.contentWindow.addEventListener("wheel", scroll, true);
-  // The editor would otherwise take `ck:au` for two words, and complete it to `ck:ck:author`.
-  target.contentDocument.addEventListener("focusin", (event) => {
-    const completers = event.target.closest(".ace_editor")?.env.editor.completers ?? [];
-    for (const completer of completers) completer.identifierRegexps = [/[\w:]/];
-  });
+  if (target.src.includes("code_editor")) tameCompletion(target.contentDocument);
 }, true);

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .origins.answer import Origin
     from .search.findings import Findings
     from .sparql import MEMORY, TIMEOUT, Iri, LimitError, QueryError, Result
+    from .sparql.contents import TermInUse
     from .sparql.guard import MAX_LENGTH, READ_ONLY
     from .sparql.saved import SavedQuery
     from .views.comparison import Comparison
@@ -39,6 +40,7 @@ else:
         ".views.lines": ["LineHistory"],
         ".search.findings": ["Findings"],
         ".sparql": ["MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result"],
+        ".sparql.contents": ["TermInUse"],
         ".sparql.guard": ["MAX_LENGTH", "READ_ONLY"],
         ".sparql.saved": ["SavedQuery"],
         ".views.comparison": ["Comparison"],
@@ -63,4 +65,5 @@ __all__ = [
     "Origin", "Positions", "ProposedChange", "QueryError", "ReleaseNotes", "Report", "Result",
     "SavedQuery", "Section", "Span", "Subject", "SymbolLife", "TicketWork", "UnknownNameError",
     "View", "follow",
+    "TermInUse",
 ]  # fmt: skip

@@ -168,9 +168,13 @@ def server(graph: Path) -> MCPServer:
         query: str, params: dict[str, Any] | None = None, limit: int = 200
     ) -> dict[str, Any]:
         """Run read-only SPARQL, or a saved query by name. `schema` lists terms and names."""
-        result = current().query(query, params, limit=limit)
+        kg = current()
+        result = kg.query(query, params, limit=limit)
         rows = json.loads(json.dumps(result.rows, default=lambda moment: moment.isoformat()))
-        return {"columns": result.columns, "rows": rows, "cut": result.cut}
+        answer = {"columns": result.columns, "rows": rows, "cut": result.cut}
+        if hints := kg.hints(result):
+            answer["hints"] = hints
+        return answer
 
     @tool
     def schema() -> dict[str, Any]:

@@ -63,6 +63,12 @@ class NetworkMethods:
             kinds=tuple(kinds), relations=tuple(relations), since=since, until=until,
         )  # fmt: skip
 
+    def subjects(self, view: View) -> dict[str, str]:
+        """The subject of each commit in a view, by its id."""
+        from ..views.network import subjects
+
+        return subjects(self.snapshot, view)
+
     @staticmethod
     def layout(view: View, known: Positions | None = None) -> Positions:
         """Where to draw each node of a view, in pixels. The `known` positions stay."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..rdf.vocabulary import Term
     from ..snapshot import Snapshot
     from ..sparql import Result
+    from ..sparql.contents import TermInUse
     from ..sparql.saved import SavedQuery
     from ..views.network import View
 
@@ -41,6 +42,24 @@ class QueryMethods:
     def labelled(self, result: Result) -> pl.DataFrame:
         """A query's rows with a label in place of each node, whose id is in `<column>_id`."""
         return result.labelled(self.snapshot)
+
+    def hints(self, result: Result) -> list[str]:
+        """A query's unknown terms and wrong datatypes, or why its result is empty."""
+        from ..sparql.hints import hints
+
+        return hints(self.snapshot, result)
+
+    def result_view(self, result: Result, *, rows: int = 30) -> View:
+        """The nodes of a result's first rows, and the edges between those of each row."""
+        from ..sparql.pictures import result_view
+
+        return result_view(self.snapshot, result, rows)
+
+    def terms_in_use(self) -> list[TermInUse]:
+        """Each term of the vocabulary, whether this graph uses it, and its values if few."""
+        from ..sparql.contents import terms_in_use
+
+        return list(terms_in_use(self.snapshot))
 
     @staticmethod
     def saved_queries() -> dict[str, SavedQuery]:

@@ -54,7 +54,7 @@ def query(
             raise DamagedSnapshotError(snapshot.graph, reply)
         if isinstance(reply, Exception):
             raise reply
-        return Result(*reply)
+        return Result(*reply, query=text)
 
     def parse(text: str) -> None:
         with suppress(RuntimeError):  # it parsed; the real run reports the rest

@@ -109,10 +109,11 @@ class Result:
     """The rows of a SELECT, the answer of an ASK, or the triples of a CONSTRUCT or DESCRIBE.
 
     `form` is select, ask or graph. `cut` says that there were more rows than the limit asked for.
+    `query` is the text that was run.
     """
 
-    def __init__(self, form: str, data: bytes, cut: bool) -> None:
-        self.form, self.cut = form, cut
+    def __init__(self, form: str, data: bytes, cut: bool, query: str = "") -> None:
+        self.form, self.cut, self.query = form, cut, query
         self._data = data  # SPARQL TSV or N-Triples
 
     @cached_property

@@ -2,6 +2,7 @@
 
 A file opens with comments: its title, a description, and a line for each parameter, such as
 `# @param flag flag = USE_CACHE | The flag to follow`, which gives its name, kind and example.
+A line `# @empty ...` says what it means when there are no rows.
 """
 
 import re

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from itertools import combinations
+from urllib.parse import parse_qs, urlsplit
 
 import networkx as nx
 import pytest
@@ -104,7 +106,7 @@ def test_expanding_keeps_places_and_the_url_restores_them(page, server):
 
 
 def test_writing_running_and_downloading_a_query(page, server):
-    page.goto(f"{server}/?page=query&schema=1")
+    page.goto(f"{server}/?page=query&diagram=1")
     expect(page.locator("svg text", has_text="ck:formerPath")).to_be_visible()
     editor = page.frame_locator(".st-key-editor iframe")
     expect(editor.locator(".ace_keyword").first).to_be_visible()
@@ -119,9 +121,60 @@ def test_writing_running_and_downloading_a_query(page, server):
     page.keyboard.insert_text(" ?who }")
     page.keyboard.press("Control+Enter")
     expect(link(page, "Omar Haddad")).to_be_visible()
-    assert "urn:commitkg:person/" in download(page, "CSV").read_text()
+    table = download(page, "CSV").read_text("utf-8")
+    assert table.startswith("\ufeffwho\n") and "\nOmar Haddad\n" in table
     page.go_back()
     expect(editor.locator(".ace_content").first).to_have_text(re.compile("ck:author$"))
+
+
+def editor_of(page):
+    editor = page.frame_locator(".st-key-editor iframe").locator("#REACT_ACE_EDITOR")
+    expect(editor.locator(".ace_keyword").first).to_be_visible()
+    return editor
+
+
+def test_the_editor_holds_what_is_typed_key_by_key_through_reload_and_back(page, server):
+    typed = 'SELECT ?c\nWHERE { ?c a ck:Flag\nFILTER(STR(?c) != "")\n}'
+    page.goto(f"{server}/?page=query&schema=1")
+    editor_of(page).locator(".ace_content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.type(typed, delay=60)
+    assert editor_of(page).evaluate("node => node.env.editor.getValue()") == typed
+    page.wait_for_url(lambda url: parse_qs(urlsplit(url).query).get("draft") == [typed])
+    link(page, "Saved queries").click()
+    link(page, "Explore").click()
+    expect(page.locator("h1")).to_have_text("Explore")
+    page.go_back()
+    page.reload()
+    assert editor_of(page).evaluate("node => node.env.editor.getValue()") == typed
+    link(page, "Schema").click()
+    page.locator("summary", has_text="ck:FlagEvent").click()
+    editor_of(page).locator(".ace_content").click()
+    page.keyboard.press("Control+Enter")
+    expect(link(page, "LANTERN_POOL_SIZE")).to_be_visible()
+    expect(page.get_by_text("The flag that it was done to.")).to_be_visible()
+
+
+def test_running_a_saved_query_keeps_its_form(page, server):
+    page.goto(f"{server}/?page=query&question=file-owners&_file=src/shader/cache.c")
+    editor_of(page).locator(".ace_content").click()
+    page.keyboard.press("Control+Enter")
+    page.keyboard.press("Control+End")
+    page.keyboard.type("\nLIMIT 1")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("1 row", exact=True)).to_be_visible()
+    expect(page.get_by_label("A path, present or past")).to_have_value("src/shader/cache.c")
+
+
+def test_after_expansions_no_name_covers_another_and_the_legend_is_in_view(page, server):
+    opened = "open=person/mlindqvi&open=file/lantern/src/render/graph.h"
+    page.goto(f"{server}/?page=explore&start=src/render/graph.c&{opened}")
+    canvas, _ = drawn_nodes(page, more_than=20)
+    boxes = canvas.evaluate("f => f._cyreg.cy.nodes('[name]').map(n => n.boundingBox())")
+    for a, b in combinations(boxes, 2):
+        assert a["x2"] < b["x1"] or b["x2"] < a["x1"] or a["y2"] < b["y1"] or b["y2"] < a["y1"]
+    assert canvas.evaluate("f => f._cyreg.cy.edges().every(edge => edge.style('source-label'))")
+    assert page.locator(".legend").bounding_box()["y"] < canvas.bounding_box()["y"]
 
 
 def test_an_open_page_follows_an_ingest_and_shows_markup_as_text(page, repo, build, tmp_path):

@@ -50,6 +50,8 @@ def query(
     for parameter in saved.parameters if saved else ():
         if parameter.name not in params:
             print(plain(f"Used --param {parameter.name}={parameter.example}"), file=sys.stderr)
+    for hint in kg.hints(result):
+        print(plain(hint), file=sys.stderr)
     if result.cut:
         print(f"Cut at {limit:,} rows. Add --limit 0 for all.", file=sys.stderr)
 

@@ -46,7 +46,7 @@ _STYLE = (_DATA / "dashboard.css").read_text("utf-8") + "".join(
     f".{kind} {{ --kind: {colour}; --shape: var(--{shape}) }}"
     for kind, (colour, shape) in KINDS.items()
 )
-_SCRIPT = (_DATA / "dashboard.js").read_text("utf-8")
+_SCRIPT = "".join((_DATA / name).read_text("utf-8") for name in ("dashboard.js", "editor.js"))
 _LOGO = "data:image/svg+xml," + quote((_DATA / "dashboard.svg").read_text("utf-8"))
 _BAR = Markup(
     '<header class="bar"><a class="brand" href="/"><img alt="" src="{}">commitkg</a><nav>{}</nav>'

@@ -17,7 +17,7 @@ __all__ = ["draw"]
 def draw(kg: KnowledgeGraph) -> None:
     heading("Explore", "Click a node to inspect it. Double-click to add its strongest neighbours.")
     with fields.row():
-        stale, hint = ["open", "selected", "file"], "A file, flag, ticket, person or commit"
+        stale, hint = ["open", "selected", "file"], "A file, function, flag, ticket or person"
         start = fields.text("Start at", "start", drops=stale, placeholder=hint)
         goal = fields.text("Connect to", "to", drops=stale, placeholder="Optional: another name")
         kinds = fields.kinds(kg)
@@ -37,9 +37,13 @@ def draw(kg: KnowledgeGraph) -> None:
     if selected not in found.positions:
         selected = found.view.nodes.item(0, "id")
 
-    canvas, side = st.columns([5, 2])
+    canvas, side = st.columns([3, 1])
     with canvas, st.container(key="card-canvas", gap="xsmall"):
-        picture(found.view, found.positions, height=600, selected=selected)
+        with st.container():
+            if found.note:
+                note(found.note, css="hints")
+        subjects = kg.subjects(found.view)
+        picture(found.view, found.positions, height=640, selected=selected, subjects=subjects)
         if found.is_full:
             size = count(len(found.positions), "node")
             note(f"The picture is full at {size}. Go back, or start again from a node.")

@@ -9,25 +9,27 @@ import polars as pl
 from streamlit_cytoscape import Event, streamlit_cytoscape
 
 from ...graph import KnowledgeGraph, Positions, View
-from .markup import KINDS, badge, note, style_of
+from .captions import EDGE_FONT, NODE_FONT, edge_captions, node_captions
+from .markup import KINDS, badge, note, style_of, tag
 
 __all__ = ["picture", "sketch"]
 
-_LONGEST_LABEL = 26
-_LABELLED_EDGES = 20
-_MUTUAL = {"changesWith"}
+_MUTUAL = {"changesWith", "shares-commits", "same-row"}
 _TEXT = {"font-family": "Helvetica, Arial, sans-serif", "min-zoomed-font-size": 5}
 _NODE = _TEXT | {
     "label": "data(name)", "width": "data(size)", "height": "data(size)", "border-width": 0,
-    "text-margin-y": 6, "text-events": "yes",
+    "text-margin-y": 6, "text-events": "yes", "text-wrap": "wrap", "font-size": NODE_FONT,
 }  # fmt: skip
 _EDGE = _TEXT | {
     "width": "data(width)", "line-color": "#8792a8", "line-opacity": 0.5, "color": "#8792a8",
-    "font-size": 11, "text-background-opacity": 0, "text-margin-y": -8, "events": "no",
+    "font-size": EDGE_FONT, "text-background-opacity": 0, "events": "no", "label": "",
+    "source-label": "data(name)", "source-text-offset": "data(along)",
+    "source-text-margin-x": "data(x)", "source-text-margin-y": "data(y)",
+    "source-text-rotation": "autorotate",
     "target-arrow-shape": "data(arrow)", "target-arrow-color": "#8792a8", "arrow-scale": 0.9,
     "line-style": "data(line)",
 }  # fmt: skip
-_RING = {"outline-width": 2, "outline-offset": 6, "outline-color": "#5b7cfa", "text-margin-y": 13}
+_RING = {"outline-width": 2, "outline-offset": 4, "outline-color": "#5b7cfa", "text-margin-y": 9}
 # dashboard.js turns these into URLs.
 _VISIT = [Event("visit", "tap", 'node[id *= "/"]')]
 _EXPLORE = [Event("inspect", "onetap", "node"), Event("grow", "dbltap", "node")]
@@ -53,39 +55,48 @@ def sketch(nodes: Iterable[tuple], edges: Iterable[tuple]) -> None:
     picture(view, KnowledgeGraph.layout(view), height=460)
 
 
-def picture(view: View, positions: Positions, *, height: int, selected: str = "") -> None:
+def picture(
+    view: View,
+    positions: Positions,
+    *,
+    height: int,
+    selected: str = "",
+    subjects: Mapping[str, str] | None = None,
+) -> None:
     """A view and its legend. A click opens a node's page, or, if one is `selected`, selects it."""
+    _legend(view)
+    captions = node_captions(view, subjects or {})
     # Selectors use numbers, so that no name has to be quoted in one.
     numbers = {id: number for number, id in enumerate(view.nodes["id"])}
     nodes = [
         {
             "data": {"id": id, "number": numbers[id], "label": style_of(kind)}
-            | {"name": _short(label, kind), "size": 16 + min(2 * (weight or 0) ** 0.35, 20)},
+            | {"name": captions[id], "size": 16 + min(2 * (weight or 0) ** 0.35, 20)},
             "position": dict(zip("xy", positions[id], strict=True)),
             "selectable": False,
         }
-        for id, kind, label, weight in view.nodes.iter_rows()
+        for id, kind, _, weight in view.nodes.iter_rows()
     ]
     strongest = max([1, *view.edges["weight"]])
+    names = edge_captions(view, positions, captions)
     edges = [
         {
             "data": {"id": f"{source} {target}", "source": source, "target": target}
-            | {"from": numbers[source], "to": numbers[target]}
-            | {"name": f"{weight} shared" if derived else relation}
-            | {"arrow": "none" if derived or relation in _MUTUAL else "triangle"}
+            | {"name": name.text, "along": name.along, "x": name.x, "y": name.y}
+            | {"arrow": "none" if relation in _MUTUAL else "triangle"}
             | {"line": "dashed" if derived else "solid"}
             | {"width": 1.2 + 3 * ((weight - 1) / strongest) ** 0.5}
         }
-        for source, target, relation, weight, derived in view.edges.iter_rows()
+        for (source, target, relation, weight, derived), name in zip(
+            view.edges.rows(), names, strict=True
+        )
     ]
     chosen = numbers.get(selected, -1)
-    named = "edge" if len(edges) <= _LABELLED_EDGES else f"edge[from={chosen}], edge[to={chosen}]"
     rules: list[Any] = [
-        _Rule("node[name]", _NODE | {"font-size": 14 if len(nodes) <= 16 else 17}),
+        _Rule("node[name]", _NODE),
         _Rule("node[^name]", {"opacity": 0, "events": "no"}),
         _Rule(f"node[number={chosen}]", _RING),
         _Rule("edge", _EDGE),
-        _Rule(named, {"label": "data(name)"}),
     ]
     for kind, (colour, shape) in KINDS.items():
         rules.append(_Rule(f"node[label='{kind}']", {"background-color": colour, "shape": shape}))
@@ -95,17 +106,17 @@ def picture(view: View, positions: Positions, *, height: int, selected: str = ""
         {"nodes": nodes + _corners(positions, height), "edges": edges}, placing, rules,
         height=height, key="picture", events=_EXPLORE if selected else _VISIT,
     )  # fmt: skip
-    note(*map(badge, view.nodes["kind"].unique().sort()), css="legend")
+
+
+def _legend(view: View) -> None:
+    dashed = "dashed: no triple states it" if view.edges["derived"].any() else ""
+    kinds = map(badge, view.nodes["kind"].unique().sort())
+    note(*kinds, tag("span", dashed, css="note"), css="legend")
 
 
 def _corners(positions: Positions, height: int) -> list[dict[str, Any]]:
     """Two unseen nodes, which leave a margin and keep a small picture from being magnified."""
     xs, ys = zip(*positions.values(), strict=True)
     margin = max(15, (height - max(ys) + min(ys)) / 2 - 20)
-    corners = [(min(xs) - 80, min(ys) - margin), (max(xs) + 80, max(ys) + margin + 20)]
+    corners = [(min(xs) - 90, min(ys) - margin), (max(xs) + 90, max(ys) + margin + 35)]
     return [{"data": {"id": str(x)}, "position": {"x": x, "y": y}} for x, y in corners]
-
-
-def _short(label: str, kind: str) -> str:
-    label = label.rpartition("/")[2] if kind == "file" else label
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 10]}…{label[-9:]}"

@@ -1,11 +1,12 @@
 """A picture that grows as a person expands its nodes."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from ...errors import CommitkgError
 from ...snapshot import Snapshot, per_snapshot
+from ..scope import commits_involving
 from .nearby import cluster_view, neighbours
 from .paths import connect
 from .positions import Positions, layout
@@ -20,11 +21,15 @@ _MOST = 150
 
 @dataclass(frozen=True)
 class Exploration:
-    """The first node is the start. `left_out` counts each expanded node's other neighbours."""
+    """The first node is the start. `left_out` counts each expanded node's other neighbours.
+
+    `note` says why the start stands alone, or nearly, if it does.
+    """
 
     view: View
     positions: Positions
     left_out: dict[str, int]
+    note: str = ""
 
     @property
     def is_full(self) -> bool:
@@ -46,7 +51,7 @@ def explore(
         raise CommitkgError("There is nothing to explore. Give a name to start from.")
     ids = [node_called(snapshot, name) for name in names[:_MOST]]
     around = partial(_recent_neighbours(snapshot), **filters)
-    left_out = {}
+    left_out, note = {}, ""
     if to:
         view = connect(snapshot, ids[0], to)
     elif len(ids) > 1:
@@ -54,13 +59,36 @@ def explore(
     else:
         view = around(ids[0], limit=_FIRST)
         left_out[ids[0]] = view.left_out
+        note = _why_alone(snapshot, view, filters)
     positions = layout(view)
     for node in expanded:
         if node in positions and len(positions) < _MOST:
             more = _further(around, node, positions)
             view, left_out[node] = merge([view, more]), more.left_out
             positions = layout(view, positions)
-    return Exploration(view, positions, left_out)
+    return Exploration(view, positions, left_out, note)
+
+
+def _why_alone(snapshot: Snapshot, view: View, filters: Mapping[str, Hashable]) -> str:
+    id, name = view.nodes["id", "label"].row(0)
+    if view.edges.is_empty() and (filters.get("since") or filters.get("until")):
+        days = commits_involving(snapshot, id)["committed"].drop_nulls().dt.date()
+        span = f"Its commits run from {days.min()} to {days.max()}. " if len(days) else ""
+        return (
+            f"{name} has no such neighbour in that period. {span}"
+            "A period leaves out imports, calls and whatever else has no date."
+        )
+    if view.edges.is_empty() and any(filters.values()):
+        return f"{name} has no neighbour that passes these filters."
+    if view.edges.is_empty():
+        return f"The graph links {name} to nothing."
+    is_only_listed = set(view.edges["relation"]) == {"contributor"} and not any(filters.values())
+    if is_only_listed and id in view.edges["target"]:
+        return (
+            f"A text lists {name} as a contributor, without saying which commit is whose. "
+            "Expand the text to see its commits and its other contributors."
+        )
+    return ""
 
 
 def _further(around: Callable[..., View], node: str, shown: Positions) -> View:

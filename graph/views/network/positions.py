@@ -15,7 +15,7 @@ __all__ = ["Positions", "layout"]
 Point = tuple[float, float]
 Positions = Mapping[str, Point]
 
-_LABEL_WIDTH, _LABEL_HEIGHT = 150, 64  # pixels
+_LABEL_WIDTH, _LABEL_HEIGHT = 185, 78  # pixels: a node over two lines of text
 _LARGEST_SPRING = 300
 
 
@@ -53,7 +53,7 @@ def _fan_out(ids: list[str], parent: Point, placed: dict[str, Point]) -> None:
     """Place nodes on an arc that faces away from the others, or on a ring if there are none."""
     away = np.array(parent) - np.mean(list(placed.values()), axis=0)
     sweep = min(math.pi, 0.5 * len(ids)) if away.any() else 2 * math.pi
-    radius = min(max(170, 96 * len(ids) / sweep), 60 * math.sqrt(len(ids)) + 120)
+    radius = min(max(190, 96 * len(ids) / sweep), 60 * math.sqrt(len(ids)) + 120)
     for index, id in enumerate(ids):
         angle = math.atan2(away[1], away[0]) + sweep * ((index + 0.5) / len(ids) - 0.5)
         wish = parent[0] + 1.7 * radius * math.cos(angle), parent[1] + radius * math.sin(angle)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from ...errors import CommitkgError
-from ...schema import Nodes
+from ...schema import Commits, Nodes
 from ...snapshot import Snapshot
 from ...table import among
 from ..resolve import resolve
@@ -18,7 +18,7 @@ from ..scope import folder_table
 if TYPE_CHECKING:
     import networkx as nx
 
-__all__ = ["View", "merge", "node_called", "view_of"]
+__all__ = ["View", "merge", "node_called", "subjects", "view_of"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,11 @@ def view_of(snapshot: Snapshot, ids: Sequence[str], edges: pl.DataFrame, left_ou
     wanted = pl.DataFrame({"id": ids}, {"id": pl.String})
     nodes = snapshot.table(Nodes).filter(among("id", ids))
     return merge([View(wanted.join(nodes, on="id", maintain_order="left"), edges, left_out)])
+
+
+def subjects(snapshot: Snapshot, view: View) -> dict[str, str]:
+    commits = snapshot.table(Commits).filter(among("id", view.nodes["id"]))
+    return dict(commits.select("id", "title").drop_nulls().rows())
 
 
 def node_called(snapshot: Snapshot, name: str) -> str:

@@ -1,0 +1,114 @@
+"""The SPARQL page and the explorer, without a browser."""
+
+import asyncio
+import json
+from datetime import date
+
+import polars as pl
+from pages import Page
+from typer.testing import CliRunner
+
+from commitkg.graph import View
+from commitkg.ui.cli import application
+from commitkg.ui.dashboard.captions import node_captions
+from commitkg.ui.mcp import server
+from histories import prose
+
+MISSPELT = "SELECT * { ?c ck:autor ?s }"
+
+
+def component(page):
+    return json.loads(page.app.get("component_instance")[-1].proto.json_args)
+
+
+def drawn(page, part):
+    return [item["data"] for item in component(page)["elements"][part] if "name" in item["data"]]
+
+
+def test_the_page_the_command_and_the_tool_give_the_same_hint(sample):
+    [hint] = sample.hints(sample.query(MISSPELT))
+    graph = sample.snapshot.graph
+    assert hint in Page(sample, page="query", text=MISSPELT).text
+    run = CliRunner().invoke(application(), ["query", MISSPELT, "--graph", str(graph)])
+    assert hint in run.stderr and hint not in run.stdout
+    assert hint in str(asyncio.run(server(graph).call_tool("sparql", {"query": MISSPELT})))
+
+
+def test_the_schema_has_meanings_datatypes_and_values(sample):
+    text = " ".join(Page(sample, page="query").follow("Schema").text.split())
+    assert "ck:committed → xsd:dateTime The commit date, in UTC" in text
+    assert "Values here: " in text and " revert " in text
+
+
+def test_an_edited_saved_query_keeps_its_form(sample):
+    text = "SELECT ?name { ?f a ck:Flag ; rdfs:label ?name }"
+    page = Page(sample, page="query", question="file-owners", _file="cache.c", text=text)
+    assert page.app.text_input[0].value == "cache.c" and "LANTERN_POOL_SIZE" in page.text
+    assert "Omar Haddad" in page.follow("Return to the saved query").links
+
+
+def test_a_draft_is_in_the_editor_and_is_not_run(sample):
+    page = Page(sample, page="query", draft="SELECT ?half {")
+    assert component(page)["code"] == "SELECT ?half {"
+    assert not page.failed and "have not been run" in page.text
+
+
+def test_the_graph_tab_draws_a_revert_between_two_commits(sample):
+    edges = drawn(
+        Page(sample, page="query", question="ticket-commits", _ticket="LAN-184", show="graph"),
+        "edges",
+    )
+    reverts = [edge for edge in edges if "revert" in edge["name"]]
+    assert reverts and {edge["name"] for edge in reverts} == {"reverts"}
+    assert all(edge[end].startswith("commit/") for edge in reverts for end in ("source", "target"))
+
+
+def test_a_period_gives_no_neighbour_from_another(sample):
+    page = Page(sample, page="explore", start="src/render/graph.c", period="2009")
+    assert len(drawn(page, "nodes")) == 1 and "Its commits run from" in page.text
+    year = {"since": date(2025, 1, 1), "until": date(2025, 12, 31)}
+    relations = set(sample.neighbours("graph.c", **year).edges["relation"])
+    assert "touches" in relations and not relations & {"changesWith", "imports", "definedIn"}
+
+
+def test_every_edge_is_named_and_a_commit_has_its_subject(sample):
+    page = Page(sample, page="explore", start="LAN-184", open=["person/mlindqvi"])
+    names = {edge["name"] for edge in drawn(page, "edges")}
+    assert all(names) and any(name.endswith(" shared commits") for name in names)
+    commits = [node["name"] for node in drawn(page, "nodes") if node["label"] == "commit"]
+    assert commits and all(name.partition("\n")[2] for name in commits)
+
+
+def test_namesakes_are_told_apart():
+    ids = ["file/a/src/x/util.c", "file/a/src/y/util.c", "file/a/README", "file/b/README"]
+    nodes = [(id, "file", id.split("/", 2)[2]) for id in [*ids, "file/a/src/only.c"]]
+    nodes += [(f"function/a/{name}.c/main", "function", "main") for name in ("one", "two")]
+    view = View(pl.DataFrame(nodes, ["id", "kind", "label"], orient="row"), pl.DataFrame())
+    assert list(node_captions(view, {}).values()) == [
+        "util.c\n(x)", "util.c\n(y)", "README\n(a)", "README\n(b)", "only.c",
+        "main\n(one.c)", "main\n(two.c)",
+    ]  # fmt: skip
+
+
+def test_code_is_not_crowded_out_by_history_nor_callees_by_callers(repo, build):
+    callers = "".join(f"def use_{n}():\n    work()\n" for n in range(30))
+    code = {"a_low.py": "def aid():\n    pass\n", "top.py": "from core import work\n" + callers}
+    repo.commit("Begin", code)
+    for n in range(6):
+        core = f"from a_low import aid\ndef work():\n    aid()\n# {n}\n"
+        repo.commit(
+            f"Step {n}", {"core.py": core} | {f"f{i}.txt": prose("f", n) for i in range(20)}
+        )
+    kg = build(repo)
+
+    def around(name):
+        view = kg.explore([name]).view
+        labels = dict(view.nodes["id", "label"].rows())
+        ends = view.edges["source", "relation", "target"].rows()
+        return {(labels[a], relation, labels[b]) for a, relation, b in ends}
+
+    imports = {("core.py", "imports", "a_low.py"), ("top.py", "imports", "core.py")}
+    assert imports <= around("core.py")
+    assert {("core.work", "calls", "a_low.aid"), ("core.work", "definedIn", "core.py")} <= around(
+        "work"
+    )
