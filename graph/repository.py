@@ -58,7 +58,7 @@ class EditedDeclaration:
 
 
 class ApiDifferences(Table):
-    """Public APIs that differ. A row with nothing but a `path` is a file that was not parsed."""
+    """Public APIs that differ. A row with nothing but a `path` is a file that was not compared."""
 
     DECLARED = {
         "name": String,  # qualified, as users write it

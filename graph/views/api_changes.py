@@ -35,7 +35,7 @@ class ApiChanges(ApiDifferences):
 class ApiComparison:
     changes: ApiChanges
     parsed: bool  # if not, the code could not be read, and `changes` has only the stored events
-    unread: tuple[str, ...] = ()  # files that differ, but could not be parsed
+    unread: tuple[str, ...] = ()  # files whose APIs could not be compared
 
     def narrowed(self, wanted: pl.Expr) -> "ApiComparison":
         return replace(self, changes=ApiChanges.of(self.changes.filter(wanted)))

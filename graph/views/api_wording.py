@@ -6,7 +6,7 @@ import polars as pl
 from polars import col
 
 from ..document import Line, Span, Style
-from ..model import Difference
+from ..model import DeclarationKind, Difference
 from ..report import Section
 from ..schema import Commits
 from ..snapshot import Snapshot
@@ -27,6 +27,8 @@ def api_facts(apis: ApiComparison) -> dict[str, object]:
     rows = apis.changes
     sizes = [(rows.filter(what=what).height, what) for what in Difference]
     summary = ", ".join(f"{size:,} {what}" for size, what in sizes if size)
+    if types := rows.filter(kind=DeclarationKind.CLASS).height:
+        summary += f" ({count(rows.height - types, 'function')} and {count(types, 'type')})"
     if breaking := rows.filter("breaks").height:
         summary += f"; callers of {breaking:,} must change"
     if unsure := rows["breaks"].null_count():
@@ -40,7 +42,9 @@ def api_facts(apis: ApiComparison) -> dict[str, object]:
     elif apis.unread:
         more = len(apis.unread) - _MOST_FILES
         files = ", ".join(apis.unread[:_MOST_FILES]) + (f" and {more:,} more" if more > 0 else "")
-        lines["APIs not compared"] = f"those of {files}, which could not be parsed in full"
+        lines["APIs not compared"] = (
+            f"those of {files}, since one side cannot be parsed, or does not publish its package"
+        )
     return lines
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import polars as pl
+
 from ....graph.model import DeclarationKind, Difference
 from ....graph.repository import ApiDifferences
 from ..structure.outline import Form
 from ..structure.resolver import Resolver
 from ..structure.symbols import Symbol
+from .packages import package_of, unpublished
 from .signatures import SCRIPTS, Interface, Verdict, interface, judge
 from .surface import TYPES, Surface
 
@@ -29,19 +32,23 @@ class _Finding(NamedTuple):
 def api_differences(old: Sequence[Resolver], new: Sequence[Resolver]) -> ApiDifferences:
     """One row for each API, under its shortest name. Each side has a resolver for each language."""
     sides = [{type(resolver): resolver for resolver in side} for side in (old, new)]
-    rows = []
+    rows, unread = [], []
     for language in sides[0] | sides[1]:
         before, after = (
             Surface(side.get(language) or language([]), prototypes=True) for side in sides
         )
         findings = [*_removed(before, after), *_changed(before, after), *_added(before, after)]
+        if hidden := unpublished(before, after) | unpublished(after, before):
+            findings = [each for each in findings if package_of(each.name) not in hidden]
+            unread += hidden.values()
         distinct: dict[object, tuple[object, ...]] = {}
         for each in sorted(findings, key=lambda each: (len(each.name), each.name)):
             is_member = bool(before.owner(each.name) or after.owner(each.name))
             key = (each.what, is_member, *each.before, *each.after)
             distinct.setdefault(key, _row(each, is_member=is_member))
         rows += distinct.values()
-    return ApiDifferences.of(ApiDifferences.of_rows(rows).sort("name", "what"))
+    found = ApiDifferences.of_rows(rows).sort("name", "what")
+    return ApiDifferences.of(pl.concat([found, ApiDifferences.of(pl.DataFrame({"path": unread}))]))
 
 
 def _removed(old: Surface, new: Surface) -> Iterator[_Finding]:

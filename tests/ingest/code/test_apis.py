@@ -164,6 +164,13 @@ def test_a_library_that_was_copied_in_exports_nothing():
     assert differences(old, new) == [("trim", "added", False)]
 
 
+def test_a_crate_that_is_held_back_for_a_while_loses_nothing():
+    code = {"src/lib.rs": "pub mod wick;\npub fn light() {}", "src/wick.rs": "pub fn trim() {}"}
+    held_back = code | {"Cargo.toml": MANIFESTS["Cargo.toml"] + "\npublish = false"}
+    rows = api_differences(tree(code), tree(held_back))
+    assert rows["what", "path"].rows() == [(None, "src/lib.rs")]
+
+
 def test_export_lists_and_kernel_exports_count():
     old = {"lamp.def": "EXPORTS\nlamp_on\n", "a.c": "int probe(void) {}\n"}
     new = {"lamp.def": "EXPORTS\nlamp_lit\n", "a.c": "int probe(void) {}\nEXPORT_SYMBOL(probe);\n"}
