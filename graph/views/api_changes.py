@@ -74,9 +74,10 @@ def _of_trees(
     if (rows := cache.get(ApiChanges, f"{old} {new}")) is not None:
         return rows
     for source in snapshot.table(Origins).filter(commit=commits.item(tips[1], "id"))["source"]:
-        repository = repositories(source)
-        found = repository and repository.api_differences(old, new, snapshot.graph, cache)
-        if repository and found is not None:
+        if (repository := repositories(source)) is None:
+            continue
+        found = repository.api_differences(old, new, snapshot.graph, cache)
+        if found is not None:
             makers = responsible_commits(snapshot, repository, found, ahead)
             rows = ApiChanges.of(found.with_columns(makers))
             cache.add(ApiChanges, rows, f"{old} {new}")
