@@ -16,7 +16,8 @@ from ..model import Kind
 from ..schema import Packages, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.names import name_table, names_near, repositories_of
+from ..views.homes import repositories_of
+from ..views.names import name_table, names_near
 from ..views.resolve import candidates
 
 __all__ = ["Extractor", "Name", "link_names", "link_phrase"]

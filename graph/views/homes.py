@@ -9,18 +9,41 @@ from polars import col
 from ..model import Kind
 from ..report import Fact, Report
 from ..schema import Commits, Declarations, Files, Refs, Sources, Tickets
-from ..snapshot import Snapshot, per_snapshot
+from ..snapshot import Snapshot
 from ..table import among
 from .scope import folder_table
 
-__all__ = ["homes", "say_whose", "with_homes"]
+__all__ = ["homes", "repositories_of", "say_whose", "with_homes"]
 
 _PREFIX = f"{Kind.REPOSITORY}/"
 
 
+def repositories_of(snapshot: Snapshot, ids: pl.Series) -> pl.DataFrame:
+    """The `id` and `repository` of those nodes that belong to one. People and flags do not."""
+    files, commits = snapshot.table(Files), snapshot.table(Commits)
+    declared = snapshot.table(Declarations).filter(among("id", ids)).select("id", "file")
+    numbered = snapshot.table(Tickets).select(
+        "id", repository="repository/" + col("id").str.extract(r"^ticket/([^/]+)/[^/]+$")
+    )
+    owned = [
+        files,
+        folder_table(snapshot),
+        commits,
+        commits.with_columns(id="change"),
+        snapshot.table(Refs),
+        declared.join(files, left_on="file", right_on="id"),
+        numbered,
+    ]
+    rows = pl.concat(table.select("id", "repository").filter(among("id", ids)) for table in owned)
+    rows = rows.filter(among("repository", snapshot.table(Sources)["id"]))
+    return rows.unique("id", keep="first", maintain_order=True)
+
+
 def homes(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, str]:
     """The repository's name for each id that has one. People and flags have none."""
-    return dict(_home_table(snapshot).filter(among("id", list(ids))).rows())
+    if not _has_several(snapshot):
+        return {}
+    return dict(_home_table(snapshot, pl.Series(list(ids), dtype=pl.String)).rows())
 
 
 def with_homes(snapshot: Snapshot, rows: pl.DataFrame, home: str | None = None) -> pl.DataFrame:
@@ -28,14 +51,14 @@ def with_homes(snapshot: Snapshot, rows: pl.DataFrame, home: str | None = None) 
 
     A row belongs where the first thing that it names does.
     """
-    known = _home_table(snapshot)
-    if known.is_empty() or "repository" in rows.columns:
+    if not _has_several(snapshot) or "repository" in rows.columns:
         return rows
     found = {}
     for name in rows.columns:
         if f"{name}_id" in rows.columns:
             ids = rows[f"{name}_id"]
             ids = (ids.list.first() if ids.dtype.is_nested() else ids).cast(pl.String)
+            known = _home_table(snapshot, ids)
             whose = ids.to_frame("id").join(known, on="id", how="left", maintain_order="left")
             if whose["home"].count():
                 found[name] = whose["home"]
@@ -49,7 +72,7 @@ def with_homes(snapshot: Snapshot, rows: pl.DataFrame, home: str | None = None) 
 
 def say_whose(snapshot: Snapshot, report: Report, repository: str | None = None) -> Report:
     """A report that names its subject's repository, and that of each row from elsewhere."""
-    if _home_table(snapshot).is_empty():
+    if not _has_several(snapshot):
         return report
     home, facts = repository and repository.removeprefix(_PREFIX), report.facts
     if report.subject:
@@ -68,22 +91,14 @@ def _only_home(snapshot: Snapshot, report: Report) -> str | None:
     return names.pop() if len(names) == 1 else None
 
 
-@per_snapshot
-def _home_table(snapshot: Snapshot) -> pl.DataFrame:
-    """Each `id` with the name of its `home`."""
+def _has_several(snapshot: Snapshot) -> bool:
+    return snapshot.table(Sources)["id"].str.starts_with(_PREFIX).sum() > 1
+
+
+def _home_table(snapshot: Snapshot, ids: pl.Series) -> pl.DataFrame:
+    """Each of these `id`s that is of a repository, with the name of that `home`."""
     sources = snapshot.table(Sources).filter(col("id").str.starts_with(_PREFIX))
-    sources = sources.select(repository="id", home="name")
-    if sources.height < 2:
-        return pl.DataFrame(schema={"id": pl.String, "home": pl.String})
-    files = snapshot.table(Files).select("repository", file="id")
-    numbered = _PREFIX + col("id").str.extract(r"^ticket/(.+)/!?\d+$")
-    tables = [
-        *(snapshot.table(table) for table in (Commits, Files, Refs)),
-        folder_table(snapshot),
-        snapshot.table(Commits).with_columns(id="change"),
-        snapshot.table(Declarations).join(files, on="file"),
-        snapshot.table(Tickets).with_columns(repository=numbered),
-        sources.with_columns(id="repository"),
-    ]
-    owned = pl.concat(table.select("id", "repository") for table in tables)
-    return owned.unique("id", keep="first").join(sources, on="repository").select("id", "home")
+    itself = sources.filter(among("id", ids)).select("id", repository="id")
+    owned = pl.concat([repositories_of(snapshot, ids), itself])
+    named = owned.join(sources.select(repository="id", home="name"), on="repository")
+    return named.select("id", "home")

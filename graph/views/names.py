@@ -10,7 +10,6 @@ from rapidfuzz import fuzz, process
 from ..errors import CommitkgError
 from ..schema import (
     Aliases,
-    Commits,
     Declarations,
     Files,
     Mentions,
@@ -24,12 +23,13 @@ from ..schema import (
 from ..snapshot import Snapshot, per_snapshot
 from ..table import among
 from .declarations import declarations_called
+from .homes import repositories_of
 from .scope import commit_table, folder_table
 from .wording import count
 
 __all__ = [
     "checked_text", "commits_called", "described", "functions_called", "name_key", "name_table",
-    "names_holding", "names_near", "node_table", "repositories_of",
+    "names_holding", "names_near", "node_table",
 ]  # fmt: skip
 
 LONGEST = 1000
@@ -154,27 +154,6 @@ def names_near(
     return best.sort(-col("score"), *_LIKELIEST)["id", "name"].unique("id", maintain_order=True)
 
 
-def repositories_of(snapshot: Snapshot, ids: pl.Series) -> pl.DataFrame:
-    """The `id` and `repository` of those nodes that belong to one. People and flags do not."""
-    files, commits = snapshot.table(Files), snapshot.table(Commits)
-    declared = snapshot.table(Declarations).filter(among("id", ids)).select("id", "file")
-    numbered = snapshot.table(Tickets).select(
-        "id", repository="repository/" + col("id").str.extract(r"^ticket/([^/]+)/[^/]+$")
-    )
-    owned = [
-        files,
-        folder_table(snapshot),
-        commits,
-        commits.with_columns(id="change"),
-        snapshot.table(Refs),
-        declared.join(files, left_on="file", right_on="id"),
-        numbered,
-    ]
-    rows = pl.concat(table.select("id", "repository").filter(among("id", ids)) for table in owned)
-    rows = rows.filter(among("repository", snapshot.table(Sources)["id"]))
-    return rows.unique("id", keep="first", maintain_order=True)
-
-
 def described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
     """The `id`, `kind`, `label` and `detail` of each hit, which has an `id` and a `name`.
 
@@ -191,12 +170,17 @@ def described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
     declared = snapshot.table(Declarations).filter(among("id", hits["id"]))
     declared = declared.join(snapshot.table(Files), left_on="file", right_on="id")
     places = {id: f"{path}:{line}" for id, path, line in declared["id", "path", "start"].rows()}
+    symbols = snapshot.table(Symbols)
+    renamed = symbols.filter(among("id", hits["id"]))["id", "renamed_to"]
+    renamed = renamed.join(symbols.select("name", renamed_to="id"), on="renamed_to")
+    successors = dict(renamed["id", "name"].rows())
     sources = dict(snapshot.table(Sources)["id", "name"].rows())
     homes = dict(repositories_of(snapshot, hits["id"]).rows()) if len(sources) > 1 else {}
     rows = []
     for id, name in hits["id", "name"].rows():
         kind, label, weight, gone, default = nodes[id]
-        state = "removed" if gone else default and f"default {default}"
+        ended = f"renamed to {successors[id]}" if id in successors else "removed"
+        state = ended if gone else default and f"default {default}"
         notes = [
             places.get(id),
             weight and count(weight, "commit"),

@@ -36,6 +36,9 @@ def test_rows_and_pages_say_whose_they_are(pair):
     assert "oak: docs" in page.app.get("echarts_chart")[-1].proto.spec
     for id in "file/oak/README.md", "ticket/oak/100", "release/oak/v1.0", "folder/oak/docs":
         assert " in oak" in page.visit(page="show", name=id).text, id
+    for name in "#100", "README.md":
+        for view in {"page": "search", "q": name}, {"page": "show", "name": name}:
+            assert "oak: " in page.visit(**view).text and "elm: " in page.text, view
     text = "SELECT ?release { ?release a ck:Release }"
     assert "elm" in page.visit(page="query", text=text).text.replace("-elm", "")
 
@@ -55,6 +58,13 @@ def test_totals_count_the_folders_files_and_explain_releases(pair):
     page = Page(pair, repository="oak", folder="docs")
     assert "1 files changed" in page.text and "Of 3 tags, only those" in page.text
     assert "The history runs from 2023-11" in page.visit(period="2009").text
+
+
+def test_a_renamed_flag_is_not_listed_as_removed(sample):
+    old = sample.table("symbols").drop_nulls("renamed_to").row(0, named=True)
+    page = Page(sample, page="search", q=old["name"], kind="flag")
+    assert f"renamed to {old['renamed_to'].removeprefix('flag/')}" in page.text
+    assert "removed" not in page.text
 
 
 def test_no_page_gives_command_line_advice(pair):

@@ -89,6 +89,9 @@ def test_texts_give_what_they_have_and_say_what_they_lack(build):
     assert "Ben Okafor" in page.links and "No commit here has a date" in page.text
     assert "only 1 of 3 changes name their author" in page.visit(page="show", name="log").text
     assert "100%" not in page.text and "Bus factor" not in page.text
+    for name in "#314", "Trim the wick evenly":
+        found = page.visit(page="search", q=name).follow("request")
+        assert "Trim the wick evenly #314" in found.text
     page.visit(page="explore", start="Ben Okafor")
     assert "source/log" in page.app.get("component_instance")[0].proto.json_args
     assert "only texts" in page.visit(page="releases").text

@@ -16,6 +16,8 @@ from .sections import author_list, commit_list, owner_facts
 
 __all__ = ["file_story"]
 
+_AUTHORS = "The commits are those of the main line. The changes are those of any branch."
+
 
 def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
     file, touches = row_of(snapshot, Files, id), snapshot.table(Touches).filter(file=id)
@@ -58,7 +60,7 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
         filled(
             Section("Life", life),
             Section("Other files that had its paths", _namesakes(snapshot, file)),
-            Section("Authors", author_list(authors, main)),
+            Section("Authors", author_list(authors, main), _AUTHORS if more else ""),
             Section("Changes with", named(snapshot, partners.select("file", "together"), "file")),
             importers,
             *file_sections(snapshot, id),
