@@ -23,8 +23,8 @@ from .value import Backport, Pick
 
 __all__ = ["backport"]
 
-MOST_PICKS = 30
-FEW_PICKS = 6  # in a sequence that is only mentioned, and is not the plan
+MOST_PICKS = 60
+FEW_PICKS = 10  # in a sequence that is only mentioned, and is not the plan
 
 
 def backport(
@@ -98,7 +98,7 @@ def _tried(answer: Backport, live: Repository, target: Target, fixes: Sequence[i
         return [Pick(sha, title, merge, seq not in fixes) for seq, sha, title, merge in rows]
 
     with live.trying(answer.onto) as trial:
-        alone = trial.pick(commits["sha"].gather(fixes).to_list())
+        alone = trial.pick(commits["sha"].gather(list(fixes)).to_list())
         answer = replace(answer, conflicts=list(alone.conflicts))
         picks = search(trial, FEW_PICKS if unneeded else MOST_PICKS)
         if alone.stuck and not (picks or unneeded):

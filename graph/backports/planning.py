@@ -17,7 +17,7 @@ class Planner:
     # Takes a commit and the paths where it conflicts. Gives what may help, the likeliest first.
     prerequisites: Callable[[str, Collection[str]], Iterable[str]]
     order: Callable[[str], int]  # a commit's place in history
-    most: int  # picks in a plan
+    most: int  # commits that may be tried, the fix among them
 
     def plan(self) -> list[str] | None:
         """Picks that git applies, of which none can be left out. None if none were found."""
@@ -26,9 +26,9 @@ class Planner:
             return alone.applied or None
         for quick in (True, False):
             picks = self._grow(quick)
-            if picks is None or len(picks := self._prune(picks, quick)) > self.most:
+            if picks is None:
                 return None
-            attempt = self.trial.pick(picks)
+            attempt = self.trial.pick(self._prune(picks, quick))
             if self._succeeds(attempt.stuck, attempt.applied):
                 return attempt.applied
         return None
@@ -38,7 +38,7 @@ class Planner:
         picks, tried = list(self.fixes), set(self.fixes)
         helped: dict[str, str] = {}  # the commit for whose sake each prerequisite was added
         hopeless: set[tuple[str, str]] = set()  # a commit and a path in which its helper failed
-        while len(tried) <= 2 * self.most:
+        while len(tried) <= self.most:
             attempt = self.trial.pick(picks, quick=quick)
             stuck, conflicts = attempt.stuck, attempt.conflicts
             if stuck is None:

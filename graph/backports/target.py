@@ -68,7 +68,7 @@ class Target:
                     yield shas[pick]
 
         picks = Planner(trial, list(seqs), prerequisites, seqs.__getitem__, most).plan()
-        return picks and [seqs[sha] for sha in picks]
+        return [seqs[sha] for sha in picks] if picks else None
 
     def _merges_before(self, fix: int) -> dict[int, int]:
         """For each commit that the target lacks, the merge that brought it to the fix's line."""

@@ -1,5 +1,6 @@
 """The answer about one backport, and its wording."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -17,6 +18,7 @@ from .follow_ups import FollowUp
 __all__ = ["Backport", "Pick"]
 
 _SHA_DIGITS = 12
+LONG = 6  # picks; with so many, to resolve the conflicts by hand may be the safer way
 
 
 @dataclass(frozen=True)
@@ -70,17 +72,16 @@ class Backport:
 
     def report(self) -> Report:
         snapshot, is_present = self.snapshot, self.state == Need.PRESENT
-        missing = ", ".join(each.name for each in self.missing_functions)
         lines = {
             "Answer": _answer(self),
             "Origin": not is_present and name_origin(snapshot, self.suspects),
             "Plan": _plan(self),
             "Run": self.command,
-            "Warning": missing and f"It may not build or run: {self.to} lacks {missing}.",
+            "Warning": "\n".join(_warnings(self)),
             "Then consider": self.follow_ups and count(len(self.follow_ups), "follow-up"),
             "Note": "\n".join(self.notes),
         }
-        conflicts = pl.DataFrame({"path": [] if self.picks else self.conflicts})
+        conflicts = pl.DataFrame({"path": [] if 0 < len(self.picks) < LONG else self.conflicts})
         sections = filled(
             Section("Picks", _picks(self), f"In this order, onto {self.onto[:_SHA_DIGITS]}."),
             Section("Conflicts", conflicts, "Where the fix alone conflicts."),
@@ -115,6 +116,16 @@ def _plan(found: Backport) -> str:
     if by_hand := _labels(found.snapshot, [pick.sha for pick in found.but_for_documents]):
         return f"None applies cleanly. Picking {by_hand} leaves only documents to merge by hand."
     return "None: the fix conflicts, and no short sequence was found." if found.conflicts else ""
+
+
+def _warnings(found: Backport) -> Iterator[str]:
+    if missing := ", ".join(each.name for each in found.missing_functions):
+        yield f"The result may not build or run: {found.to} lacks {missing}."
+    if len(found.picks) >= LONG:
+        yield "The plan is long. It may be safer to pick the fix alone, and resolve its conflicts."
+    before = {pick.sha for pick in found.picks if pick.prerequisite}
+    if found.state == Need.UNKNOWN and found.suspects and found.suspects[0].sha in before:
+        yield "The plan brings the likeliest origin. If that is the origin, no pick is needed."
 
 
 def _labels(snapshot: Snapshot, shas: list[str]) -> str:

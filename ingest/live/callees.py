@@ -5,33 +5,30 @@ Names are sought as words first, so that few files need parsing, and mostly none
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 
 import polars as pl
+from polars import col
 
 from ...graph.repository import FileDiff, MissingFunction
 from ..code.structure.outline import Form, Outline
 from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.syntax import Syntax
 from ..code.structure.tree import READERS, reader_of
-from ..sources.git.command import Git, GitError, lines
-from ..sources.git.objects import read_blobs
+from ..sources.git.command import Git
+from ..sources.git.objects import read_blobs, read_tree
+from ..sources.git.patches import to_strings
 
 __all__ = ["missing_functions"]
 
-FEW_FILES = 3  # a name that more of the target's files hold is taken to exist there
+FILES_PARSED = 3  # for each name
+FILES_AT_ONCE = 2000
 _CALLED = re.compile(r"\b([A-Za-z_]\w*)\s*(?:!|(?:::)?<[\w:, ]*>)?\(", re.ASCII)
 _WORD = re.compile(r"\w+", re.ASCII)
+_NO_CODE = re.compile(r'^\s*(?:/\*|\*\s|#\s).*|"[^"\n]*"|//.*', re.MULTILINE)
 _CALLABLE = (Form.FUNCTION, Form.MACRO, Form.CLASS)
-_COMMENT = re.compile(r"\s*(//|/\*|\*\s|#\s)")
-# Endings of files whose functions call each other.
-_FAMILIES = (
-    (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".inc", ".in"),
-    (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
-)
-
-Found = dict[str, dict[str, list[str]]]  # for each name, the lines that hold it, by path
+_SYNTAXES = {name: reader for name, reader in READERS.items() if isinstance(reader, Syntax)}
 
 
 def missing_functions(
@@ -42,105 +39,116 @@ def missing_functions(
         (sha, file.path): [line for hunk in file.hunks for line in hunk.added]
         for sha, files in picks.items()
         for file in files
-        if file.path and "\n" not in file.path and _syntax(file.path)
+        if file.path
     }
+    paths = pl.DataFrame({"path": [path for _, path in added]}, {"path": pl.String})
+    sources = set(_sources(paths)["path"])
     callers: dict[str, tuple[str, str]] = {}
-    before = read_blobs(git, [f"{target}:{path}" for _, path in added])
-    for (place, new_lines), content in zip(added.items(), before, strict=True):
-        known = set(_WORD.findall(_code((content or b"").decode(errors="replace").split("\n"))))
-        for name in set(_CALLED.findall(_code(new_lines))) - known:
-            callers.setdefault(name, place)
-    endings = {ending for _, path in callers.values() for ending in _family(path)}
-    at_target = _grep(git, target, callers, endings)
-    lacking = defaultdict(list)
-    for name, (sha, _) in sorted(callers.items()):
-        if not _is_there(name, at_target[name]):
-            lacking[sha].append(name)
+    for (sha, path), lines in added.items():
+        for name in _CALLED.findall(_code(lines)) if path in sources else ():
+            callers.setdefault(name, (sha, path))
+    if not callers:
+        return []
 
-    brought = {line.strip() for new_lines in added.values() for line in new_lines}
+    search, at_target = _Search(git), _sources(read_tree(git, target))
+    # Most names are in the edited files themselves, which spares reading all the others.
+    lacking = search.absent(callers, at_target.filter(col("path").is_in(sources)))
+    lacking = search.absent(lacking, at_target)
+    brought = {line.strip() for lines in added.values() for line in lines}
     missing = []
-    for sha, names in lacking.items():
-        found = _grep(git, sha, names, endings)
-        for name in names:
-            path, home = callers[name][1], _home(git, sha, name, found[name], brought)
-            if home and _calls(_outline(git, sha, path), name):
+    for sha in dict.fromkeys(sha for name, (sha, _) in callers.items() if name in lacking):
+        files = _sources(read_tree(git, sha))
+        changed = files.join(at_target, on="blob", how="anti")
+        found = search.lines(lacking, changed)
+        for name in sorted(name for name in lacking if callers[name][0] == sha):
+            path, home = callers[name][1], search.home(name, found[name], brought)
+            if home and search.calls(name, files.filter(path=path)):
                 missing.append(MissingFunction(name, sha, path, home))
     return missing
 
 
-def _is_there(name: str, files: Mapping[str, list[str]]) -> bool:
-    """Whether these files have the name in their code, and not just in comments and strings."""
-    texts = [re.sub(r'"[^"]*"', "", _code(found)) for found in files.values()]
-    return len(files) > FEW_FILES or any(name in _WORD.findall(text) for text in texts)
+File = tuple[str, str, str]  # a path, its blob and the name of its reader
 
 
-def _home(
-    git: Git, sha: str, name: str, files: Mapping[str, list[str]], brought: Collection[str]
-) -> str | None:
-    """The file that declares a function at a commit, unless the picks bring its declaration."""
-    if all(line.strip() in brought for found in files.values() for line in found):
-        return None
-    homes = []
-    for path in sorted(files):
-        (content,) = read_blobs(git, [f"{sha}:{path}"])
-        text = (content or b"").decode(errors="replace").split("\n")
-        for each in _parsed(path, content).declarations:
-            if each.name == name and each.form in _CALLABLE:
-                heading = next((x for x in text[each.start - 1 : each.end] if name in x), "")
-                if heading.strip() in brought and each.has_body:
-                    return None
-                if heading.strip() not in brought:
-                    homes.append((not each.has_body, path))
-    return min(homes)[1] if homes else None
+class _Search:
+    """Files are given as rows of `File`. No blob is searched or parsed twice for the same names."""
 
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._found: dict[frozenset[str], dict[str, list[str]]] = defaultdict(dict)
+        self._parsed = cache(self._parse)
 
-def _calls(outline: Outline, name: str) -> bool:
-    return any(name in _WORD.findall(call.chain) for call in outline.calls)
+    def absent(self, names: Collection[str], files: pl.DataFrame) -> set[str]:
+        """The names that these files do not have, except in comments and strings."""
+        found = self.lines(names, files)
+        return {name for name in names if not found[name]}
 
-
-def _grep(git: Git, commit: str, names: Collection[str], endings: Collection[str]) -> Found:
-    found: Found = defaultdict(lambda: defaultdict(list))
-    if not names:
+    def lines(
+        self, names: Collection[str], files: pl.DataFrame
+    ) -> dict[str, dict[File, list[str]]]:
+        """For each name, the lines of code that hold it, by file."""
+        found: dict[str, dict[File, list[str]]] = {name: defaultdict(list) for name in names}
+        if not names:
+            return found
+        by_blob = self._found[frozenset(names)]
+        unread = [blob for blob in files["blob"].unique() if blob not in by_blob]
+        for start in range(0, len(unread), FILES_AT_ONCE):
+            blobs = unread[start : start + FILES_AT_ONCE]
+            texts = to_strings("text", [text or b"" for text in read_blobs(self._git, blobs)])
+            holding = pl.element().filter(pl.element().str.contains_any(list(names)))
+            texts = texts.set(~texts.str.contains_any(list(names)), "")
+            by_blob |= zip(blobs, texts.str.split("\n").list.eval(holding).to_list(), strict=True)
+        for file in files.rows():
+            for line in by_blob[file[1]]:
+                for name in found.keys() & _WORD.findall(_code([line])):
+                    found[name][file].append(line)
         return found
 
-    command = ["grep", "-I", "-z", "-w", "-F", "-f", "-", commit, "--"]
-    try:
-        output = git.run(*command, *(f"*{ending}" for ending in endings), stdin=lines(names))
-    except GitError as error:
-        if not error.said.endswith("status 1"):  # which says that nothing matches
-            raise
-        return found
-    for row in output.decode(errors="replace").split("\n"):
-        place, _, line = row.partition("\0")
-        for name in set(_WORD.findall(line)).intersection(names):
-            found[name][place.removeprefix(f"{commit}:")].append(line)
-    return found
+    def home(self, name: str, files: Mapping[File, list[str]], brought: set[str]) -> str | None:
+        """The path of the file that declares a function, unless its lines are `brought`."""
+        indents = {file: min(map(_indent, lines)) for file, lines in files.items()}
+        margin = min(indents.values(), default=0)  # a declaration is less indented than its calls
+        outer = (line for lines in files.values() for line in lines if _indent(line) == margin)
+        if all(line.strip() in brought for line in outer):
+            return None
+        homes = []
+        for file in sorted(files, key=lambda file: (indents[file], file))[:FILES_PARSED]:
+            text, outline = self._parsed(file)
+            for each in outline.declarations:
+                if each.name == name and each.form in _CALLABLE:
+                    heading = next((x for x in text[each.start - 1 : each.end] if name in x), "")
+                    if heading.strip() not in brought:
+                        homes.append((not each.has_body, file[0]))
+                    elif each.has_body:
+                        return None
+        return min(homes)[1] if homes else None
+
+    def calls(self, name: str, files: pl.DataFrame) -> bool:
+        calls = (call for file in files.rows() for call in self._parsed(file)[1].calls)
+        return any(name in _WORD.findall(call.chain) for call in calls)
+
+    def _parse(self, file: File) -> tuple[list[str], Outline]:
+        """Its lines, and its outline, which is empty if it cannot be parsed."""
+        _, blob, reader = file
+        content = b"".join(text or b"" for text in read_blobs(self._git, [blob]))
+        try:
+            outline = parse(_SYNTAXES[reader], content).outline
+        except UnreadableError:
+            outline = Outline([], [], [], [], {})
+        return content.decode(errors="replace").split("\n"), outline
 
 
-def _code(text: Sequence[str]) -> str:
-    return "\n".join(line for line in text if not _COMMENT.match(line))
+def _sources(files: pl.DataFrame) -> pl.DataFrame:
+    """Those that can be parsed, each with its `reader`."""
+    return files.with_columns(reader=reader_of(col("path"))).filter(
+        col("reader").is_in(list(_SYNTAXES))
+    )
 
 
-def _family(path: str) -> Sequence[str]:
-    ending = PurePosixPath(path).suffix
-    return next((family for family in _FAMILIES if ending in family), [ending])
+def _code(lines: Iterable[str]) -> str:
+    """Roughly, the lines less their comments and strings."""
+    return _NO_CODE.sub("", "\n".join(lines))
 
 
-def _syntax(path: str) -> Syntax | None:
-    reader = READERS.get(pl.select(reader_of(pl.lit(path))).item())
-    return reader if isinstance(reader, Syntax) else None
-
-
-def _outline(git: Git, sha: str, path: str) -> Outline:
-    return _parsed(path, *read_blobs(git, [f"{sha}:{path}"]))
-
-
-def _parsed(path: str, content: bytes | None) -> Outline:
-    """Empty if the file cannot be parsed."""
-    syntax = _syntax(path)
-    try:
-        if syntax and content:
-            return parse(syntax, content).outline
-    except UnreadableError:
-        pass
-    return Outline([], [], [], [], {})
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

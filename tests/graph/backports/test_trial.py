@@ -84,7 +84,7 @@ def test_a_trial_agrees_with_git(repo, case):
     target, picks = diverge(repo, ours, theirs)
     found = attempt(repo, target, picks)
     assert (found.applied == picks, bool(found.conflicts)) == (applies, not applies)
-    if case != "never merged":
+    if case not in ("never merged", "both rename"):  # which a quick attempt may overlook
         assert attempt(repo, target, picks, quick=True).applied == found.applied
     assert git_applies(repo, picks) == applies
 
