@@ -8,6 +8,7 @@ from functools import cache
 from ...graph.model import Action
 from ..model import EntityKind
 from .entity import Entity
+from .implied import infer_actions
 from .rules import pattern, rules, word_set
 from .tokens import BREAK, MARGIN, Tokens
 
@@ -15,7 +16,6 @@ __all__ = ["find_actions"]
 
 _UNKNOWN_WORDS = 2  # that may stand between a verb and its object
 _ASIDE = 5  # words between the old name and the `to` of a renaming
-_INFERRED = 4  # how many flags of one message may get an action without a verb
 _LOOK_AROUND = 80  # characters
 
 
@@ -33,7 +33,9 @@ class _Verb(StrEnum):
 @cache
 def _verbs() -> dict[str, _Verb]:
     groups = rules("actions")["verbs"]
-    return {verb: _Verb(group) for group, verbs in groups.items() for verb in verbs.split()}
+    verbs = {verb: _Verb(group) for group, verbs in groups.items() for verb in verbs.split()}
+    # A bullet with no space after it becomes part of the word.
+    return verbs | {f"-{verb}": meaning for verb, meaning in verbs.items()}
 
 
 def find_actions(tokens: Tokens) -> None:
@@ -49,15 +51,16 @@ def find_actions(tokens: Tokens) -> None:
             place = bisect_right(tokens.starts, entity.start, hi=len(tokens.starts) - MARGIN) - 1
             messages[tokens.message_at(entity.start)][place] = entity
     for message, names in messages.items():
-        places = sorted(names)
+        places, start = sorted(names), tokens.message_starts[message]
+        if pattern(rules("actions")["only-describes"]).match(tokens.text, start):
+            continue
         for place in places:
             verb = _find_verb(tokens, place, names) if governed[place] else None
             if verb or names[place].kind == EntityKind.FLAG:
                 _set_action(tokens, place, verb, names)
         mentions = [names[place] for place in places]
-        _infer_actions(tokens, message, mentions)
-        if tokens.text.startswith('Revert "', tokens.message_starts[message]):
-            _invert_actions(tokens, tokens.message_starts[message], names)
+        infer_actions(tokens, message, mentions)
+        _invert_actions(tokens, start, names)
         if len(mentions) > 1:
             _share_first_action(mentions)
 
@@ -73,7 +76,9 @@ def _find_verb(tokens: Tokens, place: int, names: dict[int, Entity]) -> int | No
     while back > place - MARGIN and unknown <= _UNKNOWN_WORDS:
         word = words[back]
         if word in verbs and _is_verb(tokens, back, names[place]):
-            return back if _is_done(tokens, back) else None
+            # "Support repeated X" offers something more of X, which was there already.
+            qualified = unknown and verbs[word] == _Verb.OFFERS and "for" not in words[back:place]
+            return back if _is_done(tokens, back) and not qualified else None
         if word in bridges and words[back - 1] in bridges[word]:
             back -= verbs.get(words[back - 1]) not in (_Verb.ADDS, _Verb.REMOVES)
             unknown = _UNKNOWN_WORDS  # "add colour support for X" does not add X
@@ -93,10 +98,11 @@ def _is_verb(tokens: Tokens, place: int, entity: Entity) -> bool:
     if _verbs()[word] == _Verb.OFFERS:
         return entity.kind == EntityKind.FLAG and _opens_clause(tokens, place)
     if word in word_set("actions", "commands") and tokens.words[place + 1].startswith("--"):
-        return not before.isalpha() or before in ("and", "also") or _opens_clause(tokens, place)
+        in_command = before in ("`", "'") or (before.isalpha() and before not in ("and", "also"))
+        return not in_command or _opens_clause(tokens, place)
     if word == "new" and before in ("the", "this"):
         return _opens_clause(tokens, place - 1)
-    return word != "new" or before not in ("use", "of", "is")
+    return word != "new" or before not in ("use", "of", "is", "with")
 
 
 def _opens_clause(tokens: Tokens, place: int) -> bool:
@@ -156,6 +162,9 @@ def _is_done(tokens: Tokens, verb: int) -> bool:
             if word in doubts:
                 return False
     before = tokens.text[max(0, tokens.starts[verb] - _LOOK_AROUND) : tokens.starts[verb]]
+    past = tokens.forms[verb].islower() and tokens.forms[verb].endswith("ed")
+    if past and pattern(rules("actions")["history"]).search(before):
+        return False
     return "(" not in before or not pattern(rules("actions")["cited"]).search(before)
 
 
@@ -166,6 +175,11 @@ def _set_action(tokens: Tokens, place: int, verb: int | None, names: dict[int, E
     meaning = _verbs()[words[verb]] if verb else None
     after = verb + 1 if verb and verb > place else _skip_names(tokens, place + 1, {})
     after += words[after] == "="  # the first half of =>
+    if words[after] == "to" and not meaning and _follows_renaming(tokens, entity):
+        meaning = _Verb.RENAMES
+    substituted = tokens.text.endswith("s/", 0, entity.start) and words[place - 2] == "s"
+    if substituted and place + 2 in names:
+        entity.action, names[place + 2].action = Action.RENAMES_FROM, Action.RENAMES_TO
     replaced = meaning == _Verb.REPLACES or words[after] in word_set("actions", "arrows")
     # A function that is replaced is mostly just no longer called.
     if meaning == _Verb.RENAMES or (replaced and entity.kind == EntityKind.FLAG):
@@ -177,7 +191,11 @@ def _set_action(tokens: Tokens, place: int, verb: int | None, names: dict[int, E
             return
         if meaning == _Verb.RENAMES:
             entity.action = Action.RENAMES_FROM
-    if meaning in (_Verb.ADDS, _Verb.OFFERS, _Verb.REMOVES) and _is_object(tokens, after):
+    if (
+        meaning in (_Verb.ADDS, _Verb.OFFERS, _Verb.REMOVES)
+        and _is_object(tokens, _skip_names(tokens, after, names))
+        and not _is_extended(tokens, verb, place, after)
+    ):
         entity.action = Action.REMOVES if meaning == _Verb.REMOVES else Action.ADDS
     if entity.kind == EntityKind.FLAG:
         toggled = (
@@ -186,6 +204,21 @@ def _set_action(tokens: Tokens, place: int, verb: int | None, names: dict[int, E
         if not entity.action and (toggled or _gets_default(tokens.text, entity)):
             entity.action = Action.CHANGES_DEFAULT
         entity.value = _default(tokens, entity, words[verb] if verb else "", names, place)
+
+
+def _follows_renaming(tokens: Tokens, entity: Entity) -> bool:
+    """Whether the name continues a list, as C does in "rename A to B, and C to D"."""
+    before = tokens.text[max(0, entity.start - 2 * _LOOK_AROUND) : entity.start]
+    return "enam" in before and bool(pattern(rules("actions")["more-renamings"]).search(before))
+
+
+def _is_extended(tokens: Tokens, verb: int | None, place: int, after: int) -> bool:
+    """Whether the name is only supported in one more way, as in "support X with Y"."""
+    if verb is None or "support" not in tokens.words[verb : place + 2]:
+        return False
+    adds = _verbs()[tokens.words[verb]] != _Verb.REMOVES
+    rest = " ".join(tokens.words[after : after + 4])
+    return adds and bool(pattern(rules("actions")["extended"]).match(rest))
 
 
 def _new_name(tokens: Tokens, start: int, names: dict[int, Entity], *, reach: int) -> Entity | None:
@@ -220,7 +253,7 @@ def _gets_default(text: str, entity: Entity) -> bool:
     after = text[entity.end : entity.end + _LOOK_AROUND].lower().lstrip("`'\"")
     before, after = before.rpartition("\0")[2], after.partition("\n\n")[0].partition("\0")[0]
     return "default" in before + after and any(
-        pattern(rf"(?<!not\s)(?<!n't\s)(?<!will\s)(?:{left})\Z").search(before)
+        pattern(rf"(?<!not\s)(?<!n't\s)(?<!will\s)(?<!able\sto\s)(?:{left})\Z").search(before)
         and pattern(right).match(after)
         for left, right in rules("actions")["defaults"]
     )
@@ -244,47 +277,12 @@ def _default(
     return match[match.lastgroup or 0] if match else None
 
 
-def _infer_actions(tokens: Tokens, message: int, mentions: list[Entity]) -> None:
-    """What happens to a flag that is the object of no verb."""
-    flags = [entity for entity in mentions if entity.kind == EntityKind.FLAG and entity.sure]
-    settled, previous = {flag.name for flag in flags if flag.action}, None
-    for flag in flags[:_INFERRED]:
-        if flag.name in settled or flag.name in word_set("names", "variables"):
-            continue
-        start = max(tokens.message_starts[message], flag.start - 6 * _LOOK_AROUND)
-        before = tokens.text[start : flag.start]
-        after = tokens.text[flag.end : flag.end + _LOOK_AROUND].partition("\0")[0]
-        listed = pattern(rules("actions")["and"]).fullmatch
-        if previous and listed(tokens.text, previous.end, flag.start):
-            flag.action = previous.action
-        else:
-            flag.action = _implied(before, after, alone=not settled and not previous)
-        previous = flag
-
-
-def _implied(before: str, after: str, *, alone: bool) -> str | None:
-    """The action of the first rule under `implied` that fits the text around a flag."""
-    before, after = before.lower(), after.lower().lstrip("`'\"")
-    lead = before[-_LOOK_AROUND:].removesuffix("-d").rstrip("`'\"$ \t\n")
-    last = lead.rpartition(" ")[2].rpartition("\n")[2].lstrip("(")
-    for rule in rules("actions")["implied"]:
-        if (
-            (alone or not rule.get("alone"))
-            and ("last" not in rule or last in rule["last"].split())
-            and ("after" not in rule or pattern(rule["after"]).match(after))
-            and ("before" not in rule or pattern(rf"(?:{rule['before']})\Z").search(lead))
-            and ("earlier" not in rule or pattern(rule["earlier"]).search(before))
-        ):
-            return None if pattern(rules("actions")["existing"]).search(before) else rule["action"]
-    return None
-
-
 def _invert_actions(tokens: Tokens, start: int, names: dict[int, Entity]) -> None:
     """Give the names in a revert's quoted subject the opposite action."""
-    subject = pattern(r'((?:Revert[ ]")+).*').match(tokens.text, start)
-    if subject and subject[1].count('"') % 2:
+    subject = pattern(rules("actions")["revert"]).match(tokens.text, start)
+    if subject and subject[1].count("Revert") % 2:
         for entity in names.values():
-            if entity.start < subject.end():
+            if subject.start(1) < entity.start < subject.end():
                 entity.action = rules("actions")["opposites"].get(entity.action, entity.action)
                 entity.value = None
 

@@ -63,7 +63,9 @@ def name_features(name: str, shape: str) -> set[str]:
         verb == "none" and name.lower() in common and "everyday:word",
         len(name) > 5 and name.lower() not in common and f"{shape}rare:long",
         name in word_set("names", "functions") and "known:function",
+        own in word_set("names", "methods") and "known:method",
         own in word_set("names", "types") and "known:type",
+        name in word_set("names", "everyday") and "known:everyday",
         name in word_set("names", "variables") and "known:variable",
         name.startswith("std::") and "scope:std",
     )
@@ -126,6 +128,11 @@ def candidates(tokens: Tokens) -> dict[tuple[int, str], list[int]]:
                 places.add(place)
         if words[cue - 1] == "is" and shapes[cue - 2] == "<caps>":
             places.add(cue - 2)
+    standard = word_set("names", "functions") | word_set("names", "methods")
+    for place in tokens.find(word_set("names", "everyday")):
+        for step in (-1, 1):
+            if words[place + step] in ("and", "or", "/") and forms[place + 2 * step] in standard:
+                places.add(place)
     for mark in tokens.find("($="):
         first = mark if words[mark] == "$" else mark - 1
         if starts[first] + len(forms[first]) == starts[first + 1]:
@@ -204,11 +211,19 @@ def find_names(tokens: Tokens) -> None:
         for model, score in scores[places[0]].items()
         if score > _CERTAIN
     }
+    # `Lamp.lightWick` shows that a bare `lightWick` is a function too.
+    members = {
+        (message, _QUALIFIER.sub("", name))
+        for (message, name), places in found.items()
+        if scores[places[0]].get("function", 0) > 0 and _QUALIFIER.match(name)
+    }
     for (message, name), places in found.items():
         final = {
             model: score + (_family(message, name, model) in certain)
             for model, score in scores[places[0]].items()
         }
+        if (message, name) in members and "function" in final:
+            final["function"] += _CERTAIN
         # Names that are listed together are mostly of one kind.
         for peer in _listed_with(tokens, places, scores):
             for model in final:
