@@ -11,6 +11,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
+from commitkg.graph import KnowledgeGraph
+from commitkg.graph.schema import Mentions
 from commitkg.ingest.language import extract
 
 LISTS = {"ticket": "tickets", "person": "people", "file": "files", "flag": "flags", "api": "apis"}
@@ -40,6 +44,21 @@ def by_commitkg(text: str) -> Answers:
         (e.name, e.action) for e in entities if e.kind == "flag" and e.action
     }
     return answers
+
+
+def read_mentions(graphs: list[Path]) -> pl.DataFrame:
+    return pl.concat(KnowledgeGraph.open(path).snapshot.table(Mentions) for path in graphs)
+
+
+def by_graph(label: dict[str, Any], mentions: pl.DataFrame) -> Answers:
+    """Flags and functions as a graph has settled them. The other lists are from the text."""
+    own = mentions.filter(commit=f"commit/{label['sha']}")
+    flags = own.filter(kind="flag")
+    return by_commitkg(label["text"]) | {
+        "flags": set(flags["name"]),
+        "apis": set(own.filter(pl.col("kind").is_in(["api", "function"]))["name"]),
+        "flag_actions": set(flags["name", "action"].drop_nulls().rows()),
+    }
 
 
 def by_regex(text: str) -> Answers:
@@ -84,6 +103,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", nargs="*", type=Path, help="JSON Lines files")
     parser.add_argument("--errors", action="store_true", help="list each error, in its context")
+    parser.add_argument(
+        "--graph", type=Path, action="append", help="score the mentions in this graph, by `sha`"
+    )
     parser.add_argument("--long-lines", action="store_true", help="time awkward lines instead")
     arguments = parser.parse_args()
     if arguments.long_lines:
@@ -91,10 +113,12 @@ def main() -> None:
         return
     lines = [line for path in arguments.labels for line in path.read_bytes().splitlines() if line]
     ours, baseline = Counter(), Counter()
+    mentions = read_mentions(arguments.graph) if arguments.graph else None
     for label in map(json.loads, lines):
         text = label["text"]
         baseline.update(verdict[:2] for verdict in judge(label, by_regex(text)))
-        for name, verdict, item in judge(label, by_commitkg(text)):
+        answers = by_commitkg(text) if mentions is None else by_graph(label, mentions)
+        for name, verdict, item in judge(label, answers):
             ours[name, verdict] += 1
             if arguments.errors and verdict != "right":
                 at = max(0, text.find((item[0] if isinstance(item, tuple) else item).lstrip("#")))

@@ -92,7 +92,7 @@ def _absent(tables: TableSet) -> pl.DataFrame:
 
 def _tallies(tables: TableSet) -> pl.DataFrame:
     ranked = tables[Commits].filter("ranked").select("change", "author", commit="id")
-    symbols = tables[Mentions].filter(among("kind", [Kind.FLAG, Kind.API]))
+    symbols = tables[Mentions].filter(among("kind", [Kind.FLAG, Kind.API, Kind.FUNCTION]))
     involved = [
         tables[Touches].select("commit", id="file"),
         tables[Work].select("commit", id="ticket"),

@@ -142,6 +142,7 @@ def link(facts: Facts, config: Config) -> TableSet:
             edits,
             tip,
             code.apis,
+            code.declarations,
             facts[EditedWords],
             facts[TipWords],
         )

@@ -89,6 +89,6 @@ def _story(
         *call_sections(snapshot, ids),
         Section("Files", named(snapshot, files, "file", "first", "last")),
         commit_list(snapshot, commits),
-        commit_list(snapshot, commits_naming(snapshot, node), "Commits that name it"),
+        commit_list(snapshot, commits_naming(snapshot, node, *ids), "Commits that name it"),
     )
     return Report(title, facts(lines), sections)

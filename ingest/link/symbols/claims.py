@@ -20,7 +20,10 @@ class SymbolEvents(CodeEvents):
 
 
 def held_by_code(mentions: SymbolMentions, words: SymbolWords, code: CodeWords) -> SymbolMentions:
-    """Less the names that the code never held, where its words were read."""
+    """Less the names that the code never held, where its words were read.
+
+    The words cannot tell this of a function with a plain or qualified name, such as `malloc`.
+    """
     held = pl.concat(rows.select("repository", "word") for rows in (code.edits, code.tip)).unique()
     held = words.filter("telling").join(held, on=["repository", "word"], how="semi")
     rows = mentions.join(
@@ -31,7 +34,8 @@ def held_by_code(mentions: SymbolMentions, words: SymbolWords, code: CodeWords) 
     )
     unread = ~among("repository", code.repositories).fill_null(False) | ~col("read")
     known = col("evidence") == Evidence.BOTH
-    return SymbolMentions.of(rows.filter(unread | known | col("held").is_not_null()))
+    untold = (col("kind") == Kind.API) & ~among("symbol", words.filter("telling")["symbol"])
+    return SymbolMentions.of(rows.filter(unread | known | untold | col("held").is_not_null()))
 
 
 def weigh_claims(

@@ -6,11 +6,16 @@ from rapidfuzz.distance import OSA
 
 from ....graph.model import Evidence, Kind
 from ....graph.schema import Functions
-from ....graph.table import Id, node_ids
+from ....graph.table import Id, Table, node_ids
 from ..stages import CommitEntities
 from .constants import SymbolDefinitions
 
-__all__ = ["ChangedFunctions", "NamedSymbols", "SymbolMentions", "settle_mentions"]
+__all__ = [
+    "ORDINARY_WORD", "ChangedFunctions", "DeclaredNames", "NamedSymbols", "SymbolMentions",
+    "settle_mentions",
+]  # fmt: skip
+
+ORDINARY_WORD = r"^[A-Za-z][a-z]*$"
 
 # Shorter names are too often one letter away from another real name.
 _MIN_TYPO_LENGTH = 12
@@ -34,8 +39,26 @@ class ChangedFunctions(Functions):
     DECLARED = {"seq": pl.Int32, "repository": Id, "change": Id}
 
 
+class DeclaredNames(Table):
+    """The functions and classes at the tips, less constructors."""
+
+    DECLARED = {
+        "id": Id,
+        "repository": Id,
+        "file": Id,
+        "name": pl.String,
+        "label": pl.String,
+        "is_class": pl.Boolean,
+        "in_module": pl.String,  # the label after its file, with dots: .lamp.wick.Wick.trim
+        "in_folder": pl.String,  # and after its folder: .lamp.Wick.trim
+    }
+
+
 def settle_mentions(
-    named: NamedSymbols, defined: SymbolDefinitions, functions: ChangedFunctions
+    named: NamedSymbols,
+    defined: SymbolDefinitions,
+    functions: ChangedFunctions,
+    declared: DeclaredNames,
 ) -> SymbolMentions:
     """The mentions that stand, judged by the symbols and functions of their repository."""
     name, real, flag = pl.col("name"), pl.col("real"), pl.col("code_kind") == Kind.FLAG
@@ -45,13 +68,14 @@ def settle_mentions(
             defined.filter(kind=Kind.FLAG),
             defined.filter(kind=Kind.API),
             functions.with_columns(kind=pl.lit(Kind.API)),
+            declared.filter(~pl.col("is_class")).with_columns(kind=pl.lit(Kind.API)),
         )
     )
     # A text's commit belongs to no repository, so any of them may confirm it.
     if named["repository"].has_nulls():
         known = pl.concat([known, known.with_columns(repository=None)], how="vertical_relaxed")
     code = pl.col("code_name")
-    ordinary = name.str.contains(r"^[A-Za-z][a-z]*$") & ~pl.col("sure")
+    ordinary = name.str.contains(ORDINARY_WORD) & ~pl.col("sure")
     mentions = named.with_columns(real=pl.lit(None, pl.String))
     for written, spelled in (
         (pl.when(~ordinary).then(name), code),
@@ -64,10 +88,21 @@ def settle_mentions(
     for own in (True, False):
         mentions = _mend_typos(mentions, defined, own=own)
     mentions = mentions.filter(pl.col("sure") | real.is_not_null())
+    mentions = _less_classes(mentions, declared, defined)
     evidence = pl.when(real.is_null()).then(pl.lit(Evidence.TEXT)).otherwise(pl.lit(Evidence.BOTH))
     mentions = mentions.with_columns(real.fill_null(name), evidence=evidence)
     mentions = mentions.with_columns(symbol=node_ids(pl.col("kind"), real))
     return SymbolMentions.of(mentions.sort("seq", "start", "symbol"))
+
+
+def _less_classes(
+    mentions: pl.DataFrame, declared: DeclaredNames, defined: SymbolDefinitions
+) -> pl.DataFrame:
+    """Less the supposed functions whose names the code gives only to classes."""
+    classes = declared.filter("is_class").select("repository", "name", kind=pl.lit(Kind.API))
+    for others in (declared.filter(~pl.col("is_class")), defined):
+        classes = classes.join(others, on=["repository", "name"], how="anti")
+    return mentions.join(classes, on=["repository", "name", "kind"], how="anti")
 
 
 def _folded(name: pl.Expr) -> pl.Expr:

@@ -6,7 +6,7 @@ from os.path import commonprefix
 import polars as pl
 
 from ....graph.model import Kind, Usage
-from ....graph.schema import Events, Mentions, Symbols, Usages
+from ....graph.schema import Declarations, Events, Mentions, Symbols, Usages
 from ....graph.table import Id, among
 from ...schema import EditedWords, Tip, TipWords
 from ..code.apis import ApisAtTip
@@ -18,6 +18,7 @@ from .claims import SymbolEvents, held_by_code, weigh_claims
 from .constants import SymbolDefinitions, WrittenDefinitions, resolve_constants
 from .events import RESTYLES, code_events
 from .existence import list_symbols
+from .functions import declared_names, internal_mentions
 from .mentions import ChangedFunctions, NamedSymbols, SymbolMentions, settle_mentions
 from .moves import mark_rewrites
 from .renames import pair_renames
@@ -46,7 +47,7 @@ class LinkedSymbols:
     symbols: Symbols
     events: Events
     usages: Usages
-    mentions: Mentions  # of flags and APIs
+    mentions: Mentions  # of flags, APIs and internal functions
 
 
 def link_symbols(
@@ -56,6 +57,7 @@ def link_symbols(
     edits: LinkedEdits,
     tip: Tip,
     apis: ApisAtTip,
+    declarations: Declarations,
     edited_words: EditedWords,
     tip_words: TipWords,
 ) -> LinkedSymbols:
@@ -81,8 +83,14 @@ def link_symbols(
 
     named = entities.filter(among("kind", [Kind.FLAG, Kind.API]))
     named = NamedSymbols.of(named.join(placed.select("commit", "read"), on="commit"))
-    mentions = scope_mentions(settle_mentions(named, defined, functions), defined, edits.edited)
+    declared = declared_names(declarations, live)
+    mentions = settle_mentions(named, defined, functions, declared)
+    mentions = scope_mentions(mentions, defined, edits.edited)
     mentions = scope_api_mentions(mentions, apis, edits.edited)
+    internal = internal_mentions(
+        SymbolMentions.of(mentions.join(defined, on="symbol", how="anti")), declared, edits.edited
+    )
+    mentions = SymbolMentions.of(mentions.join(internal, on=["commit", "start"], how="anti"))
     undefined = SymbolMentions.of(mentions.join(defined, on=["repository", "symbol"], how="anti"))
 
     datable = defined.filter((pl.col("kind") != Kind.API) | ~among("name", apis.undated))
@@ -121,7 +129,7 @@ def link_symbols(
         list_symbols(defined, mentions, events, occurring),
         Events.of(events.filter(pl.col("action") != RESTYLES)),
         Usages.of(_usages(at_tip, defined, occurring)),
-        Mentions.of(mentions.rename({"symbol": "target"})),
+        Mentions.of(pl.concat([Mentions.of(mentions.rename({"symbol": "target"})), internal])),
     )
 
 

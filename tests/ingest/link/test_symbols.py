@@ -173,6 +173,7 @@ def test_only_a_commits_own_diff_mends_a_doubtful_name_or_a_wrong_letter(repo, b
 def test_a_function_is_added_only_by_a_commit_that_touches_it(repo, build):
     repo.commit("Add trim_wick()", {"a.c": "void trim_wick(void)\n{\n}\n"})
     repo.commit("Add memset()", {"b.c": "void clear(void)\n{\n  memset(a, 0, 1);\n}\n"})
+    repo.commit("Start again", {"a.c": "int wick;\n"})
     assert build(repo).snapshot.table("events")["symbol"].to_list() == ["api/trim_wick"]
 
 
