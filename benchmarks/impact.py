@@ -12,8 +12,9 @@ from statistics import geometric_mean, median
 import psutil
 from measure import COMMITKG, header, row
 
+from commitkg.graph import KnowledgeGraph
 from commitkg.graph.impact import THRESHOLD, impact
-from commitkg.graph.impact.backtest import FILES, FULL, STRUCK, backtest
+from commitkg.graph.impact.backtest import DIFF, FILES, FULL, STRUCK
 from commitkg.graph.impact.baselines import BASELINES
 from commitkg.graph.impact.cases import cases
 from commitkg.graph.impact.history import Timeline
@@ -21,8 +22,8 @@ from commitkg.graph.snapshot import Snapshot
 
 
 def quality(graphs: list[Path], seed: int) -> None:
-    results = {graph.name: backtest(Snapshot(graph), seed=seed) for graph in graphs}
-    methods = [*BASELINES, FILES, FULL, STRUCK]
+    results = {graph.name: KnowledgeGraph.open(graph).backtest(seed=seed) for graph in graphs}
+    methods = [*BASELINES, FILES, FULL, DIFF, STRUCK]
     header("MAP", *methods)
     for name, result in results.items():
         row(name, *(f"{value:.3f}" for value in result.methods["MAP"]))
@@ -30,11 +31,11 @@ def quality(graphs: list[Path], seed: int) -> None:
     row("times TARMAQ (geometric mean)", *(f"{geometric_mean(ratio):.3f}" for ratio in ratios))
     print()
     header(
-        "", "calibration error: files only", "with message", "false alarms", "omissions caught",
+        "", "calibration error: files only", "with diff", "false alarms", "omissions caught",
         "top 3 people: most commits", "commitkg",
     )  # fmt: skip
     for name, result in results.items():
-        errors = result.methods["calibration_error"].drop_nulls()[:2]
+        errors = [result.methods.filter(method=m)["calibration_error"][0] for m in (FILES, DIFF)]
         shares = [*result.alarms.filter(threshold=THRESHOLD).row(0)[1:], *result.people["top_3"]]
         row(name, *(f"{error:.3f}" for error in errors), *(f"{share:.1%}" for share in shares))
 

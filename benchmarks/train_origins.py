@@ -7,7 +7,6 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import lightgbm
 import numpy as np
@@ -66,28 +65,8 @@ def train(name: str, found: list[Example]) -> Ranker:
 
     settings = SETTINGS | {"objective": loss, "max_depth": DEPTH[name], "learning_rate": RATE[name]}
     data = lightgbm.Dataset(rows.astype(np.float32), named.astype(float))
-    trees = lightgbm.train(settings, data, TREES[name]).dump_model()["tree_info"]
-    return exported(names, [tree["tree_structure"] for tree in trees], DEPTH[name])
-
-
-def exported(names: list[str], trees: list[dict[str, Any]], depth: int) -> Ranker:
-    """Fill each tree out to the full depth: a leaf that comes early is repeated below."""
-    inner = 2**depth - 1
-    feature = np.zeros((len(trees), inner), np.int16)
-    threshold, leaf = np.zeros((len(trees), inner)), np.zeros((len(trees), inner + 1), np.float32)
-
-    def place(tree: int, at: int, node: dict[str, Any]) -> None:
-        if at >= inner:
-            leaf[tree, at - inner] = node["leaf_value"]
-            return
-        if "split_feature" in node:
-            feature[tree, at], threshold[tree, at] = node["split_feature"], node["threshold"]
-        place(tree, 2 * at + 1, node.get("left_child", node))
-        place(tree, 2 * at + 2, node.get("right_child", node))
-
-    for number, root in enumerate(trees):
-        place(number, 0, root)
-    return Ranker(np.array(names), feature, threshold, leaf)
+    model = lightgbm.train(settings, data, TREES[name]).dump_model()
+    return Ranker.from_lightgbm(names, model, DEPTH[name])
 
 
 def save(rankers: dict[str, Ranker]) -> None:

@@ -1,183 +1,173 @@
-"""Train the impact ranker on some graphs, each of one repository, and write data/ranker.npz."""
+"""Train the impact ranker on some graphs, each of one repository, and write data/ranker.npz.
+
+python benchmarks/train_ranker.py GRAPH... [--cache FOLDER]
+"""
 
 import argparse
 import pickle
 import random
-import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import product
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+import lightgbm
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
-from commitkg.graph.impact.cases import Case, cases
+from commitkg.graph.impact.cases import Case, Replay, cases
+from commitkg.graph.impact.code import Code
 from commitkg.graph.impact.features import CANDIDATES, Question, candidates
 from commitkg.graph.impact.history import Timeline
-from commitkg.graph.impact.ranker import LAYERS, activations, inputs, scaled
+from commitkg.graph.impact.terms import Diff
 from commitkg.graph.snapshot import Snapshot
+from commitkg.graph.trees import Trees
+from commitkg.ingest.live import find_repository
 
 SHIPPED = Path(__file__).parents[1] / "data" / "ranker.npz"
-YOUNG = 250  # a repository's first commits are replayed too, to learn from thin histories
-SHARES = re.compile(r"pair_.*_(sum|root|max)|neighbours(_close|_fast)?|reverse.*")
-UNITS = (96, 48)
-BATCH = 32
-LOG_LOSS = 0.3  # its weight beside the ranking loss
-RATE = 3e-3
-DECAY = 0.4
-SHOWN = np.minimum(1, 18 / np.arange(1, CANDIDATES + 1))  # a wrong file's chance to be in a batch
-
-Example = tuple[np.ndarray, np.ndarray, int]  # features, which candidates are true, the true files
-Arrays = dict[str, np.ndarray]
-
-
-def questions(replayed: list[Case], seed: int) -> Iterator[tuple[Case, Question, np.ndarray]]:
-    """As users ask: mostly with files missing, at times with none missing or with new ones."""
-    chance = random.Random(seed)
-    for case in replayed:
-        question, truth, draw = case.question, case.truth, chance.random()
-        if case.added and draw < 0.12:
-            question = replace(question, paths=case.added, files=truth[:0])
-            truth = np.append(case.question.files, truth)
-        elif case.added and draw < 0.25:
-            question = replace(question, paths=question.paths + case.added)
-        elif draw > 0.95:
-            question, truth = case.complete(), truth[:0]
-        elif not len(truth) and draw < 0.88:
-            continue
-        draw = chance.random()
-        message, own = question.message if draw > 0.55 else None, question.own
-        yield (
-            case,
-            replace(question, message=message, own=own if draw > 0.62 or draw < 0.04 else None),
-            truth,
-        )
+WINDOW = 800  # commits that are replayed from one parse of the tree
+YOUNG = 150  # a repository's first commits are replayed too, to learn from thin histories
+FROZEN = 0.45  # the share of a window's commits that are also asked of the history before it
+SHOWN = np.minimum(1, 12 / np.arange(1, CANDIDATES + 1))  # a wrong file's chance to be trained on
+LOG_LOSS = 0.15  # its weight beside the ranking loss
+PRIOR = -4.0  # the log-odds from which boosting starts
+TREES, DEPTH = 600, 6
+SETTINGS = {
+    "learning_rate": 0.07, "max_depth": DEPTH, "num_leaves": 40, "min_data_in_leaf": 50,
+    "min_sum_hessian_in_leaf": 2, "lambda_l2": 20, "feature_fraction": 0.2, "extra_trees": True,
+    "max_bin": 31, "use_missing": False, "force_col_wise": True, "num_threads": 1,
+    "deterministic": True, "verbose": -1,
+}  # fmt: skip
 
 
-def examples(graph: Path, commits: int, seed: int) -> tuple[list[str], list[Example]]:
-    snapshot = Snapshot(graph)
+@dataclass(frozen=True)
+class Example:
+    """One question's candidates."""
+
+    features: np.ndarray
+    true: np.ndarray
+    missing: int  # how many files the change lacks, candidates or not
+
+
+def replayed(graph: Path, windows: int) -> Iterator[Case]:
+    """The newest commits and the oldest. A graph is often older than the change that it is asked
+    about, so some commits are also asked of a history that stops at the start of their window."""
+    snapshot = Snapshot(graph, any_schema=True)
     history = Timeline(snapshot, snapshot.table("sources")["id"][0])
-    replayed = cases(history, commits, seed=seed, fewest=1)
-    replayed += cases(history, YOUNG, seed=seed, fewest=1, stop=min(YOUNG, replayed[0].past.now))
-    names, rows = [], []
-    for case, question, truth in questions(replayed, seed):
-        found = candidates(case.past, question)
-        names = list(found.features)
-        features = np.array(list(found.features.values()), dtype=np.float32).T
-        rows.append(
-            (features.clip(max=6e4).astype(np.float16), np.isin(found.files, truth), len(truth))
-        )
-    return names, [row for row in rows if len(row[1])]
+    repository = find_repository(graph, snapshot.table("sources")["id"][0])
+    assert repository, f"The repository of {graph} is gone."
+    replay, chance = Replay(history, repository), random.Random(0)
+    first = max(len(history) - windows * WINDOW, YOUNG)
+    for start in range(first, len(history), WINDOW):
+        stop = start + WINDOW
+        window = [c for c in cases(history, WINDOW, fewest=1, stop=stop) if c.number >= start]
+        frozen = cases(history, WINDOW, seed=1, stop=stop, frozen=history.before(start))
+        frozen = [case for case in frozen if chance.random() < FROZEN]
+        window = [case for case in window if len(case.truth) or chance.random() < 0.06]
+        yield from replay.with_code(frozen + window)
+    young = [c for c in cases(history, YOUNG, fewest=1, stop=YOUNG) if len(c.truth)]
+    yield from replay.with_code(young, refresh=15)
 
 
-def scaling(names: list[str], rows: list[Example]) -> Arrays:
-    """What brings each feature, many of which have long tails, near to a standard normal."""
-    sample = np.concatenate([features for features, _, _ in rows[:: len(rows) // 2000 + 1]])
-    sample = sample.astype(np.float32)
-    typical = [np.median(column[column > 0]) if column.any() else 1 for column in sample.T]
-    gain = np.minimum(3 / np.array(typical, dtype=np.float32), 200)
-    stretch = np.float32(0.99) * np.array([bool(SHARES.fullmatch(name)) for name in names])
-    logs = scaled({"stretch": stretch, "gain": gain, "mean": 0 * gain, "spread": gain**0}, sample)
-    spread = logs.std(axis=0) + 0.2
-    return {"stretch": stretch, "gain": gain, "mean": logs.mean(axis=0), "spread": spread}
+def as_users_ask(case: Case, chance: random.Random) -> tuple[Code, Question, np.ndarray]:
+    """Mostly with files missing; with or without a diff, a message, an author and known code."""
+    question, truth, draw = case.question, case.truth, chance.random()
+    if case.added and draw < 0.08:
+        question = replace(question, paths=case.added, files=truth[:0], diff=Diff())
+        truth = np.append(case.question.files, truth)
+    elif case.added and draw < 0.2:
+        question = replace(question, paths=question.paths + case.added)
+    elif draw > 0.97:
+        question, truth = case.complete(), truth[:0]
+    draw = chance.random()
+    question = replace(
+        question,
+        message=question.message if draw > 0.47 else None,
+        own=question.own if draw > 0.72 or draw < 0.04 else None,
+        diff=question.diff if 0.4 < draw < 0.92 else Diff(),
+    )
+    if chance.random() < 0.1:  # a plain diff's headers often name no function
+        question = replace(question, diff=replace(question.diff, functions=()))
+    draw = chance.random()
+    code = Code() if draw < 0.04 else Code(case.code.contents) if draw < 0.1 else case.code
+    return code, question, truth
 
 
-def slopes(odds: np.ndarray, batch: list[tuple[np.ndarray, np.ndarray, int]]) -> np.ndarray:
-    """The gradient of two losses: each true file against its question's wrong ones, and log loss.
-
-    `batch` has each question's labels, how many files each row stands for, and its true files.
-    """
-    true, weight = (np.concatenate([row[column] for row in batch]) for column in (0, 1))
-    question = np.repeat(np.arange(len(batch)), [len(row[0]) for row in batch])
-    count = np.maximum([row[2] for row in batch], 1)[question]
-    chance = np.exp(np.clip(odds, -30, 30))
-    wrong = chance * weight * ~true
-    rivals = np.bincount(question, wrong)[question] + 1e-12
-    lost = true * rivals / (rivals + chance) / count
-    ranking = wrong / rivals * np.bincount(question, lost)[question] - lost
-    return (ranking + LOG_LOSS * (chance / (1 + chance) - true) * weight) / len(batch)
+def examples(graph: Path, windows: int) -> tuple[list[str], list[Example]]:
+    names, found, chance = [], [], random.Random(0)
+    for case in replayed(graph, windows):
+        code, question, truth = as_users_ask(case, chance)
+        offered = candidates(case.past, code, question)
+        names = list(offered.features)
+        features = np.array(list(offered.features.values()), dtype=np.float32).T
+        features = features.clip(max=6e4).astype(np.float16)
+        if len(features):
+            found.append(Example(features, np.isin(offered.files, truth), len(truth)))
+    return names, found
 
 
-def train(rows: list[Example], *, epochs: int, seed: int) -> Arrays:
-    """One network, by AdamW. The rows' features are already scaled."""
-    chance, sizes, net = np.random.default_rng(seed), (2 * rows[0][0].shape[1], *UNITS, 1), {}
-    for n in range(LAYERS):
-        net[f"weights{n}"] = chance.normal(0, sizes[n] ** -0.5, sizes[n : n + 2]).astype(np.float32)
-        net[f"biases{n}"] = np.full((1, sizes[n + 1]), -3 * (n == LAYERS - 1), dtype=np.float32)
-    first, second = ({name: np.zeros_like(net[name]) for name in net} for _ in range(2))
-    order = np.concatenate([chance.permutation(len(rows)) for _ in range(epochs)])
-    batches = np.array_split(order, len(order) // BATCH + 1)
-    for step, numbers in enumerate(batches, 1):
-        shown, batch = [], []
-        for features, true, count in (rows[number] for number in numbers):
-            kept = true | (chance.random(len(true)) < SHOWN[: len(true)])
-            shown.append(inputs(features, kept))
-            batch.append((true[kept], np.where(true, 1, 1 / SHOWN[: len(true)])[kept], count))
-        layers = activations(net, np.concatenate(shown))
-        slope = slopes(layers[-1][:, 0], batch).astype(np.float32)[:, None]
-        rate = RATE * min(step / 50, 1) * (1 - step / (len(batches) + 1))
-        for n in reversed(range(LAYERS)):
-            gradients = {f"weights{n}": layers[n].T @ slope, f"biases{n}": slope.sum(axis=0)}
-            if n:
-                slope = slope @ net[f"weights{n}"].T * (layers[n] > 0)
-            for name, gradient in gradients.items():
-                first[name] += 0.1 * (gradient - first[name])
-                second[name] += 0.01 * (gradient**2 - second[name])
-                size = np.sqrt(second[name] / (1 - 0.99**step)) + 1e-8
-                net[name] -= rate * (first[name] / size + DECAY * net[name])
-    return net
+def train(names: list[str], found: list[Example]) -> Trees:
+    """Two losses: each true file against its question's wrong ones, and log loss."""
+    chance = np.random.default_rng(0)
+    kept = [
+        np.flatnonzero(e.true | (chance.random(CANDIDATES) < SHOWN)[: len(e.true)]) for e in found
+    ]
+    rows = np.vstack([e.features[k] for e, k in zip(found, kept, strict=True)], dtype=np.float32)
+    true = np.concatenate([e.true[k] for e, k in zip(found, kept, strict=True)])
+    question = np.repeat(np.arange(len(found)), [len(k) for k in kept])
+    stands_for = np.where(true, 1, 1 / SHOWN[np.concatenate(kept)])
+    wrong, share = stands_for * ~true, true / np.maximum([e.missing for e in found], 1)[question]
+
+    def loss(scores: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
+        odds = np.exp(scores + PRIOR)
+        rivals = np.bincount(question, odds * wrong)[question] + 1e-12
+        beaten = rivals / (rivals + odds)
+        blame = odds * wrong / rivals * np.bincount(question, share * beaten)[question]
+        given = odds / (1 + odds)
+        slope = blame - share * beaten + LOG_LOSS * stands_for * (given - true)
+        curvature = blame + share * beaten * (1 - beaten)
+        return slope, curvature + LOG_LOSS * stands_for * given * (1 - given)
+
+    data = lightgbm.Dataset(rows, true.astype(float))
+    booster = lightgbm.train(SETTINGS | {"objective": loss}, data, TREES)
+    return Trees.from_lightgbm(names, booster.dump_model(), DEPTH)
 
 
-def calibrate(model: Arrays, rows: list[Example]) -> None:
-    """Platt scaling over each incomplete change's top ten, folded into the last layer."""
-    odds, labels = [], []
-    for features, true, _ in [row for row in rows if row[2]][::6]:
-        scores = activations(model, inputs(features))[-1].mean(axis=0)[:, 0]
-        top = np.argsort(-scores)[:10]
-        odds += scores[top].tolist()
-        labels += true[top].tolist()
-    design, fit = np.c_[odds, np.ones(len(odds))], np.zeros(2)
-    for _ in range(20):
-        chance = 1 / (1 + np.exp(-design @ fit))
-        curvature = design.T * (chance * (1 - chance)) @ design + np.eye(2)
-        fit += np.linalg.solve(curvature, design.T @ (labels - chance))
-    model[f"weights{LAYERS - 1}"] *= fit[0]
-    model[f"biases{LAYERS - 1}"][:] = model[f"biases{LAYERS - 1}"] * fit[0] + fit[1]
-
-
-def fit(names: list[str], rows: list[Example], *, networks: int, epochs: int) -> Arrays:
-    model = {"features": np.array(names), **scaling(names, rows)}
-    for features, _, _ in rows:
-        features[:] = scaled(model, features)
-    nets = [train(rows, epochs=epochs, seed=seed) for seed in range(networks)]
-    model |= {name: np.stack([net[name] for net in nets]) for name in nets[0]}
-    calibrate(model, rows)
-    return model
+def calibrated(trees: Trees, found: list[Example]) -> Trees:
+    """Platt scaling over each incomplete change's top ten, folded into the leaves."""
+    scores, labels = [], []
+    for example in found:
+        if example.missing:
+            own = trees.scores(dict(zip(trees.names, example.features.T, strict=True)))
+            top = np.argsort(-own)[:10]
+            scores += own[top].tolist()
+            labels += example.true[top].tolist()
+    fit = LogisticRegression().fit(np.array(scores)[:, None], labels)
+    leaf = trees.leaf * fit.coef_[0, 0] + np.ravel(fit.intercept_)[0] / len(trees.leaf)
+    return replace(trees, leaf=leaf.astype(np.float32))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graphs", nargs="+", type=Path)
     parser.add_argument("--output", type=Path, default=SHIPPED)
-    parser.add_argument("--commits", type=int, default=9000, help="replayed from each graph")
-    parser.add_argument("--splits", type=int, default=2, help="of each commit")
-    parser.add_argument("--networks", type=int, default=3)
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--windows", type=int, default=3, help="replayed from each graph")
     parser.add_argument("--cache", type=Path, help="a folder that keeps each graph's features")
     options = parser.parse_args()
-    names, rows = [], []
-    for graph, seed in product(options.graphs, range(options.splits)):
-        kept = options.cache and options.cache / f"{graph.name}.{seed}.pickle"
+    names, found = [], []
+    for graph in options.graphs:
+        kept = options.cache and options.cache / f"{graph.name}.pickle"
         if kept and kept.exists():
-            names, found = pickle.loads(kept.read_bytes())
+            names, own = pickle.loads(kept.read_bytes())
         else:
-            names, found = examples(graph, options.commits, seed)
+            names, own = examples(graph, options.windows)
             if kept:
-                kept.write_bytes(pickle.dumps((names, found)))
-        print(f"{graph}: {len(found):,} questions", flush=True)
-        rows += found
-    model = fit(names, rows, networks=options.networks, epochs=options.epochs)
-    np.savez_compressed(options.output, allow_pickle=False, **model)
+                kept.write_bytes(pickle.dumps((names, own)))
+        print(f"{graph.name}: {len(own):,} questions", flush=True)
+        found += own
+    # Every twentieth run of questions is kept out of training, to calibrate on.
+    trained = [example for n, example in enumerate(found) if n // 50 % 20]
+    others = [example for n, example in enumerate(found) if not n // 50 % 20]
+    np.savez_compressed(options.output, **asdict(calibrated(train(names, trained), others)))
 
 
 if __name__ == "__main__":

@@ -162,7 +162,12 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
         from .impact.backtest import backtest
 
         return backtest(
-            self.snapshot, commits=commits, seed=seed, repository=repository, progress=progress
+            self.snapshot,
+            commits=commits,
+            seed=seed,
+            repository=repository,
+            progress=progress,
+            repositories=self._repository,
         )
 
 

@@ -13,8 +13,8 @@ from .model import DeclarationKind, Difference
 from .table import Table
 
 __all__ = [
-    "ApiDifferences", "Attempt", "EditedDeclaration", "FileDiff", "Hunk", "MissingFunction",
-    "ReadLines", "Repositories", "Repository", "Trial",
+    "ApiDifferences", "Attempt", "CodeLinks", "EditedDeclaration", "FileDiff", "Hunk",
+    "MissingFunction", "ReadLines", "Repositories", "Repository", "Trial",
 ]  # fmt: skip
 
 # Takes a sha and a path, as `Repository.lines` does for many.
@@ -72,6 +72,15 @@ class ApiDifferences(Table):
         "after": String,
         "path": String,
     }
+
+
+@dataclass(frozen=True)
+class CodeLinks:
+    """How some files depend on each other, by their paths and by bare names."""
+
+    imports: list[tuple[str, ...]]  # a file, and one that it imports
+    calls: list[tuple[str, ...]]  # a file, the calling function, the callee's file, the callee
+    declared: list[tuple[str, ...]]  # a file, and a function or class in it
 
 
 @dataclass(frozen=True)
@@ -169,6 +178,10 @@ class Repository(Protocol):
 
     def branch_tips(self, name: str) -> set[str]:
         """The shas at which the local and remote-tracking branches of this name are now."""
+        ...
+
+    def code_links(self, files: Sequence[tuple[str, str]]) -> CodeLinks:
+        """The structure of the tree that these files, given as (sha, path), make up."""
         ...
 
     def uncommitted(self) -> list[FileDiff]:

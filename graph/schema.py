@@ -311,6 +311,12 @@ class Calls(Table):
     }
 
 
+class Words(Table):
+    """Each identifier or word in the text files at the tip. See graph/identifiers.py."""
+
+    DECLARED = {"repository": Id, "word": String, "files": List(Int32)}  # rows of `Files`
+
+
 class Partners(Table):
     """A file's strongest partners, and how many focused commits touched both."""
 
@@ -337,6 +343,19 @@ class Roles(Table):
         "person": Id,
         "role": String,  # as written: author, committer, acked-by, mentioned...
         "relation": Role,  # what that amounts to
+    }
+
+
+class OwnerRules(Table):
+    """The rules of each repository's CODEOWNERS file, in order."""
+
+    DECLARED = {
+        "repository": Id,
+        "section": String,  # each of GitLab's sections gives a file its own owners
+        "written": String,
+        "pattern": String,  # the same, as a .gitignore would put it
+        "excludes": Boolean,
+        "owners": List(String),  # handles, teams and addresses, as written
     }
 
 

@@ -6,12 +6,13 @@ import polars as pl
 
 from ..graph.table import TableSet
 from .plan import GitPlan
-from .schema import Order, RefTips, TextOptions, Tip, TipWords, Tree
+from .schema import Order, OwnerFiles, RefTips, TextOptions, Tip, TipWords, Tree
 from .sources.git.command import Git
 from .sources.git.diffs import Depth
 from .sources.git.missing import Omitted
 from .sources.git.objects import (
     read_commits,
+    read_owner_files,
     read_text_options,
     read_tip,
     read_tip_words,
@@ -41,9 +42,9 @@ def store_state(graph: Path, plan: GitPlan) -> Tree:
     )
     start_state(graph, source)
     order = pl.DataFrame({"key": history})
-    write_state(
-        graph, source, TableSet({Order: order, RefTips: refs, Tree: tree, Tip: Tip.empty()})
-    )
+    owners = OwnerFiles.empty() if repository.omits else read_owner_files(repository.git, tree)
+    state = {Order: order, RefTips: refs, Tree: tree, Tip: Tip.empty(), OwnerFiles: owners}
+    write_state(graph, source, TableSet(state))
     return tree if source.depth == Depth.LINES else Tree.empty()
 
 

@@ -158,6 +158,12 @@ class Outlines(Table):
     }
 
 
+class BlobWords(Table):
+    """The identifiers and words of a text file. `key` is its blob."""
+
+    DECLARED = {"key": String, "words": List(String)}
+
+
 class Order(Table):
     """A repository's commits, parents before children."""
 
@@ -192,6 +198,14 @@ class TipWords(Table):
     """How often those files hold each word outside comments."""
 
     DECLARED = {"path": String, "words": List(String), "counts": List(Int32)}
+
+
+class OwnerFiles(Table):
+    """The CODEOWNERS files at the tip."""
+
+    # Where GitHub and GitLab look for one, in their order.
+    PATHS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
+    DECLARED = {"path": String, "text": String}
 
 
 class OptionForm(StrEnum):

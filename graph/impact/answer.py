@@ -1,7 +1,6 @@
 """One question about a change, and its whole answer."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
@@ -15,28 +14,30 @@ from ..model import Kind
 from ..paths import is_build, is_test
 from ..report import Fact, Report, Section
 from ..repository import Repositories
-from ..schema import Aliases, Declarations, Imports, People
+from ..schema import Declarations, Imports
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.wording import count, named
+from ..views.wording import count
 from . import risks
 from .breakage import Breakage, find_breakage
 from .bred import bred_bugs, bred_notes
 from .chains import Chains
-from .edited import find_edited
+from .code import code_at_tip, code_before
+from .edited import Edited, find_edited
 from .features import CANDIDATES, Question, candidates
+from .held import held_commits
 from .history import history_of
-from .people import people_of
+from .people import people_called, people_to_ask
 from .ranker import THRESHOLD, rank, shipped
 from .reasons import Hit, explain
 from .signals import overlaps
 from .start import ProposedChange, starting_files
+from .terms import Diff
 
 __all__ = ["Impact", "impact"]
 
 THIN = 3  # fewer commits to the asked files are too few to say that nothing is missing
 FAINT = 0.02  # a report leaves out the files that are less likely
-PEOPLE = 5
 LIKELY_TEST = 0.1  # a test that is this likely to change comes before those that only reach it
 # The sections of a report, in order: what was forgotten, what may break, and the surroundings.
 _TITLES = {
@@ -93,6 +94,8 @@ class Impact:
             Fact("May break", self.may_break()),
             *(Fact("Note", note) for note in self.notes),
         ]
+        if tables["people"].is_empty():
+            facts.append(Fact("People", "Nobody else who worked here is still active."))
         return Report(self.title, facts, [section for section in sections if section.rows.height])
 
     def to_dict(self) -> dict[str, Any]:
@@ -130,14 +133,17 @@ def impact(
     named_files = start.filter(here)
     start = named_files.unique("path", keep="first", maintain_order=True)
 
-    commits = history.commits
-    itself = commits.select(among("sha", change.commits).arg_true()).to_series()
+    source = start["repository"][0]
+    edited = cache(lambda: find_edited(snapshot, named_files, change, repositories))
+
+    commits, held = history.commits, held_commits(snapshot, change, source, repositories)
+    itself = commits.select(among("id", held["id"]).arg_true()).to_series()
     past = history.today(itself[0] if len(itself) else len(history))
     if len(itself):
         notes.append("The graph holds this change already, so only earlier commits are evidence.")
-    authors = _people_called(snapshot, change.author)
+    authors = people_called(snapshot, change.author) or held["author"].drop_nulls()[:1].to_list()
     own = commits.select(among("author", authors).arg_true()).to_series() if authors else None
-    if author and not authors:
+    if author and not people_called(snapshot, author):
         notes.append(f"The history has nobody called {author}.")
     asked = history.files.select(among("id", start["id"]).arg_true()).to_series().to_numpy()
     question = Question(
@@ -145,14 +151,18 @@ def impact(
         asked.astype(np.intp),
         change.message and change.message.encode(errors="replace").decode(),
         None if own is None else own.to_numpy().astype(np.intp),
+        _diff(snapshot, change, edited),
     )
-    found = candidates(past, question, count=max(limit, CANDIDATES))
+    if len(itself):  # the tip's code would give the rest of the change away
+        code = code_before(history, past.now, repositories(source))
+    else:
+        code = code_at_tip(history, question.files)
+    found = candidates(past, code, question, count=max(limit, CANDIDATES))
     order, chances = rank(found, shipped())
     needed = max(limit, np.count_nonzero(chances >= FAINT))
     hits = explain(past, question, found, order[:needed], chances)
     verdict = _verdict(hits, len(np.unique(past.commits(question.files)[1])))
 
-    edited = cache(lambda: find_edited(snapshot, named_files, change, repositories))
     breakage = cache(lambda: find_breakage(snapshot, edited()))
     chains = cache(lambda: Chains(snapshot, breakage()))
 
@@ -161,7 +171,7 @@ def impact(
 
     def tables() -> dict[str, pl.DataFrame]:
         near = risks.nearby(past, overlaps(past, question.files), found.likeness)
-        people = people_of(history).table(past, question).filter(~among("person", authors))
+        people = people_to_ask(past, question, [*authors, *held["author"].drop_nulls()], held)
         return {
             "start": start.select(file="path", file_id="id", why="why"),
             "left_alone": chains().left_alone(),
@@ -176,7 +186,7 @@ def impact(
             "bred": bred_bugs(past, change.edits, edited(), start["repository"][0], repositories),
             "tickets": risks.tickets(snapshot, near),
             "trouble": risks.trouble(snapshot, near),
-            "people": named(snapshot, people.head(PEOPLE), "person"),
+            "people": people,
         }
 
     title = f"Impact of {_listed(start['name'].unique(maintain_order=True).to_list())}"
@@ -217,16 +227,13 @@ def _why_nothing_breaks(snapshot: Snapshot, start: pl.DataFrame) -> str:
     return "Unknown: the graph has no structure for these files."
 
 
-def _people_called(snapshot: Snapshot, who: str | None) -> list[str]:
-    """The people with this id, name, address or handle. In `Name <address>` the address leads."""
-    aliases, people = snapshot.table(Aliases), snapshot.table(People)
-    for part in reversed(re.findall("[^<>]+", (who or "").encode(errors="replace").decode())):
-        name = part.strip().removeprefix("@").lower()
-        found = people.filter((col("id") == part) | (col("name").str.to_lowercase() == name))["id"]
-        found = [*found, *aliases.filter(col("alias").str.to_lowercase() == name)["person"]]
-        if found:
-            return found
-    return []
+def _diff(snapshot: Snapshot, change: ProposedChange, edited: Callable[[], Edited]) -> Diff:
+    """Parsing names the edited functions that a diff's headers miss, such as methods."""
+    functions = [name for _, name in change.functions]
+    if change.edits:
+        parsed = among("id", edited().functions) & ~among("file", edited().whole_files)
+        functions += snapshot.table(Declarations).filter(parsed)["name"].to_list()
+    return Diff.of(change.edits, functions)
 
 
 def _verdict(hits: list[Hit], commits: int) -> str:

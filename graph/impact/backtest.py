@@ -11,21 +11,23 @@ from polars import col
 from ..cochange import FOCUSED
 from ..errors import CommitkgError
 from ..report import Fact, Report, Section
+from ..repository import Repositories
 from ..schema import Files, Sources, Touches
 from ..snapshot import Snapshot
 from ..views.scope import repository_id
 from ..views.wording import label
 from .baselines import BASELINES
-from .cases import Case, average_precision, cases
+from .cases import Case, Replay, average_precision, cases
 from .features import Question, candidates
-from .history import Past, history_of, strongest
+from .history import history_of, strongest
 from .people import people_of
 from .ranker import THRESHOLD, rank, shipped
 
-__all__ = ["FILES", "FULL", "STRUCK", "Backtest", "answers", "backtest"]
+__all__ = ["DIFF", "FILES", "FULL", "STRUCK", "Backtest", "answers", "backtest"]
 
 FILES, FULL = "commitkg, files only", "commitkg, with message and author"
 STRUCK = "the same, file names struck"
+DIFF = "commitkg, with diff, message and author"
 _LIMITS = sorted({0.5, THRESHOLD, 0.9})
 
 # Files, best first, and their probabilities if the method gives any.
@@ -56,27 +58,30 @@ class Backtest:
             Section(
                 "Alarms",
                 self.alarms,
-                "With message and author. A false alarm is one on a complete commit.",
+                "With diff, message and author. A false alarm is one on a complete commit.",
             ),
             Section(
                 "People", self.people, "How often they include the author or a recorded reviewer."
             ),
         ]
         rounded = [Section(s.title, s.rows.with_columns(figures), s.note) for s in sections]
-        return Report(
-            f"Backtest of {self.repository}", [Fact("Commits", f"{self.commits:,}")], rounded
-        )
+        facts = [Fact("Commits", f"{self.commits:,}")]
+        if DIFF not in self.methods["method"]:
+            facts.append(Fact("Note", "There is no repository, so no diff or code was used."))
+        return Report(f"Backtest of {self.repository}", facts, rounded)
 
 
-def answers(case: Case) -> dict[str, Answer]:
+def answers(case: Case, *, with_diff: bool = True) -> dict[str, Answer]:
     """Each method's answer to one replayed question."""
     found: dict[str, Answer] = {
         name: (method(case.past, case.question.files), None) for name, method in BASELINES.items()
     }
-    found |= {FILES: _ranked(case.past, case.files_only()), FULL: _ranked(case.past, case.question)}
+    found |= {FILES: _ranked(case, case.files_only()), FULL: _ranked(case, case.without_diff())}
+    if with_diff:
+        found[DIFF] = _ranked(case, case.question)
     struck = case.names_struck()
     same = struck.message == case.question.message
-    return found | {STRUCK: found[FULL] if same else _ranked(case.past, struck)}
+    return found | {STRUCK: found[DIFF if with_diff else FULL] if same else _ranked(case, struck)}
 
 
 def backtest(
@@ -86,18 +91,20 @@ def backtest(
     seed: int = 0,
     repository: str | None = None,
     progress: Callable[[str, int, int], None] | None = None,
+    repositories: Repositories = lambda source: None,
 ) -> Backtest:
     """Replay the last `commits` that can be split, each from the commits before it alone."""
     source = repository_id(snapshot, repository) if repository else _only_source(snapshot)
-    replayed = cases(history_of(snapshot, source), commits, seed=seed)
+    history, live = history_of(snapshot, source), repositories(source)
+    replayed = cases(history, commits, seed=seed)
     if not replayed:
         raise CommitkgError(
             f"No commit changes 2 to {FOCUSED} files that already existed, so there is nothing to "
             "replay. Ingest a longer history."
         )
     scores, tops, alarms, people = [], [], [], defaultdict(list)
-    for done, case in enumerate(replayed, 1):
-        found = answers(case)
+    for done, case in enumerate(Replay(history, live).with_code(replayed) if live else replayed, 1):
+        found = answers(case, with_diff=live is not None)
         for method, (files, chances) in found.items():
             true = np.isin(files[:10], case.truth)
             scores.append(
@@ -105,10 +112,10 @@ def backtest(
             )
             if chances is not None:
                 tops += [(method, p, bool(t)) for p, t in zip(chances, true, strict=False)]
-        files, chances = found[FULL]
+        files, chances = found[DIFF if live else FULL]
         assert chances is not None
         caught = chances[np.isin(files, case.truth)].max(initial=0)
-        alarms.append((_ranked(case.past, case.complete())[1].max(initial=0), caught))
+        alarms.append((_ranked(case, case.complete())[1].max(initial=0), caught))
         for method, hits in _people(case).items():
             people[method].append(hits)
         if progress:
@@ -156,8 +163,8 @@ def _only_source(snapshot: Snapshot) -> str:
     return sources["id"][0]
 
 
-def _ranked(past: Past, question: Question) -> tuple[np.ndarray, np.ndarray]:
-    found = candidates(past, question)
+def _ranked(case: Case, question: Question) -> tuple[np.ndarray, np.ndarray]:
+    found = candidates(case.past, case.code, question)
     order, chances = rank(found, shipped())
     return found.files[order], chances
 

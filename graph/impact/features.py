@@ -5,9 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from .code import Code
+from .contents import by_contents
 from .history import Past, strongest
 from .names import FILE_SORTS, describe, words
 from .signals import Signals, by_author, by_commits, habits, overlaps
+from .structure import by_structure
+from .terms import Diff, Terms
 from .wording import Wording, prose
 
 __all__ = ["CANDIDATES", "Candidates", "Question", "candidates"]
@@ -24,6 +28,14 @@ _LEADS = {
     "author_neighbours": 0.3, "message_similar": 1, "message_titled": 0.7,
     "message_neighbours": 0.5, "message_word_sum": 0.7, "message_word_max": 0.5,
     "message_function": 0.5, "body_name_shared": 0.7, "subject_name_shared": 0.5,
+    "holds_own_dense": 0.6, "holds_own_rare": 0.3, "holds_stems_rare": 0.4,
+    "holds_joint_dense": 0.4, "holds_joint_rare": 0.3,
+    "holds_lines_rare": 0.6, "holds_lines_dense": 0.6, "holds_lost_rare": 0.5,
+    "holds_lost_share": 0.3, "holds_gained_dense": 0.3, "holds_fresh_rare": 0.4,
+    "holds_functions_rare": 0.4, "holds_signatures_rare": 0.5, "holds_message_rare": 0.4,
+    "holds_message_dense": 0.4, "holds_subject_rare": 0.3, "holds_subject_dense": 0.3,
+    "importer_rare": 0.2, "imported_rare": 0.2, "caller": 0.2, "caller_of_functions": 0.3,
+    "declares_gained": 0.2, "functions_share": 0.6, "diff_similar": 0.3, "diff_name_shared": 0.3,
 }  # fmt: skip
 
 
@@ -35,6 +47,7 @@ class Question:
     files: np.ndarray
     message: str | None = None
     own: np.ndarray | None = None  # the author's commits, in order
+    diff: Diff = Diff()
 
 
 @dataclass(frozen=True)
@@ -46,13 +59,16 @@ class Candidates:
     likeness: np.ndarray
 
 
-def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Candidates:
+def candidates(
+    past: Past, code: Code, question: Question, *, count: int = CANDIDATES
+) -> Candidates:
     """The `count` live files with the most evidence."""
     asked, overlap = describe(question.paths), overlaps(past, question.files)
     text = prose(pl.Series([question.message], dtype=pl.String))[0]
     texts = [text, text.partition("\n")[0], *(" ".join(asked[c]) for c in asked.columns[:2])]
-    which, keys = words(texts)
-    body, subject, stems, folders = (keys[which == number] for number in range(len(texts)))
+    which, keys = words([*texts, question.diff.changed_words()])
+    body, subject, stems, folders, changed = (keys[which == n] for n in range(len(texts) + 1))
+    terms = Terms.of(question.diff, text, asked["stem_text"])
 
     wording = Wording(past, overlap)
     signals = by_commits(past, question.files, overlap) | by_author(past, question.own, overlap)
@@ -60,7 +76,11 @@ def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Ca
     # Even with no message, the files' names and their last commits say what the work is about.
     signals |= wording.by_body(stems, "stems") | wording.by_subject(stems, "stems")
     signals |= wording.by_subject(wording.topic(), "topic")
-    signals |= _shared_words(past, body, subject, stems, folders)
+    signals |= wording.by_body(changed, "diff")
+    signals |= wording.by_functions(question.diff.functions, question.files)
+    signals |= _shared_words(past, body, subject, stems, folders, changed)
+    held, whole = by_contents(past, code.contents, question.files, terms)
+    signals |= held | by_structure(past, code.structure, question.files, terms)
     allowed = past.live.copy()
     allowed[question.files] = False
     signals |= _kin(past, asked, allowed, signals["neighbours"] * allowed)
@@ -75,7 +95,7 @@ def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Ca
     features |= {"lead": lead[files], "lead_rank": np.arange(len(files))}
     features |= habits(past, files, question.files, overlap)
     features |= _shared_keys(past, files, asked, body, subject)
-    whole = {
+    whole |= {
         "asked": len(asked),
         "asked_new": 1 - len(question.files) / len(asked),
         "asked_commits": np.count_nonzero(overlap),
@@ -84,6 +104,10 @@ def candidates(past: Past, question: Question, *, count: int = CANDIDATES) -> Ca
         **{f"asked_{kind}": asked[kind].mean() for kind in FILE_SORTS},
         "best_overlap": overlap.max(initial=0),
         **{f"best_{n}": features[n].max(initial=0) for n in ("pair_own_max", "neighbours")},
+        **{f"asked_{n}": signals[n][question.files].sum() for n in ("importers", "declares")},
+        **{f"diff_{n}": len(getattr(terms, n)) for n in ("gained", "lost", "signatures")},
+        "diff_added": question.diff.added.count("\n"),
+        "diff_deleted": question.diff.deleted.count("\n"),
         "message_words": len(body),
         "author_commits": 0 if question.own is None else 1 + np.sum(question.own < past.now),
     }
@@ -111,13 +135,19 @@ def _kin(past: Past, asked: pl.DataFrame, allowed: np.ndarray, strength: np.ndar
 
 
 def _shared_words(
-    past: Past, body: np.ndarray, subject: np.ndarray, stems: np.ndarray, folders: np.ndarray
+    past: Past,
+    body: np.ndarray,
+    subject: np.ndarray,
+    stems: np.ndarray,
+    folders: np.ndarray,
+    changed: np.ndarray,
 ) -> Signals:
-    """The words that a file's name and folder share with the asked paths and with the message."""
+    """The words that a file's name and folder share with the asked paths, message and diff."""
     names, live, signals = past.history.names, np.flatnonzero(past.live), {}
-    matches = names.stems.match(past.path[live], stems, body, subject)
+    matches = names.stems.match(past.path[live], stems, body, subject, changed)
     matches += names.folders.match(names.groups["folder"][past.path[live]], folders, stems, subject)
-    labels = ("name", "body_name", "subject_name", "folder", "stems_folder", "subject_folder")
+    labels = ["name", "body_name", "subject_name", "diff_name"]
+    labels += ["folder", "stems_folder", "subject_folder"]
     for label, (shared, share) in zip(labels, matches, strict=True):
         signals[f"{label}_shared"] = past.total(live, shared * share)
         signals[f"{label}_share"] = past.total(live, share)

@@ -28,6 +28,11 @@ class Index:
     def __init__(self, keys: np.ndarray, values: np.ndarray) -> None:
         self._pairs = np.sort(keys.astype(np.int64) << 24 | values)
 
+    def count(self, keys: np.ndarray) -> np.ndarray:
+        """How many values each key has."""
+        keys = keys.astype(np.int64) << 24
+        return self._pairs.searchsorted(keys | ALL) - self._pairs.searchsorted(keys)
+
     def find(
         self, keys: np.ndarray, start: int = 0, stop: int = ALL, *, last: int = ALL
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -48,7 +53,7 @@ class Timeline:
         touches = snapshot.table(Touches, "seq", "file", "path", "status")
         touches = touches.filter(among("seq", commits["seq"]), among("file", files["id"]))
         touches = touches.sort("seq", "path")
-        self.snapshot = snapshot
+        self.snapshot, self.repository = snapshot, repository
         self.commits = commits.filter(among("seq", touches["seq"].unique())).rechunk()
         self.seq = self.commits["seq"].to_numpy()
         # The name in the header, since later commits can change who is known to be one person.
@@ -65,7 +70,7 @@ class Timeline:
         # One entry for each touch, in order.
         self.commit = self.seq.searchsorted(touches["seq"].to_numpy())
         self.file, self.path = file[:count], path[:count]
-        self._kept = touches["status"].ne_missing("D").to_numpy()
+        self.kept = touches["status"].ne_missing("D").to_numpy()
 
         self.focused = self.commits["focused"].to_numpy()
         self.size = np.bincount(self.commit, minlength=len(self))
@@ -78,12 +83,28 @@ class Timeline:
     def __len__(self) -> int:
         return len(self.seq)
 
-    def before(self, now: int) -> Past:
-        """The history and the tree just before commit number `now`."""
+    def numbers(self, ids: pl.Series) -> pl.Series:
+        """The number of each file, or null for one of another repository."""
+        known = self.files["id"]
+        return ids.replace_strict(known, range(len(known)), default=None, return_dtype=pl.Int64)
+
+    def paths_in(self, commit: int) -> dict[int, str]:
+        """The files of a commit, each with the path that it has there."""
+        rows = slice(*self.commit.searchsorted([commit, commit + 1]))
+        paths = self.names.paths.gather(self.path[rows])
+        return dict(zip(self.file[rows].tolist(), paths, strict=True))
+
+    def last_touches(self, now: int) -> np.ndarray:
+        """For each file that appeared before commit number `now`, its last touch until then."""
         end = self.commit.searchsorted(now)
         last = np.zeros(self.file[:end].max(initial=-1) + 1, dtype=np.intp)
         np.maximum.at(last, self.file[:end], np.arange(end))
-        return Past(self, now, self.path[last], self._kept[last])
+        return last
+
+    def before(self, now: int) -> Past:
+        """The history and the tree just before commit number `now`."""
+        last = self.last_touches(now)
+        return Past(self, now, self.path[last], self.kept[last])
 
     def today(self, now: int) -> Past:
         """The history before commit number `now`, with the tree of the tip."""

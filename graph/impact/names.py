@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 from polars import col
 
+from ..identifiers import plain
 from ..paths import is_build, is_document, is_header, is_test, without_test_affix
 
-__all__ = ["FILE_SORTS", "Names", "describe", "key", "words"]
+__all__ = ["FILE_SORTS", "Names", "describe", "exact_key", "key", "words"]
 
 # The sorts of file that the ranker tells apart.
 FILE_SORTS = {"test": is_test, "document": is_document, "header": is_header, "build": is_build}
@@ -17,9 +18,14 @@ _WORD = r"#?[0-9A-Za-z_\x{80}-\x{10FFFF}]+(?:[.-][0-9A-Za-z_]+)*"
 _HUMP = "[A-Z]?[a-z]+|[A-Z]+|[0-9]+"
 
 
+def exact_key(text: pl.Expr) -> pl.Expr:
+    """A 38-bit hash."""
+    return (text.hash() // 2**26).cast(pl.Int64)
+
+
 def key(text: pl.Expr) -> pl.Expr:
-    """A 38-bit hash that ignores case and a plural's `s`."""
-    return (text.str.to_lowercase().str.strip_suffix("s").hash() // 2**26).cast(pl.Int64)
+    """A hash that ignores case and a plural's `s`."""
+    return exact_key(text.str.to_lowercase().str.strip_suffix("s"))
 
 
 _word, _path, _name, _stem, _folder = map(col, ("word", "path", "name", "stem", "folder"))
@@ -101,5 +107,7 @@ class Names:
             name: np.unique(self.of[name], return_inverse=True)[1]
             for name in ("twin", "folder", "extension")
         }
+        # Each stem as the identifier by which code would name the file.
+        self.stem_words = table.select(exact_key(plain(col("stem_text"))))[:, 0].to_numpy()
         self.stems = _Words(table["stem_text"])
         self.folders = _Words(table.unique("folder").sort("folder")["folder_text"])

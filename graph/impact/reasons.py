@@ -21,6 +21,12 @@ _ALIKE = "changed by commits with a similar message"
 _CLAUSES = (
     ("says_twin", 1, "named in the message"),
     ("message_function", 0.4, "holds a function that the message names"),
+    ("caller_of_signatures", 1e-9, "calls a function whose signature the diff edits"),
+    ("caller_of_functions", 0.1, "calls a function that the diff edits"),
+    ("holds_lost_rarest", 0.2, "has a rare name that the diff deletes"),
+    ("declares_gained", 0.5, "declares a name that the diff adds"),
+    ("holds_lines_rarest", 0.3, "has a rare name that is on the diff's lines"),
+    ("functions_max", 0.4, "has changed with a function that the diff edits"),
     ("message_similar", 0.15, _ALIKE),
     ("message_word_max", 0.4, _ALIKE),
     ("same_twin", 0.1, "has the same name as a changed file"),
@@ -28,6 +34,10 @@ _CLAUSES = (
 )
 # One of these is said when nothing stronger is.
 _HINTS = (
+    ("importer", 1e-9, "imports a changed file"),
+    ("caller", 1e-9, "calls into a changed file"),
+    ("imported_rare", 0.05, "a changed file imports it"),
+    ("holds_own_dense_relative", 0.6, "shares rare names with the changed files"),
     ("name_share", 0.5, "has a similar name"),
     ("subject_name_share", 0.3, "its name resembles the message"),
     ("second_degree_relative", 0.3, "changes with their usual partners"),

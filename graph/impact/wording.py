@@ -3,6 +3,8 @@
 A ticket, a flag or an API is a rare word here, so sharing one counts for much.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 from polars import col
@@ -101,6 +103,23 @@ class Wording:
             f"{label}_titled": self._vote(alike),
             f"{label}_word_sum": past.total(rules.file, confidence**2),
             f"{label}_word_max": past.largest(rules.file, confidence),
+        }
+
+    def by_functions(self, names: Sequence[str], asked: np.ndarray) -> Signals:
+        """What the commits that edited the same functions also touched."""
+        past, index = self._past, self._index
+        keys = pl.select(key(pl.lit(pl.Series(names, dtype=pl.String))))[:, 0].to_numpy()
+        which, edits = index.edits.find(
+            keys, *index.edit_commit.searchsorted([self._start, past.now])
+        )
+        own = np.isin(index.edit_file[edits], asked)
+        which, commits = which[own], index.edit_commit[edits[own]]
+        weights = past.decay(commits, 1500) * (past.history.size[commits] > 1)
+        rules = Rules(past, which, commits)
+        shared = np.bincount(commits, 1 / np.sqrt(np.bincount(which)[which]), past.now)
+        return {
+            "functions_max": past.largest(rules.file, rules.confidence(weights, 0.4)),
+            "functions_share": past.share(commits, weights * shared[commits], 0.1),
         }
 
     def _covered(self, which: np.ndarray, commits: np.ndarray, count: int) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Rankings of files, people and tickets. They count each change once, and no noise or bot."""
 
+from datetime import date
+
 import polars as pl
 from polars import col
 
@@ -8,6 +10,7 @@ from ..model import CommitKind, Kind, Role
 from ..schema import Files, Nodes, Roles, Symbols, Touches, Work
 from ..snapshot import Snapshot
 from ..table import among
+from .owners import NOBODY, active_people
 from .scope import EVERYTHING, Scope, commits_in, files_in, folder_id, involved, noisy
 from .symbols import symbol_events
 from .wording import named
@@ -102,42 +105,55 @@ def bus_factor(changes: pl.Expr, total: pl.Expr | None = None) -> pl.Expr:
 
 
 def ownership(snapshot: Snapshot, scope: Scope = EVERYTHING, *, by: str = "folder") -> pl.DataFrame:
-    """The main author and bus factor of each file, or of each folder right under the scope's."""
+    """The owner and bus factor of each file, or of each folder right under the scope's."""
     work = work_on_files(snapshot, scope).with_columns(path_id="file")
     if by == "folder":
         below = col("path").str.strip_prefix(scope.prefix).str.extract(r"^(/*[^/]+)/")
         work = work.with_columns(path=scope.prefix + below).drop_nulls("path")
         work = work.with_columns(path_id=folder_id(col("path")))
     mostly_known = col("changes").sum() * 2 > col("total").first()
+    owned = col("changes").filter("active").first()
     owners = (
-        _by_author(work, "path", "path_id")
+        _by_author(snapshot, work, scope.until, "path", "path_id")
         .group_by("path", "path_id")
         .agg(
             changes=col("total").first(),
             authors=pl.len(),
             bus_factor=bus_factor(col("changes"), col("total").first()),
-            owner=pl.when(mostly_known).then(col("person").first()),
-            share=pl.when(mostly_known).then(col("changes").first() / col("total").first()),
+            owner=pl.when(mostly_known).then(col("person").filter("active").first()),
+            share=pl.when(mostly_known).then(owned / col("total").first()),
         )
     )
-    return named(snapshot, owners.sort(["changes", "path_id"], descending=[True, False]), "owner")
+    owners = named(snapshot, owners.sort(["changes", "path_id"], descending=[True, False]), "owner")
+    left = col("owner").is_null() & col("bus_factor").is_not_null()  # and not merely unknown
+    return owners.with_columns(pl.when(left).then(pl.lit(NOBODY)).otherwise("owner").alias("owner"))
 
 
-def authors(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    """Who wrote the ranked ones of these commits, busiest first, and their share of them all."""
+def authors(snapshot: Snapshot, commits: pl.DataFrame, until: date | None = None) -> pl.DataFrame:
+    """Who wrote the ranked ones of these commits, their share of all, and if still `active`."""
     share = col("changes") / col("total")
-    people = _by_author(commits.filter("ranked"))
-    rows = people.select("person", "changes", share=share, first="first", last="last")
+    people = _by_author(snapshot, commits.filter("ranked"), until)
+    rows = people.select(
+        "person", "changes", share=share, first="first", last="last", active="active"
+    )
     return named(snapshot, rows, "person")
 
 
-def _by_author(commits: pl.DataFrame, *groups: str) -> pl.DataFrame:
-    """Each `person`'s changes in each group, busiest first. The first of a group is its owner.
+def _by_author(
+    snapshot: Snapshot, commits: pl.DataFrame, until: date | None, *groups: str
+) -> pl.DataFrame:
+    """Each `person`'s changes in each group, busiest first. The first who is active owns it.
 
     A group's `total` includes the changes with no known author.
     """
-    people = commits.group_by(*groups, person="author").agg(
-        changes=col("change").n_unique(), first=col("committed").min(), last=col("committed").max()
+    active = active_people(snapshot, until).select("repository", author="person", active=True)
+    commits = commits.join(active, ["repository", "author"], "left", nulls_equal=True)
+    people = commits.group_by(*groups, person="author")
+    people = people.agg(
+        changes=col("change").n_unique(),
+        first=col("committed").min(),
+        last=col("committed").max(),
+        active=col("active").any(),
     )
     total = col("changes").sum().over(groups) if groups else col("changes").sum()
     people = people.with_columns(total=total).drop_nulls("person")
@@ -177,7 +193,7 @@ def top_people(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     commits = commits_in(snapshot, scope)
     if scope.prefix:
         commits = commits.filter(among("seq", work_on_files(snapshot, scope)["seq"]))
-    return authors(snapshot, commits)
+    return authors(snapshot, commits, scope.until)
 
 
 def tickets_of(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,10 @@ from .wording import named
 __all__ = ["clusters", "hotspots", "overview", "owners"]
 
 _SCORE = "A change adds 1 to the score and a fix 2, halved for each year of its age."
-_BUS_FACTOR = "The bus factor is the fewest people who made more than half of the changes."
+_BUS_FACTOR = (
+    "The owner is the busiest author who is still active. "
+    "The bus factor is the fewest people who made more than half of the changes."
+)
 _COUNTED = "Ports, merges, bots and bulk changes are not counted."
 _LISTED = "Texts list them without saying which commit is whose."
 _NAMED_FILES = 5

@@ -10,7 +10,15 @@ from .layer import Holdings, Layer, Layers
 from .likeness import LikenessLayer
 from .mentions import MentionLayer
 from .outlines import OutlineLayer
+from .words import WordLayer
 
 __all__ = ["LAYERS", "Holdings", "Layer", "Layers"]
 
-LAYERS: list[type[Layer]] = [CommitLayer, DiffLayer, MentionLayer, OutlineLayer, LikenessLayer]
+LAYERS: list[type[Layer]] = [
+    CommitLayer,
+    DiffLayer,
+    MentionLayer,
+    OutlineLayer,
+    WordLayer,
+    LikenessLayer,
+]

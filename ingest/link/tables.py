@@ -25,6 +25,7 @@ from ...graph.schema import (
     Messages,
     Moves,
     Origins,
+    OwnerRules,
     Packages,
     Parents,
     Partners,
@@ -37,12 +38,14 @@ from ...graph.schema import (
     Tickets,
     Touches,
     Usages,
+    Words,
     Work,
 )
 from ...graph.table import TableSet, among, from_seconds, node_ids
 from ..config import Config
 from ..model import OWN_IDENTITY, EntityKind
 from ..schema import (
+    BlobWords,
     Definitions,
     Diffs,
     EditedFunctions,
@@ -52,6 +55,7 @@ from ..schema import (
     Entities,
     ListedPeople,
     Outlines,
+    OwnerFiles,
     Records,
     RefTips,
     TipWords,
@@ -73,6 +77,7 @@ from .files.edits import link_edits
 from .files.mentions import resolve_files, with_named_files
 from .files.partners import link_partners
 from .files.paths import server_ties
+from .files.words import link_words
 from .kinds.breaking import mark_breaking
 from .kinds.commits import fix_leading_tickets, link_kinds, share_kinds
 from .lines.guesses import confident_guesses, guess_origins
@@ -81,6 +86,7 @@ from .lines.statements import link_statements
 from .nodes import link_nodes
 from .options.tip import link_options
 from .options.uses import with_declarations
+from .people.codeowners import link_owner_rules
 from .people.roles import link_roles
 from .releases.contents import link_contents
 from .releases.refs import link_refs
@@ -196,10 +202,12 @@ def link(facts: Facts, config: Config) -> TableSet:
             Declarations: code.declarations,
             Imports: code.imports,
             Calls: code.calls,
+            Words: link_words(files, facts[Tree], facts[BlobWords]),
             Partners: partners,
             People: people.people,
             Aliases: people.aliases,
             Roles: people.roles,
+            OwnerRules: link_owner_rules(facts[OwnerFiles], forges),
             Contributors: people.contributors,
             Tickets: tickets,
             Work: work,

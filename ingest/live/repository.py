@@ -10,6 +10,7 @@ from ...graph.cache import Cache
 from ...graph.errors import CommitkgError
 from ...graph.repository import (
     ApiDifferences,
+    CodeLinks,
     EditedDeclaration,
     FileDiff,
     MissingFunction,
@@ -32,6 +33,7 @@ class LiveRepository:
 
     def __init__(self, git: Git, work_tree: Path | None) -> None:
         self.git, self.work_tree = git, work_tree
+        self._outlines: dict[str, str] = {}
 
     @cached_property
     def objects(self) -> Git:
@@ -129,6 +131,12 @@ class LiveRepository:
     def branch_tips(self, name: str) -> set[str]:
         patterns = [f"refs/heads/{name}", f"refs/remotes/{name}", f"refs/remotes/*/{name}"]
         return set(self.git.text("for-each-ref", "--format=%(objectname)", *patterns).split())
+
+    def code_links(self, files: Sequence[tuple[str, str]]) -> CodeLinks:
+        from .links import code_links  # it loads the parsers
+
+        blobs = {path: blob for (_, path), blob in zip(files, self.blobs(files), strict=True)}
+        return code_links(self.objects, blobs, self._outlines)
 
     def uncommitted(self) -> list[FileDiff]:
         if self.work_tree is None:

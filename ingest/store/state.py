@@ -13,6 +13,7 @@ from ..schema import (
     Edits,
     ListedPeople,
     Order,
+    OwnerFiles,
     Records,
     RefTips,
     TextOptions,
@@ -31,7 +32,7 @@ __all__ = ["STATE_TABLES", "read_state", "read_table", "write_state"]
 
 # For a state that was stored before a table or a column was added, that is empty, or null.
 STATE_TABLES: dict[type[Source], tuple[type[Table], ...]] = {
-    GitSource: (Order, RefTips, Tree, Tip, TipWords, TextOptions),
+    GitSource: (Order, RefTips, Tree, Tip, TipWords, TextOptions, OwnerFiles),
     TextSource: (Records, Edits, Definitions, EditedFunctions, ListedPeople),
 }
 

@@ -233,7 +233,7 @@ def test_changes_and_owners(case):
         owners["files"], "path", "owner", "share"
     ):
         story = {fact.name: fact.value for fact in kg.show(path).facts}
-        assert story["Top author"] == f"{owner}, {share:.0%} of the changes"
+        assert story["Owner"] == (f"{owner}, {share:.0%} of the changes" if share else owner)
 
 
 def test_files_that_change_together(case):

@@ -9,6 +9,7 @@ from ...schema import Files, Moves, Partners, Paths, Symbols, Touches, Usages
 from ...snapshot import Snapshot
 from ...table import among
 from .. import analyses
+from ..owners import code_owners
 from ..scope import commit_table, commits_naming, on_main, row_of
 from ..wording import count, facts, filled, named, period, pointer
 from .code import file_sections, importer_facts, importer_list
@@ -39,6 +40,7 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
     usages = usages.select(name="symbol", kind="kind", relation="relation", default="default")
     named_only = commits_naming(snapshot, id).filter(~among("id", commits["id"]))
     importers = importer_list(snapshot, pl.Series([id]))
+    listed = code_owners(snapshot, file["repository"], [path])
     lines = {
         "Status": {True: "exists", False: "not on the main line now"}.get(file["exists"]),
         "Commits": f"{main.height:,}"
@@ -50,6 +52,7 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
         "Other branches": (more := commits.height - main.height) and count(more, "more commit"),
         "Period": period(main),
         **owner_facts(authors),
+        "CODEOWNERS": file["exists"] and ", ".join(listed["owner"]),
         **importer_facts(importers),
         "In Perforce": ", ".join(names.filter(kind=PathKind.DEPOT)["path"].sort()),
         "Repository": pointer(snapshot, file["repository"]),

@@ -9,6 +9,7 @@ from ...schema import Corrections, Events, Links, Mentions, Symbols
 from ...snapshot import Snapshot
 from ...table import among
 from ..analyses import bus_factor
+from ..owners import NOBODY
 from ..presence import Outcomes, branch_states, outcomes
 from ..scope import commit_table, on_main
 from ..wording import count, named
@@ -137,12 +138,19 @@ def author_list(people: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
     totals = commits.group_by(person_id="author").len("commits")
     rows = people.join(totals, on="person_id", how="left", maintain_order="left")
     return rows.select(
-        "person", "person_id", col("commits").fill_null(0), "changes", "share", "first", "last"
+        "person",
+        "person_id",
+        col("commits").fill_null(0),
+        "changes",
+        "share",
+        "first",
+        "last",
+        "active",
     )
 
 
 def owner_facts(people: pl.DataFrame) -> dict[str, object]:
-    """The top author and the bus factor in a table of `authors`."""
+    """The owner, the top author and the bus factor in a table of `authors`."""
     if people.is_empty():
         return {}
     top = people.row(0, named=True)
@@ -150,8 +158,15 @@ def owner_facts(people: pl.DataFrame) -> dict[str, object]:
     factor = people.select(bus_factor(col("changes"), pl.lit(whole))).item()
     if factor is None:
         return {"Top author": f"unknown: only {known:,} of {whole:,} changes name their author"}
+
+    def first(rows: pl.DataFrame) -> tuple[str, str]:
+        name, id, share = rows["person", "person_id", "share"].row(0)
+        return f"{name}, {share:.0%} of the changes", id
+
+    active = people.filter("active")
     return {
-        "Top author": (f"{top['person']}, {top['share']:.0%} of the changes", top["person_id"]),
+        "Owner": first(active) if active.height else NOBODY,
+        "Top author": first(people),
         "Bus factor": f"{factor}, of {count(people.height, 'author')}",
         "No known author": known < whole and f"{whole - known:,} of {whole:,} changes",
     }

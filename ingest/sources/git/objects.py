@@ -8,7 +8,7 @@ import polars as pl
 from ....graph.errors import CommitkgError
 from ...code import holds_words, scan_tip, scannable, tip_words
 from ...code.options import may_name_options, text_options
-from ...schema import Likeness, Records, TextOptions, Tip, TipWords, Tree
+from ...schema import Likeness, OwnerFiles, Records, TextOptions, Tip, TipWords, Tree
 from .command import MAX_FILE_MIB, Git, GitError, lines
 from .patches import to_strings, unquoted
 
@@ -17,6 +17,7 @@ __all__ = [
     "read_blobs",
     "read_commits",
     "read_likeness",
+    "read_owner_files",
     "read_tip",
     "read_tip_words",
     "read_tree",
@@ -115,6 +116,13 @@ def read_text_options(git: Git, tree: Tree) -> TextOptions:
     files = tree.filter(may_name_options(pl.col("path")))
     texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
     return text_options(files.select("path", texts))
+
+
+def read_owner_files(git: Git, tree: Tree) -> OwnerFiles:
+    """The CODEOWNERS files among these."""
+    files = tree.filter(pl.col("path").is_in(OwnerFiles.PATHS))
+    blobs = read_blobs(git, files["blob"].to_list()) if files.height else []
+    return OwnerFiles.of(files.with_columns(to_strings("text", [blob or b"" for blob in blobs])))
 
 
 def read_likeness(git: Git, pairs: Sequence[str]) -> Likeness:

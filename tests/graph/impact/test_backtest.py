@@ -7,10 +7,11 @@ import pytest
 from commitkg.graph import CommitkgError
 from commitkg.graph.impact.backtest import FILES, answers, backtest
 from commitkg.graph.impact.baselines import pairwise, rose, tarmaq
-from commitkg.graph.impact.cases import average_precision, cases
+from commitkg.graph.impact.cases import Replay, average_precision, cases
 from commitkg.graph.impact.features import candidates
 from commitkg.graph.impact.history import Timeline
 from commitkg.graph.impact.ranker import shipped
+from commitkg.ingest.live import find_repository
 from histories import ADA, BEN, prose
 
 
@@ -20,9 +21,11 @@ def history(graph):
 
 def test_later_commits_cannot_change_an_answer(repo, build):
     def replay():
-        found = {}
-        for case in cases(history(build(repo)), 100):
-            features = candidates(case.past, case.question).features
+        found, graph = {}, build(repo)
+        past = history(graph)
+        repository = find_repository(graph.snapshot.graph, past.repository)
+        for case in Replay(past, repository).with_code(cases(past, 100), refresh=1):
+            features = candidates(case.past, case.code, case.question).features
             found[case.past.now] = (
                 case.question.paths,
                 case.past.paths(case.truth),
@@ -31,11 +34,18 @@ def test_later_commits_cannot_change_an_answer(repo, build):
             )
         return found
 
+    def code(name, n, other="db"):
+        """It includes a header, and calls a function of another file."""
+        own = name[4:].replace(".", "_")
+        return (
+            f'#include "{other}.h"\nint {own}(void) {{\n  return {other}_h() + limit_{n % 3};\n}}\n'
+        )
+
     chance, names = random.Random(1), [f"src/{n}.{e}" for n in ("io", "ui", "db") for e in "ch"]
-    repo.commit("Start", {name: prose(name) for name in [*names, "gone.c"]})
+    repo.commit("Start", {name: code(name, 0) for name in [*names, "gone.c"]})
     repo.commit("Drop it", {"gone.c": None})
     for n in range(1, 9):
-        files = {name: prose(name, n) for name in chance.sample(names, 3)}
+        files = {name: code(name, n) + prose(name, n) for name in chance.sample(names, 3)}
         last = repo.commit(f"APP-{n % 3}: Tune {min(files)}", files, author=[ADA, BEN][n % 2])
     before = replay()
 
@@ -46,11 +56,13 @@ def test_later_commits_cannot_change_an_answer(repo, build):
     repo.commit("Move and delete", {"src/db.h": None, "gone.c": prose("gone.c")})
     repo.commit("One person", {".mailmap": f"{ADA} {BEN}\n"})
     for n in range(9, 13):
-        files = {name: prose(name, n) for name in ("src/ui.c", "src/db.c", f"src/io_{n}.c")}
+        files = {name: code(name, n, "ui") for name in ("src/ui.c", "src/db.c", f"src/io_{n}.c")}
         repo.commit("APP-1: Tune src/ui.c", files)
     after = replay()
 
     assert len(before) == 8 and len(after) > 8
+    for name in ("imported", "callee_share", "holds_lines_rare", "functions_share"):
+        assert any(any(features[name]) for _, _, features, _ in before.values()), name
     assert {now: after[now] for now in before} == before
 
 
@@ -98,10 +110,12 @@ def test_cases_are_split_by_the_seed_and_lose_their_file_names(repo, build):
 
 def test_the_shipped_ranker_has_every_feature_and_is_measured(sample):
     (case,) = cases(history(sample), 1)
-    assert list(candidates(case.past, case.question).features) == shipped()["features"].tolist()
-    result = backtest(sample.snapshot, commits=40)
+    assert (
+        list(candidates(case.past, case.code, case.question).features) == shipped().names.tolist()
+    )
+    result = sample.backtest(commits=40)
     scores = dict(result.methods["method", "MAP"].rows())
-    assert len(scores) == 6 and scores[FILES] > 0.6
+    assert len(scores) == 7 and scores[FILES] > 0.6
     assert result.calibration["suggestions"].sum() == 400
     assert result.alarms["false_alarms"].is_sorted(descending=True)
     assert result.people.height == 2
