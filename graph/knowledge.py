@@ -58,6 +58,10 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
         """False once a later ingest has changed the graph."""
         return self.snapshot.is_current()
 
+    def stored_only(self) -> KnowledgeGraph:
+        """The same graph, answering as if its repositories were gone: sooner, and less fully."""
+        return _StoredOnly(self.snapshot)
+
     def _repository(self, source: str) -> Repository | None:
         """The repository of the source with this id, for the answers that must read it."""
         from ..ingest.live import find_repository
@@ -169,6 +173,11 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
             progress=progress,
             repositories=self._repository,
         )
+
+
+class _StoredOnly(KnowledgeGraph):
+    def _repository(self, source: str) -> Repository | None:
+        return None
 
 
 def _change_in(diff: str, files: Sequence[str] | ProposedChange) -> ProposedChange:

@@ -74,6 +74,14 @@ def test_releases_narrow_and_give_notes_to_copy(lamp):
     assert page.app.get("download_button")
 
 
+def test_a_comparison_is_drawn_before_its_apis_are_read(lamp, monkeypatch):
+    drawn = []
+    monkeypatch.setattr("commitkg.ui.dashboard.releases.summary", drawn.append)
+    Page(lamp[0], page="releases", old="v1.0", new="v1.1")
+    first, last = ({fact.name: fact.value for fact in report.facts} for report in drawn)
+    assert first.pop("APIs").startswith("being read") and first == last
+
+
 def test_a_symptom_ranks_the_commits_between_two_releases(lamp):
     kg, bug, _, _ = lamp
     page = Page(kg, page="releases", old="v1.0", new="v1.2", like="it burns much longer")

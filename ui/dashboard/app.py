@@ -51,7 +51,7 @@ _LOGO = "data:image/svg+xml," + quote((_DATA / "dashboard.svg").read_text("utf-8
 _BAR = Markup(
     '<header class="bar"><a class="brand" href="/"><img alt="" src="{}">commitkg</a><nav>{}</nav>'
     '<input type="search" aria-label="Search" autocomplete="off" spellcheck="false"'
-    ' placeholder="Search files, flags, tickets, people, messages"></header>'
+    ' placeholder="Ask a question, or search for anything"></header>'
 ).format(_LOGO, join(tag("a", title, href=url(page)) for page, title in _TABS.items()))
 
 

@@ -1,10 +1,11 @@
 """What one release or branch has that another lacks, as tables or as release notes."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from ...graph import KnowledgeGraph, Report
+from ...graph import Fact, KnowledgeGraph, Report
 from . import fields
 from .markup import button, heading, here, note, tabs, url
 from .reports import document, summary, take_away
@@ -12,6 +13,8 @@ from .site import ask
 from .tables import card, sections
 
 __all__ = ["draw"]
+
+_READING = "being read from the code of both sides"
 
 
 def draw(kg: KnowledgeGraph) -> None:
@@ -41,13 +44,35 @@ def draw(kg: KnowledgeGraph) -> None:
             "Kinds of change", "kind", kg.kinds_of_change(), accept_new_options=True, width=280
         )
         like = fields.text("What broke?", "like", placeholder="Optional: a symptom, in words")
-    narrowed = {"paths": paths, "kinds": kinds, "like": like or None}
-    report = ask(kg.compare, old, new, repository=repository, **narrowed)
+    options: dict[str, Any] = {"repository": repository, "paths": paths, "kinds": kinds}
+    options["like"] = like or None
     if tabs("show", {"changes": "Changes", "notes": "Release notes"}) == "notes":
+        with st.spinner(f"The public APIs are {_READING}."):
+            report = ask(kg.compare, old, new, **options)
         _notes(report)
-    else:
-        summary(replace(report, document=None))
-        sections(report.sections, rows=15)
+        return
+    # Comparing APIs may take seconds, so what the graph itself knows is drawn first.
+    view = kg.version, old, new, options
+    if st.session_state.get("compared") != view:
+        _changes(_while_reading(kg.stored_only().compare(old, new, **options)))
+        ask(kg.compare, old, new, **options)
+        st.session_state.compared = view
+        st.rerun()
+    _changes(ask(kg.compare, old, new, **options))
+
+
+def _changes(report: Report) -> None:
+    summary(replace(report, document=None))
+    sections(report.sections, rows=15)
+
+
+def _while_reading(report: Report) -> Report:
+    """Without what it says of APIs, if that is not the whole of it."""
+    if all(fact.name != "APIs not compared" for fact in report.facts):
+        return report
+    facts = [fact for fact in report.facts if not fact.name.startswith("APIs")]
+    parts = [part for part in report.sections if part.key != "apis"]
+    return replace(report, facts=[*facts, Fact("APIs", f"{_READING}…")], sections=parts)
 
 
 def _nothing_to_compare(kg: KnowledgeGraph) -> None:
