@@ -226,3 +226,15 @@ def test_a_phone_shows_every_pages_name_and_the_outcome_of_an_ingest(page, tmp_p
         page.reload()
         expect(page.get_by_text("Commits in the graph: 1. New: 1.")).to_be_visible()
         page.goto("about:blank")
+
+
+def test_two_refs_chosen_in_quick_succession_both_stay(page, server):
+    page.goto(f"{server}/?page=releases")
+    expect(page.get_by_text("From v3.0.0 to v3.0.1")).to_be_visible()
+    for side, name in ("Old", "v1.0.0"), ("New", "v2.0.1"):
+        page.get_by_role("combobox", name=side).fill(name)
+        page.get_by_role("option", name=name, exact=True).click()
+    expect(page.get_by_text("From v1.0.0 to v2.0.1")).to_be_visible()
+    link(page, "Release notes").click()
+    expect(page.locator(".document")).to_contain_text("v1.0.0")
+    assert "old=v1.0.0" in page.url and "new=v2.0.1" in page.url

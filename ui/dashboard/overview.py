@@ -56,7 +56,7 @@ def draw(kg: KnowledgeGraph) -> None:
     parts = ask(kg.overview, **scope).sections
     parts = [_linked_to_explorer(part) if part.key == "clusters" else part for part in parts]
     view = {name: st.query_params.get(name) for name in ("repository", "period", "folder")}
-    sections([with_evidence(part, **view) for part in parts if len(part.rows)], rows=8)
+    sections([with_evidence(part, (), **view) for part in parts if len(part.rows)], rows=8)
     if lacking := [part.title.lower() for part in parts if part.rows.is_empty()]:
         note(f"These commits say too little to show: {', '.join(lacking)}.")
 
