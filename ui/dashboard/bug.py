@@ -75,7 +75,9 @@ def _backport(kg: KnowledgeGraph, fix: str, target: str, repository: str | None)
         return
     report = plan.report()
     with card(report.title):
-        st.html(facts(replace(report, facts=[f for f in report.facts if f.value != plan.command])))
+        # The origin stands above, and the command below.
+        lines = [fact for fact in report.facts if fact.name not in ("Origin", "Run")]
+        st.html(facts(replace(report, facts=lines)))
         if plan.command:
             note(f"With {plan.to} checked out, run:")
             st.code(plan.command, language=None, wrap_lines=True)
