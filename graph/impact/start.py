@@ -43,7 +43,7 @@ class ProposedChange:
     message: str | None = None
     author: str | None = None
     commits: tuple[str, ...] = ()  # its shas, which are no evidence about itself
-    diff: str = ""  # in git's form
+    diff: str = field(default="", compare=False)  # in git's form, with any amount of context
     edits: tuple[FileDiff, ...] = field(default=(), compare=False)  # the hunks of `diff`
     functions: tuple[tuple[str, str], ...] = ()  # the path and name of each one that it edits
     definitions: tuple[tuple[str, str], ...] = ()  # "flag" or "api", and a name that it defines
