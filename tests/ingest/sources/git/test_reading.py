@@ -174,7 +174,8 @@ def test_a_missing_object_costs_one_diff_until_it_is_back(repo, build):
     saved = path.rename(repo.path.parent / "saved")
     kg = build(repo)
     assert kg.table("touches")["added"].to_list() == [21, 21, None, 21, 21]
-    assert "no diff for 1 of its commits" in values(kg, "?r ck:note ?x")[0]
+    unparsed, undiffed = values(kg, "?r ck:note ?x")
+    assert "not parsed: 2.c" in unparsed and "no diff for 1 of its commits" in undiffed
     saved.rename(path)
     kg = build(repo)
     assert (kg.table("touches")["added"].to_list(), values(kg, "?r ck:note ?x")) == ([21] * 5, [])
