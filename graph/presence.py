@@ -6,6 +6,8 @@ A set of tips (the newest commits of releases and branches) is an integer, with 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import polars as pl
 from polars import col
@@ -59,27 +61,39 @@ class Presence:
         members = commits.filter(among("change", involved)).select("seq", "change")
         copies = pl.concat([members, inclusions(commits, links)], how="diagonal")
         copies = copies.sort("seq", "part", descending=True, nulls_last=False)
-        self._replay([_Copy(*row) for row in copies.iter_rows()], reverts, relands)
+        spared = _spared(ancestry, copies, reverts)
+        self._replay([_Copy(*row) for row in copies.iter_rows()], reverts, relands, spared)
 
     def _replay(
-        self, copies: list[_Copy], reverts: Mapping[str, set[str]], relands: Mapping[str, set[str]]
+        self,
+        copies: list[_Copy],
+        reverts: Mapping[str, set[str]],
+        relands: Mapping[str, set[str]],
+        spared: Mapping[tuple[int, str], set[int]],
     ) -> None:
         """Go from the newest commit back, so that a revert which was reverted undoes nothing."""
-        # For each change, the tips where a later commit reverts it, where such a revert is in
-        # effect, where one of its reverts was reverted, and where it is done again.
-        ever_reverted, reverted, restored, redone = (defaultdict(int) for _ in range(4))
+        # For each change, the tips where one of its reverts was reverted, and where it is redone.
+        restored, redone = defaultdict(int), defaultdict(int)
+        reverted_by: dict[str, list[_Copy]] = defaultdict(list)
+        later_copies: dict[str, list[_Copy]] = defaultdict(list)
         for copy in copies:
             seq, change = copy.seq, copy.change
+            elsewhere = spared.get((seq, change), ())
+            undoing = [revert for revert in reverted_by[change] if revert.seq not in elsewhere]
             # A port comes before its parts, which share what became of it.
-            copy.live = self.live[seq] & ~reverted[change]
+            copy.live = self.live[seq] & ~_union(revert.live for revert in undoing)
             # Where something was reverted twice over, to revert either revert brings it back.
             for target in reverts.get(change, ()):
                 copy.live &= ~restored[target]
-            copy.undone = self._undone.get(seq, 0) | ever_reverted[change]
+            copy.undone = self._undone.get(seq, 0) | _union(self.held[r.seq] for r in undoing)
+            if elsewhere:  # where the original stands, it does not matter what became of a port
+                for port in later_copies[change]:
+                    port.undone &= ~copy.live
+                    self._undone[port.seq] = self._undone.get(port.seq, 0) & ~copy.live
+            later_copies[change].append(copy)
             copy.relanded = self.relanded.get(seq, 0) | redone[change]
             for target in reverts.get(change, ()):
-                ever_reverted[target] |= self.held[seq]
-                reverted[target] |= copy.live
+                reverted_by[target].append(copy)
                 for original in reverts.get(target, ()):
                     restored[original] |= copy.live
             for target in relands.get(change, ()):
@@ -154,6 +168,34 @@ def inclusions(commits: pl.DataFrame, links: Links) -> pl.DataFrame:
 def lowest_bit(sets: Iterable[int]) -> pl.Series:
     """For each set of tips the first, or null if it is empty."""
     return pl.Series([(s & -s).bit_length() - 1 for s in sets], dtype=pl.Int32).replace(-1, None)
+
+
+def _union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+def _spared(
+    ancestry: Ancestry, copies: pl.DataFrame, reverts: Mapping[str, set[str]]
+) -> dict[tuple[int, str], set[int]]:
+    """For the `seq` and `change` of an original, the reverts that take out only a port of it.
+
+    A port and its revert cancel out, so to merge their branch leaves the original as it was.
+    """
+    seqs = dict(copies.group_by("change").agg(col("seq").unique().sort()).rows())
+    ported = [
+        (revert, target)
+        for revert, targets in reverts.items()
+        for target in targets
+        if len(seqs[target]) > 1
+    ]
+    reaches = ancestry.test_for(seq for _, target in ported for seq in seqs[target])
+    spared = defaultdict(set)
+    for revert, target in ported:
+        original, *ports = seqs[target]
+        for seq in seqs[revert]:
+            if not reaches(seq, original) and any(reaches(seq, port) for port in ports):
+                spared[original, target].add(seq)
+    return spared
 
 
 def _targets(commits: pl.DataFrame, links: Links, relation: Relation) -> dict[str, set[str]]:

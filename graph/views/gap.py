@@ -85,6 +85,11 @@ def _blames(snapshot: Snapshot, changes: pl.Series) -> pl.DataFrame:
     links = snapshot.table(Links).select("relation", fix="commit", origin="target")
     undone = among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS])
     absent = col("relation").eq(Relation.FIXES) & ~among("origin", commits["id"])
+    # A branch that takes out its port says nothing against the main line's original.
+    on_main = among("change", commits.filter("main")["change"])
+    on_branch = commits.filter(~col("main"))
+    ports = on_branch.filter(on_main)["id"]
+    undone &= ~(among("origin", ports) & among("fix", on_branch.filter(~on_main)["id"]))
     whole = links.filter(undone | absent).with_columns(blamed="origin", probability=1.0)
     stated = pl.concat([snapshot.table(Corrections).filter("stated"), whole], how="diagonal")
     stated = stated.join(members, on="fix").with_columns(stated=True)
