@@ -172,7 +172,10 @@ def _is_other_name(family: Family, main: Family, layout: Layout) -> bool:
         return True
     if family.folders & layout.homes:
         return bool(main.folders) and main.folders <= family.folders
-    return continues and not _is_npm(family) and layout.share_of_work(family.folders) > 0.75
+    if not continues or _is_npm(family):
+        return False
+    # A plain folder of its name, such as lib/wick, is where one package usually has its code.
+    return family.precedes(main) or layout.share_of_work(family.folders) > 0.75
 
 
 def _share_with_root(root: Family, others: list[Family], layout: Layout) -> None:

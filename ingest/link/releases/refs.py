@@ -15,9 +15,9 @@ from ..commits.history import LinkedHistory
 from ..stages import OrderedCommits
 from .aliases import aliases, prereleases
 from .branches import release_branches
-from .layout import Layout
+from .layout import IS_RELEASE_FILE, Layout
 from .packages import Sorting, find_packages
-from .tags import Family, Tag, families_by_name
+from .tags import Family, Tag, families_by_name, with_packages_first
 from .versions import Stage, read_version
 
 __all__ = ["LinkedRefs", "link_refs"]
@@ -119,10 +119,13 @@ class _RepositoryRefs:
         return any(self._held[seq] & tips for seq in commits)
 
     def _sort_tags(self, touches: pl.DataFrame, merged_by: pl.Series) -> Sorting:
+        manifests = touches.select(col("path").unique()).filter(IS_RELEASE_FILE)
+        homes = set(manifests["path"].str.extract(r"([^/]+)/[^/]+$").drop_nulls())
+        names = with_packages_first([row["name"] for row in self._tag_rows], homes)
         families = families_by_name(
             Tag(row["id"], row["name"], row["seq"], row["time"], version)
-            for row in self._tag_rows
-            if (version := read_version(row["name"]))
+            for row, name in zip(self._tag_rows, names, strict=True)
+            if (version := read_version(name))
         )
         if not any(family.name for family in families):
             touches = touches.clear()  # there is one package, whatever the folders

@@ -8,7 +8,14 @@ from dataclasses import dataclass, field
 
 from .versions import Version, words
 
-__all__ = ["RELEASE_WORDS", "Family", "Tag", "families_by_name", "package_name"]
+__all__ = [
+    "RELEASE_WORDS",
+    "Family",
+    "Tag",
+    "families_by_name",
+    "package_name",
+    "with_packages_first",
+]
 
 # Words before a version that name no package.
 RELEASE_WORDS = frozenset(
@@ -17,6 +24,7 @@ RELEASE_WORDS = frozenset(
 _RELEASE_WORD = "|".join(sorted({*RELEASE_WORDS, "hotfix"}))
 _ENDING = re.compile(rf"(?i)((^|[-_./@])({_RELEASE_WORD}))*[-_./@]*$")
 _MOST = 0.75
+_PACKAGE_LAST = re.compile(r"(?P<version>v?\d+(\.\d+)+)[-_@/+](?P<package>[A-Za-z][\w.-]*)")
 _BEGINNING = re.compile(r"(?i)^(rel|releases?|tags?)/")
 
 
@@ -78,6 +86,18 @@ def families_by_name(tags: Iterable[Tag]) -> list[Family]:
     for tag in tags:
         groups[tuple(words(package_name(tag)))].append(tag)
     return [Family(package_name(group[-1]) if key else "", group) for key, group in groups.items()]
+
+
+def with_packages_first(names: list[str], folders: set[str]) -> list[str]:
+    """The tags' names, with `v1.2-wick` as `wick@v1.2` if several packages' `folders` end tags."""
+    parts = [_PACKAGE_LAST.fullmatch(name) for name in names]
+    packages = {found["package"] for found in parts if found} & folders
+    if len(packages) < 2:
+        return names
+    return [
+        f"{found['package']}@{found['version']}" if found and found["package"] in packages else name
+        for name, found in zip(names, parts, strict=True)
+    ]
 
 
 def package_name(tag: Tag) -> str:

@@ -20,7 +20,7 @@ _NUMBERS = [
         r"\d+",
     )
 ]
-_FINAL = re.compile(r"([-._]?(final|release|ga|stable|lts|incubating))*")
+_FINAL = re.compile(r"([-._]?(final|release|ga|stable|lts|incubating|ee|ce))*")
 _REVISION = re.compile(
     r"[a-z]|z[a-z]"  # 1.1.1a, 2024b
     r"|[-._]?(post|p|pl|patch|r|rev|u|update|sp|sr|fix|hotfix|security)[-._]?\d*"

@@ -34,7 +34,8 @@ def previous(kg, tag):
 
 
 @pytest.mark.parametrize(
-    "style", ["{}-v{}", "{}@{}", "@kit/{}@{}", "{}-{}", "libs/{}/v{}", "kit-{}/v{}"]
+    "style",
+    ["{}-v{}", "{}@{}", "@kit/{}@{}", "{}-{}", "libs/{}/v{}", "kit-{}/v{}", "v{1}-{0}", "{1}@{0}"],
 )
 def test_a_change_ships_in_its_own_packages_release(work, repo, build, style):
     tag = style.format
@@ -254,3 +255,13 @@ def test_a_folder_whose_own_tags_ended_years_ago_ships_with_the_root(work, repo,
     for minor in range(1, 6):
         work("Core", "src/a.c", f"v1.{minor}", days=200)
     assert shipped(build(repo), "Sharpen") == ["v1.1"]
+
+
+def test_an_earlier_prefix_is_no_package_for_having_a_plain_folder(work, repo, build):
+    work("Start", "lib/wick.rb lib/wick/trim.rb", "wick-1.0.0")
+    work("Light", "lib/wick.rb", "wick-1.1.0")
+    work("Trim", "lib/wick/trim.rb", "wick-1.1.1")
+    work("Dim", "lib/wick.rb", "v1.2.0")
+    kg = build(repo)
+    assert shipped(kg, "Light") + shipped(kg, "Trim") == ["wick-1.1.0", "wick-1.1.1"]
+    assert previous(kg, "v1.2.0") == "wick-1.1.1"
