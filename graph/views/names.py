@@ -99,7 +99,7 @@ def commits_called(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.Dat
     if not (re.search(r"\d", key) or _SHA.fullmatch(key.removeprefix("i"))):
         return node_table(snapshot).clear().with_columns(name="label")
     commits = commit_table(snapshot)
-    found = commits.filter(changelist=re.sub(r"^(cl|changelist) ?", "", key))
+    found = commits.filter(changelist=re.sub(r"^(cl|changelist|r|revision) ?(?=\d)", "", key))
     if re.fullmatch(r"i[0-9a-f]{7,}", key):
         found = commits.filter(col("change_id").str.starts_with("I" + key[1:]))
     ids = found["change" if found.height > 1 and (not kinds or "change" in kinds) else "id"]

@@ -54,6 +54,8 @@ def check_reverts(
             return None
         if partly:
             return Relation.PARTLY_REVERTS
+        if _only_adds(target) and _only_adds(revert.only(set(target.lines))):
+            return None
         if listed:
             code = target.only(product) if target.only(product).lines else target
             return Relation.REVERTS if _undoes(revert, code) else None
@@ -119,6 +121,10 @@ def _is_whole(revert: Footprint, target: Footprint, product: set[str], tests: se
         return len(target.only(edited).lines) * 2 > len(target.lines)
     its_tests = (target.only({file}) for file in tests & target.lines.keys())
     return revert.meets(code) and any(_undoes(revert, test) for test in its_tests)
+
+
+def _only_adds(footprint: Footprint) -> bool:
+    return all(added and not deleted for added, deleted in footprint.lines.values())
 
 
 def _undoes(revert: Footprint, target: Footprint) -> bool:

@@ -44,6 +44,7 @@ def link_commits(
     stated = CommitEntities.of(entities.filter(among("action", Relation)))
     links, to_absent = _by_sha(stated, commits)
     links = _add(links, _by_description(stated, commits, candidates))
+    links = _add(links, _by_description(_unquoted_subjects(commits), commits, candidates))
     # A claim that the diff refutes is not made good by weaker evidence.
     claims = links.filter(among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS]))
     claims = claims.select("commit", relation=pl.lit(Relation.REVERTS))
@@ -101,9 +102,15 @@ def _by_sha(stated: CommitEntities, commits: GroupedCommits) -> tuple[Links, Lin
     )
 
 
-def _by_description(
-    stated: CommitEntities, commits: GroupedCommits, candidates: Candidates
-) -> Links:
+def _unquoted_subjects(commits: GroupedCommits) -> pl.DataFrame:
+    """All that follows `Revert` in a subject may be the subject of its target."""
+    rest = pl.col("subject").str.extract(r'(?i)^revert(?:\([^()]*\))?:? ([^"]{10,})$')
+    return commits.select(
+        commit="id", kind=pl.lit(EntityKind.SUBJECT), action=pl.lit(Relation.REVERTS), name=rest
+    ).drop_nulls("name")
+
+
+def _by_description(stated: pl.DataFrame, commits: GroupedCommits, candidates: Candidates) -> Links:
     """The likeliest commit with the Change-Id, changelist or subject that a message gives."""
     links = []
     for kind, key, column in _DESCRIPTIONS:

@@ -8,7 +8,8 @@ from ..stages import OrderedCommits
 
 __all__ = ["Titles", "read_titles"]
 
-_PORT = r"(?:back[- ]?port(?:ed|s)?|cherry[- ]?pick(?:ed|s)?)"
+# In a verbose pattern, Rust drops a bare space even between brackets.
+_PORT = r"(?:back[-\ ]?port(?:ed|s)?|cherry[-\ ]?pick(?:ed|s)?|uplift)"
 _NUMBER = r"(?:\#|gh-|!)\d+"
 _NUMBERS = rf"(?:(?:of|from|pr|pull\ request):?\ )*{_NUMBER}(?:(?:,|,?\ and|\ &)?\ {_NUMBER})*"
 _BRANCH = r"(?:[a-z][\w-]*[-/_\ ])?v?\d+(?:[._](?:\d+|x))+[\w.-]*|(?:release[-/]|v)\d+|stable|lts"
@@ -18,16 +19,21 @@ _PREFIX = rf"""(?ix)^(?:(?:
     \[(?:{_BRANCH})\] | \((?:{_BRANCH})\) | (?:v|release-)?\d+\.(?:\d+|x)(?:\.x)?:
   | \[[^\[\]]{{0,40}}{_PORT}[^\[\]]{{0,40}}\]
   | (?:automated\ |manual\ )?{_PORT}(?:\ {_NUMBERS})?(?:\ (?:to|on|into)\ (?:branch\ )?[\w./-]+)?:
-  | {_PORT}\ {_NUMBERS}
+  | {_PORT}\ {_NUMBERS} | (?-i:UPSTREAM|FROMGIT|FROMLIST): | 🍒
 )[-:\ ]*)+"""
-_PORT_SUFFIX = rf"[(\[]{_PORT}[^()\[\]]{{0,40}}[)\]]"
+_PORT_SUFFIX = rf"[(\[](?:(?:{_BRANCH})\ )?{_PORT}[^()\[\]]{{0,40}}[)\]]|\[(?:{_BRANCH})\]"
+# Backport "Title" to LTS, and Backport of Title into release/1.0.
+_AROUND = rf"""(?ix)^{_PORT}(?:\ of)?:?\ (?:
+    "(.+)"(?:\ (?:to|into|onto|on|for)\ [^"]{{1,40}})?
+  | (.+)\ (?:to|into|onto)\ (?:{_BRANCH})
+)(?:\ \({_NUMBER}\))*$"""
 _SUFFIX = rf"(?ix)(?:[\s.]*(?:\({_NUMBER}\)|{_PORT_SUFFIX}))*[\s.]*$"
 # Where a subject, or a line of the body, says which pull requests it is a port of.
 _CLAIM = rf"""(?ix)
     (?:^|[(\[]|\]\ ?)(?:automated\ |manual\ |this\ is\ an?\ (?:automatic\ )?)?{_PORT}\ {_NUMBERS}
   | \[pr\ \#\d+(?:/[0-9a-f]+)?\ {_PORT}\]"""
 _BODY_CLAIM = rf"""(?imx)
-  ^\(?(?:this\ is\ an?\ (?:automatic\ |manual\ )?)?{_PORT}(?:-of|-from)?:?\ {_NUMBERS}"""
+  ^\(?(?:this\ is\ an?\ )?(?:automat(?:ic|ed)\ |manual\ )?{_PORT}(?:-of|-from)?:?\ {_NUMBERS}"""
 _REQUEST_MERGE = r"^Merge pull request #(\d+) "
 _MERGE_NUMBER = (
     r"\A(?:Merge pull request #|Merged PR |Merged in \S+ \(pull request #|Pull request #"
@@ -64,7 +70,8 @@ def read_titles(commits: OrderedCommits) -> Titles:
         in_body=message.str.extract(_BODY_CLAIM, 0),
     )
     rows = rows.with_columns(suffix=col("subject").str.extract(_SUFFIX, 0))
-    words = col("title").str.replace(_PREFIX, "").str.replace(_SUFFIX, "")
+    words = col("title").str.replace(_AROUND, "$1$2").str.replace(_PREFIX, "")
+    words = words.str.replace(_SUFFIX, "")
     added = col("suffix").str.extract_all(rf"(?i)\({_NUMBER}\)").list.join(" ")
     picked_merge = pl.when(~col("merge")).then(col("subject").str.extract(_REQUEST_MERGE))
     # The subject of a revert quotes the marks of its target.
@@ -74,6 +81,7 @@ def read_titles(commits: OrderedCommits) -> Titles:
         rows.with_columns(
             words=words.str.to_lowercase().replace("", None),
             marked=col("subject").str.contains(_PREFIX)
+            | col("subject").str.contains(_AROUND)
             | col("suffix").str.contains(f"(?ix){_PORT_SUFFIX}"),
             request=pl.coalesce("merged", _numbers(added).list.last()),
             claimed=claim.str.replace(r"/[0-9a-f]+", "").pipe(_numbers),

@@ -85,3 +85,48 @@ def test_a_claim_is_checked_against_the_diff(repo, build, message, files, relati
     undo = repo.commit(message.format(added), files)
     links = build(repo).table("links").select("commit", "relation", "target").rows()
     assert links == ([(f"commit/{undo}", relation, f"commit/{added}")] if relation else [])
+
+
+def test_a_branch_that_reverts_its_port_leaves_the_original_when_it_is_merged(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    repo.git("branch", "1.x")
+    original = repo.commit("Cache (#7)", {"a.c": prose("a") + "cache\n"})
+    repo.git("switch", "-q", "1.x")
+    port = repo.commit(
+        f"Cache (#7)\n\n(cherry picked from commit {original})", {"a.c": prose("a") + "cache\n"}
+    )
+    repo.commit(f"Undo\n\nThis reverts commit {port}.", {"a.c": prose("a")})
+    repo.git("tag", "v1.1")
+    repo.git("switch", "-q", "main")
+    assert build(repo).comparison("main", "1.x").fixes.is_empty()
+    repo.git("merge", "-q", "--no-ff", "-m", "Merge branch '1.x'", "1.x")
+    repo.git("tag", "v2.0")
+    assert "cache" in repo.git("show", "main:a.c")
+    kg, change = build(repo), f'?c ck:sha "{original}" ; ck:change'
+    assert values(kg, f"{change}/ck:state ?x") == ["present"]
+    assert values(kg, f"{change}/ck:firstReleasedIn/rdfs:label ?x") == ["v2.0"]
+    assert kg.comparison("1.x", "main").commits["sha"].to_list() == [original]
+
+
+@pytest.mark.parametrize(
+    ("message", "counts"),
+    [
+        ("revert: Polish the glass", True),
+        ("Revert Polish the glass (#9)", True),
+        ('Back out "Polish the glass"', True),
+        ("Roll back {}", True),
+        ("Dull it\n\nWe may have to revert {} later.", False),
+        ("Dull it\n\nInstead of reverting {}, mend it.", False),
+        ("Dull it\n\nThis is an alternative to reverting {}.", False),
+    ],
+)
+def test_ways_to_speak_of_a_revert(repo, build, message, counts):
+    target = repo.commit("Polish the glass (#8)", {"a.c": prose("a")})
+    undo = repo.commit(message.format(target[:12]), {"a.c": "// dull\n"})
+    assert reverts(build(repo)) == ({(undo, target)} if counts else set())
+
+
+def test_more_lines_do_not_revert_an_addition(repo, build):
+    target = repo.commit("Polish the glass", {"a.c": prose("a")})
+    repo.commit(f"Guard it\n\nSome asked to revert {target}.", {"a.c": prose("a") + "guard\n"})
+    assert reverts(build(repo)) == set()

@@ -124,3 +124,12 @@ def test_a_mirror_has_no_pages_for_tickets(repo, build):
 def test_only_a_merge_says_what_the_repository_is_called(repo, build):
     repo.commit("Work around far/oil/lib!9")
     assert set(urls(build(repo))) == {"far/oil/lib!9"}
+
+
+def test_other_trackers_and_projects_numbers_are_not_the_repositorys(repo, build):
+    repo.git("remote", "add", "origin", HUB)
+    repo.commit("Trim\n\nFixes rhbz#123456, bsc#4567\nLP: #765432")
+    repo.commit("Drop HS512256 and JSR-310")
+    repo.commit("Vendor soot\n\nRelease notes of soot 2.0:\n* Mend a leak (#12)")
+    repo.commit("Vendor ash\n\nChangelog:\n> Mend a leak (#13)")
+    assert urls(build(repo)) == dict.fromkeys(["RHBZ#123456", "BSC#4567", "LP#765432"])
