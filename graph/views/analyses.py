@@ -6,8 +6,8 @@ import polars as pl
 from polars import col
 
 from ..cochange import co_changes
-from ..model import CommitKind, Kind, Role
-from ..schema import Files, Nodes, Roles, Symbols, Touches, Work
+from ..model import CommitKind, Kind, Noise, Role
+from ..schema import Commits, Files, Nodes, Roles, Symbols, Touches, Usages, Work
 from ..snapshot import Snapshot
 from ..table import among
 from .owners import NOBODY, active_people
@@ -216,6 +216,8 @@ def flag_changes(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
     flags = snapshot.table(Symbols).filter(kind=Kind.FLAG)["id"]
     events = symbol_events(snapshot).filter(among("symbol", flags))
     commits = commits_in(snapshot, scope).select("committed", "main", "subject", commit="id")
+    if scope.prefix:
+        events = events.filter(_concerns_folder(snapshot, scope))
     events = events.join(commits, on="commit").sort("main", "seq", descending=[True, False])
     events = events.unique(["change", "symbol", "action"], keep="first")
     rows = events.sort("committed", "seq", "symbol", descending=True, nulls_last=True).select(
@@ -227,6 +229,18 @@ def flag_changes(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
         subject="subject",
     )
     return named(snapshot, rows, "commit", "flag")
+
+
+def _concerns_folder(snapshot: Snapshot, scope: Scope) -> pl.Expr:
+    """Whether an event's flag is used in the folder, or its commit changed nothing outside it.
+
+    A flag that is gone has no uses, so there any commit but a bulk one counts.
+    """
+    inside, usages = among("file", files_in(snapshot, scope)["id"]), snapshot.table(Usages)
+    wider = snapshot.table(Touches).filter(~inside)["seq"]
+    bulk = snapshot.table(Commits).filter(noise=Noise.BULK)["seq"]
+    gone = ~among("symbol", usages["symbol"]) & ~among("seq", bulk)
+    return among("symbol", usages.filter(inside)["symbol"]) | ~among("seq", wider) | gone
 
 
 def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:

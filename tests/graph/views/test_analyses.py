@@ -64,3 +64,10 @@ def test_an_empty_scope_gives_empty_tables(sample):
     assert set(analyses.totals(sample.snapshot, scope).values()) == {0}
     for name in ("activity", "clusters", "flag_changes", "hotspots", "ownership", "top_people"):
         assert getattr(analyses, name)(sample.snapshot, scope).is_empty()
+
+
+def test_a_folder_has_only_its_own_flags_of_a_wider_commit(repo, build):
+    code = 'void f() {{ getenv("{}"); }}\n'.format
+    repo.commit("Start", {"oil/a.c": code("LAMP_OIL"), "gas/b.c": code("LAMP_GAS")})
+    changes = analyses.flag_changes(build(repo).snapshot, Scope(folder="oil"))
+    assert changes["flag"].to_list() == ["LAMP_OIL"]
