@@ -7,7 +7,10 @@ from ..record import Person, person
 
 __all__ = ["sender"]
 
-VIA = re.compile(r"(.{1,200}?) \(?via \S.*")
+VIA = re.compile(r"(.{1,200}?) \(?via(?: \S.*)?")
+ON_BEHALF = re.compile(r"(?i)(?:.{0,200}<)?([^\s<>]+@[^\s<>]+)>? on behalf of ([^<>]{1,200})")
+# LISTSERV keeps the sender's name, and makes up an address.
+MADE_UP = re.compile(r"(?i)[0-9a-f]+-dmarc-request@.+|dmarc-noreply@.+")
 # Older programs and Mailman's archives write `address (Name)`, the latter with ` at ` for `@`.
 COMMENTED = re.compile(r"([^\s<>@]+)(?:@| at )([^\s<>@]+\.\w+)(?: \((.*)\))?")
 TRAILING = re.compile(r"([^<>]*?) ?<([^<>]+)> (\(.*\))")  # `Name <address> (Remark)`
@@ -19,6 +22,10 @@ SIGNED = re.compile(r"^Signed-off-by: (.+)", re.M)
 def sender(header: str, originals: Iterable[str], copies: str, body: str) -> Person:
     """The author in a `From` header. A list may keep it in one of `originals`, or in `Cc`."""
     name, address = _mailbox(header)
+    if behalf := ON_BEHALF.fullmatch(header.strip()):
+        name, address = f"{behalf[2]} via", behalf[1]
+    elif name and MADE_UP.fullmatch(address or ""):
+        name = f"{name} via"
     if wrapped := WRAPPED.fullmatch(address or ""):
         address = f"{wrapped[1]}@{wrapped[2]}"
     via = VIA.fullmatch(name or "")
