@@ -11,8 +11,9 @@ from ..commits.history import CommitRefs
 from ..stages import CommitEntities, DescribedCommits, GroupedCommits
 from ..tickets.names import TicketMentions
 from .requests import brought_by_requests, judge_with_requests, request_title
+from .rules import pattern
 from .titles import Texts, lead_of
-from .verdicts import STATED
+from .verdicts import GUESSED, STATED
 
 __all__ = ["fix_leading_tickets", "link_kinds", "share_kinds"]
 
@@ -81,8 +82,12 @@ def share_kinds(commits: GroupedCommits) -> GroupedCommits:
 def fix_leading_tickets(
     mentions: TicketMentions, commits: GroupedCommits, tickets: Tickets
 ) -> TicketMentions:
-    """A fix whose title begins with a ticket fixes it, unless that is a catch-all."""
-    fixes = commits.filter(kind=CommitKind.FIX).select("seq", lead=lead_of(col("title")))
+    """A fix whose title begins with a ticket fixes it, unless that is a catch-all.
+
+    A small edit may be guessed to be a fix for its size alone, so a guess must speak of a fault.
+    """
+    known = (col("certainty") > GUESSED) | col("message").str.contains(pattern("wording", "fault"))
+    fixes = commits.filter(known, kind=CommitKind.FIX).select("seq", lead=lead_of(col("title")))
     # `Refs #12 --` says that it does not, and `[PR #12]` is the request that it ports.
     fixes = fixes.filter(~col("lead").str.contains(r"(?i)\b(?:refs?|pr) "))
     keys = col("lead").str.to_uppercase().str.extract_all(r"[A-Z][A-Z0-9]+-\d+|[A-Z]*#\d+")

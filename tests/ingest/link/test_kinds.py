@@ -55,6 +55,10 @@ def test_the_parts_of_a_title(title, typed, scope, headline):
         ("Fix the wick's test", [TEST], "test"),
         ("Fix the table of sizes", ["docs/wick.md"], "docs"),
         ("Fix a typo", [], "docs"),
+        ("Add missing docs", [CODE], "docs"),
+        ("Fix CI failures", [CODE], "chore"),
+        ("Internal refactoring for the wick", [CODE], "refactor"),
+        ("Prepare a 3.0.0 beta release", [CODE], "version-bump"),
         ("OIL-12 - Speed up lighting", [], "performance"),
         ('Revert "fix: trim"', [CODE], "revert"),
         ('Revert "Revert "Trim""', [], "reland"),
@@ -152,8 +156,10 @@ def test_a_port_has_the_kind_of_its_change(repo, build):
 def test_a_fix_fixes_the_ticket_that_leads_its_title(repo, build):
     repo.commit("OIL-1: Implement wicks", {CODE: prose("wick")})
     repo.commit("OIL-2: Fix the soot that OIL-1 left", {CODE: prose("wick", 1)})
+    repo.commit("OIL-3: Store column 2", {CODE: prose("wick", 2)})
+    repo.commit("OIL-4: Avoid a crash on empty tanks", {CODE: prose("wick", 3)})
     found = pairs(build(repo), "?c ck:fixes/rdfs:label ?x ; ck:kind ?y")
-    assert found == {("OIL-2", "fix")}
+    assert found == {("OIL-2", "fix"), ("OIL-4", "fix")}
 
 
 def test_removing_a_released_flag_breaks(repo, build):

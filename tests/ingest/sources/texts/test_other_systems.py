@@ -238,3 +238,13 @@ def test_hg_status_rows_may_follow_the_description():
 def test_svn_words_a_copy_in_each_language(copied):
     text = read(revision(2, "Move", f"A /b.c {copied}", "D /a.c").replace("Pfade:", "Pfade: "))
     assert files(text) == [[("R", "b.c", "a.c")]]
+
+
+def test_an_svn_revision_is_named_as_subversion_names_it(build, tmp_path):
+    log = tmp_path / "svn.txt"
+    undo, trim = revision(4, "Revert r3", "M /a.c"), revision(3, "Trim the wick", "M /a.c")
+    log.write_text(undo + trim + RULE + "\n", encoding="utf-8")
+    kg = build(log)
+    assert kg.table("links")["commit", "relation", "target"].rows() == [
+        (kg.resolve("r4"), "reverts", kg.resolve("r3"))
+    ]
