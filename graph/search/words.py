@@ -48,11 +48,10 @@ def terms_of(text: str) -> Terms:
     ignored = frozenset() if stop_words().issuperset(typed) else stop_words()
     identifiers = [" ".join(words_in(chunk)) for chunk in text.split() if len(words_in(chunk)) > 2]
     pairs = [" ".join(pair) for pair in pairwise(parts) if not ignored.intersection(pair)]
-    words = [word for word in dict.fromkeys(typed + parts) if word not in ignored]
     # The `c` of `pool.c` is in most commits. It still counts in its phrase.
-    longer = [word for word in words if len(word) > 1 or not word.isascii()]
+    common = ignored | set(re.findall(r"\w\.([a-z])\b", text.lower()))
     return Terms(
-        words=longer or words,
+        words=[word for word in dict.fromkeys(typed + parts) if word not in common],
         phrases=list(dict.fromkeys(identifiers + pairs)),
         typed=[word for word in dict.fromkeys(typed) if word not in ignored],
     )

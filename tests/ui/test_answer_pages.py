@@ -109,3 +109,9 @@ def test_a_pasted_diff_outlasts_a_link_a_reload_and_a_picked_file(lamp):
     assert "Impact of room.py" in again.run().text
     assert "Impact of lamp.py" in again.follow("Use the diff").text
     assert "Paste it again" in page.visit(page="impact", diff="0123").text
+
+
+def test_a_question_gets_its_answer_and_a_saved_query_filled_in(sample):
+    page = Page(sample, page="search", q="when did LAN-184 ship? who knows graph.c?")
+    assert page.text.index("First shipped") < page.text.index("Top author")
+    assert page.follow("Who knows a file best?").params["_file"] == ["src/render/graph.c"]
