@@ -7,10 +7,13 @@ function edited(text, { run }) {
   const shown = document.querySelector("[data-query]")?.dataset;
   const isNew = text.trim() !== (query.get("text") ?? shown?.query)?.trim();
   query.delete("draft");
-  if (isNew) query.set(run ? "text" : "draft", text);
-  if (run && isNew) go(query, { scroll: false });
-  // A redraw would put this text back into the editor, over what has been typed since.
-  else history.replaceState({}, "", address(query));
+  if (isNew && !run) query.set("draft", text);
+  // No redraw, which would put this text back into the editor over what has been typed since.
+  history.replaceState({}, "", address(query));
+  if (isNew && run) {
+    query.set("text", text);
+    go(query, { scroll: false });
+  }
 }
 
 // Only a prefixed name is completed, and only when asked: by Tab, or by an arrow and then Enter.

@@ -94,19 +94,14 @@ def _absent_terms(snapshot: Snapshot, patterns: Patterns) -> Iterator[str]:
     absent = [name for name in patterns.required if name in known and not is_used(snapshot, name)]
     if not absent:
         return
-    meanings = [f"{name} ({_first_sentence(known[name].comment)})" for name in absent[:3]]
-    yield f"The graph has no {', and no '.join(meanings)}."
+    yield f"The graph has no {' and no '.join(absent[:3])}, which this query asks for."
+    yield from (f"{name}: {known[name].comment}" for name in absent[:3])
     if not is_used(snapshot, "ck:Repository"):
-        yield "It was read from texts alone. Ingest the repository itself for what they leave out."
+        yield "The graph was read from texts alone. Ingest their repository for what they omit."
         return
     for note in snapshot.store.quads_for_pattern(None, node("ck:note"), None):
         if (source := str(note.subject.value)).startswith(BASE + "repository/"):  # type: ignore
             yield f"{source.rpartition('/')[2]}: {note.object.value}"  # type: ignore
-
-
-def _first_sentence(comment: str) -> str:
-    sentence = comment.partition(". ")[0].removesuffix(".")
-    return sentence[0].lower() + sentence[1:]
 
 
 def _absent_iris(snapshot: Snapshot, patterns: Patterns) -> Iterator[str]:

@@ -89,7 +89,10 @@ def days(snapshot: Snapshot, repository: str | None) -> list[date]:
 
 
 def busiest(snapshot: Snapshot, kind: str) -> tuple[str, str] | None:
-    top = snapshot.table(Nodes).filter(kind=kind).top_k(1, by=["weight", "id"])
+    nodes = snapshot.table(Nodes).filter(kind=kind)
+    calls = snapshot.table(Calls).group_by(id="callee").agg(callers=pl.len())
+    nodes = nodes.join(calls, on="id", how="left").with_columns(col("callers").fill_null(0))
+    top = nodes.top_k(1, by=[~among("id", noisy(snapshot)), "weight", "callers", "id"])
     return (top.item(0, "id"), top.item(0, "label")) if top.height else None
 
 

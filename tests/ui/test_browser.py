@@ -119,6 +119,7 @@ def test_writing_running_and_downloading_a_query(page, server):
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("line 1")
     page.keyboard.insert_text(" ?who }")
+    page.wait_for_url(re.compile("draft="))
     page.keyboard.press("Control+Enter")
     expect(link(page, "Omar Haddad")).to_be_visible()
     table = download(page, "CSV").read_text("utf-8")

@@ -9,12 +9,26 @@ from pages import Page
 from typer.testing import CliRunner
 
 from commitkg.graph import View
+from commitkg.ingest import Pasted
 from commitkg.ui.cli import application
 from commitkg.ui.dashboard.captions import node_captions
+from commitkg.ui.dashboard.routes import routes
 from commitkg.ui.mcp import server
 from histories import prose
 
 MISSPELT = "SELECT * { ?c ck:autor ?s }"
+CONTRIBUTED = """\
+WID-12 - Add a cache
+
+Change-Id: I1111111111111111111111111111111111111111
+
+WID-12 - Mend the cache
+
+Change-Id: I2222222222222222222222222222222222222222
+
+Ada Quill
+Ben Okafor
+"""
 
 
 def component(page):
@@ -83,11 +97,28 @@ def test_namesakes_are_told_apart():
     ids = ["file/a/src/x/util.c", "file/a/src/y/util.c", "file/a/README", "file/b/README"]
     nodes = [(id, "file", id.split("/", 2)[2]) for id in [*ids, "file/a/src/only.c"]]
     nodes += [(f"function/a/{name}.c/main", "function", "main") for name in ("one", "two")]
+    nodes += [(f"function/a/one.c/{name}", "function", "log") for name in ("log", "log~2")]
     view = View(pl.DataFrame(nodes, ["id", "kind", "label"], orient="row"), pl.DataFrame())
     assert list(node_captions(view, {}).values()) == [
         "util.c\n(x)", "util.c\n(y)", "README\n(a)", "README\n(b)", "only.c",
-        "main\n(one.c)", "main\n(two.c)",
+        "main\n(one.c)", "main\n(two.c)", "log\n(overload 1)", "log\n(overload 2)",
     ]  # fmt: skip
+
+
+def test_an_edge_bends_around_a_node_and_no_two_names_share_a_place():
+    positions = {"a": (0, 0), "b": (250, 0), "c": (500, 0)}
+    rows = [(a, b, "imports", 1, False) for a, b in ("ab", "bc", "ac")]
+    view = View(pl.DataFrame(), pl.DataFrame(rows, orient="row"))
+    first, second, around = routes(view, positions, {id: id for id in positions})
+    assert first.bend == second.bend == 0 != around.bend
+    assert first.cost == second.cost == around.cost == 0
+
+
+def test_a_texts_contributor_is_drawn_with_the_text_and_its_commits(build):
+    kg = build(Pasted("messages", CONTRIBUTED.encode()))
+    page = Page(kg, page="explore", start="Ada Quill")
+    assert {"person", "commit", "ticket"} <= {node["label"] for node in drawn(page, "nodes")}
+    assert "without saying which commit is whose" in page.text
 
 
 def test_code_is_not_crowded_out_by_history_nor_callees_by_callers(repo, build):

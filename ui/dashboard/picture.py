@@ -9,8 +9,9 @@ import polars as pl
 from streamlit_cytoscape import Event, streamlit_cytoscape
 
 from ...graph import KnowledgeGraph, Positions, View
-from .captions import EDGE_FONT, NODE_FONT, edge_captions, node_captions
+from .captions import node_captions
 from .markup import KINDS, badge, note, style_of, tag
+from .routes import EDGE_FONT, NODE_FONT, routes
 
 __all__ = ["picture", "sketch"]
 
@@ -25,8 +26,9 @@ _EDGE = _TEXT | {
     "font-size": EDGE_FONT, "text-background-opacity": 0, "events": "no", "label": "",
     "source-label": "data(name)", "source-text-offset": "data(along)",
     "source-text-margin-x": "data(x)", "source-text-margin-y": "data(y)",
-    "source-text-rotation": "autorotate",
-    "target-arrow-shape": "data(arrow)", "target-arrow-color": "#8792a8", "arrow-scale": 0.9,
+    "source-text-rotation": "autorotate", "curve-style": "unbundled-bezier",
+    "control-point-distances": "data(bend)", "edge-distances": "node-position",
+    "target-arrow-shape": "data(arrow)", "target-arrow-color": "#8792a8", "arrow-scale": 1.2,
     "line-style": "data(line)",
 }  # fmt: skip
 _RING = {"outline-width": 2, "outline-offset": 4, "outline-color": "#5b7cfa", "text-margin-y": 9}
@@ -78,17 +80,18 @@ def picture(
         for id, kind, _, weight in view.nodes.iter_rows()
     ]
     strongest = max([1, *view.edges["weight"]])
-    names = edge_captions(view, positions, captions)
+    courses = routes(view, positions, captions)
     edges = [
         {
             "data": {"id": f"{source} {target}", "source": source, "target": target}
-            | {"name": name.text, "along": name.along, "x": name.x, "y": name.y}
+            | {"name": route.name, "bend": route.bend, "along": route.along}
+            | {"x": route.shift.real, "y": route.shift.imag}
             | {"arrow": "none" if relation in _MUTUAL else "triangle"}
             | {"line": "dashed" if derived else "solid"}
             | {"width": 1.2 + 3 * ((weight - 1) / strongest) ** 0.5}
         }
-        for (source, target, relation, weight, derived), name in zip(
-            view.edges.rows(), names, strict=True
+        for (source, target, relation, weight, derived), route in zip(
+            view.edges.rows(), courses, strict=True
         )
     ]
     chosen = numbers.get(selected, -1)
@@ -109,9 +112,9 @@ def picture(
 
 
 def _legend(view: View) -> None:
-    dashed = "dashed: no triple states it" if view.edges["derived"].any() else ""
+    dashed = "A dashed edge is a summary." if view.edges["derived"].any() else ""
     kinds = map(badge, view.nodes["kind"].unique().sort())
-    note(*kinds, tag("span", dashed, css="note"), css="legend")
+    note(*kinds, tag("small", dashed, css="note"), css="legend")
 
 
 def _corners(positions: Positions, height: int) -> list[dict[str, Any]]:

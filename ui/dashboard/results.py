@@ -17,7 +17,7 @@ from .tables import as_csv, card, section
 __all__ = ["results"]
 
 _SHAPES = {"table": "Table", "chart": "Chart", "graph": "Graph"}
-_ROWS, _BARS, _PICTURED = 10_000, 30, 30
+_ROWS, _BARS, _PICTURED = 10_000, 30, 20
 _EXTENSIONS = {"turtle": "ttl", "ntriples": "nt"}
 
 

@@ -34,7 +34,7 @@ def _name(entry: TermInUse) -> Markup:
 
 def _property(entry: TermInUse) -> Markup:
     term = entry.term
-    amount = "" if term.single else ", any number"
+    amount = "" if term.single else ", may repeat"
     values = join((tag("code", value) for value in entry.values), ", ")
     return tag(
         "section",

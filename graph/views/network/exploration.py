@@ -4,8 +4,11 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+from polars import col
+
 from ...errors import CommitkgError
 from ...snapshot import Snapshot, per_snapshot
+from ...table import among
 from ..scope import commits_involving
 from .nearby import cluster_view, neighbours
 from .paths import connect
@@ -60,11 +63,15 @@ def explore(
         view = around(ids[0], limit=_FIRST)
         left_out[ids[0]] = view.left_out
         note = _why_alone(snapshot, view, filters)
+        if _is_only_listed(view):
+            expanded = [*view.edges["source"], *expanded]
     positions = layout(view)
     for node in expanded:
         if node in positions and len(positions) < _MOST:
             more = _further(around, node, positions)
-            view, left_out[node] = merge([view, more]), more.left_out
+            # Summaries between nodes that are there already would tie nearly all to all.
+            edges = more.edges.filter(~(col("derived") & among("target", list(positions))))
+            view, left_out[node] = merge([view, View(more.nodes, edges)]), more.left_out
             positions = layout(view, positions)
     return Exploration(view, positions, left_out, note)
 
@@ -82,13 +89,15 @@ def _why_alone(snapshot: Snapshot, view: View, filters: Mapping[str, Hashable]) 
         return f"{name} has no neighbour that passes these filters."
     if view.edges.is_empty():
         return f"The graph links {name} to nothing."
-    is_only_listed = set(view.edges["relation"]) == {"contributor"} and not any(filters.values())
-    if is_only_listed and id in view.edges["target"]:
-        return (
-            f"A text lists {name} as a contributor, without saying which commit is whose. "
-            "Expand the text to see its commits and its other contributors."
-        )
+    if _is_only_listed(view):
+        return f"A text lists {name} as a contributor, without saying which commit is whose."
     return ""
+
+
+def _is_only_listed(view: View) -> bool:
+    """Whether the start is a person of whom the view shows nothing but the texts that list them."""
+    ends = set(view.edges["relation", "target"].rows())
+    return ends == {("contributor", view.nodes.item(0, "id"))}
 
 
 def _further(around: Callable[..., View], node: str, shown: Positions) -> View:

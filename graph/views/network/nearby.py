@@ -90,7 +90,7 @@ def _is_of(commits: pl.DataFrame) -> pl.Expr:
 
 def _shared(snapshot: Snapshot, id: str, own: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
     """An edge to each node that the commits of `id` involve too, weighed by their number."""
-    ties = own.filter(~among("relation", STRUCTURE), target=id)
+    ties = own.filter(~among("relation", STRUCTURE) | (col("relation") == "source"), target=id)
     its_commits = commits.filter("ranked", among("id", ties["source"]))
     return (
         all_edges(snapshot)
@@ -107,6 +107,7 @@ def _strongest_first(near: pl.DataFrame) -> pl.DataFrame:
     is_code, least = among("relation", _CODE), 1 + col("weight").max() / 4
     once = is_code | (col("kind") == Kind.COMMIT)
     strength = pl.when(once).then(pl.max_horizontal("weight", least)).otherwise("weight")
+    strength = pl.when(kind=Kind.REPOSITORY).then(0).otherwise(strength)  # every file has one
     # Callers are one group and callees another, so that neither crowds the other out.
     way = pl.format("{} {}", "relation", col("id") == col("source"))
     near = near.with_columns(group=pl.when(is_code).then(way).otherwise("kind"))

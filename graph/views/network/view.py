@@ -60,8 +60,9 @@ def view_of(snapshot: Snapshot, ids: Sequence[str], edges: pl.DataFrame, left_ou
 
 
 def subjects(snapshot: Snapshot, view: View) -> dict[str, str]:
+    """Each commit's title, less the tickets and type that would fill a short caption."""
     commits = snapshot.table(Commits).filter(among("id", view.nodes["id"]))
-    return dict(commits.select("id", "title").drop_nulls().rows())
+    return dict(commits.select("id", pl.coalesce("headline", "title")).drop_nulls().rows())
 
 
 def node_called(snapshot: Snapshot, name: str) -> str:
