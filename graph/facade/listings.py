@@ -118,7 +118,10 @@ class ListingMethods:
         return days(self.snapshot, repository)
 
     def busiest(self, kind: str) -> tuple[str, str] | None:
-        """The id and label of the node of this kind that most commits involve, if there is one."""
+        """The id and label of the node of this kind with the most commits, or else callers.
+
+        Bots and catch-all tickets come last.
+        """
         from ..views.listings import busiest
 
         return busiest(self.snapshot, kind)

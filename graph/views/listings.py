@@ -8,12 +8,12 @@ from polars import col
 
 from ..errors import CommitkgError
 from ..model import CommitKind, Kind
-from ..schema import Nodes, Packages, Refs, Sources
+from ..schema import Calls, Nodes, Packages, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import among
 from .comparison import tip_of
 from .presence import ancestry
-from .scope import Scope, commit_table, commits_in, files_in, repository_id
+from .scope import Scope, commit_table, commits_in, files_in, noisy, repository_id
 
 __all__ = [
     "busiest", "days", "files", "kinds", "recent_fixes", "refs", "refs_to_compare", "repositories",

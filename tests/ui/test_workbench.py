@@ -143,3 +143,8 @@ def test_code_is_not_crowded_out_by_history_nor_callees_by_callers(repo, build):
     assert {("core.work", "calls", "a_low.aid"), ("core.work", "definedIn", "core.py")} <= around(
         "work"
     )
+
+
+def test_an_empty_field_stands_for_no_catch_all_and_for_a_function_that_is_called(sample):
+    assert sample.busiest("ticket")[1] != "LAN-1"
+    assert sample.query("function-callers", {"function": sample.busiest("function")[0]})

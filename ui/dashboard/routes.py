@@ -70,7 +70,7 @@ def _route(
     control = (start + end) / 2 + 1j * bend * _unit(np.array(end - start))
     line = (1 - _STEPS) ** 2 * start + 2 * _STEPS * (1 - _STEPS) * control + _STEPS**2 * end
     directions = _unit(np.gradient(line))[_PLACES]
-    above = directions * np.where(directions.real >= 0, -1j, 1j) * 0.7 * EDGE_FONT
+    above = directions * np.where(np.real(directions) >= 0, -1j, 1j) * 0.7 * EDGE_FONT
     half = len(name) * EDGE_FONT * _ADVANCE / 2
     spread = np.linspace(-half, half, len(name) // 2 + 2)
     # A row of points for each place that the name could have.
@@ -90,7 +90,7 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def _inside(points: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-    x, y = points.real[..., None], points.imag[..., None]
+    x, y = np.real(points)[..., None], np.imag(points)[..., None]
     left, top, right, bottom = boxes.T
     return ((left < x) & (x < right) & (top < y) & (y < bottom)).any(-1)
 
