@@ -62,7 +62,7 @@ def draw(site: Site) -> None:
 
 def _list(kg: KnowledgeGraph) -> None:
     rows = kg.sources().select(
-        source="name", source_id="id", format="format", commits="commits",
+        source="name", source_id="id", title="title", format="format", commits="commits",
         url="url", notes=pl.col("notes").list.join(" "),
     )  # fmt: skip
     section(Section("In this graph", rows))
