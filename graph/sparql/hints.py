@@ -33,7 +33,7 @@ def hints(snapshot: Snapshot, result: Result) -> list[str]:
         return []
     patterns = read_patterns(result.query)
     mistakes = [*_unknown_terms(patterns), *_wrong_datatypes(patterns)]
-    if mistakes or not _is_blank(result):
+    if mistakes or result.cut or not _is_blank(result):
         return mistakes
     found = [*_absent_terms(snapshot, patterns), *_absent_iris(snapshot, patterns)]
     found = found or _EMPTY.findall(result.query) or list(_absent_values(snapshot, patterns))

@@ -112,3 +112,7 @@ def test_a_picture_prefers_the_property_that_was_asked_for_and_marks_a_construct
     assert drawn(
         "CONSTRUCT { ?t ck:reverts ?c } { ?c ck:reverts ?t FILTER NOT EXISTS { ?x ck:reverts ?c } }"
     ) == {("reverts", True)}
+
+
+def test_a_result_that_was_cut_to_nothing_is_not_called_empty(sample):
+    assert sample.hints(sample.query("hotspots", limit=0)) == []
