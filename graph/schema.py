@@ -290,6 +290,8 @@ class Declarations(Table):
         "has_body": Boolean,  # if not, it is abstract, or only declared in these repositories
         "overrides": Id,  # the nearest method of the same name in a base class
         "public_name": String,  # the shortest by which users reach it
+        "arrived": Id,  # the commit that first declared its name in its file; null if unknown
+        "moved": Boolean,  # another file had that name before then, and has lost it
     }
 
 

@@ -62,6 +62,7 @@ from ..schema import (
     Tree,
 )
 from .code.apis import with_callers
+from .code.arrivals import with_arrivals
 from .code.tables import link_code, resolve_tips
 from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
@@ -152,6 +153,9 @@ def link(facts: Facts, config: Config) -> TableSet:
             facts[EditedWords],
             facts[TipWords],
         )
+        declarations = with_arrivals(
+            code.declarations, history, commits, edits, facts[EditedWords], facts[TipWords]
+        )
         facts = facts.without(EditedWords, TipWords)
 
         forges = find_forges(facts.sources, entities)
@@ -199,7 +203,7 @@ def link(facts: Facts, config: Config) -> TableSet:
             Touches: touches,
             Hunks: hunks,
             Functions: edits.functions,
-            Declarations: code.declarations,
+            Declarations: declarations,
             Imports: code.imports,
             Calls: code.calls,
             Words: link_words(files, facts[Tree], facts[BlobWords]),

@@ -15,7 +15,7 @@ from ..wording import dated, facts, filled, named, pointer
 from .code import call_facts, call_sections
 from .sections import commit_list, total
 
-__all__ = ["began_elsewhere", "declaration_story", "function_story"]
+__all__ = ["declaration_story", "function_story"]
 
 
 def declaration_story(snapshot: Snapshot, id: str, name: str) -> Report:
@@ -46,15 +46,23 @@ def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None
     return _story(snapshot, f"Function {name}", found["id"].to_list(), edits, id)
 
 
-def began_elsewhere(snapshot: Snapshot, id: str) -> bool:
-    """Whether a function's name was first edited in another file, from which it may have moved."""
-    own = snapshot.table(Declarations).filter(id=id)
-    if own.is_empty():
-        return False
-    edits = _edits(snapshot, own.item(0, "name"))
-    edits = edits.join(commit_table(snapshot).select("seq", commit="id"), on="commit")
-    first = edits.filter(col("seq") == col("seq").min())
-    return first.height > 0 and own.item(0, "file") not in first["file"]
+def _arrival(snapshot: Snapshot, ids: list[str]) -> dict[str, object]:
+    """When the first of these declarations came, if that is known of them all."""
+    own = snapshot.table(Declarations).filter(among("id", ids))
+    if own.is_empty() or own["arrived"].has_nulls():
+        return {}
+    commit = commit_table(snapshot).filter(among("id", own["arrived"])).sort("seq").head(1)
+    own = own.filter(arrived=commit.item(0, "id"))
+    paths = snapshot.table(Files).filter(among("id", own["file"]))["path"].to_list()
+    first = outcomes(snapshot, commit, paths).row(0, named=True)
+    told = f"{dated(snapshot, first['id'])}: {first['subject']}"
+    if own["moved"].any():
+        return {"In its file since": (f"{told}. Another file had the name earlier", first["id"])}
+    return {
+        "First seen": (told, first["id"]),
+        "By": pointer(snapshot, first["author"]),
+        "First shipped": pointer(snapshot, first["shipped"]),
+    }
 
 
 def _edits(snapshot: Snapshot, bare: str) -> pl.DataFrame:
@@ -72,15 +80,14 @@ def _story(
     files = edits.group_by("file", maintain_order=True).agg(
         commits=col("commit").n_unique(), first=col("commit").first(), last=col("commit").last()
     )
-    lines = call_facts(snapshot, ids)
+    arrival = _arrival(snapshot, ids)
+    lines = call_facts(snapshot, ids) | arrival
     if main.height:
-        paths = edits["path"].head(1).to_list()
-        first, last = outcomes(snapshot, main.head(1), paths).row(0, named=True), main["id"][-1]
+        first, last = main["id"][0], main["id"][-1]
         unknown = "" if ids else "; none was found at the tip"
+        if not arrival:
+            lines["Earliest edit"] = (f"{dated(snapshot, first)}; it may be older", first)
         lines |= {
-            "First seen": (f"{dated(snapshot, first['id'])}: {first['subject']}", first["id"]),
-            "By": pointer(snapshot, first["author"]),
-            "First shipped": pointer(snapshot, first["shipped"]),
             "Last edited": (dated(snapshot, last), last),
             "Commits": total(commits),
             "Evidence": f"its history is that of diffs to functions of this name{unknown}",

@@ -12,7 +12,7 @@ from ..scope import commits_naming, on_main
 from ..symbols import Shipment, Standing, SymbolInRefs, SymbolLife, SymbolStatus, symbol_life
 from ..wording import dated, facts, filled, label, named, pointer
 from .code import call_facts, call_sections
-from .functions import began_elsewhere, function_story
+from .functions import function_story
 from .sections import commit_list
 
 __all__ = ["symbol_story"]
@@ -20,13 +20,11 @@ __all__ = ["symbol_story"]
 
 def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     life = symbol_life(snapshot, id)
-    # Where no diff shows an API arriving, the edits to its function's body still date it.
+    # Where no diff shows an API arriving, its function's own story may still date it.
     undated = not life.seen_in_code or not life.history["alive"].any()
     body = function_story(snapshot, name, id) if life.kind == Kind.API and undated else None
     if body and not life.seen_in_code:
         return body
-    if body and began_elsewhere(snapshot, id):
-        body = None
     columns = {
         "name": pl.when(len(life.names) > 1).then("symbol"),
         "exists": col("alive"),

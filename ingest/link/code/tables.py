@@ -119,7 +119,7 @@ def _row(
     return (
         None, ids[symbol.file], kind.value, symbol.name, resolver.label(symbol), None,
         written.signature, written.start, written.end, bool(public), written.has_body, None, public,
-        symbol.parent and rows.get(symbol.parent), overridden,
+        None, None, symbol.parent and rows.get(symbol.parent), overridden,
     )  # fmt: skip
 
 
