@@ -7,8 +7,10 @@ from polars import col
 
 from ..errors import CommitkgError
 from ..model import Kind
+from ..schema import Declarations
 from ..snapshot import Snapshot
 from ..table import among, node_ids
+from .declarations import name_parts
 from .names import (
     commits_called,
     described,
@@ -77,6 +79,12 @@ def _fits(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Iterator[pl.Da
     names = names.filter(wanted, ~among("kind", _DECLARED))
     equal, in_code = names.filter(key=key), ~col("text_only")
     yield equal.filter("own", in_code, name=name.strip())
+    # Code tells names apart by case: the class `Shelf` is not the function `shelf`.
+    apis = equal.filter(kind=Kind.API)
+    if apis.height and not (apis["name"] == name.strip()).any():
+        yield functions_called(snapshot, name, kinds).filter(
+            among("id", _spelled_so(snapshot, name))
+        )
     yield equal.filter("own", in_code)
     yield equal.filter(in_code)
     yield commits_called(snapshot, key, kinds)
@@ -87,6 +95,11 @@ def _fits(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Iterator[pl.Da
     yield functions_called(snapshot, name, kinds)
     yield equal
     yield ending
+
+
+def _spelled_so(snapshot: Snapshot, name: str) -> pl.Series:
+    """The declarations whose bare name is the last part of `name`, letter for letter."""
+    return snapshot.table(Declarations).filter(name=name_parts(name)[-1])["id"]
 
 
 def folder_path(snapshot: Snapshot, name: str) -> str:

@@ -56,6 +56,13 @@ def test_a_class_is_meant_and_not_its_constructor(repo, build):
     assert found["kind"].to_list() == ["class"]
 
 
+def test_a_class_is_not_a_public_function_whose_name_differs_in_case(repo, build):
+    repo.commit("Start", {"lamp/a.py": "class OilCan:\n    pass\n\ndef oilcan():\n    pass\n"})
+    snapshot = build(repo).snapshot
+    names = dict(snapshot.table("declarations")["id", "name"].rows())
+    assert [names[resolve(snapshot, name)] for name in ("OilCan", "oilcan")] == ["OilCan", "oilcan"]
+
+
 def test_an_unknown_name_suggests_near_ones(sample):
     with pytest.raises(UnknownNameError, match="Did you mean LANTERN_POOL_SIZE"):
         resolve(sample.snapshot, "LANTERN_POL_SIZE")
