@@ -14,7 +14,7 @@ from ..model import Kind
 from ..paths import is_build, is_test
 from ..report import Fact, Report, Section
 from ..repository import Repositories
-from ..schema import Declarations, Imports
+from ..schema import Declarations, Imports, Usages
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.wording import count
@@ -221,6 +221,10 @@ def _tests(start: pl.DataFrame, hits: list[Hit], reaching: pl.DataFrame) -> pl.D
 
 
 def _why_nothing_breaks(snapshot: Snapshot, start: pl.DataFrame) -> str:
+    flags = start.filter(col("symbol").str.starts_with(f"{Kind.FLAG}/"))
+    usages = snapshot.table(Usages).filter(among("symbol", flags["symbol"]))
+    if flags.height == start.height and not usages["declaration"].count():
+        return "Unknown: no function that reads the flag was found."
     known = [snapshot.table(Declarations)["file"], *snapshot.table(Imports)]
     if start.filter(among("id", pl.concat(known))).height:
         return "No caller or importer was found. Calls through pointers or reflection are not seen."

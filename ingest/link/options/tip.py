@@ -108,5 +108,9 @@ def _split(sites: pl.DataFrame) -> tuple[OptionDefinitions, pl.DataFrame]:
     defines = best & ~(only_usage & (weakness > weakness.min().over("name")))
     stated = pl.col("default").drop_nulls().min().over("program", "name")
     sites = sites.with_columns(pl.col("default").fill_null(stated), defines=defines)
-    tests = sites.filter(~pl.col("defines"), among("weakness", [1, 2]))
+    # In the file that declares an option, what might be another declaration is part of that one.
+    in_declaration = (pl.col("form") == OptionForm.POSSIBLE) & pl.col("defines").any().over(
+        "path", "name"
+    )
+    tests = sites.filter(~pl.col("defines"), among("weakness", [1, 2]), ~in_declaration)
     return OptionDefinitions.of(sites.filter("defines")), tests

@@ -51,6 +51,22 @@ def test_the_only_program_is_not_named_and_a_use_names_its_function(repo, build)
     assert readers(graph, "--max-glow") == {"limit"}
 
 
+def test_the_function_that_declares_an_option_does_not_read_it(repo, build):
+    options = "".join(
+        f'.arg(Arg::new("{name}").long("{name}").short(\'{name[0]}\').help("Set the {name}"))\n'
+        for name in ("glow", "wick", "oil")
+    )
+    code = f"""
+fn command() -> Command {{ Command::new("lamp"){options} }}
+fn light(matches: &ArgMatches) {{ matches.get_one::<String>("oil"); }}
+fn main() {{ light(&command().get_matches()); }}
+"""
+    repo.commit("Start", {"src/main.rs": code})
+    graph = build(repo)
+    assert (readers(graph, "--oil"), readers(graph, "--glow")) == ({"light"}, set())
+    assert graph.impact(["--glow"]).may_break().startswith("Unknown")
+
+
 def test_a_variable_is_read_by_the_functions_that_name_it(repo, build):
     code = 'int a() { return !getenv("WICK_OIL"); }\nint b() { /* WICK_OIL */ return 1; }\n'
     repo.commit("Start", {"a.c": code, "b.c": "int c()\n{\n  return WICK_OIL;\n}\n"})
