@@ -29,7 +29,9 @@ def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
     keep = {"path": Tip.COLUMNS["path"]}
     own = {language: rows.filter("product") for language, rows in by_language(files)}
     found = (
-        find_idioms(rows.filter(may_hold_idiom(name)), name, keep=keep, whole=True)
+        find_idioms(
+            _less_comments(rows.filter(may_hold_idiom(name)), name), name, keep=keep, whole=True
+        )
         for name, rows in own.items()
     )
     defined = pl.concat([empty(keep | FOUND), *found])
@@ -42,6 +44,15 @@ def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
         for relation, rows in relations.items()
     )
     return pl.concat(Tip.of(table) for table in tables).sort(pl.all())
+
+
+def _less_comments(files: pl.DataFrame, language: str) -> pl.DataFrame:
+    """An example in a comment or a docstring defines nothing."""
+    comment, code = comments_and_code(language)
+    # A docstring is known by the line break before it, which a file's first line lacks.
+    pieces = ("\n" + pl.col("text")).str.extract_all(f"{comment}|{code}|(?s:.)")
+    kept = pieces.list.filter(~pl.element().str.contains(f"\\A(?:{comment})"))
+    return files.with_columns(text=kept.list.join("").str.strip_prefix("\n"))
 
 
 def _spellings(defined: pl.DataFrame) -> pl.DataFrame:

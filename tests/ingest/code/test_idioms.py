@@ -118,6 +118,21 @@ def test_flags_at_the_tip(path, text, flags):
     assert defined(path, text, "flag") == flags
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", '"""Try os.getenv("WICK_A")."""\nos.getenv("WICK_OIL")  # os.getenv("WICK_B")'),
+        (
+            "a.py",
+            'def f():\n    """So:\n\n    config["WICK_A"]\n    """\n    os.getenv("WICK_OIL")',
+        ),
+        ("a.c", '/*\n  getenv("WICK_A")\n*/\nf("//", getenv("WICK_OIL")); // getenv("WICK_B")'),
+    ],
+)
+def test_an_example_in_a_comment_at_the_tip_is_no_flag(path, text):
+    assert defined(path, text, "flag") == {"WICK_OIL": None}
+
+
 @pytest.mark.parametrize(("path", "text", "apis"), APIS)
 def test_apis_in_a_diff(path, text, apis):
     patch = "@@ -0,0 +1 @@\n" + "".join(f"+{line}\r\n" for line in text.split("\n"))
