@@ -8,8 +8,9 @@ from typing import NamedTuple
 import polars as pl
 
 from ..model import State
+from ..paths import is_product
 from ..presence import Presence
-from ..schema import Commits
+from ..schema import Commits, Hunks
 from ..snapshot import Snapshot
 from ..table import among
 
@@ -85,16 +86,31 @@ def _judge(
     states = presence.states(tips.join(members, how="cross"))
     states = states.with_columns(carrier=commits["id"].gather(states["carrier"]))
     found = {(change, bit): (state, id) for change, bit, state, id in states.iter_rows()}
+    writers = _last_writers(snapshot, [seq for flaw in flaws for seq in flaw.fixes])
+
+    def has_files(fixes: Sequence[int], bit: int) -> bool:
+        earlier = {seq for fix in fixes for seq in writers.get(fix, ())} - set(fixes)
+        return bool(earlier) and all(presence.held[seq] >> bit & 1 for seq in earlier)
+
     return [
         _verdict(
             {seq: found[change_of[seq], bit] for seq in seqs},
             fixes,
             causes,
             has_base=base is not None and bool(presence.held[base] >> bit & 1),
+            has_files=has_files(fixes, bit),
         )
         for (fixes, causes, base), seqs in zip(flaws, involved, strict=True)
         for bit in bits
     ]
+
+
+def _last_writers(snapshot: Snapshot, fixes: Sequence[int]) -> dict[int, list[int]]:
+    """For each fix, the commits that made the versions of the product's files that it changes."""
+    hunks = snapshot.table(Hunks, "version", "seq", "path", "before")
+    changed = hunks.filter(among("seq", fixes)).filter(is_product(pl.col("path")))
+    made = changed.join(hunks.select(before="version", writer="seq"), on="before")
+    return dict(made.group_by("seq").agg("writer").rows())
 
 
 def _verdict(
@@ -103,12 +119,18 @@ def _verdict(
     causes: Sequence[Cause],
     *,
     has_base: bool,
+    has_files: bool,
 ) -> Verdict:
     live = {seq for seq, (state, _) in fates.items() if state in _IN_EFFECT}
     reverted = {seq for seq, (state, _) in fates.items() if state == State.REVERTED}
     present = max((_share(cause, live) for cause in causes), default=0)
     absent = min((_share(cause, cause.keys() - live) for cause in causes), default=0)
     origin_reverted = any(_share(cause, reverted) > 0.5 for cause in causes)
+    if (
+        has_files
+    ):  # it has the very code that is fixed, so only a suspect that it lacks speaks for it
+        lacked = [_share(cause, cause.keys() - live) for cause in causes if cause]
+        present = max(1 - min(lacked, default=1), 0)
     if has_base and not origin_reverted:
         present, absent = 1, 0
     if fixes and live.issuperset(fixes):

@@ -21,7 +21,7 @@ def test_the_gap_parts_fixes_by_need_as_backport_does(repo, build):
     project.on_stable("cherry-pick", "-x", project.edit("fix: done", project.start, a=[35]))
     kg = build(repo)
     assert needs(kg.comparison("stable", "main")) == wanted
-    for fix in list(wanted)[:3]:  # those whose origins are stated
+    for fix in wanted:
         assert kg.backport(fix, "stable").state == wanted[fix]
     tables = kg.compare("stable", "main").tables()
     assert [tables[f"{n}_fixes"].height for n in ("needed", "unaffected", "unknown")] == [3, 1, 1]
