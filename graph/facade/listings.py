@@ -111,6 +111,12 @@ class ListingMethods:
 
         return recent_fixes(self.snapshot, repository)
 
+    def source_contents(self, sources: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+        """The ids of these sources' commits, and the name of each person they only list, by id."""
+        from ..views.listings import source_contents
+
+        return source_contents(self.snapshot, sources)
+
     def days(self, *, repository: str | None = None) -> list[date]:
         """The days, in UTC, on which something was committed, in order."""
         from ..views.listings import days

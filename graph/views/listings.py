@@ -8,7 +8,7 @@ from polars import col
 
 from ..errors import CommitkgError
 from ..model import CommitKind, Kind
-from ..schema import Calls, Nodes, Packages, Refs, Sources
+from ..schema import Calls, Contributors, Nodes, Origins, Packages, People, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import among
 from .comparison import tip_of
@@ -17,7 +17,7 @@ from .scope import Scope, commit_table, commits_in, files_in, noisy, repository_
 
 __all__ = [
     "busiest", "days", "files", "kinds", "recent_fixes", "refs", "refs_to_compare", "repositories",
-    "repository_with",
+    "repository_with", "source_contents",
 ]  # fmt: skip
 
 _RECENT = 20
@@ -113,3 +113,10 @@ def _release_before(snapshot: Snapshot, refs: pl.DataFrame, seq: int) -> str | N
     reached = ancestry(snapshot).reached_by([seq])
     releases = refs.filter("ships", col("seq") != seq)["name", "seq"].rows()
     return next((name for name, at in reversed(releases) if reached[at]), None)
+
+
+def source_contents(snapshot: Snapshot, sources: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+    commits = snapshot.table(Origins).filter(among("source", sources))["commit"]
+    listed = snapshot.table(Contributors).filter(among("source", sources))["person"]
+    people = snapshot.table(People).filter(among("id", listed))
+    return commits.unique(maintain_order=True).to_list(), dict(people["id", "name"].rows())

@@ -157,11 +157,10 @@ def _outcome(site: Site, run: Run) -> None:
 
 def _preview(kg: KnowledgeGraph, sources: list[str]) -> None:
     """The messages as the graph has them, so that each mark leads to its page."""
-    held = pl.col("source").is_in(sources)
-    commits = kg.table("origins").filter(held)["commit"].unique(maintain_order=True)
+    commits, people = kg.source_contents(sources)
     parts: list[Markup] = []
     kinds: set[str] = set()
-    for id in commits.tail(_PREVIEWED).reverse():
+    for id in reversed(commits[-_PREVIEWED:]):
         message = kg.message(id)
         parts.append(highlight(message.text[:_LONGEST_MESSAGE], message.spans))
         kinds.update(message.spans["kind"])
@@ -169,7 +168,5 @@ def _preview(kg: KnowledgeGraph, sources: list[str]) -> None:
     note(*parts, css="preview")
     if len(commits) > _PREVIEWED:
         note(f"These are {_PREVIEWED} of {count(len(commits), 'message')}.")
-    listed = kg.table("contributors").filter(held)["person"].implode()
-    people = kg.table("people").filter(pl.col("id").is_in(listed))["name", "id"].rows()
     if people:
-        note("Also listed: ", join((link(name, id) for name, id in people), ", "))
+        note("Also listed: ", join((link(name, id) for id, name in people.items()), ", "))
