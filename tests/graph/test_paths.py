@@ -29,8 +29,9 @@ CASES = {
     paths.is_benchmark: ("benches/a.rs jmh-benchmarks/A.java", "src/workbench/a.ts"),
     paths.is_tooling: (".github/run.py", ".gitignore src/a.c"),
     paths.is_document: (
-        "README docs/conf.py specs/wick.md lamp.1 tools/lamp.8.in",
-        "CMakeLists.txt templates/index.html liblamp.so.1 release-1.2",
+        "README docs/conf.py specs/wick.md lamp.1 tools/lamp.8.in doc/demo/main.go",
+        """CMakeLists.txt templates/index.html liblamp.so.1 release-1.2 doc/pages.go
+        core/src/main/java/org/lamp/docs/Page.java""",
     ),
     paths.is_header: ("a.h a.d.ts config.h.in lamp.map", "a.c a.js.map"),
     paths.is_build: (
