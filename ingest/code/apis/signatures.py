@@ -60,12 +60,16 @@ def interface(function: Symbol) -> Interface:
     manner |= {word for word in modifiers if word.startswith("throws ")}
     if language == "python":
         return Interface(language, tuple(map(_untyped, written.parameters)), "", manner)
+
+    def plain(type: str) -> str:
+        return _plain(language, _with_self(type, function) if language == "rust" else type)
+
     parameters = tuple(
-        Parameter("", _plain(language, each.type), "..." if each.default else "", each.passing)
+        Parameter("", plain(each.type), "..." if each.default else "", each.passing)
         for each in written.parameters
     )
     returns = _DECORATION.sub("", written.returns) if language == "c" else written.returns
-    return Interface(language, parameters, _plain(language, returns), manner)
+    return Interface(language, parameters, plain(returns), manner)
 
 
 def judge(old: Interface, new: Interface) -> Verdict:
@@ -91,6 +95,13 @@ def _by_manner(lost: frozenset[str], gained: frozenset[str]) -> list[Verdict]:
 
 def _family(reader: str) -> str:
     return "script" if reader in SCRIPTS else "c" if reader == "cpp" else reader
+
+
+def _with_self(type: str, method: Symbol) -> str:
+    """In Rust, a method may name its own type or write `Self`."""
+    if method.parent is None or not method.is_method:
+        return type
+    return re.sub(rf"(?<![\w:]){re.escape(method.parent.name)}(?![\w<])", "Self", type)
 
 
 def _untyped(parameter: Parameter) -> Parameter:

@@ -88,6 +88,11 @@ def test_a_signature_is_judged_by_its_language(language, old, new, breaks):
         ("java", "public void f(java.util.List a) {}", "public void f(final List b) {}"),
         ("java", "", "public Lamp() {} public String toString() {}"),
         ("rs", "pub fn f<'a>(a: &'a io::Error) {}", "pub fn f(mut b: &Error) {}"),
+        (
+            "rs",
+            "pub struct A; impl A { pub fn f(a: A) -> Option<A> {} }",
+            "pub struct A; impl A { pub fn f(a: Self) -> Option<Self> {} }",
+        ),
         ("ts", "export function f(a: A) {}", "export const f = (b: A) => {}"),
         (
             "ts",
