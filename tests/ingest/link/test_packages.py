@@ -265,3 +265,17 @@ def test_an_earlier_prefix_is_no_package_for_having_a_plain_folder(work, repo, b
     kg = build(repo)
     assert shipped(kg, "Light") + shipped(kg, "Trim") == ["wick-1.1.0", "wick-1.1.1"]
     assert previous(kg, "v1.2.0") == "wick-1.1.1"
+
+
+def test_a_reverted_change_shipped_in_each_package_by_that_packages_port(work, repo, build):
+    work("Start", "libs/core/package.json libs/cli/package.json", "core@1.0.0 cli@1.0.0")
+    original = work("Rename the wick", "libs/cli/b.js libs/core/a.js")
+    ports = set()
+    for name in ("core", "cli"):
+        repo.git("switch", "-qc", f"{name}-1.0", "cli@1.0.0")
+        message = f"Rename the wick\n\n(cherry picked from commit {original})"
+        port = work(message, f"libs/{name}/a.js", f"{name}@1.0.1")
+        ports.add((f"{name}@1.0.1", port[:10]))
+    repo.git("switch", "-q", "main")
+    repo.git("revert", "--no-edit", original)
+    assert {(r["release"], r["port"]) for r in build(repo).query("reverted-but-shipped")} == ports
