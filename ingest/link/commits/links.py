@@ -14,7 +14,8 @@ from .history import resolve_shas
 from .merges import Digests
 from .ports import LinkedPorts
 from .relands import relands_by_patch, relands_by_revert, relands_by_rework
-from .reverts import reverts_by_content, reverts_by_ticket
+from .reverts import reverts_by_content, reverts_by_request, reverts_by_ticket
+from .titles import read_titles
 
 __all__ = ["link_commits"]
 
@@ -43,8 +44,10 @@ def link_commits(
     candidates = Candidates(commits, touches, ancestry)
     stated = CommitEntities.of(entities.filter(among("action", Relation)))
     links, to_absent = _by_sha(stated, commits)
+    links = _add(links, reverts_by_request(commits))
     links = _add(links, _by_description(stated, commits, candidates))
     links = _add(links, _by_description(_unquoted_subjects(commits), commits, candidates))
+    links = _add(links, _by_request_title(stated, commits, candidates))
     # A claim that the diff refutes is not made good by weaker evidence.
     claims = links.filter(among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS]))
     claims = claims.select("commit", relation=pl.lit(Relation.REVERTS))
@@ -108,6 +111,16 @@ def _unquoted_subjects(commits: GroupedCommits) -> pl.DataFrame:
     return commits.select(
         commit="id", kind=pl.lit(EntityKind.SUBJECT), action=pl.lit(Relation.REVERTS), name=rest
     ).drop_nulls("name")
+
+
+def _by_request_title(
+    stated: CommitEntities, commits: GroupedCommits, candidates: Candidates
+) -> Links:
+    """A forge's revert quotes the title of a pull request, which is not its merge's subject."""
+    merges = GroupedCommits.of(commits.filter("merge"))
+    titled = GroupedCommits.of(merges.with_columns(subject=read_titles(merges)["words"]))
+    quoted = stated.filter(kind=EntityKind.SUBJECT, action=Relation.REVERTS)
+    return _by_description(quoted, titled, candidates)
 
 
 def _by_description(stated: pl.DataFrame, commits: GroupedCommits, candidates: Candidates) -> Links:

@@ -34,6 +34,7 @@ _CLAIM = rf"""(?ix)
   | \[pr\ \#\d+(?:/[0-9a-f]+)?\ {_PORT}\]"""
 _BODY_CLAIM = rf"""(?imx)
   ^\(?(?:this\ is\ an?\ )?(?:automat(?:ic|ed)\ |manual\ )?{_PORT}(?:-of|-from)?:?\ {_NUMBERS}"""
+_REQUEST_URL = r"https?://\S+/(?:pull|merge_requests)/"
 _REQUEST_MERGE = r"^Merge pull request #(\d+) "
 _MERGE_NUMBER = (
     r"\A(?:Merge pull request #|Merged PR |Merged in \S+ \(pull request #|Pull request #"
@@ -67,7 +68,7 @@ def read_titles(commits: OrderedCommits) -> Titles:
         subject=subject,
         title=title,
         merged=pl.when("merge").then(message).str.extract(_MERGE_NUMBER),
-        in_body=message.str.extract(_BODY_CLAIM, 0),
+        in_body=message.str.replace_all(_REQUEST_URL, "#").str.extract(_BODY_CLAIM, 0),
     )
     rows = rows.with_columns(suffix=col("subject").str.extract(_SUFFIX, 0))
     words = col("title").str.replace(_AROUND, "$1$2").str.replace(_PREFIX, "")

@@ -177,6 +177,7 @@ def test_a_pick_inside_a_squash_is_not_the_whole_squash(forked, build):
         ("Trim (#12)", "Trim (#12) (#40)", "a.c", True),
         ("Trim (#12)", "Automated cherry pick of #12: Trim", "a.c", True),
         ("Trim (#12)", "Trim less\n\nManual back port of #12", "a.c", True),
+        ("Trim (#12)", "Trim less\n\nBackports https://github.com/x/lamp/pull/12", "a.c", True),
         (f"{TITLE} (#12)", f"{TITLE} [1.0.x]", "a.c", True),
         (f"{TITLE} (#12)", f"{TITLE} (1.0 backport)", "a.c", True),
         (f"{TITLE} (#12)", f"UPSTREAM: {TITLE}", "a.c", True),

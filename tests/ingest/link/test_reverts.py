@@ -130,3 +130,25 @@ def test_more_lines_do_not_revert_an_addition(repo, build):
     target = repo.commit("Polish the glass", {"a.c": prose("a")})
     repo.commit(f"Guard it\n\nSome asked to revert {target}.", {"a.c": prose("a") + "guard\n"})
     assert reverts(build(repo)) == set()
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        'Revert "Add bells" (#13)\n\nReverts x/lamp#12',
+        "Revert #12",
+        'Revert "Add bells"',
+        "Go back\n\nThis reverts https://github.com/x/lamp/pull/12",
+    ],
+)
+def test_an_edited_revert_of_a_pull_request_is_found_by_its_number_or_title(repo, build, message):
+    repo.commit("Start", {"c.c": prose("c")})
+    repo.git("switch", "-qc", "topic")
+    shas = [repo.commit(f"Work on {n}", {f"{n}.c": prose(n)}) for n in "ab"]
+    repo.git("switch", "-q", "main")
+    repo.git(
+        "merge", "-q", "--no-ff", "-m", "Merge pull request #12 from x/a\n\nAdd bells", "topic"
+    )
+    merge = repo.git("rev-parse", "HEAD")
+    undo = repo.commit(message, {"a.c": "// silent\n", "b.c": None})
+    assert reverts(build(repo)) == {(undo, sha) for sha in (merge, *shas)}
