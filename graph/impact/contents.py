@@ -100,4 +100,4 @@ def by_contents(
         signals[f"named_in_{name}"] = past.total(files, 1 / np.sqrt(holders + 1))
     # What a diff uses and no file has yet is declared either by the diff or by what it lacks.
     unknown = np.count_nonzero(contents.holders.count(terms.gained) == 0) if counted else 0
-    return signals, {"asked_words": len(own), "diff_unknown": unknown}
+    return signals, {"asked_words": len(own), "diff_unknown": int(unknown)}
