@@ -17,6 +17,8 @@ from .sections import commit_list
 
 __all__ = ["symbol_story"]
 
+_ARRIVAL = ("First seen", "First shipped", "In its file since")
+
 
 def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     life = symbol_life(snapshot, id)
@@ -50,7 +52,7 @@ def symbol_story(snapshot: Snapshot, id: str, name: str) -> Report:
     branches = life.branches.select(branch="ref", **columns)
     files = named(snapshot, life.usages.select("file", "relation"), "file")
     declared = "A default is the declared one: the code that uses it may still overrule it."
-    firsts = [fact for fact in body.facts if fact.name.startswith("First")] if body else []
+    firsts = [fact for fact in body.facts if fact.name in _ARRIVAL] if body else []
     summary = _summary(snapshot, life)
     if firsts:
         summary.pop("Added", None)
