@@ -21,7 +21,10 @@ __all__ = ["Presence", "States", "inclusions", "lowest_bit"]
 
 
 class States(Table):
-    """What became of a change at the tip `bit`. `carrier` is the last of its commits there."""
+    """What became of a change at the tip `bit`.
+
+    `carrier` is the last of its commits that is in effect there, or else the last that is there.
+    """
 
     DECLARED = {"change": Id, "bit": pl.Int32, "state": State, "carrier": pl.Int32}
 
@@ -142,7 +145,8 @@ class Presence:
             relanded=sparse(self.relanded),
         )
         changes = flags.group_by("change", "bit", maintain_order=True).agg(
-            col("carrier").max(), col("live", "undone", "relanded").any()
+            col("carrier").filter("live").max().fill_null(col("carrier").max()),
+            col("live", "undone", "relanded").any(),
         )
         held = col("carrier").is_not_null()
         state = (

@@ -106,6 +106,8 @@ def test_a_branch_that_reverts_its_port_leaves_the_original_when_it_is_merged(re
     assert values(kg, f"{change}/ck:state ?x") == ["present"]
     assert values(kg, f"{change}/ck:firstReleasedIn/rdfs:label ?x") == ["v2.0"]
     assert kg.comparison("1.x", "main").commits["sha"].to_list() == [original]
+    branches = kg.show("#7").tables()["branches"].filter(branch="main")
+    assert branches["state", "commit"].rows() == [("present", original[:10])]
 
 
 @pytest.mark.parametrize(
