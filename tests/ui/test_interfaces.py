@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 import commitkg.graph
 from commitkg.graph import CommitkgError, KnowledgeGraph, Subject
+from commitkg.ingest.change import from_patch
 from commitkg.ui.cli import application
 from commitkg.ui.mcp import server
 from commitkg.ui.render import as_json
@@ -107,7 +108,9 @@ def test_every_public_name_can_be_imported():
 def test_impact_takes_files_or_a_diff(sample):
     name = "src/render/graph.c"
     diff = f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a\n+b\n"
-    assert sample.impact(diff=diff).files == sample.impact([name]).files != []
+    answer = sample.impact(diff=diff)
+    assert answer.files == sample.impact(from_patch(diff)).files
+    assert answer.files[0].path == sample.impact([name]).files[0].path == "src/render/graph.h"
     with pytest.raises(CommitkgError, match="not both"):
         sample.impact([name], diff=diff)
     with pytest.raises(CommitkgError):
