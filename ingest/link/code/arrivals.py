@@ -9,7 +9,7 @@ from ...schema import EditedWords, TipWords
 from ..commits.history import LinkedHistory
 from ..files.edits import LinkedEdits
 from ..stages import GroupedCommits
-from ..symbols.words import CodeWords, code_words
+from .words import CodeWords, code_words
 
 __all__ = ["with_arrivals"]
 
