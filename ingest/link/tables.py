@@ -62,7 +62,6 @@ from ..schema import (
     Tree,
 )
 from .code.apis import with_callers
-from .code.arrivals import with_arrivals
 from .code.tables import link_code, resolve_tips
 from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
@@ -93,6 +92,7 @@ from .releases.contents import link_contents
 from .releases.refs import link_refs
 from .releases.shipping import link_shipping
 from .stages import CommitEntities, OrderedCommits
+from .symbols.arrivals import with_arrivals
 from .symbols.tables import link_symbols
 from .tickets.forges import find_forges
 from .tickets.names import TicketMentions, link_tickets, resolve_tickets

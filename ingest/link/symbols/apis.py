@@ -7,11 +7,11 @@ from ....graph.model import Evidence, Kind, Usage
 from ....graph.paths import is_header
 from ....graph.table import among, node_ids
 from ..code.apis import ApisAtTip
-from ..code.words import CodeWords, SymbolWords
 from ..files.edits import EditedFiles
 from .constants import SymbolDefinitions
 from .mentions import SymbolMentions
 from .traces import NameEdits
+from .words import CodeWords, SymbolWords
 
 __all__ = ["IMPLEMENTS", "api_definitions", "less_private", "less_unsure", "scope_api_mentions"]
 

@@ -5,10 +5,10 @@ from polars import col
 
 from ....graph.model import Action, Evidence, Kind
 from ....graph.table import Id, among
-from ..code.words import CodeWords, Occurrences, SymbolWords
 from .constants import SymbolDefinitions
 from .events import ENDS, RESTYLES, CodeEvents
 from .mentions import ChangedFunctions, SymbolMentions
+from .words import CodeWords, Occurrences, SymbolWords
 
 __all__ = ["SymbolEvents", "held_by_code", "weigh_claims"]
 

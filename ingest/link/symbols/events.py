@@ -10,10 +10,10 @@ import polars as pl
 from ....graph.ancestry import Ancestry
 from ....graph.model import Action
 from ....graph.table import Id, Table, among
-from ..code.words import Occurrences
 from ..stages import GroupedCommits
 from .constants import SymbolDefinitions, differs, opaque
 from .traces import NameEdits
+from .words import Occurrences
 
 __all__ = ["ENDS", "RESTYLES", "CodeEvents", "code_events"]
 

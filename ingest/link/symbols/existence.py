@@ -6,11 +6,11 @@ from ....graph import paths
 from ....graph.model import Action, Evidence, Kind
 from ....graph.schema import Symbols
 from ....graph.table import among
-from ..code.words import Occurrences
 from .claims import SymbolEvents
 from .constants import SymbolDefinitions
 from .events import ENDS, RESTYLES
 from .mentions import SymbolMentions
+from .words import Occurrences
 
 __all__ = ["list_symbols"]
 

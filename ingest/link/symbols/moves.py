@@ -5,8 +5,8 @@ from polars import col
 
 from ....graph.table import Id, Table
 from ...code.words import is_counted_in_diffs
-from ..code.words import CodeWords, SymbolWords, WordEdits
 from .constants import SymbolDefinitions
+from .words import CodeWords, SymbolWords, WordEdits
 
 __all__ = ["MovedWords", "copied_words", "mark_rewrites", "moved_words"]
 

@@ -10,14 +10,6 @@ from ....graph.schema import Declarations, Events, Mentions, Symbols, Usages
 from ....graph.table import Id, among
 from ...schema import EditedWords, Tip, TipWords
 from ..code.apis import ApisAtTip
-from ..code.words import (
-    Occurrences,
-    SymbolWords,
-    code_words,
-    occurrences,
-    words_of_definitions,
-    words_of_mentions,
-)
 from ..commits.history import LinkedHistory
 from ..files.edits import LinkedEdits
 from ..stages import CommitEntities, GroupedCommits
@@ -32,6 +24,14 @@ from .moves import mark_rewrites
 from .renames import pair_renames
 from .scopes import scope_definitions, scope_mentions
 from .traces import trace_names
+from .words import (
+    Occurrences,
+    SymbolWords,
+    code_words,
+    occurrences,
+    words_of_definitions,
+    words_of_mentions,
+)
 
 __all__ = ["LinkedSymbols", "link_symbols"]
 

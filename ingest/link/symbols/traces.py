@@ -17,9 +17,9 @@ from polars import col
 from ....graph.ancestry import Ancestry
 from ....graph.table import Id, Table, among
 from ...code.words import is_counted_in_diffs
-from ..code.words import CodeWords, SymbolWords
 from .constants import SymbolDefinitions
 from .moves import copied_words, moved_words
+from .words import CodeWords, SymbolWords
 
 __all__ = ["NameEdits", "trace_names"]
 

@@ -11,8 +11,8 @@ from ....graph.table import Id, Table, among
 from ...schema import EditedWords, TipWords
 from ..files.edits import LinkedEdits
 from ..stages import GroupedCommits
-from ..symbols.constants import SymbolDefinitions
-from ..symbols.mentions import SymbolMentions
+from .constants import SymbolDefinitions
+from .mentions import SymbolMentions
 
 __all__ = [
     "CodeWords", "Occurrences", "SymbolWords", "WordEdits", "WordsAtTip", "code_words",
