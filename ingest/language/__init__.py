@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["VERSION", "Entity", "extract", "extract_facts"]
 
-VERSION = 12  # Raise it when extraction changes, so that stored messages are read again.
+VERSION = 13  # Raise it when extraction changes, so that stored messages are read again.
 
 
 def extract(text: str, *, config: Config | None = None) -> list[Entity]:

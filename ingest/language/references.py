@@ -57,6 +57,9 @@ def find_references(tokens: Tokens) -> None:
         for rule in index.get(tokens.words[place], []) + index.get(tokens.shapes[place], []):
             if tokens.taken[start]:
                 break
+            # Such a rule may read to the end of the line, which is too slow to do at every word.
+            if rule.first and not _context_allows(rule, text, start):
+                continue
             match = pattern(rule.match).match(text, start)
             if match and _context_allows(rule, text, start):
                 while match:

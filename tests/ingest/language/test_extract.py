@@ -30,6 +30,8 @@ def actions(text, *kinds):
         ("https://jira.example/browse/OIL-77", ["OIL-77"]),
         ("https://bugs.example/show_bug.cgi?id=4411 and bug 5522", ["#4411", "#5522"]),
         ("Use SHA-256, UTF-8 and RFC-7231 with gcc-12", []),
+        ("Follow PEP-440, PEP 8, JEP-286, JSR-305, CWE-79 and KIP-500", ["KIP-500"]),
+        ("PEP 484: add types", []),
         ("Fixes AB#1234 and ab#123456 (#1234)", ["AB#1234", "AB#123456", "#1234"]),
         ("Merged PR 7: Trim\n\nRelated work items: #7", ["!7", "#7"]),
         ("Merge branch 'feature/OIL-12_OIL-7_trim' into 'main'", ["OIL-12", "OIL-7"]),
@@ -318,3 +320,8 @@ def test_pasted_markup_and_compiler_output(text, found):
 @pytest.mark.parametrize("text", ["Add the flag FOO_BAR", "Add FOO_BAR to control the wick"])
 def test_words_that_say_so_make_any_upper_case_name_a_flag(text):
     assert [(e.kind, e.name, e.action) for e in extract(text)] == [("flag", "FOO_BAR", "adds")]
+
+
+def test_only_the_first_of_many_revert_prefixes_reads_a_footer():
+    found = extract("Revert: " * 20_000 + "\n\nRefs: 1a2b3c4d")
+    assert [(e.name, e.action) for e in found if e.kind == "commit"] == [("1a2b3c4d", "reverts")]
