@@ -18,6 +18,7 @@ from ..table import among
 __all__ = ["responsible_commits"]
 
 _SPACE = b" \t\r\n"
+_PARAMETERS = rb"((?:[^()]|\([^()]*\))*)\)"
 
 
 def responsible_commits(
@@ -73,7 +74,7 @@ class _FileHistory:
         if row["what"] == Difference.CHANGED:
             sides = ((row["before"], False), (row["after"], True))
             seqs = {self._last(self._has(text), to) for text, to in sides if text}
-            return seqs.pop() if len(seqs) == 1 else None
+            return seqs.pop() if len(seqs) == 1 else self._parameter_maker(row)
         arrives = row["what"] == Difference.ADDED
         signature = row["after"] if arrives else row["before"]
         by_name = self._last(self._names(row["bare"]), arrives)
@@ -81,6 +82,28 @@ class _FileHistory:
             return by_name
         # The file has a namesake. Its own text must then come or go with one use of the name.
         return self._last(self._has(signature), arrives, counting=row["bare"].encode())
+
+    def _parameter_maker(self, row: dict[str, Any]) -> int | None:
+        """Of several edits to a signature, the one that brings or takes what the reason names."""
+        old, new, said = (
+            set(re.findall(r"\w+", row[column] or "")) for column in ("before", "after", "reason")
+        )
+        named = said & (old ^ new)
+        head = re.search(rf"\w+\W+{re.escape(row['bare'])}\(", row["after"] or "")
+        if len(named) != 1 or head is None:
+            return None
+        word = named.pop()
+        declaration = re.compile(re.escape(head[0].encode()) + _PARAMETERS)
+
+        def has_word(version: Version | None) -> bool | None:
+            """None unless the version declares the name just once."""
+            found = declaration.findall(self._texts[version.number]) if version else []
+            return word.encode() in re.findall(rb"\w+", found[0]) if len(found) == 1 else None
+
+        for before, after in self._pairs():
+            if (has_word(before), has_word(after)) == (word in old, word in new):
+                return after.seq
+        return None
 
     def _has(self, signatures: str) -> Callable[[int], bool]:
         first = signatures.partition("\n")[0].encode().translate(None, _SPACE)

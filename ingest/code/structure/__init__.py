@@ -5,4 +5,4 @@ a language.
 """
 
 # Raise it whenever outlines change, so that stored files are parsed again.
-VERSION = 1
+VERSION = 2

@@ -126,3 +126,13 @@ def test_notes_sum_up_many_breaks_by_commit(repo, build):
     notes = as_markdown(build(repo).compare("v1.0.0", "v2.0.0"))
     assert "changes 20 APIs: `lamp.f0`" in notes
     assert sha[:10] in notes.partition("changes 20 APIs")[0]
+
+
+def test_of_several_edits_to_a_signature_the_one_with_the_parameter_is_named(repo, build):
+    repo.commit("Start", {"lamp/__init__.py": WICK.format("length")})
+    repo.git("tag", "v1.0.0")
+    repo.commit("Annotate", {"lamp/__init__.py": WICK.format("length: int")})
+    unit = repo.commit("Measure", {"lamp/__init__.py": WICK.format("length: int, unit")})
+    repo.commit("Annotate more", {"lamp/__init__.py": WICK.format("length: int, unit: str")})
+    report = build(repo).compare("v1.0.0", "main")
+    assert rows(report, "APIs", "name", "commit") == [("lamp.trim_wick", unit[:10])]

@@ -105,7 +105,10 @@ class PublicRule:
         offered = is_header(file) and not _PRIVATE.search(file.path) and not self._is_copy(file)
         shipped = offered and self._is_shipped(file.path)
         all_exported = shipped and not _marks_exports(file)
+        helpers = _helpers(file) if shipped else set()
         for symbol in filter(_is_accessible, file.symbols):
+            if symbol in helpers:
+                continue
             around = list(symbol.outward())[-2::-1]
             modifiers = {word for each in around for word in each.declaration.modifiers}
             name = "::".join(each.name for each in around)
@@ -162,6 +165,20 @@ def _inner_headers(manifests: Sequence[File], files: Sequence[File]) -> set[File
         names |= set(map(posixpath.basename, included))
     below = {file for file in headers if file.folder.startswith(above)}
     return below - set(reached)
+
+
+def _helpers(header: File) -> set[Symbol]:
+    """Its static functions that are not inline, and that the header itself calls or hands on."""
+    used = {each.chain for each in header.outline.calls}
+    used.update(header.outline.details.get("callbacks", ()))
+    return {
+        each
+        for each in header.symbols
+        if each.form == Form.FUNCTION
+        and each.name in used
+        and FILE_LOCAL in each.declaration.modifiers
+        and not re.search("(?i)inline|constexpr|template", each.declaration.signature)
+    }
 
 
 def _is_accessible(symbol: Symbol) -> bool:

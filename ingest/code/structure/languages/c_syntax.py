@@ -41,6 +41,8 @@ _SPECIFIERS = ("struct_specifier", "class_specifier", "union_specifier", "enum_s
 _CALLED = re.compile(r"(\.|->|#)? ?\b([A-Za-z_][\w:]*)\s*\(")
 _ASSIGNED = re.compile(r"[.>](\w++)\s*=\s*&?([A-Za-z_][\w:]*+)\s*[;,]")
 _OPEN_MACRO = re.compile(rb"\b[A-Z]\w*[A-Z] ?\( *\Z")
+_STATIC_FUNCTION = re.compile(rb"static\s[\w\s*]{0,120}?\b(\w+)\s*\(")
+_HANDED_ON = re.compile(rb"[=(),{][\s&]{0,40}+(\w++)\s*+(?=[;,)}])")
 _KERNEL_EXPORT = re.compile(rb"\nEXPORT_SYMBOL\w*\((\w+)")
 _MACROS_BEFORE = re.compile(rb"(?:\b[A-Z_][A-Z0-9_]*(?:\([^()]*\))?\s+)*\Z")
 _KEYWORDS = {"if", "for", "while", "switch", "return", "sizeof", "defined", "catch", "else"}
@@ -149,8 +151,11 @@ class CSyntax(Syntax):
     def finish(self, root: Node, context: Context) -> None:
         """The entries of dispatch tables: fields that are named after the function they hold.
 
-        Also what `EXPORT_SYMBOL` names.
+        Also what `EXPORT_SYMBOL` names, and the static functions that are handed on as callbacks.
         """
+        if static := set(_STATIC_FUNCTION.findall(context.source)):
+            callbacks = static.intersection(_HANDED_ON.findall(context.source))
+            context.details["callbacks"] = sorted(name.decode() for name in callbacks)
         if exported := _KERNEL_EXPORT.findall(context.source):
             context.details["exported"] = [name.decode() for name in exported]
         context.details["dispatch"] = [

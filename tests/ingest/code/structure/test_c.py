@@ -140,6 +140,18 @@ def test_branches_that_open_a_bracket_do_not_hide_what_follows():
     [
         ({"include/lamp/lamp.h": "int on(void); int _raw(void);"}, {"on"}),
         ({"include/lamp.h": "int on(void);"}, {"on"}),
+        (
+            {
+                "include/lamp.h": """
+                    static void on_close(void) {}
+                    static void on_read(void) {}
+                    static void tidy(void) {}
+                    static inline int level(void) { return 1; }
+                    static int attach(L *l) { l->read = on_read; shut(on_close); tidy(); level(); }
+                """
+            },
+            {"attach", "level"},
+        ),
         ({"include/utils.h": "int on(void);", "main.c": "int main() {}"}, set()),
         ({"compat/include/sys/time.h": "int on(void);"}, set()),
         ({"src/lamp.h": "LAMP_EXTERN int on(void);\nint off(void);"}, {"on"}),
