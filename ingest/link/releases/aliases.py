@@ -33,7 +33,10 @@ def prereleases(tags: list[Tag]) -> set[Tag]:
 
 def aliases(tags: list[Tag], reaches: Reaches) -> set[Tag]:
     """`tags` are oldest first."""
-    return _moving(tags) | _module_twins(tags, reaches)
+    found = _module_twins(tags, reaches)
+    for epoch in {tag.version.release.epoch for tag in tags}:
+        found |= _moving([tag for tag in tags if tag.version.release.epoch == epoch])
+    return found
 
 
 def _moving(tags: list[Tag]) -> set[Tag]:

@@ -1,5 +1,6 @@
 """Which families of tags are one package, and which folders each package ships."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,11 @@ _TRIAL_WORDS = {
     "candidate", "next", "weekly", "daily",
 }  # fmt: skip
 _MARKER_WORDS = {"test", "before", "after", "backup", "wip", "tmp", "archive"}
+# What packagers tag, as in debian/1.2-1 and upstream/1.2.
+_PACKAGING = re.compile(
+    r"(?i)((archive|pkg)/)?(debian|ubuntu|upstream|import|applied|fedora|centos|rhel|(open)?suse"
+    r"|alpine|deb|rpm|ppa|packaging)/(\w+/)?\d"
+)
 _DORMANT_TAGS, _DORMANT_SECONDS = 5, 2 * 365 * 86400
 
 
@@ -37,7 +43,7 @@ def find_packages(families: list[Family], repository: str, layout: Layout) -> So
     named = [family for family in families if family.name]
     for family in named:
         family.folders = layout.named_by(family)
-    markers = [family for family in named if _only_marks(family, layout)]
+    markers = [family for family in named if _only_marks(family, layout) or _is_packaging(family)]
     trials = [family for family in named if _is_trial(family) and family not in markers]
     if len(markers) + len(trials) < len(families):
         families = [family for family in families if family not in {*markers, *trials}]
@@ -83,6 +89,10 @@ def _only_marks(family: Family, layout: Layout) -> bool:
     if name <= _MARKER_WORDS:
         return not family.folders or not _is_dotted(family)
     return not _is_dotted(family)
+
+
+def _is_packaging(family: Family) -> bool:
+    return all(_PACKAGING.match(tag.name) for tag in family.tags)
 
 
 def _is_npm(family: Family) -> bool:

@@ -20,6 +20,7 @@ _NUMBERS = [
         r"\d+",
     )
 ]
+_EPOCH = re.compile(r"\d{1,20}!(?=\d)")  # PEP 440's, as in 1!0.1
 _FINAL = re.compile(r"([-._]?(final|release|ga|stable|lts|incubating|ee|ce))*")
 _REVISION = re.compile(
     r"[a-z]|z[a-z]"  # 1.1.1a, 2024b
@@ -55,6 +56,8 @@ class Version:
 
 def read_version(tag: str) -> Version | None:
     """The version that a tag names, or None if it has no number."""
+    epoch = _EPOCH.search(tag)
+    tag = _EPOCH.sub("", tag, count=1)
     name = tag.lower()
     found = next(filter(None, (pattern.search(name) for pattern in _NUMBERS)), None)
     if found is None:
@@ -68,7 +71,7 @@ def read_version(tag: str) -> Version | None:
     else:
         stage, label = Stage.PRERELEASE, _pep_440_label(suffix) or _identifiers(suffix)
     return Version(
-        packaging.version.Version(numbers),
+        packaging.version.Version(epoch[0] + numbers if epoch else numbers),
         stage,
         semver.Version(0, prerelease=label),
         prefix=tag[: found.start()],

@@ -279,3 +279,30 @@ def test_a_reverted_change_shipped_in_each_package_by_that_packages_port(work, r
     repo.git("switch", "-q", "main")
     repo.git("revert", "--no-edit", original)
     assert {(r["release"], r["port"]) for r in build(repo).query("reverted-but-shipped")} == ports
+
+
+def test_a_packagers_tags_yield_to_the_projects_own(work, repo, build):
+    work("Start", "a.c debian/changelog", "debian/1.0-1")
+    assert shipped(build(repo), "Start") == ["debian/1.0-1"]
+    work("Mend", "a.c debian/changelog", "debian/1.0-2 upstream/1.0")
+    work("Dim", tags="v1.1")
+    kg = build(repo)
+    assert shipped(kg, "Start") == shipped(kg, "Mend") == ["v1.1"]
+
+
+def test_an_epoch_starts_the_numbers_again(work, repo, build):
+    work("Start", tags="0.1.1")
+    work("Dim", tags="2024.1")
+    work("Mend", tags="1!0.1")
+    kg = build(repo)
+    assert (shipped(kg, "Mend"), previous(kg, "1!0.1")) == (["1!0.1"], "2024.1")
+
+
+def test_a_releases_interface_leaves_out_another_packages_flag(work, repo, build):
+    work("Start", "libs/core/package.json libs/cli/package.json", "core@1.0.0 cli@1.0.0")
+    reads = {"libs/core/a.js": "process.env.CORE_LOG\n", "libs/cli/b.js": "process.env.CLI_LOG\n"}
+    repo.commit("Log", reads)
+    work("Release", "libs/core/package.json libs/cli/package.json", "core@1.1.0 cli@1.1.0")
+    kg = build(repo)
+    for tag, flag in (("core@1.1.0", "CORE_LOG"), ("cli@1.1.0", "CLI_LOG")):
+        assert [row["name"] for row in kg.query("release-interface", {"release": tag})] == [flag]
