@@ -14,7 +14,8 @@ import polars as pl
 
 __all__ = [
     "is_benchmark", "is_build", "is_document", "is_example", "is_foreign", "is_generated",
-    "is_header", "is_product", "is_test", "is_test_data", "is_tooling", "without_test_affix",
+    "is_header", "is_product", "is_test", "is_test_data", "is_tooling", "is_translation",
+    "without_test_affix",
 ]  # fmt: skip
 
 
@@ -64,13 +65,19 @@ def is_foreign(path: pl.Expr) -> pl.Expr:
 
 
 def is_generated(path: pl.Expr) -> pl.Expr:
-    """A lock file, minified text or generated code."""
+    """A lock file, a bundle, minified text or generated code."""
     return _is("generated", path)
+
+
+def is_translation(path: pl.Expr) -> pl.Expr:
+    """A catalogue of translated messages."""
+    return _is("translation", path)
 
 
 def is_product(path: pl.Expr) -> pl.Expr:
     """What the project itself writes in order to ship it, with its headers and build files."""
     others = is_test, is_example, is_benchmark, is_tooling, is_document, is_foreign, is_generated
+    others += (is_translation,)
     return path.is_not_null() & ~pl.any_horizontal(is_other(path) for is_other in others)
 
 

@@ -6,6 +6,7 @@ how it was written:
     "max.size"  a short string      --max-size  a long option, also inside a longer string
     MAX_SIZE    a constant          maxSize:    a field or key that starts a line
     maxSize()   a function or type, where it is declared
+    MAX_SIZE?   a name or long option, where it is written as only a switch is
 
 The tip also has each other use of a name that is no plain word: `maxSize(` if it is called there,
 and else unmarked.
@@ -49,6 +50,17 @@ _CALL = rf"{_EDGE}(?:return|new|else|await|throw|yield|case|in|if|not|and|or|go|
 _MARKS = {
     _STRING: '"{}"', _OPTION: "{}", _FIELD: "{}:", _AFTER_KEYWORD: "{}()", _AFTER_TYPE: "{}()",
 }  # fmt: skip
+# What stands before a switch's name: a test by the preprocessor, make or CMake, a definition on a
+# command line, a read of the environment, or a quote.
+_BEFORE_SWITCH = (
+    rf"#[ \t]*(?:el)?if[ \t]+!?|{_EDGE}(?:ifn?def[ \t]+|defined[ \t(]+)|ifn?eq[ \t]*\(\$\("
+    r"|if ?\((?:NOT|DEFINED| )+|if\(|-D|ENV\{|env\.|\$"
+)
+_UPPER = "[A-Z][A-Z0-9_]{2,}"  # what starts with an underscore is the platform's
+_SWITCH = (
+    rf"(?:{_BEFORE_SWITCH})({_UPPER}){_EDGE}|\$\{{({_UPPER}):?[-=+?]"
+    rf"""|["']({_UPPER})["']|["']{_OPTION}|(?:^[ \t]*|\|[ ]?){_OPTION}(?:=?\*)?\)"""
+)
 _SEVERAL_WORDS = rf"{_EDGE}[[:word:]]*(?:[A-Za-z0-9]_+[A-Za-z0-9]|[a-z][A-Z])[[:word:]]*"
 _CAPITALS = rf"{_EDGE}[A-Z][A-Z0-9]{{2,}}{_EDGE}"
 
@@ -60,7 +72,7 @@ def holds_words(path: pl.Expr) -> pl.Expr:
 
 def is_counted_in_diffs(word: pl.Expr) -> pl.Expr:
     """Whether a word is of a form that `edited_words` counts, and not only `tip_words`."""
-    return word.str.contains(f'^--|[":)]$|^{_CONSTANT}$')
+    return word.str.contains(f'^--|[":)?]$|^{_CONSTANT}$')
 
 
 def edited_words(patches: pl.DataFrame) -> EditedWords:
@@ -126,7 +138,10 @@ def _marked_words(lines: pl.DataFrame) -> pl.DataFrame:
     marks = marks.filter(~pl.col("marked").str.contains(r'^"?[A-Z0-9]+_[A-Z0-9_]+("|:|\(\))$'))
     found = found.join(marks, on="word").select("file", "count", word="marked")
     constants = _matches(lines, f"-D[A-Z][A-Z0-9]*_[A-Z0-9_]+|{_CONSTANT}")
-    return pl.concat([found, constants.with_columns(word.str.strip_prefix("-D"))])
+    constants = constants.with_columns(word.str.strip_prefix("-D"))
+    switch = pl.coalesce(word.str.extract_groups(_SWITCH).struct.unnest())
+    switches = _matches(lines, _SWITCH).with_columns(word=switch + "?")
+    return pl.concat([found, constants, switches])
 
 
 def _matches(lines: pl.DataFrame, pattern: str) -> pl.DataFrame:

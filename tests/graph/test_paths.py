@@ -44,8 +44,9 @@ CASES = {
         "src/lock.c lock.json src/generator.py package.json",
     ),
     paths.is_product: (
-        "src/a.c include/a.h Makefile lamp/test/client.py",
-        "tests/a.c examples/a.c docs/a.c vendor/a.c a.pb.go .ci/a.py benches/a.rs",
+        "src/a.c include/a.h Makefile lamp/test/client.py cmd/dist/a.go src/dist.js",
+        "tests/a.c examples/a.c docs/a.c vendor/a.c a.pb.go .ci/a.py benches/a.rs"
+        " dist/lamp.js libs/a/dist/node/a.cjs po/de.po po/lamp.pot",
     ),
 }
 

@@ -22,10 +22,14 @@ class SymbolEvents(CodeEvents):
 def held_by_code(mentions: SymbolMentions, words: SymbolWords, code: CodeWords) -> SymbolMentions:
     """Less the names that the code never held, where its words were read.
 
+    A flag must be written as a switch is, or as a key in quotes: any name may merely occur.
     The words cannot tell this of a function with a plain or qualified name, such as `malloc`.
     """
     held = pl.concat(rows.select("repository", "word") for rows in (code.edits, code.tip)).unique()
-    held = words.filter("telling").join(held, on=["repository", "word"], how="semi")
+    word, flag = col("word"), among("symbol", mentions.filter(kind=Kind.FLAG)["symbol"])
+    as_switch = word.str.ends_with("?") | (col("telling") & word.str.starts_with('"'))
+    proofs = words.filter(pl.when(flag).then(as_switch).otherwise("telling"))
+    held = proofs.join(held, on=["repository", "word"], how="semi")
     rows = mentions.join(
         held.select("repository", "symbol", held=True).unique(),
         on=["repository", "symbol"],

@@ -159,6 +159,7 @@ def _words(symbols: pl.DataFrame) -> SymbolWords:
         (option, name, unmistakable, unique),
         (flag & ~constant, '"' + text + '"', unmistakable, unique & several),
         (flag & ~constant & (~option | ~col("whole")), text + ":", never, never),
+        (flag & ~col("defined"), name + "?", never, never),
         (~flag & ~constant, text + "()", never, unique & several),
         (~flag & ~constant, text + "(", never, unique & several),
     ]

@@ -200,3 +200,23 @@ def test_an_api_that_another_header_declares_in_an_unknown_form_exists(repo, bui
     moved = comments("new") + "  int lamp_on(int glow __default(0));\n"
     repo.commit("Move", {"include/old.h": None, "include/new.h": moved})
     assert fact(show(build(repo).snapshot, "lamp_on"), "Status") == "exists"
+
+
+def test_a_name_that_only_messages_give_must_be_written_as_a_switch(repo, build):
+    files = {
+        "Makefile": "ALL_WICKS = a\nall:\n\tcc --glow-path $(ALL_WICKS)\n",
+        "a.c": "#ifdef LAMP_NO_OIL\nint burn_mode;\n#endif\n",
+        "run.sh": "case $1 in\n  --dim-slowly) echo ${LAMP_TINT:-red};;\nesac\n",
+    }
+    repo.commit("Start", files)
+    for name in [
+        "ALL_WICKS",
+        "--glow-path",
+        "burn_mode",
+        "LAMP_NO_OIL",
+        "--dim-slowly",
+        "LAMP_TINT",
+    ]:
+        repo.commit(f"Honour the `{name}` {'option' if name.islower() else 'env var'}")
+    names = build(repo).snapshot.table("symbols")["name"]
+    assert set(names) == {"LAMP_NO_OIL", "--dim-slowly", "LAMP_TINT"}
