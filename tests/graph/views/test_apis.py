@@ -136,3 +136,15 @@ def test_of_several_edits_to_a_signature_the_one_with_the_parameter_is_named(rep
     repo.commit("Annotate more", {"lamp/__init__.py": WICK.format("length: int, unit: str")})
     report = build(repo).compare("v1.0.0", "main")
     assert rows(report, "APIs", "name", "commit") == [("lamp.trim_wick", unit[:10])]
+
+
+def test_a_headers_static_helpers_break_no_caller(repo, build):
+    header = "static void %s(void) {}\nstatic void tidy(void) {}\n"
+    header += "/* Call attach(). */\nstatic int attach(void) { shut(%s); tidy(); }\n"
+    repo.commit("Start", {"include/lamp/loop.h": header % ("on_close", "on_close")})
+    repo.git("tag", "v1.0.0")
+    later = header % ("on_shut", "on_shut") + "static int detach(void) {}\n"
+    repo.commit("Rename", {"include/lamp/loop.h": later})
+    kg = build(repo)
+    assert rows(kg.compare("v1.0.0", "main"), "APIs", "name", "what") == [("detach", "added")]
+    assert fact(kg.show("attach"), "Status") == "exists"

@@ -169,8 +169,7 @@ def _inner_headers(manifests: Sequence[File], files: Sequence[File]) -> set[File
 
 def _helpers(header: File) -> set[Symbol]:
     """Its static functions that are not inline, and that the header itself calls or hands on."""
-    used = {each.chain for each in header.outline.calls}
-    used.update(header.outline.details.get("callbacks", ()))
+    used = header.outline.details.get("used", ())
     return {
         each
         for each in header.symbols

@@ -1,6 +1,7 @@
 """Reading C and C++, with HIP and CUDA."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import tree_sitter_c
@@ -42,7 +43,6 @@ _CALLED = re.compile(r"(\.|->|#)? ?\b([A-Za-z_][\w:]*)\s*\(")
 _ASSIGNED = re.compile(r"[.>](\w++)\s*=\s*&?([A-Za-z_][\w:]*+)\s*[;,]")
 _OPEN_MACRO = re.compile(rb"\b[A-Z]\w*[A-Z] ?\( *\Z")
 _STATIC_FUNCTION = re.compile(rb"static\s[\w\s*]{0,120}?\b(\w+)\s*\(")
-_HANDED_ON = re.compile(rb"[=(),{][\s&]{0,40}+(\w++)\s*+(?=[;,)}])")
 _KERNEL_EXPORT = re.compile(rb"\nEXPORT_SYMBOL\w*\((\w+)")
 _MACROS_BEFORE = re.compile(rb"(?:\b[A-Z_][A-Z0-9_]*(?:\([^()]*\))?\s+)*\Z")
 _KEYWORDS = {"if", "for", "while", "switch", "return", "sizeof", "defined", "catch", "else"}
@@ -151,11 +151,10 @@ class CSyntax(Syntax):
     def finish(self, root: Node, context: Context) -> None:
         """The entries of dispatch tables: fields that are named after the function they hold.
 
-        Also what `EXPORT_SYMBOL` names, and the static functions that are handed on as callbacks.
+        Also what `EXPORT_SYMBOL` names, and the static functions that the file itself uses.
         """
-        if static := set(_STATIC_FUNCTION.findall(context.source)):
-            callbacks = static.intersection(_HANDED_ON.findall(context.source))
-            context.details["callbacks"] = sorted(name.decode() for name in callbacks)
+        if used := _used_statics(context.source):
+            context.details["used"] = used
         if exported := _KERNEL_EXPORT.findall(context.source):
             context.details["exported"] = [name.decode() for name in exported]
         context.details["dispatch"] = [
@@ -256,6 +255,15 @@ def _modifiers(
             yield HIDDEN
     elif re.search(rb"\bstatic\b", head) or (enclosing and enclosing.signature == "namespace"):
         yield FILE_LOCAL
+
+
+def _used_statics(source: bytes) -> list[str]:
+    """The static functions that a file names more often than it declares them."""
+    if b"static" not in source:
+        return []
+    code = without_comments(source)
+    declared, written = Counter(_STATIC_FUNCTION.findall(code)), Counter(re.findall(rb"\w+", code))
+    return sorted(name.decode() for name, times in declared.items() if written[name] > times)
 
 
 def _is_private(member: Node) -> bool:
