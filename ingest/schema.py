@@ -113,6 +113,12 @@ class Definitions(Table):
     }
 
 
+class ReadMessages(Table, name="kinds"):
+    """The messages that have been read, with or without a finding. Format 1 gave it its name."""
+
+    DECLARED = {"key": String}
+
+
 class Entities(Table, name="mentions"):
     """What a message names, at message[start:end].
 

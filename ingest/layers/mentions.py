@@ -8,7 +8,7 @@ from ...graph.table import TableSet
 from .. import language
 from ..config import Config
 from ..executor import Executors
-from ..schema import Entities
+from ..schema import Entities, ReadMessages
 from .layer import Batch, Holdings, Layer
 
 __all__ = ["MentionLayer"]
@@ -19,7 +19,7 @@ MAX_BATCH = 5000
 class MentionLayer(Layer):
     NAME = "mentions"
     VERSION = language.VERSION
-    TABLES = (Entities,)
+    TABLES = (ReadMessages, Entities)
     STAGE = "Reading messages"
     NEEDS_REPOSITORY = False
 
@@ -42,4 +42,5 @@ class MentionLayer(Layer):
 
 
 def _read(messages: pl.DataFrame, config: Config) -> TableSet:
-    return TableSet({Entities: language.extract_facts(messages, config)[Entities.NAME]})
+    entities = language.extract_facts(messages, config)[Entities.NAME]
+    return TableSet({ReadMessages: messages, Entities: entities})

@@ -12,7 +12,7 @@ from .events import ENDS, RESTYLES
 from .mentions import SymbolMentions
 from .words import Occurrences
 
-__all__ = ["list_symbols"]
+__all__ = ["list_symbols", "without_false_ends"]
 
 
 def list_symbols(
@@ -70,3 +70,18 @@ def list_symbols(
         default=pl.when(pl.col("absent").is_null()).then("value").otherwise(default),
     )
     return Symbols.of(symbols.sort("id"))
+
+
+def without_false_ends(
+    events: SymbolEvents, symbols: Symbols, today: SymbolDefinitions
+) -> SymbolEvents:
+    """A name that exists with no definition was not removed when it lost its last one.
+
+    From that commit on it only has no declared default.
+    """
+    undefined = symbols.filter("exists", ~among("id", today["symbol"]))["id"]
+    in_code = pl.col("main") & (pl.col("evidence") != Evidence.TEXT)
+    is_last = pl.col("seq") == pl.col("seq").filter(in_code).max().over("symbol")
+    false_end = among("symbol", undefined) & is_last & (pl.col("action") == Action.REMOVES)
+    action = pl.when(false_end).then(pl.lit(Action.DECLARES_DEFAULT)).otherwise("action")
+    return SymbolEvents.of(events.with_columns(action=action))

@@ -17,7 +17,7 @@ from .apis import IMPLEMENTS, api_definitions, less_private, less_unsure, scope_
 from .claims import SymbolEvents, held_by_code, weigh_claims
 from .constants import SymbolDefinitions, WrittenDefinitions, resolve_constants
 from .events import RESTYLES, code_events
-from .existence import list_symbols
+from .existence import list_symbols, without_false_ends
 from .functions import declared_names, internal_mentions
 from .mentions import ChangedFunctions, NamedSymbols, SymbolMentions, settle_mentions
 from .moves import mark_rewrites
@@ -125,8 +125,10 @@ def link_symbols(
     )
     events = events.join(commits.select("seq", "main", commit="id"), on="seq")
     events = SymbolEvents.of(events.sort("seq", "symbol"))
+    symbols = list_symbols(defined, mentions, events, occurring)
+    events = without_false_ends(events, symbols, today)
     return LinkedSymbols(
-        list_symbols(defined, mentions, events, occurring),
+        symbols,
         Events.of(events.filter(pl.col("action") != RESTYLES)),
         Usages.of(_usages(at_tip, defined, occurring)),
         Mentions.of(pl.concat([Mentions.of(mentions.rename({"symbol": "target"})), internal])),

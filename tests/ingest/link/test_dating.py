@@ -102,6 +102,20 @@ def test_an_option_that_the_code_still_names_is_unknown(repo, build):
     assert rows(story, "Files", "file") == ["b.c"]
 
 
+def test_a_name_that_exists_today_is_in_the_releases_after_its_last_definition(repo, build):
+    defined = 'project(lamp)\noption(USE_OIL "x" ON)\n'
+    repo.commit("Start", {"CMakeLists.txt": defined})
+    repo.commit("Drop the option", {"CMakeLists.txt": "project(lamp)\n"})
+    repo.git("switch", "-q", "--orphan", "other")
+    repo.commit("Burn", {"oil.cmake": "add_definitions(-DUSE_OIL)\n", "a.c": "#if USE_OIL\n"})
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--allow-unrelated-histories", "-m", "Merge", "other")
+    repo.commit("Glow", {"b.c": table("glow")})
+    repo.git("tag", "v1.0")
+    life = build(repo).symbol_life("USE_OIL")
+    assert life.status.standing == "exists" and life.releases["alive"].to_list() == [True]
+
+
 def test_a_name_that_the_code_never_held_is_no_flag(repo, build):
     repo.commit("Add the --no-such option and the NO_SUCH_THING env var", {"a.c": table("glow")})
     assert build(repo).snapshot.table("symbols")["name"].to_list() == ["--glow"]
