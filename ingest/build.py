@@ -19,6 +19,7 @@ from .gather import gather
 from .layers import LAYERS, Holdings, Layers
 from .layers.commits import CommitLayer
 from .layers.likeness import LikenessLayer
+from .link.earlier import Earlier
 from .link.facts import Facts
 from .link.tables import link
 from .plan import GitPlan, Plan
@@ -59,11 +60,12 @@ def build(
     opened = [each for each in plan.repositories if each.source is not each.old]
     sources, notes = _next_sources(graph, known, plan, opened)
     layers = Layers(LAYERS, graph, settings)
+    earlier = Earlier(previous if reuse else None)
     while True:
         try:
             held = gather(graph, sources, opened, layers, scheduler=scheduler, progress=progress)
             progress("Linking", 0, 1)
-            tables = link(_load(held, layers), settings.config)
+            tables = link(_load(held, layers), settings.config, earlier)
             progress("Linking", 1, 1)
             break
         except DamagedFactsError:

@@ -72,6 +72,7 @@ from .commits.merges import digest_edits
 from .commits.noise import mark_noise
 from .commits.ports import link_ports
 from .commits.ranking import mark_ranked
+from .earlier import Earlier
 from .facts import Facts
 from .files.edits import link_edits
 from .files.mentions import resolve_files, with_named_files
@@ -107,7 +108,7 @@ _LINKED = [
 ]  # fmt: skip
 
 
-def link(facts: Facts, config: Config) -> TableSet:
+def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
     """Every table of a snapshot."""
     ties = server_ties(facts[Records], facts[Edits], facts[Entities])
     history = link_history(facts.sources, facts[Records], facts[RefTips], ties)
