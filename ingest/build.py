@@ -117,7 +117,7 @@ def _write_snapshot(
     progress("Storing the graph", 0, 1)
     with ThreadPoolExecutor(1) as thread:
         written = thread.submit(_write_tables, snapshot, tables)
-        indexed = thread.submit(write_index, tables, snapshot / SEARCH_INDEX)
+        indexed = thread.submit(write_index, tables, snapshot / SEARCH_INDEX, to_patch)
         if not (to_patch and update_store(to_patch, tables, snapshot / "rdf")):
             load_store(tables, snapshot / "rdf", partial(progress, "Storing the graph"))
         written.result()

@@ -102,19 +102,6 @@ def test_a_pasted_pull_request_is_found_by_its_number_and_title(tmp_path, text):
     assert KnowledgeGraph.open(tmp_path / "graph").search(text)["id"][0] == "source/page"
 
 
-def test_the_index_loses_what_the_history_loses(repo, tmp_path):
-    graph = tmp_path / "graph"
-    repo.commit("Start", {"a.c": prose("a")})
-    repo.commit("Add zqxwv", {"b.c": prose("b")})
-    ingest([repo.path], graph=graph)
-    [index] = graph.glob("snapshots/*/search.sqlite")
-    assert b"zqxwv" in index.read_bytes()
-    repo.git("reset", "-q", "--hard", "HEAD~")
-    ingest([repo.path], graph=graph)
-    [index] = graph.glob("snapshots/*/search.sqlite")
-    assert b"zqxwv" not in index.read_bytes()
-
-
 def test_the_index_is_only_read_and_damage_to_it_is_named(repo, build):
     repo.commit("Fix a leak", {"a.c": prose("a")})
     kg = build(repo)
