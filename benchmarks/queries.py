@@ -1,4 +1,4 @@
-"""Time the saved queries on a graph, beside rdflib's memory store, and time `commitkg query`.
+"""Time the saved queries on a graph, beside rdflib's memory store.
 
     python benchmarks/queries.py GRAPH [--rdflib]
 
@@ -7,21 +7,16 @@ Each parameter is the graph's busiest thing of its kind, so these are the slow c
 
 import argparse
 import os
-import shutil
 import signal
 import statistics
-import subprocess
-import sysconfig
 import time
 from collections.abc import Callable
-from functools import partial
 
 import polars as pl
 import psutil
 
-from commitkg.graph import KnowledgeGraph, sparql
-from commitkg.graph.snapshot import BASE, Snapshot
-from commitkg.graph.sparql import saved
+from commitkg.graph import KnowledgeGraph
+from commitkg.graph.snapshot import BASE
 
 PATIENCE = 5.0  # seconds; rdflib joins some queries in an order that takes many minutes
 
@@ -55,14 +50,13 @@ def patiently(work: Callable[[], object], clock: Callable[[], float]) -> float:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def busiest(snapshot: Snapshot) -> dict[str, str]:
-    nodes = snapshot.table("nodes").join(snapshot.table("tallies"), "id", "left")
-    nodes = nodes.sort("changes", "weight", "id")
-    found = dict(nodes.select("kind", "id").iter_rows())
-    if releases := snapshot.table("changes")["release"].drop_nulls().mode().sort().to_list():
+def busiest_values(kg: KnowledgeGraph) -> dict[str, str]:
+    """A value for each parameter of the saved queries."""
+    found = {kind: node[0] for kind in kg.kinds() if (node := kg.busiest(kind))}
+    if releases := kg.table("changes")["release"].drop_nulls().mode().sort().to_list():
         found["release"] = releases[0]
     values = {kind: BASE + node for kind, node in found.items()}
-    changelist = snapshot.table("commits").select(pl.col("changelist").max()).item()
+    changelist = kg.table("commits").select(pl.col("changelist").max()).item()
     return values | {"changelist": changelist or "0"}
 
 
@@ -74,12 +68,12 @@ def main() -> None:
     options = parser.parse_args()
     clock = cpu if options.cpu else time.perf_counter
     kg = KnowledgeGraph.open(options.graph)
-    values, memory, ratios, times = busiest(kg.snapshot), None, [], []
+    values, memory, ratios, times = busiest_values(kg), None, [], []
     if options.rdflib:
         import rdflib
 
         memory = rdflib.Graph() + kg.to_rdflib()
-    for name, question in saved.saved_queries().items():
+    for name, question in kg.saved_queries().items():
         params = {p.name: values.get(p.name, f"{BASE}absent") for p in question.parameters}
         fresh, start = KnowledgeGraph.open(options.graph), clock()
         rows = len(list(fresh.query(name, params)))  # starts a worker, whose caches are empty
@@ -89,7 +83,7 @@ def main() -> None:
             f"{name:22} {rows:6} rows  first {times[-1] * 1000:5.0f} ms  then {warm * 1000:6.1f} ms"
         )
         if memory is not None:
-            text = sparql.prepare(kg.snapshot, name, params=params)
+            text = kg.prepare(name, params)
             theirs = patiently(lambda t=text: list(memory.query(t)), clock)
             ratios.append(theirs / warm)
             line += f"   rdflib {theirs * 1000:9.1f} ms {ratios[-1]:7.1f}x"
@@ -98,10 +92,6 @@ def main() -> None:
     if ratios:
         mean, median = statistics.geometric_mean(ratios), statistics.median(ratios)
         print(f"times as fast as rdflib: geometric mean {mean:.1f}, median {median:.1f}")
-    program = shutil.which("commitkg", path=sysconfig.get_path("scripts"))
-    command = [program, "query", "SELECT * { ?c a ck:Commit } LIMIT 5", "--graph", options.graph]
-    run = partial(subprocess.check_output, command)
-    print(f"whole command: {statistics.median(measure(run, clock) for _ in range(5)):.3f} s")
 
 
 if __name__ == "__main__":
