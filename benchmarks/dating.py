@@ -17,7 +17,7 @@ import polars as pl
 from commitkg.graph import KnowledgeGraph, paths
 from commitkg.graph.model import Kind, Usage
 from commitkg.graph.schema import Symbols, Touches
-from commitkg.graph.views.symbols import ARRIVALS, symbol_life
+from commitkg.graph.views.subjects.symbols import ARRIVALS, symbol_life
 
 CODE = [
     ".c", ".cc", ".cpp", ".h", ".hpp", ".go", ".rs", ".py", ".java", ".scala", ".js", ".ts", ".sh",

@@ -19,7 +19,7 @@ from commitkg.graph import KnowledgeGraph
 from commitkg.graph.search.index import open_index
 from commitkg.graph.search.suspects import clues, rank_suspects
 from commitkg.graph.search.words import terms_of
-from commitkg.graph.views.comparison import comparison
+from commitkg.graph.views.comparisons.commits import comparison
 
 FIRST = 5
 

@@ -20,35 +20,35 @@ if TYPE_CHECKING:
     from .sparql.contents import TermInUse
     from .sparql.guard import MAX_LENGTH, READ_ONLY
     from .sparql.saved import SavedQuery
-    from .views.comparison import Comparison
-    from .views.exposure import Exposure
-    from .views.gap import Need
-    from .views.lines import LineHistory
+    from .views.comparisons.commits import Comparison
+    from .views.comparisons.fixes import Need
+    from .views.comparisons.notes import ReleaseNotes
+    from .views.names.resolve import UnknownNameError
     from .views.network import Exploration, Positions, View
-    from .views.notes import ReleaseNotes
-    from .views.resolve import UnknownNameError
-    from .views.symbols import SymbolLife
-    from .views.tickets import TicketWork
+    from .views.subjects.exposure import Exposure
+    from .views.subjects.lines import LineHistory
+    from .views.subjects.symbols import SymbolLife
+    from .views.subjects.tickets import TicketWork
 else:
     # These modules load Polars or Oxigraph, so each is imported when one of its names is asked for.
     _MODULES = {
         ".backports.value": ["Backport"],
-        ".views.gap": ["Need"],
+        ".views.comparisons.fixes": ["Need"],
         ".impact": ["ProposedChange", "Impact"],
         ".origins.answer": ["Origin"],
-        ".views.exposure": ["Exposure"],
-        ".views.lines": ["LineHistory"],
+        ".views.subjects.exposure": ["Exposure"],
+        ".views.subjects.lines": ["LineHistory"],
         ".search.findings": ["Findings"],
         ".sparql": ["MEMORY", "TIMEOUT", "Iri", "LimitError", "QueryError", "Result"],
         ".sparql.contents": ["TermInUse"],
         ".sparql.guard": ["MAX_LENGTH", "READ_ONLY"],
         ".sparql.saved": ["SavedQuery"],
-        ".views.comparison": ["Comparison"],
+        ".views.comparisons.commits": ["Comparison"],
         ".views.network": ["Exploration", "Positions", "View"],
-        ".views.notes": ["ReleaseNotes"],
-        ".views.resolve": ["UnknownNameError"],
-        ".views.symbols": ["SymbolLife"],
-        ".views.tickets": ["TicketWork"],
+        ".views.comparisons.notes": ["ReleaseNotes"],
+        ".views.names.resolve": ["UnknownNameError"],
+        ".views.subjects.symbols": ["SymbolLife"],
+        ".views.subjects.tickets": ["TicketWork"],
     }
 
     def __getattr__(name: str) -> object:

@@ -13,9 +13,9 @@ from ..repository import Repositories, Repository, Trial
 from ..schema import Commits, Origins
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.comparison import tip_of
-from ..views.exposure import Exposure, Verdict
-from ..views.gap import NEEDS, Need
+from ..views.comparisons.commits import tip_of
+from ..views.comparisons.fixes import NEEDS, Need
+from ..views.subjects.exposure import Exposure, Verdict
 from ..views.wording import label
 from .follow_ups import find_follow_ups
 from .target import Target

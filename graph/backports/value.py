@@ -11,7 +11,7 @@ from ..origins.wording import name_origin
 from ..report import Report, Section
 from ..repository import MissingFunction
 from ..snapshot import Snapshot
-from ..views.gap import Need
+from ..views.comparisons.fixes import Need
 from ..views.wording import count, facts, filled, label, named
 from .follow_ups import FollowUp
 

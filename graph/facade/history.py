@@ -9,12 +9,12 @@ if TYPE_CHECKING:
     from ..report import Report
     from ..repository import Repository
     from ..snapshot import Snapshot
-    from ..views.comparison import Comparison
-    from ..views.lines import LineHistory
-    from ..views.notes import ReleaseNotes
+    from ..views.comparisons.commits import Comparison
+    from ..views.comparisons.notes import ReleaseNotes
     from ..views.stories import Message
-    from ..views.symbols import SymbolLife
-    from ..views.tickets import TicketWork
+    from ..views.subjects.lines import LineHistory
+    from ..views.subjects.symbols import SymbolLife
+    from ..views.subjects.tickets import TicketWork
 
 __all__ = ["HistoryMethods"]
 
@@ -27,7 +27,7 @@ class HistoryMethods:
 
     def resolve(self, name: str, *, kinds: Sequence[str] = ()) -> str:
         """The id of the one thing that a name means. Raises `UnknownNameError` otherwise."""
-        from ..views.resolve import resolve
+        from ..views.names.resolve import resolve
 
         return resolve(self.snapshot, name, kinds=kinds)
 
@@ -82,7 +82,7 @@ class HistoryMethods:
         kinds: Sequence[str] = (),
     ) -> Comparison:
         """What `compare` puts into words, as a value for programs."""
-        from ..views.comparison import comparison
+        from ..views.comparisons.commits import comparison
 
         return comparison(
             self.snapshot,
@@ -104,25 +104,25 @@ class HistoryMethods:
         kinds: Sequence[str] = (),
     ) -> ReleaseNotes:
         """A comparison by pull request or ticket, with its contributors, as a value."""
-        from ..views.notes import release_notes
+        from ..views.comparisons.notes import release_notes
 
         gap = self.comparison(old, new, repository=repository, paths=paths, kinds=kinds)
         return release_notes(self.snapshot, gap)
 
     def line_history(self, name: str) -> LineHistory:
         """Each commit that made the lines `FILE:LINE` or `FILE:FIRST-LAST`, and what it did."""
-        from ..views.lines import line_history
+        from ..views.subjects.lines import line_history
 
         return line_history(self.snapshot, self._repository, name)
 
     def ticket_work(self, name: str) -> TicketWork:
         """A ticket's commits, what became of each change, and what was reverted."""
-        from ..views.tickets import ticket_work
+        from ..views.subjects.tickets import ticket_work
 
         return ticket_work(self.snapshot, name)
 
     def symbol_life(self, name: str) -> SymbolLife:
         """Where a flag or API stands, what happened to it, and the releases that have it."""
-        from ..views.symbols import symbol_life
+        from ..views.subjects.symbols import symbol_life
 
         return symbol_life(self.snapshot, name)

@@ -46,7 +46,7 @@ class ListingMethods:
 
     def commits(self, ids: Sequence[str]) -> pl.DataFrame:
         """The date, author and subject of the commits with these ids, as a story lists them."""
-        from ..views.evidence import listed_commits
+        from ..views.stories.counts import listed_commits
 
         return listed_commits(self.snapshot, ids)
 
@@ -101,7 +101,7 @@ class ListingMethods:
 
     def kinds_of_change(self) -> list[str]:
         """The kinds to which a comparison can be kept."""
-        from ..views.narrowing import KINDS
+        from ..views.comparisons.narrowing import KINDS
 
         return list(KINDS)
 

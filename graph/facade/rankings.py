@@ -105,7 +105,7 @@ class RankingMethods:
     ) -> pl.DataFrame:
         """The `commits` of each `kind` in each `period`, or only those that involve `name`."""
         from ..views import analyses
-        from ..views.resolve import resolve
+        from ..views.names.resolve import resolve
 
         scope = self._scope(folder, since, until, repository)
         return analyses.activity(
@@ -122,7 +122,7 @@ class RankingMethods:
         repository: str | None = None,
     ) -> Report:
         """The changes behind a count: those that some files, folders, authors or tickets share."""
-        from ..views.evidence import counted_changes
+        from ..views.stories.counts import counted_changes
 
         names = [names] if isinstance(names, str) else names
         return counted_changes(self.snapshot, names, self._scope(folder, since, until, repository))
@@ -130,7 +130,7 @@ class RankingMethods:
     def _scope(
         self, folder: str | None, since: date | None, until: date | None, repository: str | None
     ) -> Scope:
-        from ..views.resolve import folder_path
+        from ..views.names.resolve import folder_path
         from ..views.scope import Scope
 
         path = folder_path(self.snapshot, folder) if folder else None

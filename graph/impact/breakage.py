@@ -10,7 +10,7 @@ from ..paths import is_test
 from ..schema import Declarations, Files, Symbols, Usages
 from ..snapshot import Snapshot
 from ..table import Id, Table, among
-from ..views.dependents import Dependents, callers, calls_to, importers
+from ..views.subjects.dependents import Dependents, callers, calls_to, importers
 from .edited import Edited
 
 __all__ = ["Breakage", "GoverningFlags", "LeftAlone", "ReachingApis", "find_breakage"]

@@ -8,7 +8,7 @@ from ..paths import is_test
 from ..schema import Files, Nodes
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.dependents import Dependents
+from ..views.subjects.dependents import Dependents
 from ..views.wording import count, named
 from .breakage import Breakage
 

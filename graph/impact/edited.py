@@ -10,7 +10,7 @@ from ..repository import EditedDeclaration, Repositories
 from ..schema import Declarations, Imports, Refs, Usages
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.declarations import name_parts
+from ..views.names.declarations import name_parts
 from .start import ProposedChange
 
 __all__ = ["Edited", "find_edited"]

@@ -11,7 +11,7 @@ from ..schema import Aliases, Commits, People, Roles, Touches
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.analyses import authors, reviewers
-from ..views.owners import active_people, code_owners
+from ..views.subjects.owners import active_people, code_owners
 from ..views.wording import named
 from .features import Question
 from .history import Index, Past, Timeline, strongest

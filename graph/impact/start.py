@@ -13,9 +13,9 @@ from ..repository import FileDiff
 from ..schema import Declarations, Files, Links, Nodes, Paths, Sources, Touches, Usages
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.dependents import calls_to
-from ..views.resolve import UnknownNameError, resolve
+from ..views.names.resolve import UnknownNameError, resolve
 from ..views.scope import commits_involving, folder_table, repository_id
+from ..views.subjects.dependents import calls_to
 from ..views.wording import label
 
 __all__ = ["ProposedChange", "starting_files"]

@@ -10,9 +10,9 @@ from ..model import CommitKind, Kind, Relation, State
 from ..schema import Commits, Corrections, Links, Mentions, Refs
 from ..snapshot import Snapshot
 from ..table import among
+from ..views.names.resolve import UnknownNameError, resolve
 from ..views.presence import ancestry
-from ..views.resolve import UnknownNameError, resolve
-from ..views.tickets import ticket_work
+from ..views.subjects.tickets import ticket_work
 from ..views.wording import label
 
 __all__ = ["fixing_commits", "resolve_fix"]

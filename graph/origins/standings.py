@@ -9,9 +9,9 @@ from ..model import Kind
 from ..schema import Commits, Packages
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.exposure import Cause, Exposure, Verdict, verdicts
 from ..views.packages import first_shipments
 from ..views.presence import numbered_refs, presence_at, presence_in_refs
+from ..views.subjects.exposure import Cause, Exposure, Verdict, verdicts
 
 __all__ = ["Bug", "Standing"]
 

@@ -12,7 +12,7 @@ from ..model import Relation
 from ..schema import Commits, Corrections, Links
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.exposure import Cause
+from ..views.subjects.exposure import Cause
 from ..views.wording import label
 from .fix import Fix
 from .inquiry import Inquiry

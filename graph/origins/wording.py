@@ -8,9 +8,9 @@ import polars as pl
 from ..report import Report, Section
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.exposure import Exposure
 from ..views.presence import outcomes
 from ..views.scope import commit_table
+from ..views.subjects.exposure import Exposure
 from ..views.wording import facts, filled, label, named
 from .standings import Standing
 from .suspects import Suspect

@@ -105,7 +105,7 @@ def _report(snapshot: Snapshot, repositories: Repositories, request: Request) ->
 
 
 def _comparison(snapshot: Snapshot, repositories: Repositories, request: Request) -> Report | None:
-    from ..views.comparison import comparison
+    from ..views.comparisons.commits import comparison
     from ..views.releases import word_comparison
     from .suspects import with_suspects
 

@@ -11,7 +11,14 @@ from ..report import Fact, Report, Section
 from ..repository import Repositories
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.names import checked_text, described, name_key, names_holding, names_near, node_table
+from ..views.names.lookup import (
+    checked_text,
+    described,
+    name_key,
+    names_holding,
+    names_near,
+    node_table,
+)
 from ..views.wording import label
 from .answers import Answer, answers_to
 from .commits import Ranking, rank_commits

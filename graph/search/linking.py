@@ -17,8 +17,8 @@ from ..schema import Packages, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.homes import repositories_of
-from ..views.names import name_table, names_near
-from ..views.resolve import candidates
+from ..views.names.lookup import name_table, names_near
+from ..views.names.resolve import candidates
 
 __all__ = ["Extractor", "Name", "link_names", "link_phrase"]
 

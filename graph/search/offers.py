@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..model import Kind
 from ..snapshot import Snapshot
 from ..sparql.saved import SavedQuery, saved_queries
-from ..views.resolve import candidates
+from ..views.names.resolve import candidates
 from ..views.wording import label
 from .questions import Question
 from .words import stop_words, words_in

@@ -10,8 +10,8 @@ from ..snapshot import Snapshot
 from ..table import among
 from ..views.presence import presence_at, with_ports
 from ..views.scope import commit_table, row_of
-from ..views.symbols import symbol_life
-from ..views.tickets import ticket_work
+from ..views.subjects.symbols import symbol_life
+from ..views.subjects.tickets import ticket_work
 from ..views.wording import count, label, tally
 
 __all__ = ["presence_report"]

@@ -13,7 +13,7 @@ from ..report import Fact, Report, Section
 from ..schema import Commits, Touches
 from ..snapshot import Snapshot
 from ..table import Id, Table, among
-from ..views.names import checked_text
+from ..views.names.lookup import checked_text
 from ..views.scope import commit_table
 from ..views.wording import count, named
 from .index import Index, open_index

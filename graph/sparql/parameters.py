@@ -79,7 +79,7 @@ def _node(snapshot: Snapshot, kind: str, name: str) -> object:
         and ox.Quad(named[0], is_a, ox.NamedNode(NS + kind.title())) in snapshot.store
     ):
         return named[0]
-    from ..views.resolve import resolve
+    from ..views.names.resolve import resolve
 
     kinds = {"release": ("release", "branch"), "function": ("function", "api")}.get(kind, (kind,))
     return ox.NamedNode(BASE + resolve(snapshot, name, kinds=kinds))

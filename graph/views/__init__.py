@@ -1,1 +1,5 @@
-"""The answers that people read: search, stories, comparisons, analyses and pictures."""
+"""The answers that people read. Each is computed as a value, and then worded as a `Report`.
+
+The packages hold one subject each. `analyses`, `rankings`, `releases` and `listings` are answers
+too, and the other modules are what all answers share.
+"""

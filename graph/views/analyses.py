@@ -10,9 +10,9 @@ from ..model import CommitKind, Kind, Noise, Role
 from ..schema import Commits, Files, Nodes, Roles, Symbols, Touches, Usages, Work
 from ..snapshot import Snapshot
 from ..table import among
-from .owners import NOBODY, active_people
 from .scope import EVERYTHING, Scope, commits_in, files_in, folder_id, involved, noisy
-from .symbols import symbol_events
+from .subjects.owners import NOBODY, active_people
+from .subjects.symbols import symbol_events
 from .wording import named
 
 __all__ = [

@@ -11,7 +11,7 @@ from ..model import CommitKind, Kind
 from ..schema import Calls, Contributors, Nodes, Origins, Packages, People, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import among
-from .comparison import tip_of
+from .comparisons.commits import tip_of
 from .presence import ancestry
 from .scope import Scope, commit_table, commits_in, files_in, noisy, repository_id
 

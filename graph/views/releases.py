@@ -11,11 +11,11 @@ from ..repository import Repositories
 from ..schema import Commits, Refs
 from ..snapshot import Snapshot
 from .analyses import tickets_of, touched_files
-from .api_wording import api_facts, api_section
-from .comparison import Comparison, Ports, SymbolChanges, comparison
-from .gap import gap_facts, gap_sections
-from .notes import release_notes
-from .notes_document import word_notes
+from .comparisons.api_wording import api_facts, api_section
+from .comparisons.commits import Comparison, Ports, SymbolChanges, comparison
+from .comparisons.fixes import gap_facts, gap_sections
+from .comparisons.notes import release_notes
+from .comparisons.notes_wording import word_notes
 from .wording import count, facts, filled, named, tally
 
 __all__ = ["compare", "word_comparison"]

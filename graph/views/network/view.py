@@ -12,7 +12,7 @@ from ...errors import CommitkgError
 from ...schema import Commits, Nodes
 from ...snapshot import Snapshot
 from ...table import among
-from ..resolve import resolve
+from ..names.resolve import resolve
 from ..scope import folder_table
 
 if TYPE_CHECKING:

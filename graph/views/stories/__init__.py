@@ -13,11 +13,10 @@ from ...snapshot import Snapshot
 from ...table import among
 from .. import analyses
 from ..homes import say_whose
-from ..lines import LINES, line_history
+from ..names.resolve import UnknownNameError, resolve
 from ..packages import changes_of, package_of_refs
 from ..presence import ancestry
 from ..releases import compare
-from ..resolve import UnknownNameError, resolve
 from ..scope import (
     Scope,
     commit_table,
@@ -27,6 +26,7 @@ from ..scope import (
     folder_table,
     row_of,
 )
+from ..subjects.lines import LINES, line_history
 from ..wording import dated, facts, filled, named, period, pointer
 from .code import importer_facts, importer_list
 from .files import file_story

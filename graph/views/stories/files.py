@@ -9,8 +9,8 @@ from ...schema import Files, Moves, Partners, Paths, Symbols, Touches, Usages
 from ...snapshot import Snapshot
 from ...table import among
 from .. import analyses
-from ..owners import code_owners
 from ..scope import commit_table, commits_naming, on_main, row_of
+from ..subjects.owners import code_owners
 from ..wording import count, facts, filled, named, period, pointer
 from .code import file_sections, importer_facts, importer_list
 from .sections import author_list, commit_list, owner_facts

@@ -8,7 +8,7 @@ from ...report import Report, Section
 from ...schema import Declarations, Files, Functions
 from ...snapshot import Snapshot
 from ...table import among
-from ..declarations import declarations_called, name_parts
+from ..names.declarations import declarations_called, name_parts
 from ..presence import outcomes
 from ..scope import commit_table, commits_naming, on_main, row_of
 from ..wording import dated, facts, filled, named, pointer

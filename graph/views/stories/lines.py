@@ -9,9 +9,9 @@ from ...report import Report, Section, Subject
 from ...schema import Tickets, Work
 from ...snapshot import Snapshot
 from ...table import among
-from ..lines import LineEdit, LineHistory
 from ..presence import outcomes
 from ..scope import commit_table
+from ..subjects.lines import LineEdit, LineHistory
 from ..wording import count, dated, facts, filled, named
 
 __all__ = ["line_story"]

@@ -9,9 +9,9 @@ from ...schema import Corrections, Events, Links, Mentions, Symbols
 from ...snapshot import Snapshot
 from ...table import among
 from ..analyses import bus_factor
-from ..owners import NOBODY
 from ..presence import Outcomes, branch_states, outcomes
 from ..scope import commit_table, on_main
+from ..subjects.owners import NOBODY
 from ..wording import count, named
 
 __all__ = [

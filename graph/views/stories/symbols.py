@@ -9,7 +9,14 @@ from ...schema import Mentions, Symbols
 from ...snapshot import Snapshot
 from ...table import among
 from ..scope import commits_naming, on_main
-from ..symbols import Shipment, Standing, SymbolInRefs, SymbolLife, SymbolStatus, symbol_life
+from ..subjects.symbols import (
+    Shipment,
+    Standing,
+    SymbolInRefs,
+    SymbolLife,
+    SymbolStatus,
+    symbol_life,
+)
 from ..wording import dated, facts, filled, label, named, pointer
 from .code import call_facts, call_sections
 from .functions import function_story

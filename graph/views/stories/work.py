@@ -15,7 +15,7 @@ from ..forges import forge_of
 from ..packages import shipping_facts
 from ..presence import Arrival, outcomes, with_ports
 from ..scope import commit_table
-from ..tickets import Reversal, TicketOutcome, TicketWork, ticket_work
+from ..subjects.tickets import Reversal, TicketOutcome, TicketWork, ticket_work
 from ..wording import count, dated, facts, filled, label, named, period, pointer, tally
 from .sections import branches, change_list, later_fixes, link_list, symbol_list
 

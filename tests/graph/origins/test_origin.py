@@ -8,8 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from commitkg.graph import CommitkgError, KnowledgeGraph
-from commitkg.graph.views.exposure import verdicts
 from commitkg.graph.views.presence import presence_at
+from commitkg.graph.views.subjects.exposure import verdicts
 from commitkg.ingest import Pasted
 from commitkg.ui.cli import application
 from graphs import pairs

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from commitkg.graph.views.owners import code_owners
+from commitkg.graph.views.subjects.owners import code_owners
 from histories import ADA, BEN, prose
 from reports import rows
 

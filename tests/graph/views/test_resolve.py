@@ -1,7 +1,7 @@
 import pytest
 
 from commitkg.graph import CommitkgError
-from commitkg.graph.views.resolve import UnknownNameError, folder_path, resolve
+from commitkg.graph.views.names.resolve import UnknownNameError, folder_path, resolve
 from commitkg.graph.views.wording import label
 from histories import prose
 

@@ -6,11 +6,11 @@ from difflib import get_close_matches
 import polars as pl
 from polars import col
 
-from ..errors import CommitkgError
-from ..model import CommitKind
-from ..schema import Files, Moves, Touches
-from ..snapshot import Snapshot
-from ..table import among
+from ...errors import CommitkgError
+from ...model import CommitKind
+from ...schema import Files, Moves, Touches
+from ...snapshot import Snapshot
+from ...table import among
 
 __all__ = ["BREAKING", "KINDS", "NO_KIND", "kind_names", "narrowing"]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import polars as pl
 from polars import Int32, col
 
-from ..model import DeclarationKind
-from ..schema import Calls, Declarations, Imports
-from ..snapshot import Snapshot, per_snapshot
-from ..table import Id, Table, among
+from ...model import DeclarationKind
+from ...schema import Calls, Declarations, Imports
+from ...snapshot import Snapshot, per_snapshot
+from ...table import Id, Table, among
 
 __all__ = ["Dependents", "callers", "calls_to", "importers"]
 

@@ -8,12 +8,12 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from ..lines.versions import Version, Versions, file_versions
-from ..model import Difference
-from ..repository import ApiDifferences, Repository
-from ..schema import Commits, Functions
-from ..snapshot import Snapshot
-from ..table import among
+from ...lines.versions import Version, Versions, file_versions
+from ...model import Difference
+from ...repository import ApiDifferences, Repository
+from ...schema import Commits, Functions
+from ...snapshot import Snapshot
+from ...table import among
 
 __all__ = ["responsible_commits"]
 

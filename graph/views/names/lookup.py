@@ -7,8 +7,8 @@ import polars as pl
 from polars import col
 from rapidfuzz import fuzz, process
 
-from ..errors import CommitkgError
-from ..schema import (
+from ...errors import CommitkgError
+from ...schema import (
     Aliases,
     Declarations,
     Files,
@@ -20,12 +20,12 @@ from ..schema import (
     Symbols,
     Tickets,
 )
-from ..snapshot import Snapshot, per_snapshot
-from ..table import among
+from ...snapshot import Snapshot, per_snapshot
+from ...table import among
+from ..homes import repositories_of
+from ..scope import commit_table, folder_table
+from ..wording import count
 from .declarations import declarations_called
-from .homes import repositories_of
-from .scope import commit_table, folder_table
-from .wording import count
 
 __all__ = [
     "checked_text", "commits_called", "described", "functions_called", "name_key", "name_table",

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import polars as pl
 from polars import col
 
-from ..model import Kind
-from ..report import Report
-from ..schema import Touches, Work
-from ..snapshot import Snapshot
-from ..table import among
-from .analyses import work_on_files
-from .homes import say_whose
-from .resolve import resolve
-from .scope import Scope, commits_in, folder_table
-from .stories.sections import commit_list
-from .wording import count, facts, filled, label
+from ...model import Kind
+from ...report import Report
+from ...schema import Touches, Work
+from ...snapshot import Snapshot
+from ...table import among
+from ..analyses import work_on_files
+from ..homes import say_whose
+from ..names.resolve import resolve
+from ..scope import Scope, commits_in, folder_table
+from ..wording import count, facts, filled, label
+from .sections import commit_list
 
 __all__ = ["counted_changes", "listed_commits"]
 

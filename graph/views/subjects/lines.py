@@ -3,20 +3,20 @@
 import re
 from dataclasses import dataclass
 
-from ..errors import CommitkgError
-from ..lines.access import NO_HUNKS, NO_TEXT, tracing
-from ..lines.blame import Blame
-from ..lines.replay import line_of
-from ..lines.tracing import Deed, Tracer
-from ..lines.versions import Version, file_versions
-from ..model import Kind
-from ..repository import Repositories, Repository
-from ..schema import Commits, Files, Refs
-from ..snapshot import Snapshot
-from ..table import among
-from .resolve import resolve
-from .scope import row_of
-from .wording import count
+from ...errors import CommitkgError
+from ...lines.access import NO_HUNKS, NO_TEXT, tracing
+from ...lines.blame import Blame
+from ...lines.replay import line_of
+from ...lines.tracing import Deed, Tracer
+from ...lines.versions import Version, file_versions
+from ...model import Kind
+from ...repository import Repositories, Repository
+from ...schema import Commits, Files, Refs
+from ...snapshot import Snapshot
+from ...table import among
+from ..names.resolve import resolve
+from ..scope import row_of
+from ..wording import count
 
 __all__ = ["LINES", "LineEdit", "LineHistory", "TracedLine", "line_history"]
 

@@ -5,14 +5,14 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from ..document import Line, Span, Style
-from ..model import DeclarationKind, Difference
-from ..report import Section
-from ..schema import Commits
-from ..snapshot import Snapshot
-from .api_changes import ApiChanges, ApiComparison
-from .comparison import Comparison
-from .wording import count, label, named
+from ...document import Line, Span, Style
+from ...model import DeclarationKind, Difference
+from ...report import Section
+from ...schema import Commits
+from ...snapshot import Snapshot
+from ..wording import count, label, named
+from .apis import ApiChanges, ApiComparison
+from .commits import Comparison
 
 __all__ = ["api_facts", "api_section", "breaking_lines"]
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import polars as pl
 from polars import col
 
-from ..cache import Cache
-from ..model import DeclarationKind, Difference, Kind
-from ..packages import nearest_folder
-from ..repository import ApiDifferences, Repositories
-from ..schema import Commits, Declarations, Files, Origins, Packages, Paths, Symbols
-from ..snapshot import Snapshot
-from ..table import Id, among
+from ...cache import Cache
+from ...model import DeclarationKind, Difference, Kind
+from ...packages import nearest_folder
+from ...repository import ApiDifferences, Repositories
+from ...schema import Commits, Declarations, Files, Origins, Packages, Paths, Symbols
+from ...snapshot import Snapshot
+from ...table import Id, among
 from .api_commits import responsible_commits
-from .symbol_changes import SymbolChanges
+from .symbols import SymbolChanges
 
 __all__ = ["ApiChanges", "ApiComparison", "compare_apis"]
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 from polars import col
 
-from ..errors import CommitkgError
-from ..model import Kind
-from ..schema import Declarations
-from ..snapshot import Snapshot
-from ..table import among, node_ids
+from ...errors import CommitkgError
+from ...model import Kind
+from ...schema import Declarations
+from ...snapshot import Snapshot
+from ...table import among, node_ids
+from ..scope import Scope, folder_table
 from .declarations import name_parts
-from .names import (
+from .lookup import (
     commits_called,
     described,
     functions_called,
@@ -21,7 +22,6 @@ from .names import (
     names_near,
     node_table,
 )
-from .scope import Scope, folder_table
 
 __all__ = ["UnknownNameError", "candidates", "folder_path", "resolve"]
 

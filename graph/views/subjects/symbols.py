@@ -8,14 +8,14 @@ from enum import StrEnum
 import polars as pl
 from polars import Boolean, Int32, String, col
 
-from ..model import Action, Evidence, Kind, State, Usage
-from ..schema import Commits, Events, Files, Refs, Symbols, Touches, Usages
-from ..snapshot import Snapshot, per_snapshot
-from ..table import Id, Table, Time, among
-from .packages import first_shipments
-from .presence import ancestry, numbered_refs, outcomes, presence_in_refs
-from .resolve import resolve
-from .scope import commit_table, on_main, row_of
+from ...model import Action, Evidence, Kind, State, Usage
+from ...schema import Commits, Events, Files, Refs, Symbols, Touches, Usages
+from ...snapshot import Snapshot, per_snapshot
+from ...table import Id, Table, Time, among
+from ..names.resolve import resolve
+from ..packages import first_shipments
+from ..presence import ancestry, numbered_refs, outcomes, presence_in_refs
+from ..scope import commit_table, on_main, row_of
 
 __all__ = [
     "ARRIVALS", "Comeback", "Shipment", "Standing", "SymbolHistory", "SymbolInRefs",

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..document import Chapter, Document, Item, Line, Span, Style
-from ..model import CommitKind, Difference
-from ..snapshot import Snapshot
+from ...document import Chapter, Document, Item, Line, Span, Style
+from ...model import CommitKind, Difference
+from ...snapshot import Snapshot
+from ..wording import count, named
 from .api_wording import breaking_lines
 from .notes import Entry, Reference, ReleaseNotes
-from .wording import count, named
 
 __all__ = ["word_notes"]
 

@@ -3,12 +3,12 @@
 import polars as pl
 from polars import Boolean, Int32, String, col
 
-from ..model import Action, Difference, Evidence, Kind
-from ..schema import Symbols
-from ..snapshot import Snapshot
-from ..table import Id, Table, among
-from .scope import commit_table
-from .symbols import ARRIVALS, symbol_events
+from ...model import Action, Difference, Evidence, Kind
+from ...schema import Symbols
+from ...snapshot import Snapshot
+from ...table import Id, Table, among
+from ..scope import commit_table
+from ..subjects.symbols import ARRIVALS, symbol_events
 
 __all__ = ["Sides", "SymbolChanges", "symbol_changes"]
 

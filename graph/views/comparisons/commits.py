@@ -6,22 +6,22 @@ from dataclasses import dataclass
 import polars as pl
 from polars import col
 
-from ..errors import CommitkgError
-from ..model import ChangeKey, Difference, Evidence, Kind, Relation
-from ..presence import inclusions
-from ..repository import Repositories
-from ..schema import Commits, Links, Packages, Refs
-from ..snapshot import Snapshot
-from ..table import Id, among
-from .api_changes import ApiComparison, compare_apis
-from .gap import GapFixes, gap_fixes
+from ...errors import CommitkgError
+from ...model import ChangeKey, Difference, Evidence, Kind, Relation
+from ...presence import inclusions
+from ...repository import Repositories
+from ...schema import Commits, Links, Packages, Refs
+from ...snapshot import Snapshot
+from ...table import Id, among
+from ..names.resolve import resolve
+from ..packages import changes_of, package_of_refs
+from ..presence import ancestry, presence_at
+from ..scope import commit_table, repository_id, row_of
+from ..wording import label
+from .apis import ApiComparison, compare_apis
+from .fixes import GapFixes, gap_fixes
 from .narrowing import BREAKING, kind_names, narrowing
-from .packages import changes_of, package_of_refs
-from .presence import ancestry, presence_at
-from .resolve import resolve
-from .scope import commit_table, repository_id, row_of
-from .symbol_changes import Sides, SymbolChanges, symbol_changes
-from .wording import label
+from .symbols import Sides, SymbolChanges, symbol_changes
 
 __all__ = ["Comparison", "Difference", "Ports", "SymbolChanges", "comparison", "tip_of"]
 

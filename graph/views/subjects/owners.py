@@ -8,9 +8,9 @@ from datetime import date
 import polars as pl
 from polars import col
 
-from ..model import Role
-from ..schema import Commits, OwnerRules, Roles
-from ..snapshot import Snapshot
+from ...model import Role
+from ...schema import Commits, OwnerRules, Roles
+from ...snapshot import Snapshot
 
 __all__ = ["NOBODY", "active_people", "code_owners"]
 

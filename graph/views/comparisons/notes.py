@@ -7,16 +7,16 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from ..model import CommitKind, Evidence, Kind, Role
-from ..schema import Mentions, Parents, People, Refs, Roles, Tickets
-from ..snapshot import Snapshot
-from ..table import among
-from .api_changes import ApiChanges
-from .comparison import Comparison
-from .forges import forge_of
-from .presence import ancestry
-from .scope import commit_table
-from .symbol_changes import SymbolChanges
+from ...model import CommitKind, Evidence, Kind, Role
+from ...schema import Mentions, Parents, People, Refs, Roles, Tickets
+from ...snapshot import Snapshot
+from ...table import among
+from ..forges import forge_of
+from ..presence import ancestry
+from ..scope import commit_table
+from .apis import ApiChanges
+from .commits import Comparison
+from .symbols import SymbolChanges
 
 __all__ = ["Contributor", "Entry", "Reference", "ReleaseNotes", "release_notes"]
 

@@ -6,14 +6,14 @@ from enum import StrEnum
 import polars as pl
 from polars import col
 
-from ..model import CommitKind, Relation
-from ..presence import Presence
-from ..report import Section
-from ..schema import Commits, Corrections, Guesses, Hunks, Links, Parents
-from ..snapshot import Snapshot
-from ..table import Id, among
-from .exposure import Cause, Exposure, Flaw, verdicts_at
-from .wording import named
+from ...model import CommitKind, Relation
+from ...presence import Presence
+from ...report import Section
+from ...schema import Commits, Corrections, Guesses, Hunks, Links, Parents
+from ...snapshot import Snapshot
+from ...table import Id, among
+from ..subjects.exposure import Cause, Exposure, Flaw, verdicts_at
+from ..wording import named
 
 __all__ = ["NEEDS", "GapFixes", "Need", "gap_facts", "gap_fixes", "gap_sections"]
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ..model import State
-from ..paths import is_product
-from ..presence import Presence
-from ..schema import Commits, Hunks
-from ..snapshot import Snapshot
-from ..table import among
+from ...model import State
+from ...paths import is_product
+from ...presence import Presence
+from ...schema import Commits, Hunks
+from ...snapshot import Snapshot
+from ...table import among
 
 __all__ = ["Cause", "Exposure", "Flaw", "Verdict", "verdicts", "verdicts_at"]
 

@@ -6,13 +6,13 @@ from enum import StrEnum
 import polars as pl
 from polars import col
 
-from ..model import Kind, Relation, State
-from ..schema import Commits, Links, Shipments, Tickets, Work
-from ..snapshot import Snapshot
-from ..table import among
-from .presence import Arrival, Outcomes, arrivals, outcomes
-from .resolve import resolve
-from .scope import commit_table, row_of
+from ...model import Kind, Relation, State
+from ...schema import Commits, Links, Shipments, Tickets, Work
+from ...snapshot import Snapshot
+from ...table import among
+from ..names.resolve import resolve
+from ..presence import Arrival, Outcomes, arrivals, outcomes
+from ..scope import commit_table, row_of
 
 __all__ = ["Reversal", "TicketOutcome", "TicketWork", "ticket_work"]
 

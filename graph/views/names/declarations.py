@@ -5,9 +5,9 @@ import re
 import polars as pl
 from polars import col
 
-from ..paths import is_product
-from ..schema import Declarations, Files
-from ..snapshot import Snapshot
+from ...paths import is_product
+from ...schema import Declarations, Files
+from ...snapshot import Snapshot
 
 __all__ = ["declarations_called", "name_parts"]
 

@@ -1,0 +1,1 @@
+"""What one ref has that another lacks, as values. `views.releases` makes a report of them."""

@@ -1,0 +1,1 @@
+"""Finding nodes by the names that people type."""
