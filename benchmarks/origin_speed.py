@@ -17,7 +17,8 @@ import polars as pl
 import pydriller
 
 from commitkg.graph import KnowledgeGraph
-from commitkg.graph.schema import Commits, Corrections, Files, Hunks
+from commitkg.graph.schema import Commits, Corrections, Hunks
+from commitkg.ingest.link.earlier import Earlier
 from commitkg.ingest.link.lines.guesses import guess_origins
 from commitkg.ingest.link.stages import GroupedCommits
 
@@ -42,7 +43,7 @@ def main() -> None:
 
     commits = GroupedCommits.of(table(Commits).with_columns(pl.col("committed").dt.epoch("s")))
     linking = cpu_seconds(
-        lambda: guess_origins(commits, table(Hunks), table(Files), Corrections.empty())
+        lambda: guess_origins(commits, table(Hunks), Corrections.empty(), Earlier())
     )
     kg.origin(fixes[0])  # reads the tables, which all fixes share
     asking = cpu_seconds(lambda: [kg.origin(sha).suspects for sha in sample])

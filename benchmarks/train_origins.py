@@ -22,9 +22,9 @@ from commitkg.graph.origins.ranker import Ranker, softmax
 from commitkg.ingest.live import find_repository
 
 SHIPPED = Path(__file__).parents[1] / "data" / "origins.npz"
-TREES = {"text": 250, "hunks": 60}
-DEPTH = {"text": 5, "hunks": 4}
-RATE = {"text": 0.05, "hunks": 0.15}
+TREES = {"text": 250, "hunks": 30}
+DEPTH = {"text": 5, "hunks": 3}
+RATE = {"text": 0.05, "hunks": 0.4}
 SETTINGS = {
     "num_leaves": 12, "min_data_in_leaf": 40, "min_sum_hessian_in_leaf": 1, "lambda_l2": 20,
     "feature_fraction": 0.3, "extra_trees": True, "max_bin": 63, "use_missing": False,

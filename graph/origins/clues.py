@@ -96,5 +96,6 @@ def place_clues(marks: Sequence[int], ranges: Sequence[Range], reach: int) -> It
     for hunk in ranges:
         start = hunk.old_start - 1
         own = marks[start : start + hunk.deleted] or marks[max(start - 1, 0) : start + 1]
-        for version, lines in Counter(version_of(mark) for mark in own if mark != UNKNOWN).items():
-            yield Clue(version, Sign.TOUCHED_HUNK, lines / len(own))
+        writers = Counter(version_of(mark) for mark in own if mark != UNKNOWN)
+        for version, lines in writers.items():
+            yield Clue(version, Sign.TOUCHED_HUNK, lines / writers.total())

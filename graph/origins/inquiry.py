@@ -1,6 +1,7 @@
 """Gathering the clues of one fix, and describing the commits to which they point."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 from polars import col
@@ -9,11 +10,11 @@ from ..lines.blame import Blame
 from ..lines.replay import UNKNOWN
 from ..lines.tracing import Tracer
 from ..lines.versions import file_versions
-from ..model import Relation
+from ..model import CommitKind, Relation
 from ..schema import Commits, Files, Links
 from ..snapshot import Snapshot, per_snapshot
 from .clues import PLACE_REACH, PLACE_SIGNS, REACH, Clue, Sign, place_clues
-from .features import CommitFacts, Features, Lineup, describe
+from .features import CommitFacts, Features, Lineups, describe
 from .fix import FILE_RANK, Fix, FixedFile
 from .messages import compare_messages, named_alike
 from .reading import FileReading
@@ -23,6 +24,8 @@ __all__ = ["Inquiry"]
 MOST_FILES = 8  # of a fix, whose text is read
 MOST_FILES_ASIDE = 4
 SUBJECTS = 150  # the latest of each file, which show how common a word is
+
+_KINDS = (CommitKind.FIX, CommitKind.FEATURE, CommitKind.REFACTOR)
 
 
 class Inquiry:
@@ -36,7 +39,6 @@ class Inquiry:
         main = [file for file in fix.files if ranks[file.before.file] == best]
         self.files = main[:MOST_FILES]
         self.clues: dict[int, list[tuple[FixedFile, Clue]]] = defaultdict(list)  # by `seq`
-        self._lineup = Lineup(fix.base)
         self._blames: list[Blame] = []
         for file in self.files:
             self._read(file)
@@ -51,7 +53,6 @@ class Inquiry:
     def _read(self, file: FixedFile) -> None:
         blame = self.tracer.blame(file.before) if self.tracer else Blame(self.versions, file.before)
         self._blames.append(blame)
-        self._lineup.count(file.ranges)
         clues = [*place_clues(blame.marks, file.ranges, REACH if self.tracer else PLACE_REACH)]
         if self.tracer:
             clues += FileReading(self.tracer, blame, file, self.fix.subject).clues()
@@ -76,17 +77,33 @@ class Inquiry:
     def _note(self, seq: int, file: FixedFile, clue: Clue) -> None:
         if seq not in self.fix.own:
             self.clues[seq].append((file, clue))
-            self._lineup.add(seq, clue)
 
     def features(self) -> Features:
         """For each commit in `clues`, which must not be empty."""
         if not self.tracer:
-            return describe([self._lineup], PLACE_SIGNS, _commit_facts(self.snapshot))
-        features = describe([self._lineup], list(Sign), _commit_facts(self.snapshot))
+            return describe(self._lineups(PLACE_SIGNS), _commit_facts(self.snapshot))
+        features = describe(self._lineups(list(Sign)), _commit_facts(self.snapshot))
         lines = [line for file in self.files for line in _lines_of(file, self.tracer)]
         earlier = {version.seq for blame in self._blames for version in blame.history[-SUBJECTS:]}
         wording = compare_messages(self.snapshot, self.fix.subject, lines, [*self.clues], earlier)
+        kinds = self.snapshot.table(Commits)["kind"].gather([*self.clues])
+        features |= {f"is_{kind}": kinds.eq_missing(kind).to_numpy() for kind in _KINDS}
         return features | self._in_files(features["files"]) | wording
+
+    def _lineups(self, signs: Sequence[Sign]) -> Lineups:
+        weights = {sign: np.zeros(len(self.clues)) for sign in signs}
+        for place, clues in enumerate(self.clues.values()):
+            for _, clue in clues:
+                weights[clue.sign][place] += clue.weight
+        hunks = [hunk for file in self.files for hunk in file.ranges]
+        return Lineups(
+            sizes=np.array([len(self.clues)]),
+            bases=np.array([self.fix.base]),
+            deleted=np.array([sum(hunk.deleted for hunk in hunks)]),
+            added=np.array([sum(hunk.added for hunk in hunks)]),
+            seqs=np.array([*self.clues]),
+            weights=weights,
+        )
 
     def _in_files(self, files: np.ndarray) -> Features:
         """How each suspect's own change compares with the fix's."""

@@ -15,7 +15,7 @@ __all__ = ["Ranker", "shipped", "softmax"]
 
 
 class Ranker(Trees):
-    def probabilities(self, features: Features, sizes: Sequence[int]) -> np.ndarray:
+    def probabilities(self, features: Features, sizes: Sequence[int] | np.ndarray) -> np.ndarray:
         """For each suspect. `sizes` says how many belong to each fix."""
         return softmax(self.scores(features), sizes)
 

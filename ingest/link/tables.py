@@ -174,7 +174,7 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
 
         on_files = resolve_files(entities, edits.names, edits.edited)
         files = with_named_files(edits.files, on_files)
-        guesses = guess_origins(commits, hunks, files, stated)
+        guesses = guess_origins(commits, hunks, stated, earlier)
         partners = link_partners(commits, touches, files)
         symbols = linking_symbols.result()
 

@@ -1,14 +1,12 @@
 """Line history from hunks, against git blame."""
 
-import random
-from itertools import count
-
 import pytest
 
 from commitkg.graph.lines.blame import Blame
 from commitkg.graph.lines.versions import file_versions
 from commitkg.graph.views.presence import ancestry
 from commitkg.ingest.live import find_repository
+from tangles import write_tangle
 
 
 def blame_at(kg, sha, path):
@@ -27,35 +25,9 @@ def writers(kg, sha, path, lines):
     return shas_of(kg, [blame.writer(line) for line in range(1, lines + 1)])
 
 
-def write_history(repo, seed):
-    """Edits, renames and merges on three branches. Every line that is written is unlike others."""
-    chance, numbers = random.Random(seed), count()
-
-    def fresh(size):
-        return [f"line {next(numbers)} of the history\n" for _ in range(size)]
-
-    repo.commit("Start", {f"{name}.c": "".join(fresh(30)) for name in "ab"})
-    for branch in ("one", "two"):
-        repo.git("branch", branch)
-    for step in range(30):
-        here, other = chance.sample(["main", "one", "two"], 2)
-        repo.git("checkout", "-q", here)
-        path = chance.choice(sorted(repo.path.glob("*.c")))
-        if (roll := chance.random()) < 0.3:
-            repo.git("merge", "-q", "--no-commit", "-X", chance.choice(["ours", "theirs"]), other)
-            path = chance.choice(sorted(repo.path.glob("*.c")))
-        elif roll < 0.45 and here == "main":
-            path = path.rename(path.with_name(f"{path.name[0]}{step}.c"))
-        lines = path.read_text().splitlines(keepends=True)
-        for _ in range(chance.randrange(3)):
-            at = chance.randrange(len(lines) + 1)
-            lines[at : at + chance.randrange(3)] = fresh(chance.randrange(3))
-        repo.commit(f"Step {step}", {path.name: "".join(lines)})
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_every_line_agrees_with_git_blame(repo, build, seed):
-    write_history(repo, seed)
+    write_tangle(repo, seed)
     kg = build(repo)
     assert kg.table("hunks")["version"].is_duplicated().any()  # a merge changed a file
     for sha in repo.git("rev-list", "--all").split()[::3]:
