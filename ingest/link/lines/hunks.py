@@ -19,43 +19,55 @@ def link_hunks(
     edits: EditedLines, commits: OrderedCommits, files: EditedFiles, tree: Tree, ancestry: Ancestry
 ) -> Hunks:
     """Number the versions, and find the one before each."""
-    files_by_path = files.unique(["commit", "path"], keep="last", maintain_order=True)
+    # Joining on numbers takes half the time that joining on shas and paths does.
+    seqs = commits.select("seq", "main", key=col("sha").hash(), commit=col("id").hash())
+    files_by_place = files.select("file", place=_place(col("commit").hash()))
+    files_by_place = files_by_place.filter(col("place").is_last_distinct())
     at_tip = tree.select(_content(col("path"), col("blob"))).to_series().implode()
-    rows = (
-        edits.join(commits.select("seq", "main", key="sha", commit="id"), on="key")
-        .join(files_by_path, on=["commit", "path"])
+    places = (
+        edits.select("path", "parent", key=col("key").hash())
+        .with_row_index("edit")
+        .join(seqs, on="key")
+        .select("edit", "seq", "main", "path", "parent", place=_place(col("commit")))
+        .join(files_by_place, on="place")
         .sort("seq", "path", "parent")
-        .select(
-            "seq",
-            "file",
-            "path",
-            "ranges",
-            version=pl.struct("seq", "path").rle_id(),
-            blob=col("blob").str.head(BLOB_DIGITS),
-            tip=col("main") & _content(col("path"), col("blob")).is_in(at_tip).fill_null(False),
-            added=col("old_blob").is_null(),
-            makes=_content(col("path"), col("blob")),
-            needs=_content(pl.coalesce("old_path", "path"), col("old_blob")),
-        )
-        .with_row_index("row")
     )
-    return Hunks.of(rows.join(_before(rows, ancestry), on="row", how="left", maintain_order="left"))
+    rows = edits.select("old_path", "old_blob", "blob", "ranges")[places["edit"]].hstack(places)
+    rows = rows.with_columns(
+        version=col("place").rle_id(),
+        added=col("old_blob").is_null(),
+        makes=_content(col("path"), col("blob")),
+        needs=_content(pl.coalesce("old_path", "path"), col("old_blob")),
+    )
+    rows = rows.with_columns(
+        blob=col("blob").str.head(BLOB_DIGITS),
+        tip=col("main") & col("makes").is_in(at_tip).fill_null(False),
+        before=_before(rows, ancestry),
+    )
+    return Hunks.of(rows)
+
+
+def _place(commit_hash: pl.Expr) -> pl.Expr:
+    return commit_hash ^ col("path").hash(1)
 
 
 def _content(path: pl.Expr, blob: pl.Expr) -> pl.Expr:
     return pl.when(blob.is_not_null()).then(path.hash(1) ^ blob.hash(2))
 
 
-def _before(rows: pl.DataFrame, ancestry: Ancestry) -> pl.DataFrame:
-    """For each `row`, the version `before` it."""
-    made = rows.filter(col("version").is_first_distinct()).drop_nulls("makes")
-    made = made.select(content="makes", made_at="seq", before="version")
-    wanted = rows.select("row", "seq", content="needs").drop_nulls()
-    once = ~col("content").is_duplicated()
-    plain = wanted.join(made.filter(once), on="content").filter(col("made_at") < col("seq"))
-    repeated = made.filter(~once).join(wanted, on="content", how="semi", maintain_order="left")
-    chosen = _newest_ancestors(wanted.join(repeated, on="content", how="semi"), repeated, ancestry)
-    return pl.concat([plain.select("row", "before"), chosen])
+def _before(rows: pl.DataFrame, ancestry: Ancestry) -> pl.Series:
+    """For each row, the version that made the content which it needs."""
+    made = rows.select(content="makes", made_at="seq", before="version")
+    made = made.filter(col("before").diff().ne_missing(0)).drop_nulls("content")
+    wanted = rows.select("seq", content="needs").with_row_index("row")
+    repeated = col("content").is_in(
+        made.filter(col("content").is_duplicated())["content"].implode()
+    )
+    plain = wanted.join(made.filter(~repeated), on="content").filter(col("made_at") < col("seq"))
+    chosen = _newest_ancestors(wanted.filter(repeated), made.filter(repeated), ancestry)
+    found = pl.concat([plain.select("row", "before"), chosen])
+    before = pl.repeat(None, rows.height, dtype=pl.UInt32, eager=True)
+    return before.scatter(found["row"], found["before"])
 
 
 def _newest_ancestors(wanted: pl.DataFrame, made: pl.DataFrame, ancestry: Ancestry) -> pl.DataFrame:

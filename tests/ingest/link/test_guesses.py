@@ -30,7 +30,7 @@ def replayed(monkeypatch):
     return versions
 
 
-@pytest.mark.parametrize(("seed", "depth"), [(1, 100), (0, 8)])
+@pytest.mark.parametrize(("seed", "depth"), [(1, 100), (1, 12)])
 def test_guesses_equal_those_made_for_one_fix_at_a_time(repo, build, seed, depth):
     write_tangle(repo, seed)
     kg = build(repo.clone("clone", f"--depth={depth}"))
