@@ -15,7 +15,7 @@ import polars as pl
 __all__ = [
     "is_benchmark", "is_build", "is_document", "is_example", "is_foreign", "is_generated",
     "is_header", "is_product", "is_test", "is_test_data", "is_tooling", "is_translation",
-    "without_test_affix",
+    "is_undiffed", "undiffed_globs", "without_test_affix",
 ]  # fmt: skip
 
 
@@ -81,6 +81,17 @@ def is_product(path: pl.Expr) -> pl.Expr:
     return path.is_not_null() & ~pl.any_horizontal(is_other(path) for is_other in others)
 
 
+def is_undiffed(path: pl.Expr) -> pl.Expr:
+    """A generated or vendored file whose lines are not compared, and so are not counted."""
+    return path.str.contains(_pattern_of_globs(" ".join(undiffed_globs()))).fill_null(False)
+
+
+def undiffed_globs() -> list[str]:
+    """The patterns of .gitattributes that match those files, if case is ignored."""
+    rules = [*_patterns()["foreign"], *_patterns()["generated"]]
+    return [glob for rule in rules for glob in rule.get("undiffed", "").split()]
+
+
 def without_test_affix(stem: pl.Expr) -> pl.Expr:
     """The name that a test is named after: `wick` for `test_wick` and for `wick_test`."""
     return stem.str.replace("(?x)" + _patterns()["test-affix"], "")
@@ -89,9 +100,24 @@ def without_test_affix(stem: pl.Expr) -> pl.Expr:
 def _is(sort: str, path: pl.Expr) -> pl.Expr:
     answer = pl.lit(False)
     for rule in reversed(_patterns()[sort]):
-        matches = path.str.contains("(?x)" + _expand(rule.get("is") or rule["is-not"]))
-        answer = matches | answer if "is" in rule else ~matches & answer
+        if "undiffed" in rule:
+            answer = path.str.contains(_pattern_of_globs(rule["undiffed"])) | answer
+        elif "is" in rule:
+            answer = path.str.contains("(?x)" + _expand(rule["is"])) | answer
+        else:
+            answer = ~path.str.contains("(?x)" + _expand(rule["is-not"])) & answer
     return answer.fill_null(False)
+
+
+@cache
+def _pattern_of_globs(globs: str) -> str:
+    """Each glob matches at any depth, as it has no slash or else starts with `**/`."""
+    meanings = {"/**/": "/(?:.*/)?", "/**": "/.*", "*": "[^/]*", ".": r"\."}
+    patterns = (
+        re.sub(r"/\*\*/?|[*.]", lambda part: meanings[part[0]], glob.removeprefix("**/"))
+        for glob in globs.split()
+    )
+    return f"(?:^|/)(?i:{'|'.join(patterns)})$"
 
 
 @cache

@@ -37,7 +37,7 @@ class Diffs(Table, name="keys"):
         "key": String,
         "depth": Int8,  # how much of it was read
         "patch": String,  # a digest of the changed lines
-        "numeric": Boolean,  # only numbers changed in them
+        "numeric": Boolean,  # only numbers changed; null if that depends on lines not compared
     }
 
 
@@ -70,7 +70,8 @@ class EditedLines(Table, name="hunks"):
         "old_blob": String,
         "blob": String,
         # Four numbers for each hunk: the first line and the number of lines that it deletes, then
-        # of those that it adds. Null where lines were not compared, as in a binary file.
+        # of those that it adds. Null where lines were not compared: in a binary, generated or
+        # vendored file.
         "ranges": List(Int32),
     }
 

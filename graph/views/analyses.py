@@ -83,7 +83,7 @@ def hotspots(
             changes=pl.len(),
             fixes=fix.sum(),
             authors=col("author").drop_nulls().n_unique(),
-            lines=(col("added") + col("deleted")).sum(),
+            lines=pl.when(col("added").count() > 0).then((col("added") + col("deleted")).sum()),
             last=col("committed").max(),
             score=col("score").sum().round(2),
         )

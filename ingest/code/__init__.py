@@ -17,4 +17,4 @@ __all__ = [
 ]
 
 # Raise it whenever scanning changes, so that stored commits are read again.
-VERSION = 10
+VERSION = 11

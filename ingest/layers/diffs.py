@@ -1,6 +1,7 @@
 """What each commit changes, by its sha."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
@@ -13,8 +14,8 @@ from .layer import Batch, Holdings, Layer
 
 __all__ = ["DiffLayer"]
 
-MIN_BATCH = 800
-MAX_BATCH = 6000  # commits; bounds a worker's memory, and what a killed run loses
+MIN_BATCH = 1200  # commits; each batch has a fixed cost, about that of 200 commits
+MAX_BATCH = 6000  # bounds a worker's memory, and what a killed run loses
 
 
 class DiffLayer(Layer):
@@ -43,21 +44,24 @@ class DiffLayer(Layer):
         return rows.filter(wanted == wanted.max().over("key"))
 
     def submit(self, rows: pl.DataFrame, held: Holdings, pools: Executors) -> Iterator[Batch]:
-        """Batches that shrink towards the end, so that all readers finish together."""
-        left = rows.height
+        """Batches that shrink towards the end, so that all readers finish together.
+
+        Merges take several more runs of git for each batch, so they are gathered in their own.
+        """
+        left = rows.filter(merge=False).height
         for source in held.repositories:
             # git stores the newest content whole, and older as differences.
             own = rows.filter(source=source.id).reverse()
-            while own.height:
-                size = min(max(left // (2 * pools.readers), MIN_BATCH), MAX_BATCH)
-                batch, own, left = own.head(size), own.slice(size), left - size
-                commits, merges = (
-                    batch.filter(merge=merge)["key"].to_list() for merge in (False, True)
-                )
-                future = pools.reading.submit(
-                    read_diffs, source.git, commits, merges, Depth(source.depth)
-                )
-                yield Batch(source, batch.height, future)
+            read = partial(pools.reading.submit, read_diffs, source.git, depth=Depth(source.depth))
+            for merges in own.filter(merge=True).iter_slices(MAX_BATCH):
+                yield Batch(source, merges.height, read([], merges["key"].to_list()))
+            commits = own.filter(merge=False)["key"].to_list()
+            while commits:
+                size = min(max(left // (pools.readers + 1), MIN_BATCH), MAX_BATCH)
+                if len(commits) < size + MIN_BATCH // 2:
+                    size = len(commits)
+                batch, commits, left = commits[:size], commits[size:], left - size
+                yield Batch(source, size, read(batch, []))
 
     def keep(self, tables: TableSet) -> None:
         """A repository that has lost an object gives less than was read of it before."""

@@ -43,6 +43,10 @@ CASES = {
         "pnpm-lock.yaml package-lock.json Cargo.lock go.sum a.min.js a.pb.go a_pb2.py",
         "src/lock.c lock.json src/generator.py package.json",
     ),
+    paths.is_undiffed: (
+        "a/Cargo.lock Vendor/a/b.go web/dist/a.js dist/a/b.css a.Designer.cs",
+        "deps/lua/a.c src/vendor src/vendors/a.c a.lock/b.c mydist/a.js gosum",
+    ),
     paths.is_product: (
         "src/a.c include/a.h Makefile lamp/test/client.py cmd/dist/a.go src/dist.js",
         "tests/a.c examples/a.c docs/a.c vendor/a.c a.pb.go .ci/a.py benches/a.rs"

@@ -89,7 +89,10 @@ def line_history(snapshot: Snapshot, repositories: Repositories, name: str) -> L
             lacks = "Its text cannot be read." if tracer else NO_TEXT
             notes = [f"{lacks} Only the last commit to touch each line is given."]
     if any(not line.edits for line in lines):
-        notes.append("The graph lacks the diffs that wrote some lines, as for a shallow clone.")
+        notes.append(
+            "The graph lacks the diffs that wrote some lines, as for a shallow clone, "
+            "or a generated or vendored file."
+        )
     return LineHistory(file["id"], file["path"], first, lines[-1].number, tip, lines, notes)
 
 

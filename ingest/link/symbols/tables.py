@@ -9,6 +9,7 @@ from ....graph.model import Kind, Usage
 from ....graph.schema import Declarations, Events, Mentions, Symbols, Usages
 from ....graph.table import Id, among
 from ...schema import EditedWords, Tip, TipWords
+from ...sources.git.diffs import Depth
 from ..code.apis import ApisAtTip
 from ..commits.history import LinkedHistory
 from ..files.edits import LinkedEdits
@@ -136,8 +137,9 @@ def link_symbols(
 
 
 def _diff_was_read() -> pl.Expr:
-    # A commit has its lines counted exactly when its diff was read. Some have no diff to read.
-    counted = pl.col("added").is_not_null()
+    # A text's commit has its lines counted when its diff was read. Some have no diff to read.
+    compared = (pl.col("depth") == Depth.LINES) & ~pl.col("merge")
+    counted = pl.col("added").is_not_null() | compared.fill_null(False)
     return counted | (
         (pl.col("merge") | (pl.col("files") == 0)).fill_null(False)
         & counted.any().over("repository")

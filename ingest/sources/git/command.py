@@ -101,18 +101,21 @@ class Git:
         return {key: value for key, _, value in entries}
 
     @contextmanager
-    def isolated(self) -> Iterator["Git"]:
+    def isolated(self, *, undiffed: Iterable[str] = ()) -> Iterator["Git"]:
         """A git that sees only the objects: no settings, attributes, refs or remotes.
 
-        No option turns off `info/attributes`, or all the settings that change a diff.
+        No option turns off `info/attributes`, or all the settings that change a diff. It takes the
+        files that match the `undiffed` globs, in upper or lower case, for binary.
         """
         objects = self.locate("rev-parse", "--git-path", "objects").absolute()
-        config = "[core]\nbare = true\n"
+        config = "[core]\nbare = true\nignoreCase = true\n"
         if hashing := self.config().get("extensions.objectformat"):
             config += f"repositoryFormatVersion = 1\n[extensions]\nobjectFormat = {hashing}\n"
         with tempfile.TemporaryDirectory(prefix="commitkg-") as name:
             folder = Path(name)
             (folder / "refs").mkdir()
+            (folder / "info").mkdir()
+            (folder / "info/attributes").write_bytes(lines(f"{glob} -diff" for glob in undiffed))
             (folder / "HEAD").write_bytes(b"ref: refs/heads/none\n")
             (folder / "config").write_bytes(config.encode())
             yield Git(objects, stand_in=folder)

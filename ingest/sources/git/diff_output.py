@@ -6,6 +6,7 @@ from hashlib import sha1
 import polars as pl
 
 from ....graph.model import Status
+from ....graph.paths import is_undiffed
 from ....graph.table import Table, TableSet, among
 from ...code import edited_words, scan_patches
 from ...schema import Definitions, Diffs, EditedFunctions, EditedLines, EditedWords, Edits
@@ -34,14 +35,16 @@ class _FileDiffs(Table):
     }
 
 
-def parse_diffs(output: Iterator[bytes], keys: pl.DataFrame) -> TableSet:
-    """The tables of the commits in `keys`, with line counts on the edits and a digest of each."""
+def parse_diffs(output: Iterator[bytes], keys: pl.DataFrame, *, with_hunks: bool) -> TableSet:
+    """The tables of the commits in `keys`, with line counts and digests if `with_hunks`."""
     found = list(_parse_blocks(output))
     files = joined(_FileDiffs, found)
     counts = files.group_by("key", "path").agg(pl.col("added", "deleted").sum())
     edits = joined(Edits, found).drop("added", "deleted")
-    commits = files.group_by("key").agg(
-        pl.col("numeric").all(), patch=(pl.col("path") + pl.col("digest")).str.join("")
+    changed = pl.concat([files, _undiffed_files(edits, files)]) if with_hunks else files
+    commits = changed.group_by("key").agg(
+        pl.col("numeric").all(ignore_nulls=False),
+        patch=(pl.col("path") + pl.col("digest")).str.join(""),
     )
     commits = commits.with_columns(patch=_digest(commits["patch"]))
     return TableSet(
@@ -59,6 +62,17 @@ def parse_diffs(output: Iterator[bytes], keys: pl.DataFrame) -> TableSet:
 def joined(table: type[Table], parts: Iterable[TableSet]) -> pl.DataFrame:
     """One table's rows from all the parts that have it."""
     return pl.concat([table.empty(), *(part[table] for part in parts if table in part)])
+
+
+def _undiffed_files(edits: pl.DataFrame, diffed: pl.DataFrame) -> _FileDiffs:
+    """The generated and vendored files that commits change, of which only the blobs are known.
+
+    A port changes a lock file from another content, so blobs count only if a commit has no hunks.
+    """
+    rows = edits.filter(is_undiffed(pl.col("path")), pl.col("blob").ne_missing(pl.col("old_blob")))
+    blobs = pl.concat_str("status", "old_blob", "blob", ignore_nulls=True)
+    digest = pl.when(among("key", diffed["key"])).then(pl.lit("")).otherwise(blobs)
+    return _FileDiffs.of(rows.with_columns(digest=digest))
 
 
 def _parse_blocks(output: Iterator[bytes]) -> Iterator[TableSet]:

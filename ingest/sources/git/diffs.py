@@ -6,6 +6,7 @@ from enum import IntEnum
 import polars as pl
 
 from ....graph.model import Status
+from ....graph.paths import undiffed_globs
 from ....graph.table import TableSet, among
 from ...code import git_options
 from ...schema import Definitions, Diffs, EditedFunctions, EditedLines, EditedWords, Edits
@@ -42,25 +43,26 @@ _COMMAND = [
 
 def read_diffs(git: Git, commits: Sequence[str], merges: Sequence[str], depth: Depth) -> TableSet:
     """The tables of DIFF_TABLES. A commit with a missing object is read as far as it can be."""
-    with git.isolated() as objects:
+    with git.isolated(undiffed=undiffed_globs()) as objects:
         parts = [*_read(objects, commits, depth), *_read_merges(objects, merges, depth)]
         tables = TableSet({table: joined(table, parts) for table in DIFF_TABLES})
-        return tables | TableSet({EditedLines: _edited_lines(objects, tables, merges)})
+        # The rows of a commit whose lines were not compared would look like those of binary files.
+        whole = tables[Diffs].filter(depth=int(Depth.LINES))["key"]
+        hunks = tables[EditedLines].filter(among("key", whole))
+        if merges:
+            merged = _merged_lines(objects, hunks.filter(among("key", merges)))
+            hunks = pl.concat([hunks.filter(~among("key", merges)), merged])
+        return tables | TableSet({EditedLines: hunks})
 
 
-def _edited_lines(git: Git, tables: TableSet, merges: Sequence[str]) -> pl.DataFrame:
-    """The hunks of the commits that were read in full, with those of the merges among them."""
-    whole = tables[Diffs].filter(depth=int(Depth.LINES))["key"]
-    rows = tables[EditedLines].filter(among("key", whole))
-    merged = rows.filter(among("key", merges))
+def _merged_lines(git: Git, merged: pl.DataFrame) -> EditedLines:
+    """Complete the merges' rows of `EditedLines`, for which git has printed no hunks."""
     # A file that only some parents lack was most likely renamed on another side.
     lacked = pl.col("old_blob").is_null()
     renaming = merged.filter(lacked, ~lacked.all().over("key", "path"))["key"].unique().sort()
     again = _read(git, renaming.to_list(), Depth.LINES, [*_COMBINED, *_OPTIONS[Depth.RENAMES]])
     merged = pl.concat([merged.filter(~among("key", renaming)), joined(EditedLines, again)])
-    return pl.concat(
-        [rows.filter(~among("key", merges)), with_merge_ranges(git, EditedLines.of(merged))]
-    )
+    return with_merge_ranges(git, EditedLines.of(merged))
 
 
 def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[TableSet]:
@@ -87,11 +89,12 @@ def _read(
         command = [*git_options(), *_COMMAND, *(options or _OPTIONS[depth])]
         keys = pl.DataFrame({"key": batch, "depth": int(depth)})
         try:
-            yield parse_diffs(git.stream(*command, stdin=lines(batch)), keys)
+            output = git.stream(*command, stdin=lines(batch))
+            yield parse_diffs(output, keys, with_hunks="-p" in command)
         except GitError as error:
             if not error.lacks_object:
                 raise
-            if depth == Depth.LINES and not options and (lacking := _lacking(git, batch)):
+            if "-p" in command and (lacking := _lacking(git, batch)):
                 yield from _read(git, [sha for sha in batch if sha not in lacking], depth)
                 yield from _read(git, [sha for sha in batch if sha in lacking], Depth.NAMES)
             elif len(batch) > 1:

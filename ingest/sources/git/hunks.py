@@ -4,27 +4,30 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ....graph.paths import is_undiffed
 from ...schema import EditedLines, Edits
 from .command import Git, GitError, lines
 
 __all__ = ["edited_lines", "hunk_ranges", "with_merge_ranges"]
 
-_PAIRS_AT_ONCE = 500
+_PAIRS_AT_ONCE = 2000
 
 
 def hunk_ranges(patches: pl.Series) -> pl.Series:
     """For each patch without context, its `ranges` as `EditedLines` has them."""
-    headers = ("\n" + patches).str.extract_all(r"\n@@ -[0-9,]+ \+[0-9,]+").alias("header")
-    sides = pl.col("header").str.slice(len("\n@@ -")).str.split(" +")
-    numbers = pl.col("header").str.split_exact(",", 1)
+    header = pl.col("header")
+    numbers = header.str.split_exact(",", 1)
     start, count = numbers.struct[0].cast(pl.Int32), numbers.struct[1].cast(pl.Int32).fill_null(1)
-    rows = headers.to_frame().with_row_index("row").explode("header")
-    # A header gives a side with no lines as the line before the gap.
-    pairs = (
-        rows.with_columns(sides)
+    sides = (
+        patches.str.extract_all(r"(?m)^@@ -[0-9,]+ \+[0-9,]+")
+        .to_frame("header")
+        .with_row_index("row")
         .explode("header")
-        .select("row", ranges=pl.concat_list(start + (count == 0), count))
+        .with_columns(header.str.strip_prefix("@@ -").str.split(" +"))
+        .explode("header")
     )
+    # A header gives a side with no lines as the line before the gap.
+    pairs = sides.select("row", ranges=pl.concat_arr(start + (count == 0), count))
     return pairs.explode("ranges").group_by("row", maintain_order=True).agg("ranges")["ranges"]
 
 
@@ -44,7 +47,8 @@ def edited_lines(edits: Edits, ranges: pl.DataFrame) -> EditedLines:
 
 def with_merge_ranges(git: Git, merges: EditedLines) -> EditedLines:
     """Compare each merged file with what each parent had."""
-    pairs = merges.select("old_blob", "blob").drop_nulls().unique(maintain_order=True)
+    pairs = merges.filter(~is_undiffed(pl.col("path"))).select("old_blob", "blob")
+    pairs = pairs.drop_nulls().unique(maintain_order=True)
     pairs = pairs.filter(pl.col("old_blob") != pl.col("blob"))
     if pairs.is_empty():
         return merges

@@ -9,8 +9,11 @@ import pytest
 
 from commitkg.graph import CommitkgError, KnowledgeGraph
 from commitkg.ingest import ingest, list_sources
+from commitkg.ingest.schema import Diffs
 from commitkg.ingest.sources.git import command, objects
+from commitkg.ingest.sources.git.diffs import Depth, read_diffs
 from commitkg.ingest.sources.git.patches import split_patches
+from commitkg.ingest.sources.git.repository import open_repository
 from commitkg.ingest.sources.git.urls import forge_url, without_credentials
 from graphs import histories, pairs, shas, triples, values
 from histories import BEN, Repo, prose
@@ -47,6 +50,26 @@ def test_odd_paths_keep_their_names_lines_and_renames(repo, build):
 def test_paths_that_are_not_utf8_stay_apart(repo, build):
     repo.commit("Add", {os.fsdecode(b"\xe4.c"): prose("a"), os.fsdecode(b"\xf6.c"): prose("o")})
     assert values(build(repo), "?f ck:path ?x") == ["\\xe4.c", "\\xf6.c"]
+
+
+def test_generated_and_vendored_files_keep_touches_and_renames_but_no_line_counts(repo, build):
+    undiffed = ["yarn.lock", "a/Vendor/z.c", "web/dist/x/a.js", "dist/a.css", "third-party/b/c.c"]
+    diffed = ["deps/lua.c", "src/vendor", "src/dist.js", "a.lock/b.c"]
+    repo.commit("Add", {path: prose(f"f{n}") for n, path in enumerate(undiffed + diffed)})
+    repo.commit("Move", {"a/Vendor/z.c": None, "a/Vendor/y.c": prose("f1", 1)})
+    kg = build(repo)
+    counts = dict(kg.table("touches").select("path", "added").rows())
+    assert counts == dict.fromkeys([*undiffed, "a/Vendor/y.c"]) | dict.fromkeys(diffed, 21)
+    assert values(kg, "?f ck:formerPath ?x") == ["a/Vendor/z.c"]
+    assert kg.table("commits")["added"].to_list() == [21 * len(diffed), None]
+
+
+def test_a_digest_takes_a_lock_files_content_only_if_nothing_else_changed(repo):
+    edits = [("1", "a"), ("2", "b"), ("1", "c"), ("2", "d"), ("2", "e"), ("2", "d"), ("2", "e")]
+    commits = [repo.commit("Edit", {"a.c": f"{a}\n", "yarn.lock": lock}) for a, lock in edits]
+    tables = read_diffs(open_repository(repo.path).git, commits, [], Depth.LINES)
+    digests = [dict(tables[Diffs].select("key", "patch").rows())[sha] for sha in commits]
+    assert [digests.index(digest) for digest in digests] == [0, 1, 2, 1, 4, 5, 4]
 
 
 def test_encodings(repo, build):
