@@ -3,6 +3,7 @@
 import importlib
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -27,12 +28,26 @@ _MODULES = {
 }
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"commitkg {version('commitkg')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Turn commit history into a knowledge graph, and ask it questions."""
+
+
 def application(only: str | None = None) -> typer.Typer:
     """The commands or, since setting one up takes time, `only` the one of that name."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Turn commit history into a knowledge graph, and ask it questions.")(
-        lambda: None
-    )
+    app.callback()(_options)
     every = [(module, name) for module, names in _MODULES.items() for name in names]
     for module, name in [pair for pair in every if pair[1] == only] or every:
         app.command()(getattr(importlib.import_module(f".commands.{module}", __package__), name))

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from rdflib import Graph
@@ -96,3 +97,8 @@ def test_mcp_names_the_missing_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     with pytest.raises(CommitkgError, match=r"commitkg\[mcp\]"):
         run("mcp")
+
+
+def test_version_is_the_installed_one():
+    result = CliRunner().invoke(application("--version"), ["--version"])
+    assert (result.exit_code, result.output) == (0, f"commitkg {version('commitkg')}\n")
