@@ -50,7 +50,8 @@ def edges(read: Read) -> pl.DataFrame:
             frames += [frame for frame in _by_rule(read, rule) if "node" in frame.columns]
     frames.append(_trailers(read))
     relation = pl.col("p").str.strip_prefix(NS).str.strip_prefix(BASE + "role#")
-    return pl.concat(frame.select(source="s", target="node", relation=relation) for frame in frames)
+    links = [frame.select(source="s", target="node", relation=relation) for frame in frames]
+    return pl.concat(links).unique(maintain_order=True)
 
 
 def _by_rule(read: Read, rule: dict[str, Any]) -> Iterator[pl.DataFrame]:
