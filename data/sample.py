@@ -24,11 +24,11 @@ Tree = dict[str, tuple[str, ...]]
 _FIRST_DAY, _LAST_DAY = date(2022, 1, 10), date(2025, 12, 15)
 _MARKER = ".git/commitkg-sample"
 _API_LINES = {
-    "lantern.h": "LANTERN_API int {}(lantern_context *context);",
-    "lantern.map": "    {};",
-    "lantern.def": "{}",
-    "dispatch.c": "int {}(lantern_context *context) {{ return dispatch(context); }}",
-    "api.md": "- `{}`",
+    "lantern.h": "LANTERN_API int {api}(lantern_context *context);",
+    "lantern.map": "    {api};",
+    "lantern.def": "{api}",
+    "dispatch.c": "int {api}(lantern_context *context) {{ {call}(context); return 0; }}",
+    "api.md": "- `{api}`",
 }
 
 
@@ -41,9 +41,8 @@ def write_sample(folder: str | Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):
             raise CommitkgError(f"{folder} is not empty. Name a new folder for the sample.")
-        story = tomllib.loads((files("commitkg.data") / "sample.toml").read_text(encoding="utf-8"))
         _git(folder, "init", "--quiet", "--template=", "--initial-branch=main")
-        _History(story, folder).write()
+        _History(_read("sample.toml"), folder).write()
         _git(folder, "reset", "--quiet", "--hard")
         (folder / _MARKER).touch()
     except (OSError, subprocess.CalledProcessError) as error:
@@ -96,7 +95,9 @@ class _History:
     def write(self) -> None:
         steps = [*self.story["story"]["steps"], *self._routine()]
         self._wait_for(_FIRST_DAY)
-        self._land({"by": "mlindqvi", "say": "LAN-100 - Start lantern"}, _first_tree(self.story))
+        later = tuple(step["add"] for step in steps if "add" in step)
+        first = {path: lines for path, lines in _source().items() if not path.startswith(later)}
+        self._land({"by": "mlindqvi", "say": "LAN-100 - Start lantern"}, first)
         for step in sorted(steps, key=lambda step: step["on"]):
             self._wait_for(step["on"])
             if "release" in step:
@@ -152,6 +153,8 @@ class _History:
         elif "reland" not in step:
             edits = list(self._edits(step))
         tree = self.main.edited(edits)
+        if "add" in step:
+            tree |= _source(step["add"])
         if "move" in step:
             tree = {path.replace(*step["move"]): lines for path, lines in tree.items()}
         author, message = self._land(step | {"say": step["say"].format(**names)}, tree)
@@ -162,21 +165,32 @@ class _History:
             branch = self.releases[step["port"]]
             message += f"\n(cherry picked from commit {self._flush()})"
             self._commit(branch, branch.edited(edits), author, message)
+        if "bot_port" in step:  # a pull request of its own, which names no commit
+            series, number = step["bot_port"]
+            branch = self.releases[series]
+            message = f"[{series}] {step['say']} (#{number})"
+            self._commit(branch, branch.edited(edits), self.story["backport_bot"], message)
+        if "tag" in step:
+            self._tag(step["tag"], self.main)
 
     def _edits(self, step: Step) -> Iterator[Edit]:
         for name in step.get("touch", ()):
-            call = f"{PurePosixPath(name).stem}_step_{self.marks}"
-            yield name, None, f"int {call}(void);" if name.endswith(".h") else f"  {call}(context);"
+            statements = ["unsigned slot_{};"] if name.endswith(".h") else self.story["statements"]
+            yield name, None, "  " + statements[self.marks % len(statements)].format(self.marks)
+        for name, old, new in step.get("replace", ()):
+            line = next(line for line in self.main.tree[self.main.path(name)] if old in line)
+            yield name, line, line.replace(old, new)
         for api in step.get("api", ()):
-            yield from ((name, None, line.format(api)) for name, line in _API_LINES.items())
+            for name, line in _API_LINES.items():
+                yield name, None, line.format(api=api, call=self.story["apis"][api])
         if "flag" in step:
             flag, default, reader = step["flag"]
             kind = "uint" if default.isdigit() else "bool"
             yield "flags.h", None, f'  FLAG({kind}, {flag}, {default}, "See docs/flags.md") \\'
             yield "flags.md", None, f"- `{flag}`"
-            yield reader, None, f"  if ({flag}) tune(context);"
+            yield reader, None, f"  if ({flag}) context->tuning++;"
         if "env" in step:
-            yield step["env"][1], None, f'  configure(context, getenv("{step["env"][0]}"));'
+            yield step["env"][1], None, f'  context->setting = getenv("{step["env"][0]}");'
         if "option" in step:
             yield "CMakeLists.txt", None, 'option({} "See the README" {})'.format(*step["option"])
         if gone := step.get("drop") or step.get("withdraw"):
@@ -233,9 +247,13 @@ class _History:
         manager = self.story["people"]["ebright"][0]
         tree = branch.tree | {"VERSION": (version,)}
         self._commit(branch, tree, manager, f"Bump version to {version}")
+        self._tag(f"v{version}", branch)
+
+    def _tag(self, name: str, branch: _Branch) -> None:
+        manager = self.story["people"]["ebright"][0]
         self.chunks += [
-            f"tag v{version}\nfrom :{branch.tip}\ntagger {manager} {self.clock} +0000\n",
-            _data(f"lantern {version}"),
+            f"tag {name}\nfrom :{branch.tip}\ntagger {manager} {self.clock} +0000\n",
+            _data(f"Release {name}"),
         ]
 
     def _commit(
@@ -265,29 +283,11 @@ def _data(text: str) -> str:
     return f"data {len(text.encode()) + 1}\n{text}\n"
 
 
-def _first_tree(story: dict[str, Any]) -> Tree:
-    tree: Tree = {
-        "README.md": ("# lantern", "", story["readme"]),
-        ".mailmap": tuple(story["mailmap"]),
-        "VERSION": ("0.0.0",),
-        "CMakeLists.txt": ("project(lantern C)", "add_subdirectory(src)"),
-        "docs/api.md": ("# Functions", "", ""),
-        "docs/flags.md": ("# Flags", "", ""),
-        "include/lantern/lantern.h": ("#ifndef LANTERN_H", "#define LANTERN_H", "#endif"),
-        "src/api/dispatch.c": ('#include "lantern/lantern.h"', ""),
-        "src/api/lantern.def": ("EXPORTS", ""),
-        "src/api/lantern.map": ("LANTERN_1 {", "  global:", "};"),
-        "src/flags.h": ("#define LANTERN_FLAGS(FLAG) \\", ""),
-        "src/version.h": ("#define LANTERN_BUILD_NUMBER 0",),
-    }
-    for area in story["areas"].values():
-        header = PurePosixPath(area["files"][1]).name
-        for path in map(PurePosixPath, area["files"]):
-            start = f"void {path.stem}_run(lantern_context *context) {{"
-            body = (
-                ("#pragma once", "")
-                if path.suffix == ".h"
-                else (f'#include "{header}"', start, "}")
-            )
-            tree[str(path)] = (f"/* {path.name}, of a made-up project. */", *body)
-    return tree
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((files("commitkg.data") / name).read_text(encoding="utf-8"))
+
+
+def _source(folder: str = "") -> Tree:
+    """The files under `folder`, as they are first committed."""
+    source = _read("sample_source.toml")
+    return {path: tuple(source[path].split("\n")) for path in source if path.startswith(folder)}

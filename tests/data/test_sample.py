@@ -22,3 +22,11 @@ def test_a_folder_that_holds_something_else_is_refused(tmp_path):
         with pytest.raises(CommitkgError, match="new folder"):
             write_sample(folder)
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_the_sample_has_code_two_packages_a_backport_bot_and_a_known_origin(sample):
+    assert sample.query('ASK { ?f rdfs:label "texture_create" ; ck:calls/ck:name "pool_round" }')
+    assert sample.ticket_work("LAN-220").first_release.endswith("/pylantern-v0.2.0")
+    assert sample.ticket_work("#81").first_release.endswith("/v3.0.1")
+    states = [sample.backport("LAN-224", f"release/{series}").state for series in ("2.1", "3.0")]
+    assert states == ["unaffected", "needed"]

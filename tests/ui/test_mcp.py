@@ -48,7 +48,7 @@ def test_the_official_client_uses_every_tool_over_stdio(sample):
         "hotspots": "src/render/graph.c",
         "owners": "Omar Haddad",
         "clusters": "src/memory/pool.h",
-        "origin": "bf56906bd8",
+        "origin": "7de527f091",
         "backport": "cherry-pick",
         "kind": "no person",
         "schema": "ck:touches",

@@ -17,24 +17,24 @@ QUESTIONS = {
     "status": ("What is LANTERN_POOL_SIZE now?", "LANTERN_POOL_SIZE", "exists, default 256"),
     "file's status": ("was pool.c moved?", "src/memory/pool.c", "src/mem/pool.c"),
     "default": ("the default of `LANTERN_POOL_SIZE`", "LANTERN_POOL_SIZE", "64 > 256"),
-    "arrival": ("when was LANTERN_ASYNC_UPLOAD added?", "ca03d44786", "v1.1.0"),
-    "function's arrival": ("who added graph_step_15()?", "1faf92fc48", "Tobias Okoro"),
+    "arrival": ("when was LANTERN_ASYNC_UPLOAD added?", "690a9478f7", "v1.1.0"),
+    "function's arrival": ("who added pass_execute()?", "1602b6d8a8", "Mara Lindqvist"),
     "summary": ("what is PR 12?", "#12", "landed; released"),
     "shipping": ("when did LAN-184 ship?", "v2.1.0", "First shipped"),
-    "outcome": ("Was LAN-184 reverted?", "LAN-184", "9cd691f451, by 6c2de39d5f"),
-    "work": ("what was done for LAN-184?", "5ff083ebe1", "6 changes in 7 commits"),
+    "outcome": ("Was LAN-184 reverted?", "LAN-184", "f3073127c0, by 22f9ccfd57"),
+    "work": ("what was done for LAN-184?", "a0900641b6", "6 changes in 7 commits"),
     "files changed": ("which files did LAN-184 touch?", "src/render/graph.c", "src/render/pass.c"),
-    "ports": ("which branches have 073c767abd?", "main", "release/2.1"),
-    "author": ("who wrote 073c767abd?", "Kenji Watanabe", "Author"),
+    "ports": ("which branches have 4411d3bf3e?", "main", "release/2.1"),
+    "author": ("who wrote 4411d3bf3e?", "Kenji Watanabe", "Author"),
     "owners": ("who knows the render code?", "Mara Lindqvist", "Bus factor"),
     "reviewers": ("who should review graph.c?", "Mara Lindqvist", "People to ask"),
     "history": ("history of pool.c", "src/memory/pool.c", "at this path"),
-    "callers": ("who calls graph_step_15?", "graph_run", "1, in 1 file"),
-    "callees": ("what does graph_run call?", "graph_step_15", "Calls"),
-    "definition": ("where is graph_run defined?", "src/render/graph.c", "Signature"),
+    "callers": ("who calls pass_execute?", "lanternGraphClone", "2, in 2 files"),
+    "callees": ("what does graph_replay call?", "pass_execute", "Calls"),
+    "definition": ("where is graph_replay defined?", "src/render/graph.c", "Signature"),
     "readers": ("which files read LANTERN_ASYNC_UPLOAD?", "src/flags.h", "src/memory/upload.c"),
-    "importers": ("what includes graph.h?", "src/render/barrier.c", "5 files"),
-    "imports": ("what does graph.c include?", "src/render/graph.h", "Imports"),
+    "importers": ("what includes graph.h?", "src/api/dispatch.c", "6 files"),
+    "imports": ("what does graph.c include?", "src/device/queue.h", "Imports"),
     "what was forgotten": ("I edited graph.c. What did I forget?", "src/render/graph.h", "Verdict"),
     "partners": ("what changes with graph.c?", "src/render/graph.h", "together"),
     "tests": ("which tests cover graph.c?", "tests/test_graph.c", "Tests to run"),
@@ -42,7 +42,7 @@ QUESTIONS = {
     "what may break": ("what may break if I change graph.h?", None, "May break"),
     "person": ("who is Mara Lindqvist?", "Mara Lindqvist", "mlindqvi"),
     "person's work": ("what does Mara Lindqvist work on?", "Mara Lindqvist", "src/render"),
-    "origin": ("where did LAN-184 come from?", "9cd691f451", "(stated)"),
+    "origin": ("where did LAN-184 come from?", "f3073127c0", "(stated)"),
     "backport": ("does release/2.0 need LAN-184?", "LAN-184", "unaffected"),
     "presence": ("is LANTERN_POOL_SIZE in 2.1?", "LANTERN_POOL_SIZE", "present, default 64"),
     "breaking changes": ("what did v2.1.0 break?", "v2.1.0", "no commit is known to be"),
@@ -76,7 +76,7 @@ def test_a_question_leads_with_its_answer(sample, intent):
         ("In v1.0.0, what is LANTERN_POOL_SIZE?", "LANTERN_POOL_SIZE"),
         ("what was the default of LANTERN_POOL_SIZE in 2023?", "LANTERN_POOL_SIZE"),
         ("who wrote pool.c:3?", "src/memory/pool.c"),
-        ("does graph_run call graph_step_15?", "graph_run"),
+        ("does graph_replay call pass_execute?", "graph_replay"),
         ("what is LANTERN_POL_SIZE now?", "LANTERN_POOL_SIZE"),
     ],
 )
@@ -135,8 +135,8 @@ def test_the_pipeline_is_loaded_only_for_what_no_name_explains(sample, monkeypat
 
 
 def test_a_saved_question_is_offered_filled_in(sample):
-    [offer] = sample.answer("who calls graph_step_15?").offers
-    assert (offer.name, offer.params) == ("function-callers", {"function": "graph_step_15"})
+    [offer] = sample.answer("who calls pass_execute?").offers
+    assert (offer.name, offer.params) == ("function-callers", {"function": "pass_execute"})
     assert sample.query(offer.name, offer.params).rows
     assert [each.name for each in sample.answer("Which flags are gone?").offers] == [
         "flags-removed"
