@@ -210,7 +210,8 @@ def some_of_each_kind(snapshot):
 def test_every_kind_of_the_sample_has_a_story(sample):
     for id in [*some_of_each_kind(sample.snapshot), "src/render", "v1.0.0", "main"]:
         story = as_json(stories.show(sample.snapshot, id))
-        assert story["facts"] and story["sections"], id
+        assert story["facts"], id
+        assert story["sections"] or id.startswith("class/"), id  # a C struct has no methods to list
 
 
 def test_every_kind_of_a_text_without_dates_or_shas_has_a_story(tmp_path, build):
