@@ -16,9 +16,10 @@ import polars as pl
 from commitkg.ingest.code.structure.tree import outline_keys
 from commitkg.ingest.layers.outlines import read_outlines
 from commitkg.ingest.link.options.tip import options_of
-from commitkg.ingest.schema import OptionReads, OptionSites, SettingFields
+from commitkg.ingest.schema import OptionReads, OptionSites, SettingFields, TextOptions, Tip
 from commitkg.ingest.sources.git.command import Git
-from commitkg.ingest.sources.git.objects import read_text_options, read_tip, read_tree
+from commitkg.ingest.sources.git.objects import read_tree
+from commitkg.ingest.tip_state import scan_tip
 
 # Most parsers add these by themselves.
 BUILT_IN = {"--help", "--version"}
@@ -41,11 +42,12 @@ def definitions(repository: Path, revision: str) -> pl.DataFrame:
     parsed = read_outlines(
         git, tree.select(outline_keys()).to_series().drop_nulls().unique().to_list()
     )
+    scanned = scan_tip(git, tree)
     found = options_of(
         repository.name,
         tree,
-        read_tip(git, tree),
-        read_text_options(git, tree),
+        scanned[Tip],
+        scanned[TextOptions],
         sites=parsed[OptionSites],
         fields=parsed[SettingFields],
         reads=parsed[OptionReads],

@@ -102,7 +102,8 @@ def _load(held: Holdings, layers: Layers) -> Facts:
     tables: dict[type[Table], pl.DataFrame] = {table: held.state(table) for table in in_states}
     for layer in layers:
         if not isinstance(layer, CommitLayer):
-            for table, rows in layer.parts.read(layer.keys(held)["key"]).items():
+            linked = [table for table in layer.TABLES if table not in layer.UNLINKED]
+            for table, rows in layer.parts.read(layer.keys(held)["key"], *linked).items():
                 frames = [rows, tables[table]] if table in tables else [rows]
                 tables[table] = pl.concat(frames, how="diagonal")
     likeness = partial(layers[LikenessLayer].compare, held.repositories)

@@ -63,8 +63,9 @@ def executors(scheduler: str | None, *, git_is_busy: bool) -> Iterator[Executors
         workers = min(files // FILES_A_WORKER, loky.cpu_count())
         if not workers:
             return threads, 1
-        parsers.append(_Workers(workers, loky.ProcessPoolExecutor))
-        return parsers[-1], workers
+        if not parsers:
+            parsers.append(_Workers(workers, loky.ProcessPoolExecutor))
+        return parsers[0], workers
 
     try:
         extracting = partial(_processes, git_is_busy=git_is_busy)

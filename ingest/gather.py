@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -20,9 +20,10 @@ from .layers.layer import Batch
 from .layers.outlines import OutlineLayer
 from .plan import GitPlan
 from .progress import Progress
-from .repository_state import note_gaps, scan_tip, store_state
+from .repository_state import last_scan, note_gaps, store_state
 from .sources.source import Source, SourceError
 from .store.state import write_state
+from .tip_state import scan_tip
 
 __all__ = ["gather"]
 
@@ -59,12 +60,17 @@ def gather(
     with executors(scheduler, git_is_busy=busy) as pools:
         jobs = [job for plan in opened for job in _state_jobs(graph, plan, pools)]
         held = Holdings(graph, sources, pl.DataFrame())
-        _finish(_layer_jobs(commits, held, ids, pools), progress)
+        _finish(_layer_jobs(commits, held, ids, pools), progress, {})
         held = commits.with_records(held)
         for layer in layers:
-            if layer is not commits:
+            if layer is not commits and not layer.AFTER:
                 jobs += _layer_jobs(layer, held, ids, pools)
-        _finish(jobs, progress)
+        later = {
+            layer.AFTER.STAGE: partial(_layer_jobs, layer, held, ids, pools)
+            for layer in layers
+            if layer.AFTER
+        }
+        _finish(jobs, progress, later)
 
     depths = held.records.select("source", "key")
     depths = depths.join(layers[DiffLayer].parts.index("depth"), on="key")
@@ -82,7 +88,8 @@ def _state_jobs(graph: Path, plan: GitPlan, pools: Executors) -> Iterator[_Job]:
     with _blaming(plan.source):
         tree = store_state(graph, plan)
     if tree.height:
-        batch = Batch(plan.source, 1, pools.reading.submit(scan_tip, plan.repository.git, tree))
+        future = pools.reading.submit(scan_tip, plan.repository.git, tree, last_scan(graph, plan))
+        batch = Batch(plan.source, 1, future)
         yield _Job("Scanning the code", batch, partial(write_state, graph, plan.source))
 
 
@@ -97,22 +104,32 @@ def _layer_jobs(layer: Layer, held: Holdings, opened: list[str], pools: Executor
     return [_Job(layer.STAGE, batch, layer.keep) for batch in batches]
 
 
-def _finish(jobs: list[_Job], progress: Progress) -> None:
-    """Keep each job's result as it comes, and empty `jobs` so that its memory goes with it."""
+def _finish(
+    jobs: list[_Job], progress: Progress, later: dict[str, Callable[[], list[_Job]]]
+) -> None:
+    """Keep each job's result as it comes, and empty `jobs` so that its memory goes with it.
+
+    Once a stage is complete, the jobs that `later` makes for it are started.
+    """
     total, done = Counter[str](), Counter[str]()
-    running: dict[Future[TableSet], _Job] = {job.batch.future: job for job in jobs}
-    for job in jobs:
-        total[job.stage] += job.batch.size
-    jobs.clear()
-    for stage in total:
-        progress(stage, 0, total[stage])
-    for future in as_completed(running):
-        job = running.pop(future)
-        with _blaming(job.batch.source):
-            tables = future.result()
-        job.keep(tables)
-        done[job.stage] += job.batch.size
-        progress(job.stage, done[job.stage], total[job.stage])
+    running: dict[Future[TableSet], _Job] = {}
+    while jobs or running or later:
+        running |= {job.batch.future: job for job in jobs}
+        for job in jobs:
+            total[job.stage] += job.batch.size
+        for stage in dict.fromkeys(job.stage for job in jobs):
+            progress(stage, 0, total[stage])
+        jobs.clear()
+        if complete := [stage for stage in later if done[stage] == total[stage]]:
+            jobs += [job for stage in complete for job in later.pop(stage)()]
+            continue
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            job = running.pop(future)
+            with _blaming(job.batch.source):
+                tables = future.result()
+            job.keep(tables)
+            done[job.stage] += job.batch.size
+            progress(job.stage, done[job.stage], total[job.stage])
 
 
 @contextmanager

@@ -6,22 +6,15 @@ import polars as pl
 
 from ..graph.table import TableSet
 from .plan import GitPlan
-from .schema import Order, OwnerFiles, RefTips, TextOptions, Tip, TipWords, Tree
-from .sources.git.command import Git
+from .schema import Order, OwnerFiles, RefTips, Tip, Tree
 from .sources.git.diffs import Depth
 from .sources.git.missing import Omitted
-from .sources.git.objects import (
-    read_commits,
-    read_owner_files,
-    read_text_options,
-    read_tip,
-    read_tip_words,
-    read_tree,
-)
+from .sources.git.objects import read_commits, read_owner_files, read_tree
 from .store.sources import start_state
 from .store.state import read_table, write_state
+from .tip_state import SCANNED
 
-__all__ = ["note_gaps", "scan_tip", "store_state"]
+__all__ = ["last_scan", "note_gaps", "store_state"]
 
 
 def store_state(graph: Path, plan: GitPlan) -> Tree:
@@ -48,15 +41,12 @@ def store_state(graph: Path, plan: GitPlan) -> Tree:
     return tree if source.depth == Depth.LINES else Tree.empty()
 
 
-def scan_tip(git: Git, tree: Tree) -> TableSet:
-    """The tables of the state that need the files' contents."""
-    return TableSet(
-        {
-            Tip: read_tip(git, tree),
-            TipWords: read_tip_words(git, tree),
-            TextOptions: read_text_options(git, tree),
-        }
-    )
+def last_scan(graph: Path, plan: GitPlan) -> TableSet | None:
+    """The files at the last tip with what was found in them, if they were scanned in full."""
+    old = plan.old
+    if not old or old.read_by != plan.source.read_by or old.depth != Depth.LINES or old.incomplete:
+        return None
+    return TableSet({table: read_table(graph, old, table) for table in (Tree, *SCANNED)})
 
 
 def note_gaps(plan: GitPlan, depths: pl.DataFrame) -> None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from polars import Boolean, Float32, Int8, Int32, Int64, List, String
 
-from ..graph.model import Kind, Status
+from ..graph.model import DeclarationKind, Kind, Status
 from ..graph.table import Columns, Table
 
 
@@ -162,6 +162,64 @@ class Outlines(Table):
         "key": String,
         "outline": String,  # an Outline, as JSON
         "skipped": String,  # why there is none
+        "extent": Int8,  # how much of the file was read
+    }
+
+
+class Resolutions(Table):
+    """One row for each language at the tips. Its files and symbols are numbered from 0."""
+
+    DECLARED = {"key": String}
+
+
+class ResolvedFiles(Table):
+    """The files of one language, in all repositories."""
+
+    DECLARED = {
+        "key": String,
+        "number": Int32,
+        "repository": String,
+        "path": String,
+        "outline": String,  # its key
+        "edition": String,  # changes when the same blob gets another outline
+        "first": Int32,  # the number of its first symbol
+        "imports": List(Int32),  # files
+    }
+
+
+class ResolvedSymbols(Table):
+    """The functions and classes of those files."""
+
+    DECLARED = {
+        "key": String,
+        "number": Int32,
+        "file": Int32,
+        "is_node": Boolean,  # a prototype is none if the function has a body
+        "is_offered": Boolean,  # it is a function in the product's own code
+        "kind": DeclarationKind,
+        "name": String,
+        "label": String,
+        "signature": String,
+        "start": Int32,
+        "end": Int32,
+        "has_body": Boolean,
+        "public_name": String,
+        "api": String,  # the same, or for a prototype that of its function
+        "parent": Int32,
+        "overrides": Int32,
+    }
+
+
+class ResolvedCalls(Table):
+    """The calls of one symbol by another: `count` times in `file`, first on `line`."""
+
+    DECLARED = {
+        "key": String,
+        "file": Int32,
+        "caller": Int32,  # null for code outside any function
+        "callee": Int32,
+        "line": Int32,
+        "count": Int32,
     }
 
 
@@ -272,7 +330,7 @@ class OptionReads(Table):
 
 
 class TextOptions(Table):
-    """The options in the tip's help files, JSON schemas and documents. A mention has no path."""
+    """The options in the tip's help files, JSON schemas and documents."""
 
     DECLARED = {
         "path": String,

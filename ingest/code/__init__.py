@@ -2,18 +2,13 @@
 
 from .idioms import git_options
 from .patches import scan_patches
-from .tip import scan_tip, scannable
-from .words import edited_words, holds_words, tip_words
+from .words import edited_words
 
 __all__ = [
     "VERSION",
     "edited_words",
     "git_options",
-    "holds_words",
     "scan_patches",
-    "scan_tip",
-    "scannable",
-    "tip_words",
 ]
 
 # Raise it whenever scanning changes, so that stored commits are read again.

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ...graph.model import Usage
 from ...graph.table import empty
 from ..schema import FOUND, Tip
 from .idioms import (
@@ -12,7 +13,7 @@ from .idioms import (
     may_hold_idiom,
 )
 
-__all__ = ["scan_tip", "scannable"]
+__all__ = ["find_definitions", "find_uses", "scannable", "spellings_of"]
 
 # Finding a single word in a file does not show that the file means the flag.
 _SEVERAL_WORDS = r"[A-Za-z0-9][_.-][A-Za-z0-9]|[a-z][A-Z]"
@@ -24,8 +25,8 @@ def scannable(path: pl.Expr) -> pl.Expr:
     return language_of(path).is_not_null()
 
 
-def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
-    """The Tip rows of one repository's files, given as `path` and `text`."""
+def find_definitions(files: pl.DataFrame) -> Tip:
+    """What some files, given as `path` and `text`, define."""
     keep = {"path": Tip.COLUMNS["path"]}
     own = {language: rows.filter("product") for language, rows in by_language(files)}
     found = (
@@ -33,17 +34,13 @@ def scan_tip(files: pl.DataFrame) -> pl.DataFrame:
             _less_comments(rows.filter(may_hold_idiom(name)), name), name, keep=keep, whole=True
         )
         for name, rows in own.items()
+        if rows.height
     )
-    defined = pl.concat([empty(keep | FOUND), *found])
-    relations = {
-        "defines": defined,
-        "uses": _uses(files, _spellings(defined)),
-    }
-    tables = (
-        rows.group_by(pl.all()).len("count").with_columns(relation=pl.lit(relation))
-        for relation, rows in relations.items()
-    )
-    return pl.concat(Tip.of(table) for table in tables).sort(pl.all())
+    return _counted(pl.concat([empty(keep | FOUND), *found]), Usage.DEFINES)
+
+
+def _counted(rows: pl.DataFrame, relation: Usage) -> Tip:
+    return Tip.of(rows.group_by(pl.all()).len("count").with_columns(relation=pl.lit(relation)))
 
 
 def _less_comments(files: pl.DataFrame, language: str) -> pl.DataFrame:
@@ -55,7 +52,7 @@ def _less_comments(files: pl.DataFrame, language: str) -> pl.DataFrame:
     return files.with_columns(text=kept.list.join("").str.strip_prefix("\n"))
 
 
-def _spellings(defined: pl.DataFrame) -> pl.DataFrame:
+def spellings_of(defined: pl.DataFrame) -> pl.DataFrame:
     """How code writes each symbol: by name, by its constant, or as a variable of gflags."""
     name, spelling = pl.col("name"), pl.col("spelling")
     symbols = defined.filter(pl.col("kind") != "constant", name.is_not_null())
@@ -73,7 +70,7 @@ def _spellings(defined: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _uses(files: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
+def find_uses(files: pl.DataFrame, spellings: pl.DataFrame) -> Tip:
     """Each occurrence of a spelling as a whole word, outside comments."""
     # Among spellings that start at one place the first in the list wins, so longest go first.
     words = spellings["spelling"].sort(descending=True)
@@ -84,7 +81,8 @@ def _uses(files: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
     hits = lines.select("path", "line", spelling=pl.col("text").str.extract_all(_MARKED))
     hits = hits.explode("spelling").with_columns(pl.col("spelling").str.strip_chars("\x02\x03"))
     hits = hits.join(spellings, on="spelling").drop("spelling")
-    return hits.with_columns(line=pl.when(pl.col("kind") == "flag").then("line"))
+    hits = hits.with_columns(line=pl.when(pl.col("kind") == "flag").then("line"))
+    return _counted(hits, Usage.USES)
 
 
 def _marked_lines(files: pl.DataFrame) -> pl.DataFrame:

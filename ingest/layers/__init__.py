@@ -10,6 +10,7 @@ from .layer import Holdings, Layer, Layers
 from .likeness import LikenessLayer
 from .mentions import MentionLayer
 from .outlines import OutlineLayer
+from .resolved import ResolvedLayer
 from .words import WordLayer
 
 __all__ = ["LAYERS", "Holdings", "Layer", "Layers"]
@@ -19,6 +20,7 @@ LAYERS: list[type[Layer]] = [
     DiffLayer,
     MentionLayer,
     OutlineLayer,
+    ResolvedLayer,
     WordLayer,
     LikenessLayer,
 ]

@@ -31,6 +31,7 @@ class OutlineLayer(Layer):
     NAME = "outlines"
     VERSION = structure.VERSION + options.VERSION
     TABLES = (Outlines, OptionSites, SettingFields, OptionReads)
+    UNLINKED = (Outlines,)
     STAGE = "Parsing the code"
 
     def keys(self, held: Holdings) -> pl.DataFrame:
@@ -74,9 +75,9 @@ def read_outlines(git: Git, keys: list[str]) -> TableSet:
                 raise UnreadableError(_UNREAD)
             parsed = parse(READERS[reader], source)
         except UnreadableError as error:
-            outlines.append((key, None, str(error)))
+            outlines.append((key, None, str(error), None))
             continue
-        outlines.append((key, parsed.outline.to_json(), None))
+        outlines.append((key, parsed.outline.to_json(), None, None))
         if parsed.root and isinstance(parsed.reader, Syntax):
             found[key] = options.find_options(parsed.reader.language, parsed.root)
     return TableSet({Outlines: Outlines.of_rows(outlines)}) | options.option_tables(found)

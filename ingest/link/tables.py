@@ -54,15 +54,17 @@ from ..schema import (
     Edits,
     Entities,
     ListedPeople,
-    Outlines,
     OwnerFiles,
     Records,
     RefTips,
+    ResolvedCalls,
+    ResolvedFiles,
+    ResolvedSymbols,
     TipWords,
     Tree,
 )
 from .code.apis import with_callers
-from .code.tables import link_code, resolve_tips
+from .code.tables import link_code
 from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
 from .commits.describe import describe_commits
@@ -141,7 +143,9 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
         commits = link_changes(described, ports, ancestry)
         commits = mark_ranked(share_kinds(commits), touches, people.people)
         tip = link_options(facts)
-        code = link_code(resolve_tips(facts[Tree], facts[Outlines]), edits.names, tip)
+        code = link_code(
+            facts[ResolvedFiles], facts[ResolvedSymbols], facts[ResolvedCalls], edits.names, tip
+        )
         linking_symbols = aside.submit(
             link_symbols,
             history,

@@ -113,7 +113,7 @@ def _parse(git: Git, keys: list[str]) -> Outlines:
             if source is None:
                 raise UnreadableError("too large")
             outline = parse(READERS[reader], source).outline
-            rows.append((key, outline._replace(calls=[], mentions=[]).to_json(), None))
+            rows.append((key, outline._replace(calls=[], mentions=[]).to_json(), None, None))
         except UnreadableError as error:
-            rows.append((key, None, str(error)))
+            rows.append((key, None, str(error), None))
     return Outlines.of_rows(rows)

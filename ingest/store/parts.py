@@ -58,10 +58,11 @@ class Parts:
         rows = self._read(self.tables[0], "key", *columns).unique("key", keep="last")
         return rows.with_columns(stale=pl.col("part").is_in(stale))
 
-    def read(self, keys: pl.Series) -> TableSet:
-        """All that is known of these keys."""
+    def read(self, keys: pl.Series, *tables: type[Table]) -> TableSet:
+        """All that is known of these keys, or only what these tables have."""
         wanted = self.index().filter(pl.col("key").is_in(keys.implode()))
-        return TableSet({table: _among(self._read(table), wanted) for table in self.tables})
+        tables = tables or tuple(self.tables)
+        return TableSet({table: _among(self._read(table), wanted) for table in tables})
 
     def append(self, tables: TableSet) -> None:
         draft = self._draft({table: tables[table] for table in self.tables}, self.version)

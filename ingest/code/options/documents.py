@@ -55,8 +55,9 @@ def text_options(files: pl.DataFrame) -> TextOptions:
     plain = pl.col("text").str.replace_all("\\-", "-", literal=True)
     plain = plain.str.replace_all("Fl -", "--", literal=True)
     names = plain.str.extract_all("--" + LONG_NAME.replace(r"\w", "[:word:]"))
-    mentioned = files.filter(_is_manual(path)).select(name=names.explode().drop_nulls().unique())
-    mentioned = mentioned.sort("name").with_columns(form=pl.lit(OptionForm.MENTIONED))
+    mentioned = files.filter(_is_manual(path)).select("path", name=names).explode("name")
+    mentioned = mentioned.drop_nulls().unique().sort("name")
+    mentioned = mentioned.with_columns(form=pl.lit(OptionForm.MENTIONED))
     return TextOptions.of(pl.concat([defined, TextOptions.of(mentioned)]))
 
 

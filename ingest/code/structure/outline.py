@@ -10,8 +10,9 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 __all__ = [
-    "CALL", "INSTANCE", "ITEM", "MANY", "OUTSIDE", "ROOT", "SELF", "SUPER", "TOP", "UNKNOWN",
-    "Call", "Declaration", "Form", "Import", "Mention", "Outline", "Parameter", "Passing",
+    "CALL", "EMPTY", "INSTANCE", "ITEM", "MANY", "OUTSIDE", "ROOT", "SELF", "SUPER", "TOP",
+    "UNKNOWN", "Call", "Declaration", "Form", "Import", "Mention", "Outline", "Parameter",
+    "Passing",
 ]  # fmt: skip
 
 # A chain may start with one of these instead of a name.
@@ -122,3 +123,6 @@ class Outline(NamedTuple):
             list(map(Mention._make, mentions)),
             details,
         )
+
+
+EMPTY = Outline([], [], [], [], {})

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from .outline import CALL, INSTANCE, ITEM, MANY, Call, Form, Passing
 from .scopes import Scopes
-from .symbols import File, Symbol
+from .symbols import Edits, File, Symbol
 from .syntax import Manifest, Reader
 
 __all__ = ["Resolver", "takes"]
@@ -67,6 +67,13 @@ class Resolver(Scopes, ABC):
     def still_offers(self, name: str) -> bool:
         """Whether code that uses a qualified name still works, though the name is not public."""
         return False
+
+    def unsettled(self, edits: Edits) -> set[File]:
+        """The files whose calls may resolve otherwise than they did before some edits."""
+        return set(self.files)
+
+    def start_file(self) -> None:
+        """Prepare for resolving the calls of the next file."""
 
     def imported_files(self, file: File) -> Iterable[File]:
         """The files that it imports directly."""

@@ -6,7 +6,7 @@ from posixpath import commonprefix
 
 from .outline import TOP, Declaration, Form, Import, Outline
 
-__all__ = ["File", "Symbol", "nearest", "shared_folders"]
+__all__ = ["Edits", "File", "Symbol", "nearest", "shared_folders"]
 
 
 @dataclass(eq=False, slots=True)
@@ -62,6 +62,15 @@ class Symbol:
 
     def __repr__(self) -> str:
         return f"Symbol({self.form} {self.name!r} in {self.file.path!r})"
+
+
+@dataclass(frozen=True)
+class Edits:
+    """How the files of one language differ from those that were resolved last."""
+
+    before: dict[File, Outline]  # the earlier outline of each edited file; a new one's is empty
+    removed: list[Outline]
+    importing_others: set[File]  # the files whose imports name other files than they did
 
 
 def shared_folders(file: File, other: File) -> int:

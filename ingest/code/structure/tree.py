@@ -12,9 +12,13 @@ from .resolver import Resolver
 from .symbols import File, Symbol
 from .syntax import Reader
 
-__all__ = ["READERS", "Edge", "calls", "outline_keys", "public_names", "reader_of", "resolve"]
+__all__ = [
+    "READERS", "RESOLVER_OF", "Edge", "calls", "calls_in", "outline_keys", "public_names",
+    "reader_of", "resolve",
+]  # fmt: skip
 
 READERS: dict[str, Reader] = {r.NAME: r for resolver in RESOLVERS for r in resolver.READERS}
+RESOLVER_OF = {reader.NAME: resolver for resolver in RESOLVERS for reader in resolver.READERS}
 
 
 class Edge(NamedTuple):
@@ -51,8 +55,7 @@ def resolve(outlines: Iterable[tuple[str, str, Outline]]) -> list[Resolver]:
     ]
     resolvers = []
     for resolver in RESOLVERS:
-        names = {reader.NAME for reader in resolver.READERS}
-        if own := [file for file in files if file.reader in names]:
+        if own := [file for file in files if RESOLVER_OF[file.reader] is resolver]:
             resolvers.append(resolver(own))
     return resolvers
 
@@ -71,16 +74,21 @@ def public_names(resolver: Resolver) -> dict[Symbol, list[str]]:
 def calls(resolver: Resolver) -> Iterator[Edge]:
     """Each pair of caller and callee once."""
     for file in resolver.files:
-        edges: dict[tuple[Symbol | None, Symbol], tuple[int, int]] = {}
-        for call in file.outline.calls:
-            scope = file.scope(call.scope)
-            if scope.form == Form.MACRO:  # its calls count where it is used
-                continue
-            if callees := resolver.callees(call, file):
-                around = (each for each in scope.outward() if each.form == Form.FUNCTION)
-                caller = next((each for each in around if each.name), None)
-                for callee in callees:
-                    line, times = edges.get((caller, callee), (call.line, 0))
-                    edges[caller, callee] = min(line, call.line), times + call.times
-        for (caller, callee), (line, times) in edges.items():
-            yield Edge(file, caller, callee, line, times)
+        yield from calls_in(resolver, file)
+
+
+def calls_in(resolver: Resolver, file: File) -> Iterator[Edge]:
+    resolver.start_file()
+    edges: dict[tuple[Symbol | None, Symbol], tuple[int, int]] = {}
+    for call in file.outline.calls:
+        scope = file.scope(call.scope)
+        if scope.form == Form.MACRO:  # its calls count where it is used
+            continue
+        if callees := resolver.callees(call, file):
+            around = (each for each in scope.outward() if each.form == Form.FUNCTION)
+            caller = next((each for each in around if each.name), None)
+            for callee in callees:
+                line, times = edges.get((caller, callee), (call.line, 0))
+                edges[caller, callee] = min(line, call.line), times + call.times
+    for (caller, callee), (line, times) in edges.items():
+        yield Edge(file, caller, callee, line, times)

@@ -1,6 +1,5 @@
 """Makes the public functions at the tips the graph's APIs."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,15 +8,8 @@ from polars import col
 from ....graph.model import DeclarationKind, Usage
 from ....graph.schema import Calls, Declarations, Symbols, Usages
 from ....graph.table import Id, Table, among
-from ...code.apis.surface import Surface
-from ...code.structure.outline import Form
-from ...code.structure.resolver import Resolver
-from ...code.structure.symbols import File, Symbol
 
-__all__ = [
-    "ApisAtTip", "FunctionsAtTip", "api_names", "functions_at_tip", "shortest_names",
-    "with_callers",
-]  # fmt: skip
+__all__ = ["ApisAtTip", "FunctionsAtTip", "api_names", "with_callers"]
 
 
 class FunctionsAtTip(Table):
@@ -42,25 +34,6 @@ class _Named(FunctionsAtTip):
 class ApisAtTip:
     functions: _Named
     undated: pl.Series  # the names of APIs whose word in a diff may well mean another function
-
-
-def shortest_names(resolver: Resolver) -> dict[Symbol, str]:
-    """Each public symbol's shortest name, under the class that declares it where that is public."""
-    declared = sorted(Surface(resolver).declared(), key=lambda row: (len(row[0]), row[0]))
-    return {symbol: name for name, symbols in reversed(declared) for symbol in symbols}
-
-
-def functions_at_tip(
-    resolver: Resolver, public: Mapping[Symbol, str], ids: Mapping[File, str]
-) -> Iterator[tuple[object, ...]]:
-    """Rows of FunctionsAtTip. The prototype of a public function is public."""
-    for file in resolver.files:
-        for symbol in file.symbols if file.product else ():
-            if symbol.form == Form.FUNCTION and symbol.name:
-                same = [symbol] if symbol.declaration.has_body else resolver.namesakes(symbol)
-                name = next((public[each] for each in (symbol, *same) if each in public), None)
-                place = file.repository, ids[file], file.path
-                yield *place, symbol.name, resolver.label(symbol), name, symbol.is_method
 
 
 def api_names(functions: FunctionsAtTip, classes: pl.Series, exported: pl.DataFrame) -> ApisAtTip:

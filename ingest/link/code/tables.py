@@ -7,33 +7,12 @@ import polars as pl
 from ....graph.model import DeclarationKind, Kind, Usage
 from ....graph.paths import is_header
 from ....graph.schema import Calls, Declarations, Imports
-from ....graph.table import Table, node_ids
-from ...code.structure.collector import collector_paused
-from ...code.structure.outline import Form, Outline
-from ...code.structure.resolver import Resolver
-from ...code.structure.symbols import File, Symbol
-from ...code.structure.tree import calls, outline_keys, resolve
-from ...schema import Outlines, Tip, Tree
+from ....graph.table import node_ids
+from ...schema import ResolvedCalls, ResolvedFiles, ResolvedSymbols, Tip
 from ..files.lineage import FileNames
-from .apis import ApisAtTip, FunctionsAtTip, api_names, functions_at_tip, shortest_names
+from .apis import ApisAtTip, FunctionsAtTip, api_names
 
-__all__ = ["LinkedCode", "link_code", "resolve_tips"]
-
-
-class _Declared(Declarations):
-    """Declarations before they have ids: each is known by its row's number."""
-
-    DECLARED = {"parent_row": pl.UInt32, "overrides_row": pl.UInt32}
-
-
-class _Called(Table):
-    DECLARED = {
-        "caller": pl.UInt32,
-        "callee": pl.UInt32,
-        "file": pl.String,
-        "line": pl.Int32,
-        "count": pl.Int32,
-    }
+__all__ = ["LinkedCode", "link_code"]
 
 
 @dataclass(frozen=True)
@@ -44,86 +23,53 @@ class LinkedCode:
     apis: ApisAtTip
 
 
-@collector_paused()
-def resolve_tips(tree: Tree, outlines: Outlines) -> list[Resolver]:
-    """The code of all repositories. `tree` comes with the `source` of each row."""
-    files = tree.with_columns(key=outline_keys()).join(outlines.drop_nulls("outline"), on="key")
-    rows = files.select("source", "path", "outline").iter_rows()
-    return resolve((source, path, Outline.from_json(outline)) for source, path, outline in rows)
-
-
-@collector_paused()
-def link_code(resolvers: list[Resolver], names: FileNames, tip: Tip) -> LinkedCode:
+def link_code(
+    files: ResolvedFiles, symbols: ResolvedSymbols, calls: ResolvedCalls, names: FileNames, tip: Tip
+) -> LinkedCode:
     """A public function is an API, and has that id. `tip` comes with the `source` of each row."""
-    at_tip = names.filter("tip").select("repository", "path", "file")
-    by_path = {(repository, path): file for repository, path, file in at_tip.iter_rows()}
-    ids = {file: by_path[file.repository, file.path] for r in resolvers for file in r.files}
+    at_tip = names.filter("tip").select("repository", "path", id="file")
+    named = files.join(at_tip, on=["repository", "path"])
+    places = named.select("key", "repository", "path", file="number", file_id="id")
+    placed = symbols.join(places, on=["key", "file"], maintain_order="left")
+    placed = placed.with_columns(file="file_id").sort("key", maintain_order=True)
 
-    rows: dict[Symbol, int] = {}
-    declared, imported, called, written = [], [], [], []
-    for resolver in resolvers:
-        own = [symbol for file in resolver.files for symbol in resolver.declared(file)]
-        rows |= {symbol: row for row, symbol in enumerate(own, len(rows))}
-        public = shortest_names(resolver)
-        written += functions_at_tip(resolver, public, ids)
-        declared += [_row(symbol, resolver, ids, rows, public.get(symbol)) for symbol in own]
-        imported += [(ids[f], ids[other]) for f in resolver.files for other in resolver.imports(f)]
-        called += [
-            (edge.caller and rows.get(edge.caller), rows[edge.callee], ids[edge.file], *edge[3:])
-            for edge in calls(resolver)
-            if edge.callee in rows
-        ]
-
-    declarations = _Declared.of_rows(declared)
-    classes = declarations.filter("public", kind=DeclarationKind.CLASS)["name"]
+    declared = placed.filter("is_node").with_columns(public=pl.col("public_name").is_not_null())
+    classes = declared.filter("public", kind=DeclarationKind.CLASS)["name"]
     exported = tip.filter(kind=Kind.API, relation=Usage.DEFINES).rename({"source": "repository"})
-    apis = api_names(FunctionsAtTip.of_rows(written), classes, exported)
-    nodes = _ids(declarations, apis)
-    declarations = declarations.with_columns(
-        public=pl.col("public") | nodes.str.starts_with(f"{Kind.API}/"),
-        id=nodes,
-        parent=nodes.gather(declarations["parent_row"]),
-        overrides=nodes.gather(declarations["overrides_row"]),
+    functions = placed.filter("is_offered").with_columns(
+        bare="name", public_name="api", is_method=pl.col("kind") == DeclarationKind.METHOD
     )
-    edges = _Called.of_rows(called)
-    edges = edges.with_columns(
-        caller=nodes.gather(edges["caller"]).fill_null(edges["file"]),
-        callee=nodes.gather(edges["callee"]),
+    apis = api_names(FunctionsAtTip.of(functions), classes, exported)
+    nodes = declared.with_columns(id=_ids(declared.drop("api"), apis))
+    declarations = _with_ids(nodes, nodes, "parent", "overrides").with_columns(
+        public=pl.col("public") | pl.col("id").str.starts_with(f"{Kind.API}/")
     )
+
+    imports = named.select("key", file="id", target="imports").explode("target").drop_nulls()
+    edges = _with_ids(calls.sort("key", maintain_order=True), nodes, "caller", "callee")
+    edges = _with_ids(edges.drop_nulls("callee"), named, "file")
+    edges = edges.with_columns(pl.col("caller").fill_null(pl.col("file")))
     edges = edges.group_by("caller", "callee", "file", maintain_order=True).agg(
         pl.col("line").min(), pl.col("count").sum()
     )
     return LinkedCode(
         Declarations.of(declarations),
-        Imports.of(Imports.of_rows(imported).sort(pl.all())),
+        Imports.of(Imports.of(_with_ids(imports, named, "target")).sort(pl.all())),
         Calls.of(edges),
         apis,
     )
 
 
-def _row(
-    symbol: Symbol,
-    resolver: Resolver,
-    ids: dict[File, str],
-    rows: dict[Symbol, int],
-    public: str | None,
-) -> tuple[object, ...]:
-    """A row of _Declared."""
-    written, overridden = symbol.declaration, None
-    kind = DeclarationKind.CLASS if symbol.form == Form.CLASS else DeclarationKind.FUNCTION
-    if symbol.is_method:
-        kind = DeclarationKind.METHOD
-        overridden = next(
-            (rows[each] for each in resolver.overridden(symbol) if each in rows), None
-        )
-    return (
-        None, ids[symbol.file], kind.value, symbol.name, resolver.label(symbol), None,
-        written.signature, written.start, written.end, bool(public), written.has_body, None, public,
-        None, None, symbol.parent and rows.get(symbol.parent), overridden,
-    )  # fmt: skip
+def _with_ids(rows: pl.DataFrame, numbered: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    """Replace the numbers in some columns by the `id` of each `key` and `number`, or by null."""
+    for column in columns:
+        ids = numbered.select("key", pl.col("number").alias(column), found="id")
+        rows = rows.join(ids, on=["key", column], how="left", maintain_order="left")
+        rows = rows.drop(column).rename({"found": column})
+    return rows
 
 
-def _ids(declarations: _Declared, apis: ApisAtTip) -> pl.Series:
+def _ids(declarations: pl.DataFrame, apis: ApisAtTip) -> pl.Series:
     """`function/<file>/<label>`, with `~2` for the second of one label in one file, and so on."""
     is_class = pl.col("kind") == DeclarationKind.CLASS
     kind = pl.when(is_class).then(pl.lit(Kind.CLASS)).otherwise(pl.lit(Kind.FUNCTION))

@@ -6,9 +6,7 @@ from contextlib import contextmanager, suppress
 import polars as pl
 
 from ....graph.errors import CommitkgError
-from ...code import holds_words, scan_tip, scannable, tip_words
-from ...code.options import may_name_options, text_options
-from ...schema import Likeness, OwnerFiles, Records, TextOptions, Tip, TipWords, Tree
+from ...schema import Likeness, OwnerFiles, Records, Tree
 from .command import MAX_FILE_MIB, Git, GitError, lines
 from .patches import to_strings, unquoted
 
@@ -18,8 +16,6 @@ __all__ = [
     "read_commits",
     "read_likeness",
     "read_owner_files",
-    "read_tip",
-    "read_tip_words",
     "read_tree",
 ]
 
@@ -95,27 +91,6 @@ def _list_tree(git: Git, *args: str) -> pl.DataFrame:
         path=unquoted(pl.col("row").str.extract(r"\t(.*)")),
         blob=pl.col("row").str.extract(r" (\w+)\t"),
     )
-
-
-def read_tip(git: Git, tree: Tree) -> Tip:
-    """Which of these files define and read each flag and API."""
-    files = tree.filter(scannable(pl.col("path")))
-    texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
-    return Tip.of(scan_tip(files.select("path", texts)))
-
-
-def read_tip_words(git: Git, tree: Tree) -> TipWords:
-    """The words of these files that may be the name of a flag or an API."""
-    files = tree.filter(holds_words(pl.col("path")))
-    texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
-    return tip_words(files.select("path", texts))
-
-
-def read_text_options(git: Git, tree: Tree) -> TextOptions:
-    """The options in the help files, schemas and documents among these files."""
-    files = tree.filter(may_name_options(pl.col("path")))
-    texts = to_strings("text", [blob or b"" for blob in read_blobs(git, files["blob"].to_list())])
-    return text_options(files.select("path", texts))
 
 
 def read_owner_files(git: Git, tree: Tree) -> OwnerFiles:

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from commitkg.ingest.code import scan_patches, scan_tip, scannable
+from commitkg.ingest.code import scan_patches
+from commitkg.ingest.code.tip import find_definitions, find_uses, scannable, spellings_of
 from commitkg.ingest.link.symbols.constants import resolve_constants
 from commitkg.ingest.schema import Tip
 
@@ -92,7 +93,9 @@ APIS = [
 
 
 def scan(files):
-    return scan_tip(pl.DataFrame(list(files.items()), ["path", "text"], orient="row").cast(str))
+    texts = pl.DataFrame(list(files.items()), ["path", "text"], orient="row").cast(str)
+    defined = find_definitions(texts)
+    return pl.concat([defined, find_uses(texts, spellings_of(defined))]).sort(pl.all())
 
 
 def defined(path, text, kind):

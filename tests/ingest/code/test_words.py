@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from commitkg.ingest.code import edited_words, tip_words
+from commitkg.ingest.code.words import edited_words, tip_words
 
 
 def counts(table):

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
-from ..outline import INSTANCE, TOP, Call, Form, Import
+from ..outline import EMPTY, INSTANCE, TOP, Call, Form, Import
 from ..resolver import Resolver, takes
 from ..scopes import Value
-from ..symbols import File, Symbol, shared_folders
+from ..symbols import Edits, File, Symbol, shared_folders
+from .c_edits import unsettled_files
 from .c_includes import Includes
 from .c_public import BuildFile, ExportList, PublicRule, is_header
 from .c_syntax import EXPORTED, FILE_LOCAL, CppSyntax, CSyntax
@@ -31,7 +32,7 @@ class CResolver(Resolver):
     def prepare(self) -> None:
         self._prototypes: dict[Symbol, Symbol] = {}
         self._includes = Includes(self.files)
-        self._global = Symbol.module("", self.files[0]) if self.files else None
+        self._global = Symbol.module("", File("", "", "", EMPTY))
         self._bits = {file: 1 << number for number, file in enumerate(self.files)}
         self._reach = dict(self._bits)  # what each file includes, directly or not
         changed = True
@@ -48,11 +49,24 @@ class CResolver(Resolver):
 
     def forget(self) -> None:
         super().forget()
+        self._expanded.clear()
         self._same.clear()
         self._used.clear()
 
+    def start_file(self) -> None:
+        """Where declarations refer to each other, an answer depends on which was asked first.
+
+        Each file starts afresh, so its calls are the same whichever others are resolved with it.
+        """
+        _ = self._dispatched
+        self.forget()
+
+    def unsettled(self, edits: Edits) -> set[File]:
+        changed = sum(self._bits[file] for file in edits.importing_others)
+        seeing_others = {file for file in self.files if self._reach[file] & changed}
+        return unsettled_files(self.files, edits, seeing_others)
+
     def top_scope(self, file: File) -> Symbol:
-        assert self._global
         return self._global
 
     def imported_files(self, file: File) -> Iterable[File]:
@@ -69,7 +83,7 @@ class CResolver(Resolver):
         return self._used[file, imported]
 
     def sees(self, file: File, symbol: Symbol) -> bool:
-        return bool(self._reach[file] & self._bits[symbol.file])
+        return bool(self._reach[file] & self._bits.get(symbol.file, 0))
 
     def visible(self, symbols: Sequence[Symbol], file: File) -> Sequence[Symbol]:
         """What the file's headers declare, with the definitions of the functions among that."""
