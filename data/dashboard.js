@@ -3,14 +3,30 @@
 const current = () => new URLSearchParams(location.search);
 const box = () => document.querySelector(".bar input");
 const address = (query) => "/?" + String(new URLSearchParams(query)).replaceAll("%2F", "/");
+const scrollToTop = () => document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+const replaceAddress = (query) => History.prototype.replaceState.call(history, {}, "", address(query));
+const redraw = () => dispatchEvent(new PopStateEvent("popstate"));
 let typing;
 
 function go(query, { replace = false, scroll = true } = {}) {
   clearTimeout(typing);
-  history[replace ? "replaceState" : "pushState"]({}, "", address(query));
-  dispatchEvent(new PopStateEvent("popstate"));
-  if (scroll) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  if (replace) replaceAddress(query);
+  else history.pushState({}, "", address(query));
+  redraw();
+  if (scroll) scrollToTop();
 }
+
+// The server puts a changed field into the URL. If the visitor has moved on by the time that its
+// answer comes, Streamlit would put the page that was left into the URL of the new one.
+let hasMovedOn;
+addEventListener("popstate", () => (hasMovedOn = true));
+for (const type of ["pointerdown", "keydown", "input"])
+  addEventListener(type, () => (hasMovedOn = false), true);
+
+history.replaceState = (...change) => {
+  if (hasMovedOn) setTimeout(redraw);
+  else History.prototype.replaceState.apply(history, change);
+};
 
 function search() {
   const replace = current().get("page") === "search";
@@ -34,8 +50,10 @@ addEventListener("click", (event) => {
   const query = new URLSearchParams(link.search);
   if (link.matches(".stay")) {
     // The link was made before the editor's latest changes.
-    query.delete("draft");
-    if (current().has("draft")) query.set("draft", current().get("draft"));
+    for (const name of ["text", "draft"]) {
+      if (current().has(name)) query.set(name, current().get(name));
+      else query.delete(name);
+    }
   }
   go(query, { scroll: !link.matches(".stay") });
 });
@@ -54,11 +72,19 @@ addEventListener("keydown", (event) => {
   }
 });
 
-// What a form has to say stands at the top of its page. The delay lets a double click end.
-addEventListener("click", ({ target }) => {
-  if (target.closest(".stFormSubmitButton button, [class*=st-key-run-] button"))
-    setTimeout(() => document.querySelector("[data-testid=stMain]").scrollTo(0, 0), 500);
-});
+// What a form has to say stands at the top of its page. The second click of a double click would
+// send the form again, or land on whatever has scrolled into its place.
+let hasSubmitted;
+
+addEventListener("click", (event) => {
+  if (hasSubmitted && event.detail > 1) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    return;
+  }
+  hasSubmitted = event.target.closest(".stFormSubmitButton button, [class*=st-key-run-] button");
+  if (hasSubmitted) scrollToTop();
+}, true);
 
 // What is typed into a form's text area and not yet sent comes back after a reload or Back.
 const draftOf = (area) => JSON.stringify([area.ariaLabel, current().get("page"), current().get("diff")]);
@@ -86,13 +112,12 @@ new MutationObserver(() => {
 const openWindow = window.open;
 window.open = (url, ...rest) => (url.startsWith("/?") ? go(url.slice(1)) : openWindow(url, ...rest));
 
-// What the picture's and the editor's frames report.
+// What a picture's frame reports. Streamlit hears neither it nor the editor, so draws nothing.
 addEventListener("message", (event) => {
   if (event.origin !== origin || event.data?.type !== "streamlit:setComponentValue") return;
   event.stopImmediatePropagation();
-  const { type, text, action, data } = event.data.value;
+  const { action, data } = event.data.value;
   const query = current();
-  if (type === "submit" || type === "change") edited(text, { run: type === "submit" });
   if (action === "visit") go({ page: "show", name: data.target_id });
   if (action === "grow") query.append("open", data.target_id);
   if (action === "grow" || action === "inspect") {
@@ -102,13 +127,24 @@ addEventListener("message", (event) => {
 }, true);
 
 // Those frames take no styles from Python, so each gets a copy of ours.
-document.addEventListener("load", ({ target }) => {
-  if (!target.matches?.("iframe")) return;
+function prepareFrame({ src, contentDocument, contentWindow }) {
   const ours = [...document.querySelectorAll("style")].find((s) => s.textContent.includes(".framed"));
-  target.contentDocument.documentElement.classList.add("framed");
-  target.contentDocument.head.append(ours.cloneNode(true));
+  contentDocument.documentElement.classList.add("framed");
+  contentDocument.head.append(ours.cloneNode(true));
   // The wheel scrolls the page, and zooms a picture only in the explorer.
   const scroll = (event) => current().get("page") === "explore" || event.stopPropagation();
-  if (target.src.includes("cytoscape")) target.contentWindow.addEventListener("wheel", scroll, true);
-  if (target.src.includes("code_editor")) tameCompletion(target.contentDocument);
+  if (src.includes("cytoscape")) contentWindow.addEventListener("wheel", scroll, true);
+  if (src.includes("code_editor")) adoptEditor(contentDocument);
+}
+
+document.addEventListener("load", ({ target }) => {
+  if (target.matches?.("iframe")) prepareFrame(target);
 }, true);
+
+// A frame may have loaded before this script did. The microtask waits for the end of editor.js.
+queueMicrotask(() => {
+  for (const frame of document.querySelectorAll("iframe")) {
+    const { readyState, URL } = frame.contentDocument;
+    if (readyState === "complete" && URL !== "about:blank") prepareFrame(frame);
+  }
+});

@@ -23,7 +23,8 @@ def serving(graph, *arguments, **options):
                 continue
             raise AssertionError(log.read_text())
         yield found[1]
+        # Read before the end, which on a busy machine may cut a request short.
+        assert "Traceback" not in log.read_text(), log.read_text()
     finally:
         server.terminate()
         server.wait()
-    assert "Traceback" not in log.read_text(), log.read_text()

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import contextmanager
 from itertools import combinations
 from urllib.parse import parse_qs, urlsplit
 
@@ -9,12 +10,20 @@ import networkx as nx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from servers import wait_until
 from serving import serving
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE = 120_000
-NODES = """frame => Object.fromEntries((frame._cyreg?.cy.nodes('[name]') ?? []).map(
+IS_FITTED = """more_than => {
+    const frame = document.getElementById("cy"), cy = frame?._cyreg?.cy;
+    if (!cy || cy.nodes("[name]").length <= more_than || cy.width() != frame.clientWidth) return;
+    const fit = cy.getFitViewport();
+    return innerHeight >= frame.clientHeight && Math.abs(fit.zoom - cy.zoom()) < 1e-3
+        && Math.hypot(fit.pan.x - cy.pan().x, fit.pan.y - cy.pan().y) < 1;
+}"""
+NODES = """frame => Object.fromEntries(frame._cyreg.cy.nodes('[name]').map(
     node => [node.id(), {at: node.position(), seen: node.renderedPosition()}]))"""
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
@@ -51,16 +60,54 @@ def link(page, name):
     return page.get_by_role("link", name=name, exact=True).first
 
 
+def settle(page):
+    """Wait for the end of a page that has begun to appear."""
+    expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+
+
 def drawn_nodes(page, *, more_than=0):
-    """The picture's nodes, once there are enough and they have come to rest."""
-    canvas, last = page.frame_locator(".st-key-picture iframe").locator("#cy"), None
-    for _ in range(PATIENCE // 500):
-        nodes = canvas.evaluate(NODES)
-        if len(nodes) > more_than and nodes == last:
-            return canvas, nodes
-        last = nodes
-        page.wait_for_timeout(500)
-    raise AssertionError("the picture did not grow")
+    """The picture's nodes, once there are enough and they are fitted to their frame."""
+    settle(page)
+    frame = page.locator(".st-key-picture iframe").element_handle().content_frame()
+    frame.wait_for_function(IS_FITTED, arg=more_than, polling=50)
+    canvas = frame.locator("#cy")
+    return canvas, canvas.evaluate(NODES)
+
+
+class SlowServer:
+    """Holds back what the server says to a page, as a slow query or a busy machine would."""
+
+    def __init__(self, page):
+        self.page, self.held = page, None
+        page.route_web_socket(re.compile("stream"), self.connect)
+
+    def connect(self, socket):
+        self.socket = socket
+        socket.connect_to_server().on_message(self.pass_on)
+
+    def pass_on(self, message):
+        if self.held is None:
+            self.socket.send(message)
+        else:
+            self.held.append(message)
+
+    @contextmanager
+    def holding(self):
+        self.held = []
+        yield
+        while self.held:
+            self.socket.send(self.held.pop(0))
+        self.held = None
+
+    def wait_for(self, words):
+        """Wait until the server has said this, though the page has not heard it."""
+
+        def is_said():
+            self.page.evaluate("0")  # Playwright passes messages on only while it is called
+            return any(words.encode() in message for message in self.held)
+
+        wait_until(is_said, PATIENCE / 1000)
 
 
 def download(page, name):
@@ -72,12 +119,15 @@ def download(page, name):
 def test_search_entity_impact_and_back_without_a_reload(page, server):
     page.goto(server)
     page.evaluate("window.stayed = true")
+    expect(page.locator("h1")).to_be_visible()
+    settle(page)
     page.locator("svg text", has_text="graph.c").first.click()  # a tile of the treemap
     expect(page.locator("h1")).to_contain_text("graph.c")
     page.get_by_label("Search").fill("memory/pool.c")
     page.locator(".results").get_by_role("link", name="src/memory/pool.c").click()
     expect(page.locator("h1")).to_have_text("src/memory/pool.c")
     link(page.locator(".heading"), "Impact").click()
+    expect(page.locator("h1")).to_have_text("Impact")
     expect(link(page, "src/memory/pool.h")).to_be_visible()
     canvas, nodes = drawn_nodes(page)
     canvas.click(position=next(n["seen"] for id, n in nodes.items() if id.endswith("/pool.h")))
@@ -114,7 +164,9 @@ def test_writing_running_and_downloading_a_query(page, server):
     page.keyboard.press("Control+a")
     page.keyboard.insert_text("SELECT DISTINCT ?who { ?commit ")
     page.keyboard.type("ck:autho")
-    expect(editor.locator(".ace_autocomplete .ace_selected")).to_contain_text("ck:author")
+    offered = editor.locator(".ace_autocomplete .ace_selected")
+    expect(offered.locator(".ace_completion-highlight")).to_have_text("ck:autho")
+    expect(offered).to_contain_text("ck:author")
     page.keyboard.press("Tab")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("line 1")
@@ -156,6 +208,39 @@ def test_the_editor_holds_what_is_typed_key_by_key_through_reload_and_back(page,
     expect(page.get_by_text("The flag that it was done to.")).to_be_visible()
 
 
+def test_what_is_typed_while_a_query_runs_stays_in_the_editor(page, server):
+    slow = SlowServer(page)
+    query = "SELECT ?name { ?flag a ck:Flag ; rdfs:label ?name }"
+    page.goto(f"{server}/?page=query")
+    editor = editor_of(page)
+    editor.locator(".ace_content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(query)
+    with slow.holding():
+        page.keyboard.press("Control+Enter")
+        page.keyboard.insert_text(" LIMIT")
+        page.wait_for_url(re.compile("draft=.*LIMIT"))
+    expect(page.get_by_role("cell", name="LANTERN_POOL_SIZE")).to_be_visible()
+    settle(page)
+    page.keyboard.insert_text(" 1")
+    page.keyboard.press("Control+Enter")
+    assert editor.evaluate("node => node.env.editor.getValue()") == f"{query} LIMIT 1"
+    expect(page.get_by_text("1 row", exact=True)).to_be_visible()
+
+
+def test_a_field_and_another_saved_query_fill_the_editor(page, server):
+    page.goto(f"{server}/?page=query&question=file-owners&draft=ASK%20%7B%7D")
+    lines = editor_of(page).locator(".ace_text-layer")
+    expect(lines).to_have_text("ASK {}")
+    page.get_by_label("A path, present or past").fill("src/shader/cache.c")
+    page.keyboard.press("Enter")
+    expect(lines).to_contain_text("src/shader/cache.c")
+    page.locator(".questions a[href$=reverts]").click()
+    expect(lines).to_contain_text("ck:reverts")
+    page.go_back()
+    expect(lines).to_contain_text("src/shader/cache.c")
+
+
 def test_running_a_saved_query_keeps_its_form(page, server):
     page.goto(f"{server}/?page=query&question=file-owners&_file=src/shader/cache.c")
     editor_of(page).locator(".ace_content").click()
@@ -186,6 +271,7 @@ def test_an_open_page_follows_an_ingest_and_shows_markup_as_text(page, repo, bui
         repo.commit(f"LAN-184 - **Mend** {image}", {f"{image}.c": "x"})
         build(repo)
         expect(page.get_by_text(f"**Mend** {image}")).to_be_visible()
+        settle(page)
         page.locator("svg text", has_text="onerror").hover()
         expect(page.locator(".stEChartsChart div", has_text=image).last).to_be_visible()
         expect(page.locator("img")).to_have_count(1)  # the logo
@@ -239,3 +325,17 @@ def test_two_refs_chosen_in_quick_succession_both_stay(page, server):
     link(page, "Release notes").click()
     expect(page.locator(".document")).to_contain_text("v1.0.0")
     assert "old=v1.0.0" in page.url and "new=v2.0.1" in page.url
+
+
+def test_a_fields_late_answer_does_not_undo_a_link(page, server):
+    slow = SlowServer(page)
+    page.goto(f"{server}/?page=explore")
+    drawn_nodes(page)
+    with slow.holding():
+        page.get_by_label("Start at").fill("LAN-184")
+        page.keyboard.press("Enter")
+        slow.wait_for("start=LAN-184")
+        link(page, "Bugs").click()
+    expect(page.locator("h1")).to_have_text("Bugs")
+    settle(page)
+    assert urlsplit(page.url).query == "page=bug"

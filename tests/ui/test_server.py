@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
@@ -53,7 +54,10 @@ def test_it_ingests_its_sources_and_answers_sparql(server):
 
 def test_it_listens_on_this_machine_only(server):
     port = urlsplit(server).port
-    sockets = [s for child in psutil.Process().children() for s in child.net_connections()]
+    sockets = []
+    for child in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):  # an idle worker may be ending
+            sockets += child.net_connections()
     assert {s.laddr.ip for s in sockets if s.laddr.port == port} == {"127.0.0.1"}
 
 

@@ -61,9 +61,8 @@ def test_an_edited_saved_query_keeps_its_form(sample):
     assert "Omar Haddad" in page.follow("Return to the saved query").links
 
 
-def test_a_draft_is_in_the_editor_and_is_not_run(sample):
+def test_a_draft_is_not_run(sample):
     page = Page(sample, page="query", draft="SELECT ?half {")
-    assert component(page)["code"] == "SELECT ?half {"
     assert not page.failed and "have not been run" in page.text
 
 

@@ -40,7 +40,7 @@ def draw(kg: KnowledgeGraph) -> None:
             with st.container(key="card-editor", gap="xsmall"):
                 with st.container(gap="xsmall"):
                     saved = _form(kg, kg.saved_query(name), edited=text) if name else ""
-                editor(text or _without_comments(saved))
+                editor(_without_comments(saved))
             results(kg, text or saved)
         except CommitkgError as error:
             mistake(error)
