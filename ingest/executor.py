@@ -1,7 +1,7 @@
 """Where reading and extracting run: on this machine, or on a Dask cluster."""
 
+import atexit
 import gc
-import importlib
 import os
 import signal
 import sys
@@ -28,6 +28,7 @@ MESSAGES_A_FREE_CORE = 6000
 MESSAGES_A_BUSY_CORE = 30_000
 FILES_A_WORKER = 150  # how many files repay starting a process to parse them
 IDLE_SECONDS = 3
+OBJECTS_A_COLLECTION = 100_000  # at the usual 700, Python spends a tenth of its time on garbage
 
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
@@ -84,14 +85,18 @@ def executors(scheduler: str | None, *, git_is_busy: bool) -> Iterator[Executors
             workers.end()
 
 
-def warm_up() -> None:
-    """Let a worker import spaCy while the caller lists the commits."""
-    _processes(0)[0].submit(_import, f"{__package__}.language.pipeline")
+def warm_up(prepare: Callable[[], None]) -> None:
+    """Let the worker that will extract call `prepare`, while the caller lists the commits."""
+    _processes(0)[0].submit(_prepare, prepare)
 
 
-def _import(module: str) -> None:
-    importlib.import_module(module)
-    gc.freeze()  # the collector would otherwise walk spaCy's modules again and again
+def _prepare(prepare: Callable[[], None]) -> None:
+    gc.disable()  # the collector would walk spaCy's modules again and again, and free nothing
+    try:
+        prepare()
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _processes(messages: int, *, git_is_busy: bool = False) -> tuple[Executor, int]:
@@ -139,6 +144,8 @@ def _interrupts_blocked() -> Iterator[None]:
 
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(OBJECTS_A_COLLECTION)
+    atexit.register(os._exit, 0)  # the parent would wait while it freed its objects one by one
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
 

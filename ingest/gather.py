@@ -126,7 +126,7 @@ def _finish(
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             job = running.pop(future)
             with _blaming(job.batch.source):
-                tables = future.result()
+                tables = job.batch.result()
             job.keep(tables)
             done[job.stage] += job.batch.size
             progress(job.stage, done[job.stage], total[job.stage])

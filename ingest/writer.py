@@ -10,6 +10,7 @@ from ..graph.errors import CommitkgError, DamagedSnapshotError, NoGraphError
 from ..graph.folder import NUMBERED, STATE, delete_folder, delete_snapshot, own_folders
 from ..graph.snapshot import Snapshot, is_outdated, read_manifest
 from ..graph.version import code_stamp
+from . import language
 from .plan import Plan
 from .progress import Progress, silent
 from .sources.git.source import GitSource
@@ -97,7 +98,7 @@ class Writer:
         from .executor import warm_up
 
         if (plan.repositories or plan.texts) and not scheduler:
-            warm_up()
+            warm_up(language.prepare)
         from .build import build
 
         try:

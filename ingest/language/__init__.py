@@ -1,18 +1,19 @@
-"""Reads what commit messages name. spaCy and Polars are imported on first use."""
+"""Reads what commit messages name. spaCy is imported on first use."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from ..config import Config
 from .entity import Entity
 
-if TYPE_CHECKING:
-    import polars as pl
-
-__all__ = ["VERSION", "Entity", "extract", "extract_facts"]
+__all__ = ["VERSION", "Entity", "extract", "prepare", "read_messages"]
 
 VERSION = 13  # Raise it when extraction changes, so that stored messages are read again.
+
+_TYPICAL_MESSAGE = """Add --dim to lamp.c, and use USE_OIL in light_wick() as in commit 3f9c2ab41d
+
+Thanks to Peter Quill. Fixes #7 and https://example.org/lamp/issues/8.
+
+Signed-off-by: Ada Quill <ada@example.org>"""
 
 
 def extract(text: str, *, config: Config | None = None) -> list[Entity]:
@@ -25,18 +26,23 @@ def extract(text: str, *, config: Config | None = None) -> list[Entity]:
     return [Entity(**entity.as_dict()) for entity in entities if entity.sure]
 
 
-def extract_facts(messages: pl.DataFrame, config: Config) -> dict[str, pl.DataFrame]:
-    """The `mentions` table of facts, for a table of `key` and `message`."""
-    import polars as pl
+def read_messages(messages: Mapping[str, str | None], config: Config) -> list[tuple]:
+    """The rows of `Entities` for some messages, by their keys. Equal messages are read once.
 
-    from ..schema import Entities
+    It takes and gives plain values, so that a worker process need not import Polars.
+    """
     from .pipeline import find_entities
 
-    found = find_entities(messages["message"].fill_null("").to_list(), config)
-    rows = (
+    distinct = list(dict.fromkeys(message for message in messages.values() if message))
+    found = dict(zip(distinct, find_entities(distinct, config), strict=True))
+    return [
         (key, e.kind, e.name, e.start, e.end, e.role or e.action, e.value, e.sure)
-        for key, entities in zip(messages["key"].to_list(), found, strict=True)
-        for e in entities
-    )
-    mentions = pl.DataFrame(list(rows), schema=Entities.COLUMNS, orient="row")
-    return {"mentions": mentions}
+        for key, message in messages.items()
+        if message
+        for e in found[message]
+    ]
+
+
+def prepare() -> None:
+    """Import spaCy, and load the rules and compile the patterns that most messages need."""
+    read_messages({"": _TYPICAL_MESSAGE}, Config())

@@ -1,11 +1,11 @@
 """What a layer of facts declares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 import polars as pl
 
@@ -43,7 +43,12 @@ class Batch:
 
     source: Source | None  # the one to blame if that fails
     size: int
-    future: Future[TableSet]
+    future: Future[Any]
+    to_tables: Callable[[Any], TableSet] | None = None  # needed if the future gives no `TableSet`
+
+    def result(self) -> TableSet:
+        found = self.future.result()
+        return self.to_tables(found) if self.to_tables else found
 
 
 class Layer(ABC):

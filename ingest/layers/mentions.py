@@ -1,12 +1,13 @@
 """What each message names, by the key of its record."""
 
 from collections.abc import Iterator
+from functools import partial
+from math import ceil
 
 import polars as pl
 
 from ...graph.table import TableSet
 from .. import language
-from ..config import Config
 from ..executor import Executors
 from ..schema import Entities, ReadMessages
 from .layer import Batch, Holdings, Layer
@@ -36,11 +37,12 @@ class MentionLayer(Layer):
 
     def submit(self, rows: pl.DataFrame, held: Holdings, pools: Executors) -> Iterator[Batch]:
         pool, workers = pools.extracting(rows.height)
-        size = min(rows.height // workers + 1, MAX_BATCH)
-        for batch in rows.select("key", "message").iter_slices(size):
-            yield Batch(None, batch.height, pool.submit(_read, batch, self.settings.config))
+        batches = workers * ceil(rows.height / (workers * MAX_BATCH))
+        for batch in rows.iter_slices(ceil(rows.height / batches)):
+            messages = dict(batch.select("key", "message").iter_rows())
+            future = pool.submit(language.read_messages, messages, self.settings.config)
+            yield Batch(None, batch.height, future, partial(_tables, batch))
 
 
-def _read(messages: pl.DataFrame, config: Config) -> TableSet:
-    entities = language.extract_facts(messages, config)[Entities.NAME]
-    return TableSet({ReadMessages: messages, Entities: entities})
+def _tables(messages: pl.DataFrame, entities: list[tuple]) -> TableSet:
+    return TableSet({ReadMessages: messages, Entities: Entities.of_rows(entities)})

@@ -2,14 +2,13 @@ import json
 import subprocess
 import sys
 
-import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from commitkg.ingest.config import Config
-from commitkg.ingest.language import extract, extract_facts
+from commitkg.ingest.language import extract, read_messages
 from commitkg.ingest.language.pipeline import build_pipeline
 from commitkg.ingest.schema import Entities
 from commitkg.ui.cli import application
@@ -26,8 +25,8 @@ texts = st.lists(st.sampled_from(PIECES), max_size=25).flatmap(
 
 
 def facts(*messages):
-    table = {"key": [str(number) for number in range(len(messages))], "message": list(messages)}
-    return extract_facts(pl.DataFrame(table, dict.fromkeys(table, pl.String)), Config())
+    by_key = {str(number): message for number, message in enumerate(messages)}
+    return Entities.of_rows(read_messages(by_key, Config()))
 
 
 def test_importing_loads_neither_spacy_nor_polars():
@@ -57,9 +56,9 @@ def test_any_text_gives_spans_that_hold_their_names(text):
 @settings(max_examples=150)
 @given(st.lists(texts, min_size=2, max_size=4))
 def test_a_message_reads_the_same_alone_and_among_others(messages):
-    together = facts(*messages)["mentions"]
+    together = facts(*messages)
     for number, message in enumerate(messages):
-        alone = facts(message)["mentions"].drop("key")
+        alone = facts(message).drop("key")
         assert together.filter(key=str(number)).drop("key").rows() == alone.rows()
 
 
@@ -69,21 +68,23 @@ def test_a_very_long_line_is_read_to_its_end(unit):
 
 
 def test_a_message_beyond_spacys_usual_limit():
-    mentions = facts("OIL-12 - Branch\n" + "... //depot/lamp/wick.c#1 branch\n" * 40_000)[
-        "mentions"
-    ]
+    mentions = facts("OIL-12 - Branch\n" + "... //depot/lamp/wick.c#1 branch\n" * 40_000)
     assert dict(mentions["kind"].value_counts().rows()) == {"ticket": 1, "depot": 40_000}
 
 
 def test_no_messages_give_empty_tables():
-    tables = facts()
-    assert tables["mentions"].schema == pl.Schema(Entities.COLUMNS)
-    assert facts(None, "")["mentions"].is_empty()
+    assert facts().is_empty()
+    assert facts(None, "").is_empty()
+
+
+def test_equal_messages_each_get_their_entities():
+    rows = facts("Fix #7", "Tidy", "Fix #7").select("key", "name").rows()
+    assert rows == [("0", "#7"), ("2", "#7")]
 
 
 def test_doubtful_names_are_facts_but_no_entities():
     text = "Return LAMP_BUSY from the wick"
-    assert facts(text)["mentions"].select("name", "sure").rows() == [("LAMP_BUSY", False)]
+    assert facts(text).select("name", "sure").rows() == [("LAMP_BUSY", False)]
     assert extract(text) == []
 
 
