@@ -61,7 +61,7 @@ def open_workbench(repository: Git, objects: Git) -> Iterator["Workbench"]:
     with repository.isolated() as empty, blob_reader(objects) as read:
         folder = empty.stand_in
         assert folder
-        for name in ("info", "objects", "work"):
+        for name in ("objects", "work"):
             (folder / name).mkdir()
         (folder / "info" / "attributes").write_bytes(attributes + _UNCONVERTED)
         with (folder / "config").open("a") as config:
