@@ -1,5 +1,6 @@
 """Flags, exported APIs and functions, read from patches and from the files at the tip."""
 
+from ...data import checksum
 from .idioms import git_options
 from .patches import scan_patches
 from .words import edited_words
@@ -11,5 +12,5 @@ __all__ = [
     "scan_patches",
 ]
 
-# Raise it whenever scanning changes, so that stored commits are read again.
-VERSION = 11
+# Raise the number when the code that scans changes, so that stored commits are read again.
+VERSION = 11 + checksum("idioms/*.*", "paths.toml")

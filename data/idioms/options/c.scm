@@ -1,4 +1,4 @@
-; Options in C and C++. docs/code.md explains the captures and the settings.
+; Options in C and C++. docs/extending.md explains the captures and the settings.
 
 (string_literal) @string
 (field_expression) @member

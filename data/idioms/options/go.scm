@@ -1,4 +1,4 @@
-; Options in Go. docs/code.md explains the captures and the settings.
+; Options in Go. docs/extending.md explains the captures and the settings.
 
 [(interpreted_string_literal) (raw_string_literal)] @string
 (selector_expression) @member

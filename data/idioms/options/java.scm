@@ -1,4 +1,4 @@
-; Options in Java. docs/code.md explains the captures and the settings.
+; Options in Java. docs/extending.md explains the captures and the settings.
 
 (string_literal) @string
 (method_declaration name: (_) @main (#eq? @main "main"))

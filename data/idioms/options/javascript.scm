@@ -1,4 +1,4 @@
-; Options in JavaScript and TypeScript. docs/code.md explains the captures and the settings.
+; Options in JavaScript and TypeScript. docs/extending.md explains the captures and the settings.
 
 [(string) (template_string)] @string
 (member_expression) @member

@@ -1,4 +1,4 @@
-; Options in Python. docs/code.md explains the captures and the settings.
+; Options in Python. docs/extending.md explains the captures and the settings.
 
 (string) @string
 (attribute) @member

@@ -1,4 +1,4 @@
-; Options in Rust. docs/code.md explains the captures and the settings.
+; Options in Rust. docs/extending.md explains the captures and the settings.
 
 [(string_literal) (raw_string_literal)] @string
 (field_expression) @member

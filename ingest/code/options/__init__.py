@@ -1,5 +1,6 @@
 """Command-line options and configuration keys, read from syntax trees and from documents."""
 
+from ....data import checksum
 from .documents import may_name_options, text_options
 from .scan import find_options, option_tables
 from .words import kebab, says
@@ -8,5 +9,5 @@ __all__ = [
     "VERSION", "find_options", "kebab", "may_name_options", "option_tables", "says", "text_options",
 ]  # fmt: skip
 
-# Raise it whenever what is found in a file changes, so that stored files are parsed again.
-VERSION = 4
+# Raise the number when this package finds other options, so that stored files are parsed again.
+VERSION = 4 + checksum("idioms/options/*")

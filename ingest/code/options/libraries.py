@@ -1,4 +1,4 @@
-"""The options that the queries for libraries' idioms capture. docs/code.md lists the captures."""
+"""The options that the queries for libraries capture. docs/extending.md lists the captures."""
 
 import re
 from collections.abc import Iterator, Mapping
