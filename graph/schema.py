@@ -86,6 +86,7 @@ class Commits(Table):
         "change_id": String,
         "changelist": String,
         "kind": CommitKind,
+        "kind_guessed": Boolean,  # its authors do not state its kind, nor do its files show it
         "scope": String,  # the part of the project that its title names
         # The title less its tickets, type, scope and numbers. A merge has its pull request's.
         "headline": String,

@@ -26,6 +26,7 @@ class DescribedCommits(OrderedCommits):
         "change_id": String,
         "kind": CommitKind,
         "certainty": Int8,  # of the kind
+        "kind_guessed": Boolean,
         "scope": String,
         "headline": String,
         "request": Id,

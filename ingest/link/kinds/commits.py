@@ -62,18 +62,22 @@ def link_kinds(
 
 
 def share_kinds(commits: GroupedCommits) -> GroupedCommits:
-    """A port has its change's kind: the main line's, or else the surest."""
+    """A port has its change's kind: the main line's, or else the surest. Guesses are marked."""
     own = among("kind", _NOT_SHARED).fill_null(False)
     copies = commits.filter(col("change").is_duplicated(), ~own)
     copies = copies.sort(
         col("kind").is_not_null(), col("main").fill_null(False), "certainty", -col("seq")
     )
-    changes = copies.group_by("change").agg(shared=col("kind").last(), breaks=col("breaking").any())
+    changes = copies.group_by("change").agg(
+        shared=col("kind").last(), as_sure=col("certainty").last(), breaks=col("breaking").any()
+    )
     rows = commits.join(changes, on="change", how="left", maintain_order="left")
     takes = ~own & ~(col("main").fill_null(False) & col("kind").is_not_null())
+    certainty = pl.when(takes, col("shared").is_not_null()).then("as_sure").otherwise("certainty")
     return GroupedCommits.of(
         rows.with_columns(
             kind=pl.when(takes).then(pl.coalesce("shared", "kind")).otherwise("kind"),
+            kind_guessed=certainty.eq_missing(GUESSED) & ~col("merge"),
             breaking=col("breaking") | (takes & col("breaks").fill_null(False)),
         )
     )
