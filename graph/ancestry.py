@@ -2,19 +2,22 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from heapq import heappop, heappush
 
 import polars as pl
 
-from .schema import Parents
-
 __all__ = ["Ancestry"]
+
+# Sets of bits are the quickest test of ancestry, until commits times ancestors pass this number.
+_MOST_BITS = 4_000_000_000
 
 
 class Ancestry:
     """The commit graph. A set of commits in its answers is an integer, with one bit for each."""
 
-    def __init__(self, parents: Parents, size: int) -> None:
+    def __init__(self, parents: pl.DataFrame, size: int) -> None:
+        """`parents` needs the columns `seq` and `parent_seq` of the table Parents."""
         edges = parents.select("seq", "parent_seq").drop_nulls().sort("seq", maintain_order=True)
         self.size = size
         self._children: list[int] = edges["seq"].to_list()
@@ -27,6 +30,8 @@ class Ancestry:
     def test_for(self, ancestors: Iterable[int]) -> Callable[[int, int], bool]:
         """A quick test of whether a commit is, or descends from, one of these `ancestors`."""
         bits = {seq: bit for bit, seq in enumerate(sorted(set(ancestors)))}
+        if len(bits) * self.size > _MOST_BITS:
+            return self._intervals.reaches
         sets = self._spread(bits, self._parents, self._children) if bits else []
         return lambda commit, ancestor: bool(sets[commit] >> bits[ancestor] & 1)
 
@@ -81,6 +86,10 @@ class Ancestry:
                     heappush(waiting, -parent)
         return found
 
+    @cached_property
+    def _intervals(self) -> "_Intervals":
+        return _Intervals(self._parent_lists())
+
     def _parent_lists(self) -> list[list[int]]:
         parents: list[list[int]] = [[] for _ in range(self.size)]
         for child, parent in zip(self._children, self._parents, strict=True):
@@ -98,3 +107,54 @@ class Ancestry:
             # A commit that adds no bit shares its neighbour's integer, which bounds the memory.
             sets[head] = sets[head] | sets[tail] if sets[head] else sets[tail]
         return sets
+
+
+class _Intervals:
+    """A test of ancestry whose size, in a real history, grows only with the number of commits.
+
+    Commits are numbered as a depth-first walk finishes them, first parents first. The ancestors
+    of a commit are then a few runs of numbers: the run that the walk finished below it, and those
+    that it had finished earlier.
+    """
+
+    def __init__(self, parents: list[list[int]]) -> None:
+        self._first = [-1] * len(parents)  # the lowest number of the run below each commit
+        self._number = [0] * len(parents)
+        self._number_all(parents)
+        # For each commit, the start and the end of each earlier run, in one sorted list.
+        self._earlier: list[Sequence[int]] = [()] * len(parents)
+        for seq, own in enumerate(parents):
+            if len(own) == 1 and self._first[own[0]] == self._first[seq]:
+                self._earlier[seq] = self._earlier[own[0]]
+            elif self._first[seq]:
+                self._earlier[seq] = self._runs_of(own, before=self._first[seq])
+
+    def reaches(self, commit: int, ancestor: int) -> bool:
+        number = self._number[ancestor]
+        if self._first[commit] <= number <= self._number[commit]:
+            return True
+        return bisect_right(self._earlier[commit], number) % 2 == 1
+
+    def _number_all(self, parents: list[list[int]]) -> None:
+        finished, stack = 0, list(range(len(parents)))
+        while stack:
+            seq = stack.pop()
+            if seq < 0:  # `~seq` marks a commit whose parents are all finished
+                self._number[~seq] = finished
+                finished += 1
+            elif self._first[seq] < 0:
+                self._first[seq] = finished
+                stack += [~seq, *reversed(parents[seq])]
+
+    def _runs_of(self, commits: list[int], before: int) -> list[int]:
+        """The runs that these commits reach and that start below a number, joined if they meet."""
+        runs = [(self._first[seq], self._number[seq] + 1) for seq in commits]
+        for seq in commits:
+            runs += zip(self._earlier[seq][::2], self._earlier[seq][1::2], strict=True)
+        bounds: list[int] = []
+        for start, end in sorted(run for run in runs if run[0] < before):
+            if bounds and start <= bounds[-1]:
+                bounds[-1] = max(bounds[-1], end)
+            else:
+                bounds += [start, end]
+        return bounds

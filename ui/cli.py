@@ -1,5 +1,7 @@
 """The `commitkg` command."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -55,6 +57,9 @@ def application(only: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    # Python's collector would take a fifth of a short command's time, walking imported modules.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

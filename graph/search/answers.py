@@ -95,7 +95,7 @@ def _report(snapshot: Snapshot, repositories: Repositories, request: Request) ->
 
             return backport(snapshot, repositories, request.subject, request.refs[0]).report()
         case Source.PRESENCE:
-            from .presence import presence_report
+            from .in_ref import presence_report
 
             return presence_report(snapshot, request.subject, request.refs[0])
         case _:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import polars as pl
 from polars import col
-from rapidfuzz import process
-from rapidfuzz.distance import DamerauLevenshtein
 
 from ..model import CommitKind
 from ..paths import is_product
@@ -78,14 +76,16 @@ def _product_first(snapshot: Snapshot, scores: pl.DataFrame) -> pl.DataFrame:
 
 
 def _by_change(snapshot: Snapshot, scores: pl.DataFrame) -> list[str]:
+    """The commit that stands for each change, in the order of the changes' best scores."""
     routine = col("noise").is_not_null() | col("kind").eq_missing(CommitKind.DEPENDENCY)
-    rows = scores.join(snapshot.table(Commits), on="seq")
+    commits = snapshot.table(Commits)["id", "change", "request", "kind", "noise"]
+    rows = scores.hstack(commits[scores["seq"]])
     rows = rows.with_columns(col("score") * _times(routine, _ROUTINE))
     rows = rows.sort("score", "seq", descending=True)
     rows = rows.unique("change", keep="first", maintain_order=True)
     repeats = ~col("request").fill_null(col("id")).is_first_distinct()
     rows = rows.sort(col("score") * _times(repeats, _SAME_REQUEST), "seq", descending=True)
-    leads = snapshot.table(Changes).select("lead", change="id")
+    leads = snapshot.table(Changes, "id", "lead").rename({"id": "change"})
     return rows.join(leads, on="change", maintain_order="left")["lead"].to_list()
 
 
@@ -112,6 +112,10 @@ def _inside_words(
 
 
 def _spelled(snapshot: Snapshot, word: str) -> str | None:
+    """The word of some title that this one may be a typo for."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import DamerauLevenshtein
+
     if len(word) < _SHORTEST_CORRECTED or not word.isalpha():
         return None
     slips = 1 if len(word) < _LONG_WORD else 2
@@ -123,7 +127,10 @@ def _spelled(snapshot: Snapshot, word: str) -> str | None:
 
 @per_snapshot
 def _title_words(snapshot: Snapshot) -> list[str]:
-    """The commonest first."""
-    words = col("title").str.to_lowercase().str.extract_all(r"\p{L}{3,}").explode()
-    counts = snapshot.table(Commits).select(words).drop_nulls().group_by("title").len()
+    """The words of all titles, the commonest first."""
+    # Splitting at spaces first leaves the slower pattern only the distinct pieces.
+    pieces = snapshot.table(Commits).select(col("title").str.split(" ").explode())
+    words = col("title").str.to_lowercase().str.extract_all(r"\p{L}{3,}")
+    counts = pieces.group_by("title").len().with_columns(words).explode("title").drop_nulls()
+    counts = counts.group_by("title").agg(col("len").sum())
     return counts.sort("len", "title", descending=True)["title"].to_list()

@@ -10,19 +10,18 @@ from ..model import Kind
 from ..report import Fact, Report, Section
 from ..repository import Repositories
 from ..snapshot import Snapshot
-from ..table import among
+from ..views.names.described import described
 from ..views.names.lookup import (
     checked_text,
-    described,
     name_key,
     names_holding,
     names_near,
-    node_table,
+    nodes_with,
 )
 from ..views.wording import label
 from .answers import Answer, answers_to
 from .commits import Ranking, rank_commits
-from .linking import Extractor
+from .names import Extractor
 from .offers import Offer, offers_for
 from .questions import Question, read_question
 
@@ -116,7 +115,7 @@ def _pages(
     for name in sorted(question.names, key=lambda name: (not name.sure, name.is_ref)):
         ids = name.ids[:_CHOICES]
         if kinds:
-            wanted = node_table(snapshot).filter(among("id", name.ids), among("kind", kinds))["id"]
+            wanted = nodes_with(snapshot, name.ids, kinds)["id"]
             ids = [id for id in name.ids if id in wanted]
         waits = describes and not question.requests and name.kind not in _EXACT
         (later if waits else sooner).extend((id, None) for id in ids)
@@ -125,7 +124,7 @@ def _pages(
 
 def _described(snapshot: Snapshot, hits: list[_Hit], details: dict[str, str]) -> pl.DataFrame:
     frame = pl.DataFrame(hits, {"id": pl.String, "name": pl.String}, orient="row")
-    rows = described(snapshot, frame.filter(among("id", node_table(snapshot)["id"])))
+    rows = described(snapshot, frame)
     answer = col("id").replace_strict(details, default=None, return_dtype=pl.String)
     return rows.with_columns(
         detail=pl.concat_str(answer, "detail", separator=" · ", ignore_nulls=True)

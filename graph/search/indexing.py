@@ -27,6 +27,8 @@ __all__ = ["Field", "split_identifiers", "write_index"]
 _MOST_NAMES = 200  # of one commit; a bulk edit says little about any of its files
 _MOST_REPLACED = 0.3  # of the rows; with more, a fresh index is written sooner
 _BATCH = 5000  # rows in one statement, during which other Python threads can run
+# Nearly every commit of a project has these lines, so a maintainer's name would find them all.
+_BOILERPLATE = r"\n(?:Signed-off-by|Change-Id): .*"
 _CAMEL_CASE = r"[A-Za-z0-9]*(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z0-9]*"
 
 
@@ -112,6 +114,7 @@ def _send(
     index: sqlite3.Connection, field: Field, rows: pl.DataFrame, *, delete: bool = False
 ) -> None:
     """Insert rows or delete them. The index keeps no texts, so to delete one it needs it again."""
+    rows = rows.with_columns(col("text").str.replace_all(_BOILERPLATE, ""))
     parts = split_identifiers(col("text").str.extract_all(_CAMEL_CASE).list.join(" "))
     rows = rows.select("seq", col("text") + " " + parts)
     row = "('delete', ?, ?)" if delete else "(NULL, ?, ?)"

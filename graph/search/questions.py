@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from ..snapshot import Snapshot
 from .intents import Intent, Source, forms, intents
-from .linking import Extractor, Name, link_names, link_phrase
+from .names import Extractor, Name, link_names, link_phrase
 from .words import rules, stop_words, words_in
 
 __all__ = ["Question", "Request", "read_question"]

@@ -1,4 +1,4 @@
-"""Which repository a thing belongs to. It is worth saying only in a graph that has several."""
+"""Which repository a thing belongs to. Answers name it only in a graph that has several."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 from polars import col
 
+from ..forge import Forge, ForgeKind
 from ..model import Kind
 from ..report import Fact, Report
 from ..schema import Commits, Declarations, Files, Refs, Sources, Tickets
@@ -13,9 +14,16 @@ from ..snapshot import Snapshot
 from ..table import among
 from .scope import folder_table
 
-__all__ = ["homes", "repositories_of", "say_whose", "with_homes"]
+__all__ = ["forge_of", "homes", "repositories_of", "say_whose", "with_homes"]
 
 _PREFIX = f"{Kind.REPOSITORY}/"
+
+
+def forge_of(snapshot: Snapshot, repository: str | None) -> Forge:
+    """The forge of the repository with this id. An unknown one gives None for every page."""
+    found = snapshot.table(Sources).filter(col("id").eq_missing(repository)).select("forge", "url")
+    kind, home = found.row(0) if found.height else (None, None)
+    return Forge(ForgeKind(kind) if kind else None, home)
 
 
 def repositories_of(snapshot: Snapshot, ids: pl.Series) -> pl.DataFrame:

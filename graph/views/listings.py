@@ -12,7 +12,7 @@ from ..schema import Calls, Contributors, Nodes, Origins, Packages, People, Refs
 from ..snapshot import Snapshot
 from ..table import among
 from .comparisons.commits import tip_of
-from .presence import ancestry
+from .presence import history_of
 from .scope import Scope, commit_table, commits_in, files_in, noisy, repository_id
 
 __all__ = [
@@ -110,9 +110,9 @@ def _find_tip(snapshot: Snapshot, name: str, repository: str | None) -> tuple[st
 
 def _release_before(snapshot: Snapshot, refs: pl.DataFrame, seq: int) -> str | None:
     """The name of the latest release among a commit's ancestors."""
-    reached = ancestry(snapshot).reached_by([seq])
-    releases = refs.filter("ships", col("seq") != seq)["name", "seq"].rows()
-    return next((name for name, at in reversed(releases) if reached[at]), None)
+    reached = among("seq", history_of(snapshot, seq)["seq"])
+    names = refs.filter("ships", reached, col("seq") != seq)["name"]
+    return names[-1] if len(names) else None
 
 
 def source_contents(snapshot: Snapshot, sources: Sequence[str]) -> tuple[list[str], dict[str, str]]:

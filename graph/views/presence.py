@@ -16,7 +16,7 @@ from .packages import first_shipments
 from .scope import commit_table
 
 __all__ = [
-    "Arrival", "BranchStates", "Outcomes", "ancestry", "arrivals", "branch_states",
+    "Arrival", "BranchStates", "Outcomes", "ancestry", "arrivals", "branch_states", "history_of",
     "numbered_refs", "outcomes", "presence_at", "presence_in_refs", "with_ports",
 ]  # fmt: skip
 
@@ -39,7 +39,7 @@ class BranchStates(States):
 
 @dataclass(frozen=True)
 class Arrival:
-    """A release, the commits that it was the first to have, and how many changes it has in all."""
+    """A release that got some work: the commits that are new in it, and how many changes it has."""
 
     release: str
     commits: list[str]
@@ -48,7 +48,13 @@ class Arrival:
 
 @per_snapshot
 def ancestry(snapshot: Snapshot) -> Ancestry:
-    return Ancestry(snapshot.table(Parents), snapshot.table(Commits).height)
+    return Ancestry(snapshot.table(Parents, "seq", "parent_seq"), snapshot.table(Commits).height)
+
+
+def history_of(snapshot: Snapshot, seq: int) -> pl.DataFrame:
+    """A commit and its ancestors, oldest first."""
+    reached = pl.Series(ancestry(snapshot).reached_by([seq]), dtype=pl.Int8)
+    return commit_table(snapshot).filter(reached == 1)
 
 
 def presence_at(snapshot: Snapshot, tips: Iterable[int]) -> Presence:
@@ -80,7 +86,7 @@ def outcomes(snapshot: Snapshot, commits: pl.DataFrame, paths: Iterable[str] = (
     """
     leads = commits.sort("main", "seq", descending=[True, False], nulls_last=True)
     leads = leads.unique("change", keep="first").sort("seq")
-    states = snapshot.table(Changes).select("state", change="id")
+    states = snapshot.table(Changes, "id", "state").rename({"id": "change"})
     shipments = first_shipments(snapshot, leads["change"], paths)
     shipments = shipments.select("change", shipped="release", shipped_as="commit")
     rows = leads.join(states, on="change", maintain_order="left")

@@ -12,10 +12,11 @@ from ..schema import Commits, Refs
 from ..snapshot import Snapshot
 from .analyses import tickets_of, touched_files
 from .comparisons.api_wording import api_facts, api_section
-from .comparisons.commits import Comparison, Ports, SymbolChanges, comparison
+from .comparisons.commits import Comparison, Ports, comparison
 from .comparisons.fixes import gap_facts, gap_sections
 from .comparisons.notes import release_notes
 from .comparisons.notes_wording import word_notes
+from .comparisons.symbols import SymbolChanges
 from .wording import count, facts, filled, named, tally
 
 __all__ = ["compare", "word_comparison"]
@@ -47,6 +48,7 @@ def compare(
 
 
 def word_comparison(snapshot: Snapshot, gap: Comparison) -> Report:
+    """The report of a comparison. Between releases, its `document` is the release notes."""
     old, files = gap.old, touched_files(snapshot, gap.commits)
     files_title = "Most changed files" if files.height > _FILES_LISTED else "Files"
     # From a release to a branch that goes on from it, these are the notes of the next one.
@@ -82,7 +84,7 @@ def _is_release(snapshot: Snapshot, id: str) -> bool:
 
 
 def _breaking(snapshot: Snapshot, commits: Commits) -> pl.DataFrame:
-    """Those that their authors marked come first."""
+    """The breaking changes. Those that their authors marked come first."""
     rows = commits.filter("breaking").sort(col("breaking_evidence") == Evidence.CODE, "seq")
     rows = rows.select(
         commit="id", evidence="breaking_evidence", subject="subject", note="upgrade_note"
@@ -109,6 +111,8 @@ def _summary(snapshot: Snapshot, gap: Comparison, files: int, tickets: int) -> d
         net = f"{count(gap.commits['change'].n_unique(), 'change')} to {count(files, 'file')}"
         lines["Net"] = f"{net}, for {count(tickets, 'ticket')}" if tickets else net
         lines["Kinds"] = tally(gap.commits["kind"].fill_null("other"), most=10)
+        if guessed := gap.commits["kind_guessed"].sum():
+            lines["Kinds"] = f"{lines['Kinds']}; {guessed:,} of these guessed"
         if breaking := gap.commits["breaking"].sum():
             marked = gap.commits.filter(col("breaking_evidence") != Evidence.CODE).height
             lines["Breaking"] = f"{count(int(breaking), 'commit')}, {marked:,} marked by authors"
@@ -132,7 +136,13 @@ def _summary(snapshot: Snapshot, gap: Comparison, files: int, tickets: int) -> d
 def _by_ticket(snapshot: Snapshot, commits: Commits) -> pl.DataFrame:
     rows = commits.sort(col("ticket").is_null(), col("seq").min().over("ticket"), "seq")
     rows = rows.select(
-        "ticket", commit="id", date="committed", kind="kind", author="author", subject="subject"
+        "ticket",
+        commit="id",
+        date="committed",
+        kind="kind",
+        kind_guessed=pl.when("kind_guessed").then(True),
+        author="author",
+        subject="subject",
     )
     return named(snapshot, rows, "ticket", "commit", "author")
 

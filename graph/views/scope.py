@@ -15,8 +15,8 @@ from ..table import Table, among, node_ids
 
 __all__ = [
     "EVERYTHING", "Scope", "commit_table", "commits_in", "commits_involving", "commits_naming",
-    "files_in", "folder_id", "folder_table", "folders", "involved", "noisy", "on_main",
-    "repository_id", "row_of",
+    "files_in", "folder_id", "folder_table", "folders", "involved", "main_or_all", "noisy",
+    "on_main", "repository_id", "row_of",
 ]  # fmt: skip
 
 
@@ -92,6 +92,12 @@ def noisy(snapshot: Snapshot) -> pl.Series:
 def on_main(commits: pl.DataFrame) -> pl.DataFrame:
     """Without the commits that only other branches have."""
     return commits.filter(col("main").ne_missing(False))
+
+
+def main_or_all(commits: pl.DataFrame) -> pl.DataFrame:
+    """Those of the main line, or all of them if it has none."""
+    main = on_main(commits)
+    return main if main.height else commits
 
 
 @per_snapshot

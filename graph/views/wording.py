@@ -1,32 +1,49 @@
 """Turning ids, counts and dates into what a report shows."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from ..report import Fact, Section
 from ..schema import Absent, Commits, Nodes
-from ..snapshot import Snapshot
+from ..snapshot import Snapshot, per_snapshot
 from ..table import among
 
-__all__ = ["count", "dated", "facts", "filled", "label", "named", "period", "pointer", "tally"]
+__all__ = [
+    "count", "dated", "facts", "filled", "first_few", "label", "named", "period", "pointer",
+    "tally",
+]  # fmt: skip
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def first_few(names: Sequence[str], most: int, rest: str = "more") -> str:
+    """Such as `a, b and 3 more`."""
+    text = ", ".join(names[:most])
+    return f"{text} and {len(names) - most:,} {rest}" if len(names) > most else text
+
+
 def named(snapshot: Snapshot, frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
     """Put labels in these columns of ids. Each id moves to `<column>_id`, as a Section wants."""
-    nodes = pl.concat(snapshot.table(table).select("id", "label") for table in (Nodes, Absent))
-    for name in columns:
-        ids = frame[name].cast(pl.String).alias(f"{name}_id")
-        known = nodes.filter(among("id", ids))
-        labels = ids.replace(known["id"], known["label"]).alias(name)
-        frame = frame.with_columns(labels).insert_column(frame.columns.index(name) + 1, ids)
+    ids = [frame[name].cast(pl.String).alias(f"{name}_id") for name in columns]
+    known = _labels(snapshot).filter(among("id", pl.concat(ids)))
+    for name, own in zip(columns, ids, strict=True):
+        labels = own.replace(known["id"], known["label"]).alias(name)
+        frame = frame.with_columns(labels).insert_column(frame.columns.index(name) + 1, own)
     return frame
 
 
 def label(snapshot: Snapshot, id: str) -> str:
-    return named(snapshot, pl.DataFrame({"node": [id]}), "node").item(0, "node")
+    """What a node is called. An id that has no label stands for itself."""
+    found = _labels(snapshot).filter(id=id)["label"]
+    return found[0] if len(found) else id
+
+
+@per_snapshot
+def _labels(snapshot: Snapshot) -> pl.DataFrame:
+    return pl.concat(snapshot.table(table).select("id", "label") for table in (Nodes, Absent))
 
 
 def filled(*sections: Section) -> list[Section]:
@@ -64,5 +81,4 @@ def tally(values: pl.Series, *, most: int = 5) -> str:
     """The commonest values, each with its count."""
     counts = values.drop_nulls().rename("value").value_counts()
     counts = counts.sort("count", "value", descending=[True, False])
-    text = ", ".join(f"{value} ({number:,})" for value, number in counts.head(most).rows())
-    return f"{text} and {counts.height - most:,} more" if counts.height > most else text
+    return first_few([f"{value} ({number:,})" for value, number in counts.rows()], most)

@@ -28,6 +28,8 @@ def responsible_commits(
 
     That commit takes the old signature out of the file, and puts the new one in.
     """
+    if not differences["what"].count():  # which saves reading the hunks
+        return pl.Series("commit", [None] * differences.height, dtype=pl.String)
     versions, commits = file_versions(snapshot), snapshot.table(Commits)
     shas, merges = commits["sha"], commits["merge"]
     made = versions.table.filter(among("seq", seqs))
@@ -54,10 +56,11 @@ def responsible_commits(
             if (seq := history.maker(row)) is not None:
                 found[row["index"]] = commits["id"][seq]
     ids = pl.Series("commit", found, dtype=pl.String)
-    return _less_moves(snapshot, differences.with_columns(ids))
+    return _unless_moved(snapshot, differences.with_columns(ids))
 
 
 def _with_earlier(versions: Versions, own: list[Version]) -> list[Version]:
+    """These versions, and the one before each."""
     both = (each for version in own for each in (version, versions.before(version)) if each)
     return list({version.number: version for version in both}.values())
 
@@ -114,7 +117,10 @@ class _FileHistory:
         return lambda number: bool(word.search(self._texts[number]))
 
     def _last(self, holds: Callable[[int], bool], to: bool, counting: bytes = b"") -> int | None:
-        """The last commit that turns `holds` to this value."""
+        """The last commit that turns `holds` to the value `to`.
+
+        With `counting`, that text must also become more frequent, or rarer if `to` is false.
+        """
         for before, after in self._pairs():
             if holds(after.number) == to and bool(before and holds(before.number)) != to:
                 if counting and before:
@@ -130,8 +136,11 @@ class _FileHistory:
                 yield before, version
 
 
-def _less_moves(snapshot: Snapshot, rows: pl.DataFrame) -> pl.Series:
-    """A commit that edits a function of that name in several files may only have moved it."""
+def _unless_moved(snapshot: Snapshot, rows: pl.DataFrame) -> pl.Series:
+    """The column `commit`, with null where that commit may only have moved the function.
+
+    The sign of a move is that it edits a function of that name in several files.
+    """
     edited = snapshot.table(Functions).filter(among("commit", rows["commit"].drop_nulls()))
     edited = edited.with_columns(bare=col("name").str.extract(r"([\w$]+)$"))
     files = edited.group_by("commit", "bare").agg(files=col("file").n_unique())

@@ -5,12 +5,12 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from ...document import Line, Span, Style
+from ...document import Line, Span, code, listed
 from ...model import DeclarationKind, Difference
 from ...report import Section
 from ...schema import Commits
 from ...snapshot import Snapshot
-from ..wording import count, label, named
+from ..wording import count, first_few, label, named
 from .apis import ApiChanges, ApiComparison
 from .commits import Comparison
 
@@ -40,8 +40,7 @@ def api_facts(apis: ApiComparison) -> dict[str, object]:
             "diffs show is listed, which is no change of signature and not every API"
         )
     elif apis.unread:
-        more = len(apis.unread) - _MOST_FILES
-        files = ", ".join(apis.unread[:_MOST_FILES]) + (f" and {more:,} more" if more > 0 else "")
+        files = first_few(apis.unread, _MOST_FILES)
         lines["APIs not compared"] = (
             f"those of {files}, since one side cannot be parsed, or does not publish its package"
         )
@@ -72,14 +71,14 @@ def breaking_lines(snapshot: Snapshot, changes: ApiChanges) -> list[Line]:
     rows = named(snapshot, changes.filter(col("breaks").ne_missing(False)), "to")
     if rows.height > _MOST_LINES:
         return _by_commit(snapshot, rows)
-    removed = rows.filter(what=Difference.REMOVED)["name"].to_list()
-    lines = [[Span(f"Removed {count(len(removed), 'API')}: "), *_names(removed)]] if removed else []
+    removed = [code(name) for name in rows.filter(what=Difference.REMOVED)["name"]]
+    lines = [[Span(f"Removed {count(len(removed), 'API')}: "), *listed(removed)]] if removed else []
     others = rows.filter(col("what") != Difference.REMOVED)
     return [*lines, *map(_line, others.iter_rows(named=True))]
 
 
 def _line(row: dict[str, Any]) -> Line:
-    name, before, after = Span(row["name"], Style.CODE), row["before"], row["to"] or row["after"]
+    name, before, after = code(row["name"]), row["before"], row["to"] or row["after"]
     if not after:
         return [name, Span(f": {row['reason'] or row['what']}")]
     line = [name, Span(" is now "), _signature(after)]
@@ -89,7 +88,7 @@ def _line(row: dict[str, Any]) -> Line:
 
 
 def _signature(overloads: str) -> Span:
-    return Span(overloads.replace("\n", "; "), Style.CODE)
+    return code(overloads.replace("\n", "; "))
 
 
 def _by_commit(snapshot: Snapshot, rows: pl.DataFrame) -> list[Line]:
@@ -100,14 +99,14 @@ def _by_commit(snapshot: Snapshot, rows: pl.DataFrame) -> list[Line]:
     for commit in commits:
         own = snapshot.table(Commits).filter(id=commit).row(0, named=True)
         opening = f"{own['headline'] or own['title']} ({label(snapshot, commit)})"
-        lines.append([Span(opening), *_deeds(rows.filter(commit=commit))])
+        lines.append([Span(opening), *_what_it_does(rows.filter(commit=commit))])
     rest = rows.filter(~col("commit").is_in(commits.implode()).fill_null(False))
     if rest.height:
-        lines.append([Span("Other work" if lines else "This release"), *_deeds(rest)])
+        lines.append([Span("Other work" if lines else "This release"), *_what_it_does(rest)])
     return lines
 
 
-def _deeds(rows: pl.DataFrame) -> Line:
+def _what_it_does(rows: pl.DataFrame) -> Line:
     verbs = {
         Difference.REMOVED: "removes", Difference.RENAMED: "renames", Difference.CHANGED: "changes",
     }  # fmt: skip
@@ -115,11 +114,5 @@ def _deeds(rows: pl.DataFrame) -> Line:
     for what, verb in verbs.items():
         if names := rows.filter(what=what)["name"].to_list():
             line.append(Span(f"{';' if line else ''} {verb} {count(len(names), 'API')}: "))
-            line += _names(sorted(names, key=len)[:_MOST_NAMES])
-            if len(names) > _MOST_NAMES:
-                line.append(Span(f" and {len(names) - _MOST_NAMES:,} more"))
+            line += listed([code(name) for name in sorted(names, key=len)], _MOST_NAMES)
     return line
-
-
-def _names(names: list[str]) -> Line:
-    return [part for name in names for part in (Span(", "), Span(name, Style.CODE))][1:]

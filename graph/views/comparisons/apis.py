@@ -13,6 +13,7 @@ from ...repository import ApiDifferences, Repositories
 from ...schema import Commits, Declarations, Files, Origins, Packages, Paths, Symbols
 from ...snapshot import Snapshot
 from ...table import Id, among
+from ..scope import Scope
 from .api_commits import responsible_commits
 from .symbols import SymbolChanges
 
@@ -22,7 +23,7 @@ _ORDER = [Difference.REMOVED, Difference.RENAMED, Difference.CHANGED, Difference
 
 
 class ApiChanges(ApiDifferences):
-    """Those that break callers come first."""
+    """The APIs that differ, with their nodes. Those that break callers come first."""
 
     DECLARED = {
         "symbol": Id,  # its node, if the graph has one
@@ -98,28 +99,27 @@ def _within(
     package: str | None,
     paths: Sequence[str],
 ) -> pl.DataFrame:
-    """Those of a package and under some paths, by their file's path then or by its latest."""
+    """The rows whose file is in the package and under the paths, then or by its latest path."""
     files = snapshot.table(Files).filter(repository=repository).select(file="id", latest="path")
     former = snapshot.table(Paths).filter(~among("path", files["latest"])).join(files, on="file")
     latest = dict(former["path", "latest"].iter_rows())
     packages = snapshot.table(Packages).filter(repository=repository)
     owners = dict(packages.select("folders", "id").explode("folders").drop_nulls().iter_rows())
-    folders = tuple(path.removeprefix("./").strip("/") + "/" for path in paths)
-    everywhere = not paths or bool({"/", "./"} & {*folders})
+    prefixes = tuple(Scope(folder=path).prefix for path in paths) or ("",)
 
     def is_wanted(old_path: str | None, path: str | None) -> bool:
         names = [each for name in (old_path, path) if name for each in (name, latest.get(name))]
         names = [name for name in names if name]
         owned = (owners.get(nearest_folder(name, owners)) == package for name in names)
-        inside = (f"{name}/".startswith(folders) for name in names)
-        return (not package or any(owned)) and (everywhere or any(inside))
+        inside = (f"{name}/".startswith(prefixes) for name in names)
+        return (not package or any(owned)) and any(inside)
 
     wanted = [is_wanted(*row) for row in rows["old_path", "path"].iter_rows()]
     return rows.filter(pl.Series(wanted, dtype=pl.Boolean))
 
 
 def _with_nodes(snapshot: Snapshot, rows: pl.DataFrame) -> pl.DataFrame:
-    """Each with today's function or class of that public name, or else the API that is gone."""
+    """Add `symbol`: today's function or class of that public name, or else a removed API."""
     apis = snapshot.table(Symbols).filter(kind=Kind.API).select("name", api="id")
     declared = snapshot.table(Declarations).select("id", name="public_name").sort("id")
     gone = apis.filter(~among("api", declared["id"])).select(bare="name", gone="api")
@@ -130,7 +130,7 @@ def _with_nodes(snapshot: Snapshot, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_events(rows: pl.DataFrame, stored: ApiChanges) -> pl.DataFrame:
-    """Events tell a rename from a removal, and follow a name from file to file."""
+    """Correct the rows by the stored events, which know renames and date names that moved."""
     what = col("what")
     events = stored.select("symbol", event="what", successor="to", dated="commit")
     rows = rows.join(events, on="symbol", how="left")

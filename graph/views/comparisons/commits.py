@@ -7,8 +7,8 @@ import polars as pl
 from polars import col
 
 from ...errors import CommitkgError
-from ...model import ChangeKey, Difference, Evidence, Kind, Relation
-from ...presence import inclusions
+from ...model import ChangeKey, Evidence, Kind, Relation
+from ...presence import Presence, inclusions
 from ...repository import Repositories
 from ...schema import Commits, Links, Packages, Refs
 from ...snapshot import Snapshot
@@ -23,9 +23,9 @@ from .fixes import GapFixes, gap_fixes
 from .narrowing import BREAKING, kind_names, narrowing
 from .symbols import Sides, SymbolChanges, symbol_changes
 
-__all__ = ["Comparison", "Difference", "Ports", "SymbolChanges", "comparison", "tip_of"]
+__all__ = ["Comparison", "Ports", "comparison", "tip_of"]
 
-# The sides that hold a commit.
+# The sides where a commit is `held`, or is `live`, as the bits of a Presence with the two tips.
 _OLD, _NEW, _BOTH = 1, 2, 3
 
 
@@ -43,7 +43,8 @@ class Comparison:
     new: str
     old_id: str
     new_id: str
-    same_commit: bool
+    old_seq: int  # of its commit
+    new_seq: int
     commits: Commits  # those that `old` lacks and that have an effect
     cancelled: Commits  # those that it lacks, but that `new` both made and reverted
     ported: Ports  # those that it has as ports
@@ -61,6 +62,10 @@ class Comparison:
     breaking_elsewhere: Commits  # those of them that their authors mark as breaking
     paths: tuple[str, ...]  # it keeps to commits that change any of these,
     kinds: tuple[str, ...]  # and are of any of these kinds
+
+    @property
+    def same_commit(self) -> bool:
+        return self.old_seq == self.new_seq
 
     @property
     def missing(self) -> int:
@@ -84,27 +89,26 @@ def comparison(
     kinds = kind_names(kinds)
     wanted = narrowing(snapshot, paths, kinds)
     presence = presence_at(snapshot, [old_seq, new_seq])
-    commits = commit_table(snapshot).with_columns(
-        held=pl.Series(presence.held), live=pl.Series(presence.live)
+    history = commit_table(snapshot).with_columns(
+        held=pl.Series(presence.held, dtype=pl.Int8), live=pl.Series(presence.live, dtype=pl.Int8)
     )
-    commits = commits.filter(col("held") > 0)
-    if commits["repository"].n_unique() > 1 and _BOTH not in commits["held"]:
+    if _BOTH not in history["held"] and history.filter(col("held") > 0).n_unique("repository") > 1:
         raise CommitkgError(f"{old} and {new} share no history. Name two refs of one repository.")
-    commits = commits.join(_twins(snapshot, commits), on="id", how="left", maintain_order="left")
-    relanded = col("seq").replace_strict(presence.relanded, default=0, return_dtype=pl.Int64)
-    commits = commits.with_columns(change_live=(col("live") | relanded).bitwise_or().over("change"))
+    commits = _differing(snapshot, history, presence)
     git_lists = commits.filter(held=_NEW)["seq"]
     marked = commits.filter(_only_in(_NEW), col("breaking_evidence") != Evidence.CODE, wanted)
     package = package_of_refs(snapshot, [old_id, new_id])
+    counts = col("held") > 0
     if package:
-        own = among("change", changes_of(snapshot, package))
-        commits = commits.filter(own | col("held").eq(_BOTH))
+        counts &= among("change", changes_of(snapshot, package)) | col("held").eq(_BOTH)
+    commits = commits.filter(counts)
     ahead, missing = commits.filter(held=_NEW), commits.filter(_only_in(_NEW))
     cancelled = _cancelled(snapshot, missing).filter(wanted)
     other_packages = len(git_lists) - ahead.height
     ahead, missing = ahead.filter(wanted), missing.filter(wanted)
 
-    sides = commits.select("seq", old=col("held") != _NEW, new=col("held") != _OLD)
+    sides = history["seq", "change", "held"].filter(counts)
+    sides = sides.with_columns(old=col("held") != _NEW, new=col("held") != _OLD)
     symbols, claims = symbol_changes(snapshot, Sides.of(sides))
     by_these = among("commit", missing["id"]).fill_null(False)
     if paths or kinds:
@@ -121,7 +125,8 @@ def comparison(
         new=new,
         old_id=old_id,
         new_id=new_id,
-        same_commit=old_seq == new_seq,
+        old_seq=old_seq,
+        new_seq=new_seq,
         commits=Commits.of(lacking),
         fixes=None if is_past else gap_fixes(snapshot, presence, 0, lacking),
         cancelled=Commits.of(cancelled),
@@ -159,7 +164,21 @@ def tip_of(snapshot: Snapshot, name: str, repository: str | None) -> tuple[str, 
     return id, found.item(0, "seq")
 
 
-def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
+def _differing(snapshot: Snapshot, history: pl.DataFrame, presence: Presence) -> pl.DataFrame:
+    """The commits of the changes that have a commit on one side only.
+
+    Each gets its `twin` on the other side, and the sides where its change is in effect.
+    """
+    one_sided = history.filter(among("held", [_OLD, _NEW]))["change"]
+    commits = history.filter(among("change", one_sided), col("held") > 0)
+    twins = pl.concat([_including(snapshot, history, commits), _copies(snapshot, commits)])
+    twins = twins.unique("id", keep="last")
+    commits = commits.join(twins, on="id", how="left", maintain_order="left")
+    relanded = col("seq").replace_strict(presence.relanded, default=0, return_dtype=pl.Int8)
+    return commits.with_columns(change_live=(col("live") | relanded).bitwise_or().over("change"))
+
+
+def _copies(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     """For a commit of one side, its latest `twin` on the other and what it was `matched_by`."""
     members = commits.filter(col("change").is_duplicated())
     members = members.select("id", "seq", "change", "held", "change_key")
@@ -171,13 +190,13 @@ def _twins(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     later = shared.filter(ancestry(snapshot).reaches(shared["seq"], shared["seq_right"]))
     pairs = pairs.join(later, on=later.columns, how="anti").sort("seq_right")
     key = pl.when(change_key=ChangeKey.CHANGE_ID).then("change_key_right").otherwise("change_key")
-    copies = pairs.select("id", twin="id_right", matched_by=key)
-    return pl.concat([_including(snapshot, commits), copies]).unique("id", keep="last")
+    return pairs.select("id", twin="id_right", matched_by=key)
 
 
-def _including(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
-    """As `_twins`, where the twin is a port that includes the commit's change, with others."""
-    ports = inclusions(commit_table(snapshot), snapshot.table(Links)).join(commits, on="seq")
+def _including(snapshot: Snapshot, history: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
+    """As `_copies`, where the twin is a port that includes the commit's change, with others."""
+    ports = inclusions(history, snapshot.table(Links)).join(history, on="seq")
+    ports = ports.filter(col("held") > 0)
     key = col("change_key").fill_null(ChangeKey.CHERRY_PICK)
     ports = ports.sort("seq").select("change", there="held", twin="id", matched_by=key)
     ports = ports.unique(["change", "there"], keep="last", maintain_order=True)
@@ -186,7 +205,7 @@ def _including(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
 
 
 def _only_in(side: int) -> pl.Expr:
-    """Commits of one side whose change the other has never had, or has alone reverted."""
+    """Commits of one side whose change the other side never had, or had and reverted."""
     alone = col("twin").is_null() | col("change_live").eq(side)
     return col("held").eq(side) & ~col("merge") & alone
 

@@ -1,4 +1,4 @@
-"""Which of the fixes that a branch lacks it needs, and whose bug it never had."""
+"""The fixes that a branch lacks, sorted into those that it needs and those that it does not."""
 
 from collections import defaultdict
 from enum import StrEnum

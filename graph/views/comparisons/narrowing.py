@@ -11,6 +11,7 @@ from ...model import CommitKind
 from ...schema import Files, Moves, Touches
 from ...snapshot import Snapshot
 from ...table import among
+from ..scope import Scope
 
 __all__ = ["BREAKING", "KINDS", "NO_KIND", "kind_names", "narrowing"]
 
@@ -30,7 +31,7 @@ def kind_names(kinds: Sequence[str]) -> tuple[str, ...]:
 
 
 def narrowing(snapshot: Snapshot, paths: Sequence[str], kinds: Sequence[str]) -> pl.Expr:
-    """Whether a commit changes any of the paths and is of any of the kinds. None means all."""
+    """Whether a commit changes any of the paths and is of any of the kinds, where given."""
     wanted = pl.lit(True)
     if paths:
         wanted &= among("id", pl.concat(_commits_at(snapshot, path) for path in paths))
@@ -42,10 +43,10 @@ def narrowing(snapshot: Snapshot, paths: Sequence[str], kinds: Sequence[str]) ->
 
 def _commits_at(snapshot: Snapshot, path: str) -> pl.Series:
     """The commits that change a file or a folder, by its path then or by its latest."""
-    name = path.removeprefix("./").strip("/")
+    name = Scope(folder=path).prefix.rstrip("/")
 
     def inside(column: str) -> pl.Expr:
-        if name in ("", "."):
+        if not name:
             return col(column).is_not_null()
         return (col(column) == name) | col(column).str.starts_with(name + "/")
 

@@ -11,8 +11,8 @@ from ...model import CommitKind, Evidence, Kind, Role
 from ...schema import Mentions, Parents, People, Refs, Roles, Tickets
 from ...snapshot import Snapshot
 from ...table import among
-from ..forges import forge_of
-from ..presence import ancestry
+from ..homes import forge_of
+from ..presence import history_of
 from ..scope import commit_table
 from .apis import ApiChanges
 from .commits import Comparison
@@ -46,6 +46,7 @@ class Entry:
     title: str
     further_titles: tuple[str, ...]  # of a ticket's other commits
     kind: CommitKind | None
+    kind_guessed: bool
     scope: str | None
     breaking: bool  # its authors say so
     upgrade_notes: tuple[str, ...]
@@ -78,7 +79,7 @@ class ReleaseNotes:
 
 def release_notes(snapshot: Snapshot, gap: Comparison) -> ReleaseNotes:
     release = snapshot.table(Refs).filter(id=gap.new_id, kind=Kind.RELEASE)["date"].drop_nulls()
-    repository = commit_table(snapshot).item(_seq(snapshot, gap.new_id), "repository")
+    repository = commit_table(snapshot).item(gap.new_seq, "repository")
     return ReleaseNotes(
         old=gap.old,
         new=gap.new,
@@ -94,16 +95,14 @@ def release_notes(snapshot: Snapshot, gap: Comparison) -> ReleaseNotes:
     )
 
 
-def _seq(snapshot: Snapshot, ref: str) -> int:
-    commit = snapshot.table(Refs).filter(id=ref)["commit"].first() or ref
-    return commit_table(snapshot).filter(id=commit).item(0, "seq")
-
-
 def _entries(snapshot: Snapshot, commits: pl.DataFrame, repository: str) -> tuple[Entry, ...]:
+    if commits.is_empty():
+        return ()
     forge = forge_of(snapshot, repository)
     merges = commit_table(snapshot).filter(among("id", commits["request"].drop_nulls()))
-    rows = {row["id"]: row for row in pl.concat([commits, merges]).iter_rows(named=True)}
-    tickets = _tickets(snapshot, pl.concat([commits, merges]))
+    both = pl.concat([commits, merges])
+    rows = {row["id"]: row for row in both.drop("date", "committed").iter_rows(named=True)}
+    tickets = _tickets(snapshot, both)
     for row in rows.values():
         row["reference"] = Reference(row["id"], row["sha"][:10], forge.commit(row["sha"]))
         row["tickets"] = tickets.get(row["id"], [])
@@ -129,6 +128,7 @@ def _entry(commits: list[dict[str, Any]], merge: dict[str, Any] | None) -> Entry
         title=title,
         further_titles=tuple(dict.fromkeys(other for other in others if other and other != title)),
         kind=CommitKind(lead["kind"]) if lead["kind"] else None,
+        kind_guessed=all(c["kind_guessed"] for c in commits if c["kind"] == lead["kind"]),
         scope=titled["scope"],
         breaking=any(c["breaking_evidence"] in (Evidence.TEXT, Evidence.BOTH) for c in commits),
         upgrade_notes=tuple(dict.fromkeys(c["upgrade_note"] for c in commits if c["upgrade_note"])),
@@ -155,10 +155,9 @@ def _tickets(snapshot: Snapshot, commits: pl.DataFrame) -> dict[str, list[Refere
 def _contributors(snapshot: Snapshot, gap: Comparison, repository: str) -> tuple[Contributor, ...]:
     commits = commit_table(snapshot)
     wrote = snapshot.table(Roles).filter(among("relation", [Role.AUTHOR, Role.CO_AUTHOR]))
-    in_old = [bool(tips) for tips in ancestry(snapshot).reached_by([_seq(snapshot, gap.old_id)])]
-    earlier = wrote.filter(among("commit", commits.filter(in_old)["id"]))["person"]
-    cut = snapshot.table(Parents).filter(col("parent_seq").is_null())["commit"]
-    whole = commits.filter(among("id", cut), col("main"), repository=repository).is_empty()
+    earlier = wrote.filter(among("commit", history_of(snapshot, gap.old_seq)["id"]))["person"]
+    cut = snapshot.table(Parents, "seq", "parent_seq").filter(col("parent_seq").is_null())["seq"]
+    whole = commits[cut].filter("main", repository=repository).is_empty()
     people = snapshot.table(People).filter(
         ~col("bot"), among("id", wrote.filter(among("commit", gap.commits["id"]))["person"])
     )

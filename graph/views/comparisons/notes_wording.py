@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...document import Chapter, Document, Item, Line, Span, Style
+from ...document import Chapter, Document, Item, Line, Span, Style, code, listed
 from ...model import CommitKind, Difference
 from ...snapshot import Snapshot
 from ..wording import count, named
@@ -73,7 +73,8 @@ def word_notes(snapshot: Snapshot, notes: ReleaseNotes) -> Document:
         Chapter("Contributors", paragraphs=_thanks(notes)),
     ]
     title = f"{notes.new} ({notes.date})" if notes.date else notes.new
-    return Document(title, [_opening(notes)], [c for c in chapters if c.items or c.paragraphs])
+    paragraphs = [_opening(notes), *_guesses(notes.entries)]
+    return Document(title, paragraphs, [c for c in chapters if c.items or c.paragraphs])
 
 
 def _heading(entry: Entry, asked_for: Sequence[str]) -> str | None:
@@ -118,6 +119,12 @@ def _opening(notes: ReleaseNotes) -> Line:
     return [Span(f"{opening} since {notes.old}", url=notes.url), Span(f"{limits}.")]
 
 
+def _guesses(entries: Sequence[Entry]) -> list[Line]:
+    guessed = sum(entry.kind_guessed and not entry.breaking for entry in entries)
+    text = f"The kind of {count(guessed, 'change')} is a guess, since the commits do not state it."
+    return [[Span(text)]] if guessed else []
+
+
 def _item(entry: Entry) -> Item:
     line = [Span(f"{entry.scope}:", Style.STRONG), Span(" ")] if entry.scope else []
     titles = [entry.title, *entry.further_titles]
@@ -126,7 +133,7 @@ def _item(entry: Entry) -> Item:
         line.append(Span(f"; and {len(titles) - _MOST_TITLES} more"))
     commits = _commits(entry)
     references = [*entry.tickets[:_MOST_REFERENCES], *commits[:_MOST_REFERENCES]]
-    line += [Span(" ("), *_listed(Span(r.name, url=r.url) for r in references)]
+    line += [Span(" ("), *listed([Span(r.name, url=r.url) for r in references])]
     if more := len(entry.tickets) + len(commits) - len(references):
         line.append(Span(f" and {more} more"))
     return Item([*line, Span(")")], [_prose(note) for note in entry.upgrade_notes])
@@ -140,51 +147,37 @@ def _capitalised(title: str) -> str:
 def _prose(text: str) -> Line:
     """What its author put in backquotes is code."""
     line, done = [], 0
-    for code in _CODE.finditer(text):
-        line += [Span(text[done : code.start()]), Span(code[2], Style.CODE)]
-        done = code.end()
+    for quoted in _CODE.finditer(text):
+        line += [Span(text[done : quoted.start()]), code(quoted[2])]
+        done = quoted.end()
     return [*line, Span(text[done:])]
-
-
-def _listed(spans: Iterable[Span]) -> Line:
-    return [part for span in spans for part in (Span(", "), span)][1:]
 
 
 def _upgrade_facts(flags: list[dict[str, Any]]) -> list[Line]:
     """Every difference in flags but the additions."""
     lines = []
-    if removed := [_code(row["symbol"]) for row in flags if row["what"] == Difference.REMOVED]:
-        lines.append([Span(f"Removed {count(len(removed), 'flag')}: "), *_listed(removed)])
+    if removed := [code(row["symbol"]) for row in flags if row["what"] == Difference.REMOVED]:
+        lines.append([Span(f"Removed {count(len(removed), 'flag')}: "), *listed(removed)])
     others = (row for row in flags if row["what"] not in (Difference.ADDED, Difference.REMOVED))
     return [*lines, *map(_difference, others)]
 
 
 def _difference(row: dict[str, Any]) -> Line:
-    name, before, after = _code(row["symbol"]), row["before"], row["after"]
+    name, before, after = code(row["symbol"]), row["before"], row["after"]
     if row["what"] == Difference.RENAMED:
         return (
-            [name, Span(" is now "), _code(row["to"])] if row["to"] else [name, Span(" is renamed")]
+            [name, Span(" is now "), code(row["to"])] if row["to"] else [name, Span(" is renamed")]
         )
-    line = [name, Span(" now defaults to "), _code(after)]
-    return [*line, Span(" (was "), _code(before), Span(")")] if before else line
-
-
-def _code(text: str) -> Span:
-    return Span(text or '""', Style.CODE)
+    line = [name, Span(" now defaults to "), code(after)]
+    return [*line, Span(" (was "), code(before), Span(")")] if before else line
 
 
 def _additions(added: dict[str, list[str]]) -> list[Item]:
-    items = []
-    for noun, names in added.items():
-        line = [
-            Span(f"{count(len(names), noun)}: "),
-            *_listed(map(_code, names[:_MOST_NAMES])),
-        ]
-        if len(names) > _MOST_NAMES:
-            line.append(Span(f" and {len(names) - _MOST_NAMES:,} more"))
-        if names:
-            items.append(Item(line))
-    return items
+    return [
+        Item([Span(f"{count(len(names), noun)}: "), *listed([*map(code, names)], _MOST_NAMES)])
+        for noun, names in added.items()
+        if names
+    ]
 
 
 def _counts(entries: list[Entry]) -> list[Line]:

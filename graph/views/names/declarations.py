@@ -24,6 +24,8 @@ def declarations_called(snapshot: Snapshot, name: str) -> pl.DataFrame:
     """
     *owners, bare = name_parts(name)
     found = snapshot.table(Declarations).filter(col("name").str.to_lowercase() == bare.lower())
+    if found.is_empty():
+        return found.with_columns(path=pl.lit(None, pl.String))
     files = snapshot.table(Files).select("path", file="id")
     found = found.join(files, on="file", maintain_order="left")
     place = (col("path").str.replace(r"\.\w+$", "") + "/" + col("label")).str.to_lowercase()
@@ -34,6 +36,7 @@ def declarations_called(snapshot: Snapshot, name: str) -> pl.DataFrame:
     in_a_row = place.str.ends_with("/" + "/".join([*owners, bare]).lower())
     is_member = col("parent").is_not_null()
     exact = is_public_name & bool(owners)
+    # Each of these in turn narrows the choice, unless it would leave nothing.
     for better in (exact, col("name") == bare, is_product(col("path")), in_a_row, "has_body"):
         if (kept := found.filter(better)).height:
             found = kept

@@ -12,15 +12,16 @@ from ...snapshot import Snapshot
 from ...table import among, node_ids
 from ..scope import Scope, folder_table
 from .declarations import name_parts
+from .described import described
 from .lookup import (
     commits_called,
-    described,
     functions_called,
+    kinds_named,
     name_key,
-    name_table,
     names_holding,
     names_near,
-    node_table,
+    names_where,
+    nodes_with,
 )
 
 __all__ = ["UnknownNameError", "candidates", "folder_path", "resolve"]
@@ -47,8 +48,8 @@ def resolve(snapshot: Snapshot, name: str, *, kinds: Sequence[str] = ()) -> str:
         lines = [f"  {id}  ({detail})" for id, detail in choices["id", "detail"].head(10).rows()]
         problem = f"{name!r} names {hits.height} things. Give one of these instead:"
         raise UnknownNameError("\n".join([problem, *lines]), choices, name)
-    named_kinds = set(name_table(snapshot, kinds)["kind"].unique()) - set(_DECLARED)
-    near = _suggestions(snapshot, name_key(name), kinds or sorted(named_kinds))
+    suggested_kinds = kinds or sorted(kinds_named(snapshot) - set(_DECLARED))
+    near = _suggestions(snapshot, name_key(name), suggested_kinds)
     advice = (
         f"Did you mean {', '.join(near['label'])}?" if near.height else "Try `commitkg search`."
     )
@@ -64,8 +65,8 @@ def candidates(snapshot: Snapshot, name: str, kinds: Sequence[str] = ()) -> pl.D
         present = hits.filter(~col("gone"))
         hits = (present if present.height else hits).unique("id", maintain_order=True)
         # Of several programs' flags, one has the plain id, and its story names the others.
-        if hits.height > 1 and (hits["kind"] == "flag").all():
-            plain = hits.filter(col("id") == node_ids("flag", col("label")))
+        if hits.height > 1 and (hits["kind"] == Kind.FLAG).all():
+            plain = hits.filter(col("id") == node_ids(Kind.FLAG, col("label")))
             hits = plain if hits["label"].n_unique() == 1 and plain.height else hits
         return hits.sort(-col("weight"), "id").select("id", "kind", "name")
     return pl.DataFrame(schema=dict.fromkeys(["id", "kind", "name"], pl.String))
@@ -73,10 +74,11 @@ def candidates(snapshot: Snapshot, name: str, kinds: Sequence[str] = ()) -> pl.D
 
 def _fits(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Iterator[pl.DataFrame]:
     """The nodes that fit a name in each way, from the closest fit to the loosest."""
-    key, wanted = name_key(name), among("kind", kinds) if kinds else True
-    yield node_table(snapshot).filter(id=name.strip()).filter(wanted).with_columns(name="label")
-    names = name_table(snapshot, ()).filter(col("key").str.ends_with(key))
-    names = names.filter(wanted, ~among("kind", _DECLARED))
+    key = name_key(name)
+    if "/" in name:
+        yield nodes_with(snapshot, [name.strip()], kinds)
+    names = names_where(snapshot, col("key").eq(key) | col("key").str.ends_with(f"/{key}"), kinds)
+    names = names.filter(~among("kind", _DECLARED))
     equal, in_code = names.filter(key=key), ~col("text_only")
     yield equal.filter("own", in_code, name=name.strip())
     # Code tells names apart by case: the class `Shelf` is not the function `shelf`.
@@ -88,7 +90,7 @@ def _fits(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Iterator[pl.Da
     yield equal.filter("own", in_code)
     yield equal.filter(in_code)
     yield commits_called(snapshot, key, kinds)
-    ending = names.filter(col("key").str.ends_with(f"/{key}"), among("kind", ["file", "folder"]))
+    ending = names.filter(col("key") != key, among("kind", [Kind.FILE, Kind.FOLDER]))
     yield ending.filter("own", in_code)
     yield ending.filter(in_code)
     # A function has a common name more often than anything else, so it is tried late.
@@ -107,11 +109,11 @@ def folder_path(snapshot: Snapshot, name: str) -> str:
     path, folders = Scope(folder=name).prefix.rstrip("/"), folder_table(snapshot)
     if not path or path in folders["path"]:
         return path
-    return folders.filter(id=resolve(snapshot, name, kinds=["folder"])).item(0, "path")
+    return folders.filter(id=resolve(snapshot, name, kinds=[Kind.FOLDER])).item(0, "path")
 
 
 def _suggestions(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFrame:
-    hits = names_holding(snapshot, key, kinds) if key else name_table(snapshot, kinds).clear()
+    hits = names_holding(snapshot, key, kinds) if key else nodes_with(snapshot, ())["id", "name"]
     if key and hits.is_empty():
         hits = names_near(snapshot, key, kinds)
     return described(snapshot, hits.head(_SUGGESTED))

@@ -105,6 +105,7 @@ def _listed(snapshot: Snapshot, declarations: pl.DataFrame) -> pl.DataFrame:
 
 def _tests_last(snapshot: Snapshot, rows: pl.DataFrame) -> pl.DataFrame:
     """Add `test`, which is true where the `file` is one, and null elsewhere."""
-    tests = snapshot.table(Files).filter(is_test(col("path")))["id"]
+    files = snapshot.table(Files).filter(among("id", rows["file"]))
+    tests = files.filter(is_test(col("path")))["id"]
     rows = rows.with_columns(test=pl.when(among("file", tests)).then(True))
     return rows.sort("test", maintain_order=True)

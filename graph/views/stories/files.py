@@ -9,7 +9,7 @@ from ...schema import Files, Moves, Partners, Paths, Symbols, Touches, Usages
 from ...snapshot import Snapshot
 from ...table import among
 from .. import analyses
-from ..scope import commit_table, commits_naming, on_main, row_of
+from ..scope import commit_table, commits_naming, main_or_all, row_of
 from ..subjects.owners import code_owners
 from ..wording import count, facts, filled, named, period, pointer
 from .code import file_sections, importer_facts, importer_list
@@ -23,7 +23,7 @@ _AUTHORS = "The commits are those of the main line. The changes are those of any
 def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
     file, touches = row_of(snapshot, Files, id), snapshot.table(Touches).filter(file=id)
     commits = commit_table(snapshot).filter(among("seq", touches["seq"]))
-    main = on_main(commits) if on_main(commits).height else commits
+    main = main_or_all(commits)
     touches = touches.filter(among("seq", main["seq"]))
     here = touches.filter(path=file["path"]).height
     names = snapshot.table(Paths).filter(file=id)
@@ -41,15 +41,12 @@ def file_story(snapshot: Snapshot, id: str, path: str) -> Report:
     named_only = commits_naming(snapshot, id).filter(~among("id", commits["id"]))
     importers = importer_list(snapshot, pl.Series([id]))
     listed = code_owners(snapshot, file["repository"], [path])
+    elsewhere, more = main.height - here, commits.height - main.height
+    split = f": {here:,} at this path, {elsewhere:,} at others" if elsewhere > 0 else ""
     lines = {
         "Status": {True: "exists", False: "not on the main line now"}.get(file["exists"]),
-        "Commits": f"{main.height:,}"
-        + (
-            f": {here:,} at this path, {main.height - here:,} at others"
-            if here < main.height
-            else ""
-        ),
-        "Other branches": (more := commits.height - main.height) and count(more, "more commit"),
+        "Commits": f"{main.height:,}{split}",
+        "Other branches": more and count(more, "more commit"),
         "Period": period(main),
         **owner_facts(authors),
         "CODEOWNERS": file["exists"] and ", ".join(listed["owner"]),
@@ -104,6 +101,7 @@ def _life(snapshot: Snapshot, id: str, touches: pl.DataFrame) -> pl.DataFrame:
 
 
 def _namesakes(snapshot: Snapshot, file: dict) -> pl.DataFrame:
+    """The other files that were at some time at a path which this file has had."""
     files = snapshot.table(Files).filter(col("repository").eq_missing(file["repository"]))
     touches = snapshot.table(Touches)
     paths = [file["path"], *touches.filter(file=file["id"])["path"].unique()]

@@ -10,7 +10,7 @@ from ...snapshot import Snapshot
 from ...table import among
 from ..names.declarations import declarations_called, name_parts
 from ..presence import outcomes
-from ..scope import commit_table, commits_naming, on_main, row_of
+from ..scope import commit_table, commits_naming, main_or_all, row_of
 from ..wording import dated, facts, filled, named, pointer
 from .code import call_facts, call_sections
 from .sections import commit_list, total
@@ -75,7 +75,7 @@ def _story(
     snapshot: Snapshot, title: str, ids: list[str], edits: pl.DataFrame, node: str
 ) -> Report:
     commits = commit_table(snapshot).filter(among("id", edits["commit"]))
-    main = on_main(commits) if on_main(commits).height else commits
+    main = main_or_all(commits)
     edits = edits.join(main, left_on="commit", right_on="id").sort("seq", "file")
     files = edits.group_by("file", maintain_order=True).agg(
         commits=col("commit").n_unique(), first=col("commit").first(), last=col("commit").last()

@@ -1,4 +1,4 @@
-"""The story of some lines: the changes that made them, and those that only carried them along."""
+"""The story of some lines: the commits that changed them, and those that only moved them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

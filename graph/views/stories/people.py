@@ -18,11 +18,11 @@ __all__ = ["person_story"]
 
 def person_story(snapshot: Snapshot, id: str, name: str) -> Report:
     commits = commit_table(snapshot).filter(author=id)
-    work, bumps = commits.filter("ranked"), on_main(commits).filter(noise=Noise.VERSION_BUMP).height
+    work = commits.filter("ranked")
     aliases = snapshot.table(Aliases).filter(person=id).select("alias", "reason").sort("alias")
-    for_others = on_main(_commits_as(snapshot, id, Role.RECORDED_AUTHOR)).filter(
-        col("author") != id
-    )
+    # The commits whose header names this person, while the message names the real author.
+    for_others = on_main(_commits_as(snapshot, id, Role.RECORDED_AUTHOR))
+    for_others = for_others.filter(col("author") != id)
     roles = snapshot.table(Roles).filter(col("role") != Role.AUTHOR, person=id)
     roles = roles.group_by("role").agg(commits=col("commit").n_unique())
     recorded = on_main(commits).drop_nulls("recorded_author").group_by(identity="recorded_author")
@@ -40,7 +40,7 @@ def person_story(snapshot: Snapshot, id: str, name: str) -> Report:
         and f"{count(for_others.height, 'commit')} that {count(real.height, 'other')} really wrote",
         "Bumps by": tally(bumpers["author"]),
         "Commits": commits.height and total(commits),
-        "Version bumps": bumps,
+        "Version bumps": on_main(commits).filter(noise=Noise.VERSION_BUMP).height,
         "Changes": work.height
         and f"{work['change'].n_unique():,}, without ports, merges and noise",
         "Period": period(commits),

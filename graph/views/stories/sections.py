@@ -12,7 +12,7 @@ from ..analyses import bus_factor
 from ..presence import Outcomes, branch_states, outcomes
 from ..scope import commit_table, on_main
 from ..subjects.owners import NOBODY
-from ..wording import count, named
+from ..wording import count, first_few, named
 
 __all__ = [
     "author_list", "branches", "change_list", "commit_list", "later_fixes", "link_list",
@@ -71,7 +71,7 @@ def link_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
 
 
 def later_fixes(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
-    """The fixes that lead back to these commits, by their own word or by their lines."""
+    """The fixes of bugs that these commits brought, as authors state or as lines suggest."""
     found = snapshot.table(Corrections).filter(among("origin", commits["id"]))
     fixes = commit_table(snapshot).join(found, left_on="id", right_on="fix")
     evidence = fixes.group_by("change").agg(col("stated", "probability").max())
@@ -110,8 +110,7 @@ def branches(
     folded = states.filter(ever)["branch"].n_unique() - table.height
     notes = []
     if names := named(snapshot, absent, "branch")["branch"].to_list():
-        older = f" and {len(names) - _ABSENT_NAMED:,} older" if len(names) > _ABSENT_NAMED else ""
-        notes.append(f"Absent from {', '.join(names[:_ABSENT_NAMED])}{older}.")
+        notes.append(f"Absent from {first_few(names, _ABSENT_NAMED, 'older')}.")
     if folded:
         notes.append(f"Not shown: {count(folded, 'other branch', 'other branches')} with it.")
     return Section(title, table, " ".join(notes), key=key)
@@ -134,7 +133,7 @@ def symbol_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
 
 
 def author_list(people: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
-    """A table of `authors`, with how many of these commits each wrote, ranked or not."""
+    """Add to the rows of `analyses.authors` how many of all these commits each person wrote."""
     totals = commits.group_by(person_id="author").len("commits")
     rows = people.join(totals, on="person_id", how="left", maintain_order="left")
     return rows.select(
@@ -150,7 +149,7 @@ def author_list(people: pl.DataFrame, commits: pl.DataFrame) -> pl.DataFrame:
 
 
 def owner_facts(people: pl.DataFrame) -> dict[str, object]:
-    """The owner, the top author and the bus factor in a table of `authors`."""
+    """The owner, the top author and the bus factor, from the rows of `analyses.authors`."""
     if people.is_empty():
         return {}
     top = people.row(0, named=True)

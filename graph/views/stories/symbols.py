@@ -8,7 +8,7 @@ from ...report import Report, Section
 from ...schema import Mentions, Symbols
 from ...snapshot import Snapshot
 from ...table import among
-from ..scope import commits_naming, on_main
+from ..scope import commits_naming, main_or_all
 from ..subjects.symbols import (
     Shipment,
     Standing,
@@ -143,8 +143,7 @@ def _namesakes(snapshot: Snapshot, life: SymbolLife) -> str:
 
 def _formerly(snapshot: Snapshot, life: SymbolLife) -> str:
     """Each name that was renamed to this one, with its first and last commit."""
-    events = life.history.filter(~col("separate"))
-    events = on_main(events) if on_main(events).height else events
+    events = main_or_all(life.history.filter(~col("separate")))
     lines = []
     for old, name in snapshot.table(Symbols).filter(renamed_to=life.id)["id", "name"].rows():
         commits = events.filter(symbol=old)["commit"]

@@ -11,7 +11,7 @@ from ...schema import Files, Links, Mentions, Messages, Parents, Roles, Touches
 from ...snapshot import Snapshot
 from ...table import among
 from ..analyses import tickets_of, touched_files
-from ..forges import forge_of
+from ..homes import forge_of
 from ..packages import shipping_facts
 from ..presence import Arrival, outcomes, with_ports
 from ..scope import commit_table
@@ -151,7 +151,8 @@ def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
     links = snapshot.table(Links).filter(commit=id, relation=Relation.REVERTS)
     undone = commit_table(snapshot).filter(among("id", links["target"])).head(_TARGETS_FOLLOWED)
     forge = forge_of(snapshot, row["repository"])
-    parents = named(snapshot, snapshot.table(Parents).filter(commit=id), "parent")
+    parents = snapshot.table(Parents, "seq", "parent").filter(seq=row["seq"])
+    parents = named(snapshot, parents, "parent")
     whole, author = message(snapshot, id), pointer(snapshot, row["author"])
     rest = len(whole.text) - _LONGEST_MESSAGE
     lines = {
@@ -162,7 +163,7 @@ def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
         and author[0] not in (row["recorded_author"] or "")
         and row["recorded_author"],
         "Committed": period(commit),
-        "Kind": ", ".join(dict.fromkeys(filter(None, [row["kind"], row["noise"]]))),
+        "Kind": _kind(row),
         **_outcome(snapshot, row),
         "Parents": parents.height and (", ".join(parents["parent"]), parents["parent_id"][0]),
         "Message": whole.text[:_LONGEST_MESSAGE].strip()
@@ -194,9 +195,17 @@ def commit_story(snapshot: Snapshot, id: str, name: str) -> Report:
     )
 
 
+def _kind(commit: dict) -> str:
+    kinds = ", ".join(dict.fromkeys(filter(None, [commit["kind"], commit["noise"]])))
+    if commit["kind_guessed"] and commit["kind"] != commit["noise"]:
+        return kinds.replace(commit["kind"], f"{commit['kind']} (a guess)", 1)
+    return kinds
+
+
 def _outcome(snapshot: Snapshot, change: dict) -> dict[str, object]:
     """The facts about one row of `Outcomes`."""
     lines: dict[str, object] = {}
+    known = commit_table(snapshot)["id"]
     links = snapshot.table(Links).sort("commit", "target")
     for title, end, other, relation in [
         ("Reverts", "commit", "target", Relation.REVERTS),
@@ -207,7 +216,7 @@ def _outcome(snapshot: Snapshot, change: dict) -> dict[str, object]:
         ("Re-landed by", "target", "commit", Relation.RELANDS),
     ]:
         ids = links.filter(col(end) == change["id"], relation=relation)[other]
-        ids = ids.filter(ids.is_in(commit_table(snapshot)["id"].implode()))
+        ids = [id for id in ids if id in known]
         lines[title] = len(ids) and (", ".join(dated(snapshot, id) for id in ids), ids[0])
     return lines | {
         "Main line": change["state"],

@@ -15,7 +15,7 @@ from ...table import Id, Table, Time, among
 from ..names.resolve import resolve
 from ..packages import first_shipments
 from ..presence import ancestry, numbered_refs, outcomes, presence_in_refs
-from ..scope import commit_table, on_main, row_of
+from ..scope import commit_table, main_or_all, on_main, row_of
 
 __all__ = [
     "ARRIVALS", "Comeback", "Shipment", "Standing", "SymbolHistory", "SymbolInRefs",
@@ -26,13 +26,13 @@ ARRIVALS = [Action.ADDS, Action.RENAMES_TO]
 
 
 class OrderedEvents(Events):
-    """Events in order, each with whether the name is `alive` after it."""
+    """Events in commit order. `alive` says whether the name exists after each."""
 
     DECLARED = {"seq": Int32, "change": Id, "alive": Boolean}
 
 
 class SymbolHistory(OrderedEvents):
-    """The events of one symbol that no port merely repeats, with what became of their changes."""
+    """The events of one symbol, with what became of their changes. Ports are left out."""
 
     DECLARED = {
         "committed": Time,
@@ -144,13 +144,12 @@ def symbol_life(snapshot: Snapshot, name: str) -> SymbolLife:
     usages = snapshot.table(Usages).filter(symbol=id).drop("declaration").unique()
     usages = Usages.of(usages.sort("relation", "file"))
     events = symbol_events(snapshot).filter(among("symbol", names))
-    separate = _separate_arrivals(snapshot, events, usages.filter(relation=Usage.DEFINES)["file"])
-    events = events.with_columns(separate=among("seq", separate))
     definers = usages.filter(relation=Usage.DEFINES)["file"]
+    separate = _separate_arrivals(snapshot, events, definers)
+    events = events.with_columns(separate=among("seq", separate))
     paths = snapshot.table(Files).filter(among("id", definers))["path"].to_list()
     history = _history(snapshot, events, paths)
-    line = history.filter(~col("separate"))
-    line = on_main(line) if on_main(line).height else line
+    line = main_or_all(history.filter(~col("separate")))
 
     # What came under another name was added then, unless this name was in use before.
     additions = line.filter(action=Action.ADDS)
@@ -202,7 +201,7 @@ def _renamed_with(snapshot: Snapshot, id: str) -> list[str]:
 
 
 def _separate_arrivals(snapshot: Snapshot, events: pl.DataFrame, definers: pl.Series) -> list[int]:
-    """The commits that added the name to other code, beside the line that leads to today's."""
+    """The commits that gave the name to other code, in a history that was merged in later."""
     arrivals = events.filter(among("action", ARRIVALS))["seq"]
     main = on_main(commit_table(snapshot).filter(among("seq", arrivals)))["seq"].to_list()
     touches = snapshot.table(Touches).filter(among("seq", main), among("file", definers))
@@ -242,7 +241,7 @@ def _in_refs(snapshot: Snapshot, events: pl.DataFrame) -> tuple[SymbolInRefs, Sy
 def _own_releases(
     snapshot: Snapshot, releases: SymbolInRefs, changes: pl.Series, paths: list[str]
 ) -> pl.DataFrame:
-    """Those of the packages that ship the symbol, which these files define."""
+    """The releases of the packages that ship the symbol. It is defined in these `paths`."""
     packages = first_shipments(snapshot, changes, paths)["package"].drop_nulls()
     own = snapshot.table(Refs).filter("ships", among("package", packages))
     return releases.filter(among("ref", own["id"]))

@@ -17,7 +17,7 @@ from ..schema import Packages, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.homes import repositories_of
-from ..views.names.lookup import name_table, names_near
+from ..views.names.lookup import names_near, names_where
 from ..views.names.resolve import candidates
 
 __all__ = ["Extractor", "Name", "link_names", "link_phrase"]
@@ -164,7 +164,7 @@ def _people(snapshot: Snapshot, text: str, tokens: list[tuple[int, int]]) -> lis
         for first, last in zip(tokens, tokens[length - 1 :], strict=False)
     ]
     keys = [text[start:end].lower() for start, end in spans]
-    people = name_table(snapshot, [Kind.PERSON]).filter(among("key", keys))
+    people = names_where(snapshot, among("key", keys), [Kind.PERSON])
     known, names = set(people["key"]), []
     for (start, end), key in zip(spans, keys, strict=True):
         if key in known and not _overlaps(names, start, end):
