@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from math import ceil
 from multiprocessing import resource_tracker
 from typing import Any
 
@@ -23,10 +23,12 @@ from ..graph.errors import CommitkgError
 
 __all__ = ["Executors", "executors", "warm_up"]
 
-# How many messages repay one more import of spaCy, on a core that git leaves free or on any.
-MESSAGES_A_FREE_CORE = 6000
-MESSAGES_A_BUSY_CORE = 30_000
-FILES_A_WORKER = 150  # how many files repay starting a process to parse them
+# The time that each takes, roughly, where reading one commit's diff takes 1.
+MESSAGE_COST = 0.3
+FILE_COST = 5  # to parse it
+EXTRACTOR_COST = 1800  # to start a process that reads messages
+PARSER_COST = 750  # to start one that parses files
+
 IDLE_SECONDS = 3
 OBJECTS_A_COLLECTION = 100_000  # at the usual 700, Python spends a tenth of its time on garbage
 
@@ -46,31 +48,34 @@ class Executors:
 
 
 @contextmanager
-def executors(scheduler: str | None, *, git_is_busy: bool) -> Iterator[Executors]:
-    """Here, reading takes git processes and threads to parse them; extracting takes workers."""
+def executors(scheduler: str | None, *, diffs: int = 0) -> Iterator[Executors]:
+    """A Dask cluster, or else threads that run git and processes that extract and parse.
+
+    `diffs` is how many commits git is to compare meanwhile. Each process first imports its
+    libraries, so there are no more of them than it takes to finish when git does.
+    """
     if scheduler:
-        with _dask(scheduler) as (cluster, workers):
-            yield Executors(
-                cluster,
-                workers,
-                lambda messages: (cluster, workers),
-                lambda files: (cluster, workers),
-            )
+        with _dask(scheduler) as pool:
+            yield Executors(*pool, extracting=lambda _: pool, parsing=lambda _: pool)
         return
-    threads = ThreadPoolExecutor(loky.cpu_count())
+    cores = loky.cpu_count()
+    threads = ThreadPoolExecutor(cores)
     parsers: list[_Workers] = []
 
+    def extracting(messages: int) -> tuple[Executor, int]:
+        workers = _workers_for(messages * MESSAGE_COST, EXTRACTOR_COST, beside=diffs)
+        return _Workers(workers, loky.get_reusable_executor), workers
+
     def parsing(files: int) -> tuple[Executor, int]:
-        workers = min(files // FILES_A_WORKER, loky.cpu_count())
-        if not workers:
+        if files * FILE_COST < PARSER_COST:
             return threads, 1
+        workers = _workers_for(files * FILE_COST, PARSER_COST, beside=diffs)
         if not parsers:
             parsers.append(_Workers(workers, loky.ProcessPoolExecutor))
         return parsers[0], workers
 
     try:
-        extracting = partial(_processes, git_is_busy=git_is_busy)
-        yield Executors(threads, loky.cpu_count(), extracting, parsing)
+        yield Executors(threads, cores, extracting, parsing)
     except loky.BrokenProcessPool as error:
         raise CommitkgError(
             "A worker process was ended, perhaps for lack of memory. "
@@ -87,7 +92,7 @@ def executors(scheduler: str | None, *, git_is_busy: bool) -> Iterator[Executors
 
 def warm_up(prepare: Callable[[], None]) -> None:
     """Let the worker that will extract call `prepare`, while the caller lists the commits."""
-    _processes(0)[0].submit(_prepare, prepare)
+    _Workers(1, loky.get_reusable_executor).submit(_prepare, prepare)
 
 
 def _prepare(prepare: Callable[[], None]) -> None:
@@ -99,16 +104,17 @@ def _prepare(prepare: Callable[[], None]) -> None:
         gc.enable()
 
 
-def _processes(messages: int, *, git_is_busy: bool = False) -> tuple[Executor, int]:
-    # Unlike the standard pool, this one neither forks Polars nor runs the caller's script again.
-    cores = loky.cpu_count()
-    free = min(cores // 2 if git_is_busy else cores, messages // MESSAGES_A_FREE_CORE)
-    workers = max(free, min(cores, messages // MESSAGES_A_BUSY_CORE), 1)
-    return _Workers(workers, loky.get_reusable_executor), workers
+def _workers_for(work: float, start: float, *, beside: int) -> int:
+    """As many workers as the work's share of the cores, if it repays what each takes to `start`."""
+    share = ceil(loky.cpu_count() * work / (work + beside))
+    return max(min(share, int(work // start)), 1)
 
 
 class _Workers(Executor):
-    """Processes that leave Ctrl+C to their parent, and end when it does."""
+    """Processes that leave Ctrl+C to their parent, and end when it does.
+
+    Unlike the standard pool, loky neither forks Polars nor runs the caller's script again.
+    """
 
     def __init__(self, count: int, make_pool: Callable[..., loky.ProcessPoolExecutor]) -> None:
         with _interrupts_blocked():

@@ -21,6 +21,8 @@ from .layers.outlines import OutlineLayer
 from .plan import GitPlan
 from .progress import Progress
 from .repository_state import last_scan, note_gaps, store_state
+from .schema import Tree
+from .sources.git.diffs import Depth
 from .sources.source import Source, SourceError
 from .store.state import write_state
 from .tip_state import scan_tip
@@ -55,15 +57,22 @@ def gather(
     for essential facts that were lost.
     """
     ids = [plan.source.id for plan in opened]
-    busy = any(plan.source.diffs and not plan.repository.omits for plan in opened)
-    commits = layers[CommitLayer]
-    with executors(scheduler, git_is_busy=busy) as pools:
-        jobs = [job for plan in opened for job in _state_jobs(graph, plan, pools)]
-        held = Holdings(graph, sources, pl.DataFrame())
-        _finish(_layer_jobs(commits, held, ids, pools), progress, {})
+    trees = [_store_state(graph, plan) for plan in opened]
+    commits, outlines = layers[CommitLayer], layers[OutlineLayer]
+    held = Holdings(graph, sources, pl.DataFrame())
+    with executors(scheduler, diffs=sum(map(_new_diffs, opened))) as pools:
+        reading_commits = _layer_jobs(commits, held, ids, pools)
+        # The tips need no commits, so the other cores work on them meanwhile.
+        jobs = [
+            _scan_job(graph, plan, tree, pools)
+            for plan, tree in zip(opened, trees, strict=True)
+            if tree.height
+        ]
+        jobs += _layer_jobs(outlines, held, ids, pools)
+        _finish(reading_commits, progress, {})
         held = commits.with_records(held)
         for layer in layers:
-            if layer is not commits and not layer.AFTER:
+            if layer not in (commits, outlines) and not layer.AFTER:
                 jobs += _layer_jobs(layer, held, ids, pools)
         later = {
             layer.AFTER.STAGE: partial(_layer_jobs, layer, held, ids, pools)
@@ -76,7 +85,7 @@ def gather(
     depths = depths.join(layers[DiffLayer].parts.index("depth"), on="key")
     for plan in opened:
         note_gaps(plan, depths.filter(source=plan.source.id))
-    for source, note in layers[OutlineLayer].notes(held):
+    for source, note in outlines.notes(held):
         if source in ids:
             opened[ids.index(source)].source.notes.append(note)
     if len(opened) < len(held.repositories):
@@ -84,13 +93,22 @@ def gather(
     return held
 
 
-def _state_jobs(graph: Path, plan: GitPlan, pools: Executors) -> Iterator[_Job]:
+def _store_state(graph: Path, plan: GitPlan) -> Tree:
     with _blaming(plan.source):
-        tree = store_state(graph, plan)
-    if tree.height:
-        future = pools.reading.submit(scan_tip, plan.repository.git, tree, last_scan(graph, plan))
-        batch = Batch(plan.source, 1, future)
-        yield _Job("Scanning the code", batch, partial(write_state, graph, plan.source))
+        return store_state(graph, plan)
+
+
+def _new_diffs(plan: GitPlan) -> int:
+    """About how many commits of a repository git has to compare line by line."""
+    if plan.source.depth < Depth.LINES:
+        return 0
+    return max(plan.source.commits - (plan.old.commits if plan.old else 0), 0)
+
+
+def _scan_job(graph: Path, plan: GitPlan, tree: Tree, pools: Executors) -> _Job:
+    future = pools.reading.submit(scan_tip, plan.repository.git, tree, last_scan(graph, plan))
+    keep = partial(write_state, graph, plan.source)
+    return _Job("Scanning the code", Batch(plan.source, 1, future), keep)
 
 
 def _layer_jobs(layer: Layer, held: Holdings, opened: list[str], pools: Executors) -> list[_Job]:

@@ -95,7 +95,7 @@ def _any_missing(git: Git, keys: list[str]) -> bool:
 
 
 def _parse_all(git: Git, keys: list[str]) -> Outlines:
-    with executors(None, git_is_busy=False) as pools:
+    with executors(None) as pools:
         pool, workers = pools.parsing(len(keys))
         size = min(len(keys) // workers + 1, MAX_BATCH)
         batches = [keys[start : start + size] for start in range(0, len(keys), size)]

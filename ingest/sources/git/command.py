@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -101,14 +101,14 @@ class Git:
         return {key: value for key, _, value in entries}
 
     @contextmanager
-    def isolated(self, *, undiffed: Iterable[str] = ()) -> Iterator["Git"]:
+    def isolated(self, *, undiffed: Sequence[str] = ()) -> Iterator["Git"]:
         """A git that sees only the objects: no settings, attributes, refs or remotes.
 
         No option turns off `info/attributes`, or all the settings that change a diff. It takes the
         files that match the `undiffed` globs, in upper or lower case, for binary.
         """
         objects = self.locate("rev-parse", "--git-path", "objects").absolute()
-        config = "[core]\nbare = true\nignoreCase = true\n"
+        config = f"[core]\nbare = true\nignoreCase = {bool(undiffed)}\n"
         if hashing := self.config().get("extensions.objectformat"):
             config += f"repositoryFormatVersion = 1\n[extensions]\nobjectFormat = {hashing}\n"
         with tempfile.TemporaryDirectory(prefix="commitkg-") as name:
