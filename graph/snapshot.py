@@ -38,7 +38,7 @@ _ENTRIES = {"snapshot", "sizes", "sources", "commits", "stamp"}
 # What declares a snapshot's tables, triples and search index.
 _SCHEMA_FILES = (
     "graph/model.py", "graph/schema.py", "graph/rdf/triples.py", "data/mapping.toml",
-    "graph/search/indexing.py",
+    "graph/search/indexing.py", "graph/impact_tables.py",
 )  # fmt: skip
 
 T = TypeVar("T")

@@ -9,6 +9,7 @@ import polars as pl
 
 from ..graph.errors import DamagedSnapshotError
 from ..graph.folder import SEARCH_INDEX, next_number
+from ..graph.impact_tables import impact_tables
 from ..graph.rdf.store import load_store, update_store
 from ..graph.schema import Commits
 from ..graph.search.indexing import write_index
@@ -118,10 +119,12 @@ def _write_snapshot(
     progress("Storing the graph", 0, 1)
     with ThreadPoolExecutor(1) as thread:
         written = thread.submit(_write_tables, snapshot, tables)
+        for_impact = thread.submit(lambda: _write_tables(snapshot, impact_tables(tables)))
         indexed = thread.submit(write_index, tables, snapshot / SEARCH_INDEX, to_patch)
         if not (to_patch and update_store(to_patch, tables, snapshot / "rdf")):
             load_store(tables, snapshot / "rdf", partial(progress, "Storing the graph"))
         written.result()
+        for_impact.result()
         indexed.result()
     progress("Storing the graph", 1, 1)
     return snapshot

@@ -1,44 +1,37 @@
 """One question about a change, and its whole answer."""
 
+from __future__ import annotations
+
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 from polars import col
 
 from ..model import Kind
-from ..paths import is_build, is_test
 from ..report import Fact, Report, Section
 from ..repository import Repositories
-from ..schema import Declarations, Imports, Usages
+from ..schema import Hunks
 from ..snapshot import Snapshot
-from ..table import among
 from ..views.wording import count
-from . import risks
-from .breakage import Breakage, find_breakage
-from .bred import bred_bugs, bred_notes
-from .chains import Chains
-from .code import code_at_tip, code_before
-from .edited import Edited, find_edited
-from .features import CANDIDATES, Question, candidates
-from .held import held_commits
-from .history import history_of
-from .people import people_called, people_to_ask
+from .arrays import distinct
+from .change import ProposedChange
+from .inquiry import Inquiry, people_called
 from .ranker import THRESHOLD, rank, shipped
 from .reasons import Hit, explain
-from .signals import overlaps
-from .start import ProposedChange, starting_files
-from .terms import Diff
+
+if TYPE_CHECKING:
+    from .breakage import Breakage
+    from .sections import Sections
 
 __all__ = ["Impact", "impact"]
 
 THIN = 3  # fewer commits to the asked files are too few to say that nothing is missing
 FAINT = 0.02  # a report leaves out the files that are less likely
-LIKELY_TEST = 0.1  # a test that is this likely to change comes before those that only reach it
 # The sections of a report, in order: what was forgotten, what may break, and the surroundings.
 _TITLES = {
     "start": "Starts from",
@@ -60,19 +53,32 @@ _TITLES = {
 
 @dataclass(frozen=True)
 class Impact:
-    """`files` are those that may need a change, best first.
-
-    `breakage()` works out what may break, and `tables()` the other sections.
-    In them, a column `x_id` holds the node that `x` names.
-    """
+    """The answer about one change. `files` are those that may need a change too, best first."""
 
     title: str
     verdict: str
     notes: list[str]
     files: list[Hit]
-    tables: Callable[[], dict[str, pl.DataFrame]] = field(repr=False, compare=False)
-    breakage: Callable[[], Breakage] = field(repr=False, compare=False)
-    may_break: Callable[[], str] = field(repr=False, compare=False)  # a summary of that
+    _inquiry: Inquiry = field(repr=False, compare=False)
+    _hits: list[Hit] = field(repr=False, compare=False)  # the files, whatever the limit
+
+    @cached_property
+    def _sections(self) -> Sections:
+        from .sections import Sections  # it loads much that the ranked files do not need
+
+        return Sections(self._inquiry, _table(self._hits))
+
+    def breakage(self) -> Breakage:
+        """What may break, as typed tables."""
+        return self._sections.breakage
+
+    def may_break(self) -> str:
+        """What may break, in a sentence."""
+        return self._sections.may_break()
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """The sections other than `files`. A column `x_id` holds the node that `x` names."""
+        return self._sections.tables()
 
     def report(self, *, rows: int | None = 10) -> Report:
         """The answer for a reader, with at most `rows` in each table and no empty table."""
@@ -125,119 +131,35 @@ def impact(
     if not isinstance(files, ProposedChange):
         files = ProposedChange((files,) if isinstance(files, str) else tuple(map(str, files)))
     change = replace(files, message=message or files.message, author=author or files.author)
-    start = starting_files(snapshot, change, repository)
-    history = history_of(snapshot, start["repository"][0])
-    here = col("repository") == start["repository"][0]
-    notes = _notes(start.filter(here), start.filter(~here))
-    notes += bred_notes(snapshot, change.edits)
-    named_files = start.filter(here)
-    start = named_files.unique("path", keep="first", maintain_order=True)
+    inquiry = Inquiry(snapshot, change, repository, repositories, limit)
+    past, question = inquiry.past, inquiry.question
+    order, chances = rank(inquiry.candidates, shipped())
+    needed = max(limit, np.count_nonzero(chances >= FAINT))
+    hits = explain(past, question, inquiry.candidates, order[:needed], chances)
+    verdict = _verdict(hits, len(distinct(past.commits(question.files)[1])))
 
-    source = start["repository"][0]
-    edited = cache(lambda: find_edited(snapshot, named_files, change, repositories))
-
-    commits, held = history.commits, held_commits(snapshot, change, source, repositories)
-    itself = commits.select(among("id", held["id"]).arg_true()).to_series()
-    past = history.today(itself[0] if len(itself) else len(history))
-    if len(itself):
-        notes.append("The graph holds this change already, so only earlier commits are evidence.")
-    authors = people_called(snapshot, change.author) or held["author"].drop_nulls()[:1].to_list()
-    own = commits.select(among("author", authors).arg_true()).to_series() if authors else None
+    notes = _notes(inquiry)
     if author and not people_called(snapshot, author):
         notes.append(f"The history has nobody called {author}.")
-    asked = history.files.select(among("id", start["id"]).arg_true()).to_series().to_numpy()
-    question = Question(
-        start["path"].sort().to_list(),
-        asked.astype(np.intp),
-        change.message and change.message.encode(errors="replace").decode(),
-        None if own is None else own.to_numpy().astype(np.intp),
-        _diff(snapshot, change, edited),
-    )
-    if len(itself):  # the tip's code would give the rest of the change away
-        code = code_before(history, past.now, repositories(source))
-    else:
-        code = code_at_tip(history, question.files)
-    found = candidates(past, code, question, count=max(limit, CANDIDATES))
-    order, chances = rank(found, shipped())
-    needed = max(limit, np.count_nonzero(chances >= FAINT))
-    hits = explain(past, question, found, order[:needed], chances)
-    verdict = _verdict(hits, len(np.unique(past.commits(question.files)[1])))
-
-    breakage = cache(lambda: find_breakage(snapshot, edited()))
-    chains = cache(lambda: Chains(snapshot, breakage()))
-
-    def may_break() -> str:
-        return chains().summary() or _why_nothing_breaks(snapshot, start)
-
-    def tables() -> dict[str, pl.DataFrame]:
-        near = risks.nearby(past, overlaps(past, question.files), found.likeness)
-        people = people_to_ask(past, question, [*authors, *held["author"].drop_nulls()], held)
-        return {
-            "start": start.select(file="path", file_id="id", why="why"),
-            "left_alone": chains().left_alone(),
-            "folders": chains().folders(),
-            "callers": chains().callers(),
-            "importers": chains().importers(),
-            "tests": _tests(start, hits, chains().tests()),
-            "symbols": risks.symbols(
-                snapshot, change, pl.concat([chains().flags(), chains().apis()])
-            ),
-            "functions": risks.functions(snapshot, start, change, edited(), near),
-            "bred": bred_bugs(past, change.edits, edited(), start["repository"][0], repositories),
-            "tickets": risks.tickets(snapshot, near),
-            "trouble": risks.trouble(snapshot, near),
-            "people": people,
-        }
-
-    title = f"Impact of {_listed(start['name'].unique(maintain_order=True).to_list())}"
-    return Impact(title, verdict, notes, hits[:limit], tables, breakage, may_break)
+    title = f"Impact of {_listed(inquiry.start['name'].unique(maintain_order=True).to_list())}"
+    return Impact(title, verdict, notes, hits[:limit], inquiry, hits)
 
 
-def _notes(start: pl.DataFrame, elsewhere: pl.DataFrame) -> list[str]:
-    """How the names were understood, where that may be a surprise."""
-    stood = start.filter(
-        col("id").is_not_null(), col("why").is_not_null(), col("name") != col("path")
-    )
+def _notes(inquiry: Inquiry) -> list[str]:
+    """How the question was understood, where that may be a surprise."""
+    explained = inquiry.named.drop_nulls("why")
+    stood = explained.filter(col("id").is_not_null(), col("name") != col("path"))
     groups = stood.group_by("name", maintain_order=True).agg("path").head(3)
     notes = [f"{name} stands for {_listed(paths)}." for name, paths in groups.rows()]
-    doubts = start.filter(col("why").str.starts_with("new, "))
+    doubts = explained.filter(col("why").str.starts_with("new, "))
     notes += [f"{path} is {why}." for path, why in doubts["path", "why"].rows()]
-    if names := elsewhere["name"].unique(maintain_order=True).to_list():
+    if names := inquiry.elsewhere["name"].unique(maintain_order=True).to_list():
         notes.append(f"Left out, as part of another source: {_listed(names)}.")
+    if inquiry.change.edits and inquiry.snapshot.table(Hunks, "seq").is_empty():
+        notes.append("The graph has no diffs, so it cannot tell which bugs these lines have bred.")
+    if inquiry.is_held:
+        notes.append("The graph holds this change already, so only earlier commits are evidence.")
     return notes
-
-
-def _tests(start: pl.DataFrame, hits: list[Hit], reaching: pl.DataFrame) -> pl.DataFrame:
-    """The change's own, those that are likely to change too, those that reach it, and the rest."""
-    own = start.select(file="path", file_id="id", reason=pl.lit("part of the change"))
-    suggested = _table(hits)
-    likely = suggested.filter(col("probability") >= LIKELY_TEST).join(
-        reaching, "file_id", "left", maintain_order="left"
-    )
-    likely = likely.with_columns(reason=pl.coalesce("reason_right", "reason"))
-    rows = pl.concat(part.select(own.columns) for part in (own, likely, reaching, suggested))
-    rows = rows.filter(is_test(col("file")), ~is_build(col("file")))
-    return rows.filter(pl.coalesce("file_id", "file").is_first_distinct())
-
-
-def _why_nothing_breaks(snapshot: Snapshot, start: pl.DataFrame) -> str:
-    flags = start.filter(col("symbol").str.starts_with(f"{Kind.FLAG}/"))
-    usages = snapshot.table(Usages).filter(among("symbol", flags["symbol"]))
-    if flags.height == start.height and not usages["declaration"].count():
-        return "Unknown: no function that reads the flag was found."
-    known = [snapshot.table(Declarations)["file"], *snapshot.table(Imports)]
-    if start.filter(among("id", pl.concat(known))).height:
-        return "No caller or importer was found. Calls through pointers or reflection are not seen."
-    return "Unknown: the graph has no structure for these files."
-
-
-def _diff(snapshot: Snapshot, change: ProposedChange, edited: Callable[[], Edited]) -> Diff:
-    """Parsing names the edited functions that a diff's headers miss, such as methods."""
-    functions = [name for _, name in change.functions]
-    if change.edits:
-        parsed = among("id", edited().functions) & ~among("file", edited().whole_files)
-        functions += snapshot.table(Declarations).filter(parsed)["name"].to_list()
-    return Diff.of(change.edits, functions)
 
 
 def _verdict(hits: list[Hit], commits: int) -> str:

@@ -16,11 +16,12 @@ from ..schema import Files, Sources, Touches
 from ..snapshot import Snapshot
 from ..views.scope import repository_id
 from ..views.wording import label
+from .arrays import strongest
 from .baselines import BASELINES
 from .cases import Case, Replay, average_precision, cases
 from .features import Question, candidates
-from .history import history_of, strongest
-from .people import people_of
+from .history import history_of
+from .people import Experts
 from .ranker import THRESHOLD, rank, shipped
 
 __all__ = ["DIFF", "FILES", "FULL", "STRUCK", "Backtest", "answers", "backtest"]
@@ -102,6 +103,7 @@ def backtest(
             f"No commit changes 2 to {FOCUSED} files that already existed, so there is nothing to "
             "replay. Ingest a longer history."
         )
+    experts = Experts(history, np.arange(len(history)))
     scores, tops, alarms, people = [], [], [], defaultdict(list)
     for done, case in enumerate(Replay(history, live).with_code(replayed) if live else replayed, 1):
         found = answers(case, with_diff=live is not None)
@@ -116,7 +118,7 @@ def backtest(
         assert chances is not None
         caught = chances[np.isin(files, case.truth)].max(initial=0)
         alarms.append((_ranked(case, case.complete())[1].max(initial=0), caught))
-        for method, hits in _people(case).items():
+        for method, hits in _people(case, experts).items():
             people[method].append(hits)
         if progress:
             progress("Replaying commits", done, len(replayed))
@@ -176,9 +178,9 @@ def _bins(tops: list[tuple[str, float, bool]]) -> pl.DataFrame:
     return rows.agg(pl.all().mean(), suggestions=pl.len()).sort("method", "probability_from")
 
 
-def _people(case: Case) -> dict[str, list[bool]]:
+def _people(case: Case, people: Experts) -> dict[str, list[bool]]:
     """Whether each method's first person, and its first three, hold the author or a reviewer."""
-    past, people = case.past, people_of(case.past.history)
+    past = case.past
     itself, earlier = np.array([past.now]), np.unique(past.commits(case.question.files)[1])
     true = people.tally(people.authors, itself) + people.tally(people.reviewers, itself)
     methods = {

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..cochange import FOCUSED
-from .history import Past, strongest
+from .arrays import strongest
+from .history import Past
 
 __all__ = ["BASELINES", "pairwise", "rose", "tarmaq"]
 

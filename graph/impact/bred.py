@@ -1,6 +1,6 @@
 """The bugs that the lines and functions of a change have bred before."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -12,15 +12,14 @@ from ..lines.blame import Blame
 from ..lines.versions import Version, file_versions
 from ..model import CommitKind
 from ..origins.patches import place_patch
-from ..repository import FileDiff, Repositories
 from ..schema import Commits, Corrections, Declarations, Hunks
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.wording import named
 from .edited import Edited
-from .history import Past
+from .inquiry import Inquiry
 
-__all__ = ["bred_bugs", "bred_notes"]
+__all__ = ["bred_bugs"]
 
 MOST_FILES = 12  # of a change, whose lines are followed
 SMALL = 60  # changed lines; the bug of a larger commit may well lie elsewhere than in these lines
@@ -33,19 +32,11 @@ class _Place(NamedTuple):
     lines: range
 
 
-def bred_notes(snapshot: Snapshot, diffs: Sequence[FileDiff]) -> list[str]:
-    if diffs and snapshot.table(Hunks).is_empty():
-        return ["The graph has no diffs, so it cannot tell which bugs these lines have bred."]
-    return []
-
-
-def bred_bugs(
-    past: Past, diffs: Sequence[FileDiff], edited: Edited, source: str, repositories: Repositories
-) -> pl.DataFrame:
+def bred_bugs(inquiry: Inquiry) -> pl.DataFrame:
     """The earlier fixes that changed these places, or whose origin did. The diff's lines lead."""
-    snapshot = past.history.snapshot
+    snapshot, past = inquiry.snapshot, inquiry.past
     versions = file_versions(snapshot)
-    places = [*_lines(snapshot, diffs, source, repositories), *_functions(snapshot, edited)]
+    places = [*_lines(inquiry), *_functions(snapshot, inquiry.edited)]
     followed = list(dict.fromkeys(place.version.file for place in places))[:MOST_FILES]
     blame = cache(lambda number: Blame(versions, versions[number]))
     edits = pl.DataFrame(
@@ -74,7 +65,7 @@ def bred_bugs(
         .then(pl.lit("its stated origin changed them"))
         .otherwise(pl.lit("its likely origin changed them")),
     )
-    earlier = past.history.commits.head(past.now)["change"]
+    earlier = past.history.commits(slice(past.now), "change")["change"]
     rows = pl.concat([direct, by_origin]).join(
         commits.filter(among("change", earlier)),
         left_on="fix",
@@ -87,13 +78,12 @@ def bred_bugs(
     return named(snapshot, rows, "fix")
 
 
-def _lines(
-    snapshot: Snapshot, diffs: Sequence[FileDiff], source: str, repositories: Repositories
-) -> Iterator[_Place]:
-    """Those that each hunk changes, or the two between which it adds."""
+def _lines(inquiry: Inquiry) -> Iterator[_Place]:
+    """The lines that each hunk changes, or the two between which it adds."""
+    snapshot, diffs, source = inquiry.snapshot, inquiry.change.edits, inquiry.source
     if not diffs or snapshot.table(Hunks).is_empty():
         return
-    with tracing(snapshot, repositories(source)) as tracer:
+    with tracing(snapshot, inquiry.repositories(source)) as tracer:
         files = place_patch(snapshot, tracer, source, diffs[:MOST_FILES], "").fix.files
     for file in files:
         for start, deleted, _, _ in file.ranges:

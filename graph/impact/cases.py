@@ -69,9 +69,7 @@ def cases(
 
     Each is asked of the history before it or, if it is given, of a `frozen` one.
     """
-    messages = history.commits.select(commit="id").join(
-        history.snapshot.table(Messages), "commit", "left", maintain_order="left"
-    )
+    messages = history.snapshot.table(Messages)
     found, size = [], history.size[:stop]
     for now in np.flatnonzero((size >= fewest) & (size <= FOCUSED))[::-1].tolist():
         if len(found) == count or frozen and now < frozen.now:
@@ -81,7 +79,7 @@ def cases(
         if len(old) < fewest:
             continue
         added = [path for file, path in touched.items() if file not in old]
-        commit, message = messages.row(now)
+        commit, message = messages.row(int(history.seq[now]))
         chance = random.Random(f"{seed} {commit}")
         chance.shuffle(old)
         asked, truth = np.split(np.array(old), [chance.randint(1, max(len(old) - 1, 1))])
@@ -106,7 +104,7 @@ class Replay:
         for start in range(0, len(replayed), refresh):
             batch = replayed[start : start + refresh]
             code = Code(self._earlier.contents(batch[0].past.now), structure)
-            commits = self._history.commits["id", "sha"][[case.number for case in batch]]
+            commits = self._history.commits(np.array([case.number for case in batch]), "id", "sha")
             diffs = self._repository.diffs(commits["sha"].drop_nulls().unique().to_list())
             edited = self._history.snapshot.table(Functions).filter(among("commit", commits["id"]))
             edited = edited.with_columns(file=self._history.numbers(edited["file"]))

@@ -47,14 +47,14 @@ class EarlierCode:
     def contents(self, now: int) -> Contents:
         """It reads only the files that differ from those of the last call."""
         versions = self._versions_before(now)
-        changed = versions != self._versions
-        contents = self._contents.without(np.flatnonzero(changed | (versions < 0)))
-        wanted = np.flatnonzero(changed & (versions >= 0))
-        for files in np.array_split(wanted, len(wanted) // _FILES_AT_ONCE + 1):
+        changed = np.flatnonzero((versions != self._versions) & (versions >= 0))
+        gone = np.flatnonzero(versions < 0)
+        for files in np.array_split(changed, len(changed) // _FILES_AT_ONCE + 1):
             read = self._repository.lines(self._places(versions[files]))
-            contents = contents.with_texts(files, ["\n".join(lines or []) for lines in read])
-        self._contents, self._versions = contents, versions
-        return contents
+            texts = ["\n".join(lines or []) for lines in read] + [""] * len(gone)
+            self._contents = self._contents.with_texts(np.append(files, gone), texts)
+        self._versions = versions
+        return self._contents
 
     def structure(self, now: int) -> Structure:
         versions = self._versions_before(now)
@@ -83,5 +83,5 @@ class EarlierCode:
 
     def _places(self, touches: np.ndarray) -> list[tuple[str, str]]:
         history = self._history
-        shas = history.commits["sha"].gather(history.commit[touches]).fill_null("none")
+        shas = history.commits(history.commit[touches], "sha")["sha"].fill_null("none")
         return list(zip(shas, history.names.paths.gather(history.path[touches]), strict=True))

@@ -5,70 +5,100 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from polars import col
 
 from ..identifiers import identifiers
-from ..schema import Files, Words
-from .history import Index, Past, Timeline
-from .names import exact_key
+from ..schema import Words
+from .arrays import NOTHING, distinct, is_in, key, pack, ranges, unpack
+from .history import Past, Timeline
+from .names import AskedNames
 from .signals import Signals
 from .terms import Terms
 
 __all__ = ["Contents", "by_contents", "contents_at_tip"]
 
-_NONE = np.array([], dtype=np.int64)
 _COMMON = 100  # a word that more files hold says nothing about which files are alike
 
 
 class Contents:
-    """Pairs of the key of an identifier and a file that holds it."""
+    """The files that hold each identifier.
 
-    def __init__(self, keys: np.ndarray = _NONE, files: np.ndarray = _NONE) -> None:
-        self._keys, self._files = keys, files
+    `files` has the first `counts[0]` for `keys[0]`, then those for `keys[1]`, and so on.
+    """
 
-    @cached_property
-    def holders(self) -> Index:
-        return Index(self._keys, self._files)
+    def __init__(
+        self, keys: np.ndarray = NOTHING, counts: np.ndarray = NOTHING, files: np.ndarray = NOTHING
+    ) -> None:
+        self._keys, self._counts, self._files = keys, counts, files
+        self._stops, self._order = counts.cumsum(), np.argsort(keys)
+        self._sorted_keys = keys[self._order]
 
     @cached_property
     def sizes(self) -> np.ndarray:
         """How many identifiers each file holds. Files at the end that hold none are left out."""
         return np.bincount(self._files)
 
-    def of(self, files: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The keys that any of these files holds, and how many of them hold each."""
-        return np.unique(self._keys[np.isin(self._files, files, kind="table")], return_counts=True)
+    def count(self, keys: np.ndarray) -> np.ndarray:
+        """How many files hold each key."""
+        known, rows = self._rows(keys)
+        return np.bincount(known, self._counts[rows], len(keys))
 
-    def without(self, files: np.ndarray) -> "Contents":
-        kept = ~np.isin(self._files, files, kind="table")
-        return Contents(self._keys[kept], self._files[kept])
+    def holders(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The files that hold each key, as pairs (position in `keys`, file)."""
+        known, rows = self._rows(keys)
+        which, places = ranges(self._stops[rows], self._counts[rows])
+        return known[which], self._files[places]
+
+    def of(self, files: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """All that these files hold, as pairs (file, key)."""
+        places = np.flatnonzero(self._held_by(files))
+        return self._files[places], self._keys[self._stops.searchsorted(places, "right")]
 
     def with_texts(self, files: np.ndarray, texts: Sequence[str]) -> "Contents":
-        """With these files, of which it holds none yet."""
+        """With these texts in place of what the files held."""
+        kept = pack(np.repeat(self._keys, self._counts), self._files)[~self._held_by(files)]
         rows = identifiers(pl.Series(texts, dtype=pl.String))
-        keys = rows.select(exact_key(col("word")))[:, 0].to_numpy()
-        added = files[rows["text"].to_numpy()]
-        return Contents(np.append(self._keys, keys), np.append(self._files, added))
+        added = pack(key(rows["word"]), files[rows["text"].to_numpy()])
+        keys, holders = unpack(np.sort(np.append(kept, added)))
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        return Contents(keys[starts], np.diff(starts, append=len(keys)), holders)
+
+    def _held_by(self, files: np.ndarray) -> np.ndarray:
+        wanted = np.zeros(len(self.sizes), dtype=bool)
+        wanted[files[files < len(wanted)]] = True
+        return wanted.take(self._files)
+
+    def _rows(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of the known ones among `keys`, and their rows."""
+        places = self._sorted_keys.searchsorted(keys)
+        known = np.flatnonzero(self._sorted_keys.searchsorted(keys, "right") > places)
+        return known, self._order[places[known]]
 
 
 def contents_at_tip(history: Timeline) -> Contents:
-    """Built once for each open snapshot."""
+    """It is read once for each open snapshot."""
     snapshot = history.snapshot
     if (Contents, history) not in snapshot.cache:
-        words = snapshot.table(Words).filter(repository=history.repository)
-        rows = words.select("files", key=exact_key(col("word"))).explode("files").drop_nulls()
-        numbers = history.numbers(snapshot.table(Files)["id"]).fill_null(0).to_numpy()
-        files = numbers[rows["files"].to_numpy()]
-        snapshot.cache[Contents, history] = Contents(rows["key"].to_numpy(), files)
+        words = snapshot.table(Words)
+        words = words.filter(words["repository"].eq_missing(history.repository))
+        rows = words["files"].explode(empty_as_null=False).to_numpy()
+        counts = words["files"].list.len().to_numpy().astype(np.intp)
+        snapshot.cache[Contents, history] = Contents(
+            key(words["word"]), counts, history.number_of_row[rows]
+        )
     return snapshot.cache[Contents, history]
 
 
 def by_contents(
-    past: Past, contents: Contents, asked: np.ndarray, terms: Terms
+    past: Past,
+    contents: Contents,
+    asked: np.ndarray,
+    held: np.ndarray,
+    names: AskedNames,
+    terms: Terms,
 ) -> tuple[Signals, dict[str, float]]:
     """Signals for each file, and what holds for the question as a whole."""
-    own, holding = contents.of(asked)
-    rare = contents.holders.count(own) <= _COMMON
+    own, holding = np.unique(held, return_counts=True)
+    rare = contents.count(own) <= _COMMON
     others = past.live.copy()
     others[asked] = False
     size = np.zeros(len(others))
@@ -77,12 +107,13 @@ def by_contents(
     compared = {
         "own": own[rare],
         "joint": own[rare & (holding >= max(2, holding.max(initial=0) * 0.6))],  # what unites them
-        "fresh": np.setdiff1d(terms.gained, own, assume_unique=True),  # new to the asked files
-        **vars(terms),
+        "fresh": terms.gained[~is_in(terms.gained, own)],  # new to the asked files
+        **terms._asdict(),
+        "stems": distinct(names.identifiers),
     }
     signals = {"holds_words": size}
     for name, keys in compared.items():
-        which, files = contents.holders.find(keys)
+        which, files = contents.holders(keys)
         which, files = which[others[files]], files[others[files]]
         holders = np.bincount(which, minlength=len(keys))
         rarity = np.log((counted + 1) / np.maximum(holders, 1)) ** 2 * (holders > 0)
@@ -93,11 +124,11 @@ def by_contents(
             f"holds_{name}_share": shared / (rarity.sum() + 1e-9),
             f"holds_{name}_dense": shared / np.sqrt((rarity.sum() + 1) * (size + 50)),
         }
-    stems = past.history.names.stem_words[past.path]
+    stems = past.history.names.identifiers[past.path]
     for name, keys in ("own", own), ("gained", terms.gained), ("lines", terms.lines):
-        files = np.flatnonzero(np.isin(stems, keys))
-        holders = contents.holders.count(stems[files])
+        files = np.flatnonzero(is_in(stems, keys))
+        holders = contents.count(stems[files])
         signals[f"named_in_{name}"] = past.total(files, 1 / np.sqrt(holders + 1))
     # What a diff uses and no file has yet is declared either by the diff or by what it lacks.
-    unknown = np.count_nonzero(contents.holders.count(terms.gained) == 0) if counted else 0
+    unknown = np.count_nonzero(contents.count(terms.gained) == 0) if counted else 0
     return signals, {"asked_words": len(own), "diff_unknown": int(unknown)}

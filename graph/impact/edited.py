@@ -11,7 +11,7 @@ from ..schema import Declarations, Imports, Refs, Usages
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.names.declarations import name_parts
-from .start import ProposedChange
+from .change import ProposedChange
 
 __all__ = ["Edited", "find_edited"]
 

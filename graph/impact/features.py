@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
+from ..impact_tables import FILE_SORTS
+from .arrays import is_in, strongest
 from .code import Code
 from .contents import by_contents
-from .history import Past, strongest
-from .names import FILE_SORTS, describe, words
+from .history import Past
+from .messages import RecentWords
+from .names import AskedNames
 from .signals import Signals, by_author, by_commits, habits, overlaps
 from .structure import by_structure
-from .terms import Diff, Terms
-from .wording import Wording, prose
+from .terms import Diff, read_question
 
 __all__ = ["CANDIDATES", "Candidates", "Question", "candidates"]
 
@@ -63,23 +64,21 @@ def candidates(
     past: Past, code: Code, question: Question, *, count: int = CANDIDATES
 ) -> Candidates:
     """The `count` live files with the most evidence."""
-    asked, overlap = describe(question.paths), overlaps(past, question.files)
-    text = prose(pl.Series([question.message], dtype=pl.String))[0]
-    texts = [text, text.partition("\n")[0], *(" ".join(asked[c]) for c in asked.columns[:2])]
-    which, keys = words([*texts, question.diff.changed_words()])
-    body, subject, stems, folders, changed = (keys[which == n] for n in range(len(texts) + 1))
-    terms = Terms.of(question.diff, text, asked["stem_text"])
+    asked, overlap = past.history.names.select(question.paths), overlaps(past, question.files)
+    terms, (body, subject, changed, functions) = read_question(question.message, question.diff)
+    stems, folders = asked.stem_words, asked.folder_words
 
-    wording = Wording(past, overlap)
+    wording = RecentWords(past, overlap)
     signals = by_commits(past, question.files, overlap) | by_author(past, question.own, overlap)
     signals |= wording.by_body(body, "message") | wording.by_subject(subject, "message")
     # Even with no message, the files' names and their last commits say what the work is about.
     signals |= wording.by_body(stems, "stems") | wording.by_subject(stems, "stems")
     signals |= wording.by_subject(wording.topic(), "topic")
     signals |= wording.by_body(changed, "diff")
-    signals |= wording.by_functions(question.diff.functions, question.files)
+    signals |= wording.by_functions(functions, question.files)
     signals |= _shared_words(past, body, subject, stems, folders, changed)
-    held, whole = by_contents(past, code.contents, question.files, terms)
+    holdings = code.contents.of(question.files)
+    held, whole = by_contents(past, code.contents, question.files, holdings[1], asked, terms)
     signals |= held | by_structure(past, code.structure, question.files, terms)
     allowed = past.live.copy()
     allowed[question.files] = False
@@ -96,12 +95,12 @@ def candidates(
     features |= habits(past, files, question.files, overlap)
     features |= _shared_keys(past, files, asked, body, subject)
     whole |= {
-        "asked": len(asked),
-        "asked_new": 1 - len(question.files) / len(asked),
+        "asked": len(question.paths),
+        "asked_new": 1 - len(question.files) / len(question.paths),
         "asked_commits": np.count_nonzero(overlap),
         "asked_size": np.sum(past.history.size[: past.now] * overlap) / (overlap.sum() + 1e-9),
-        "asked_folders": asked["folder"].n_unique(),
-        **{f"asked_{kind}": asked[kind].mean() for kind in FILE_SORTS},
+        "asked_folders": len(set(asked.of["folder"])),
+        **{f"asked_{kind}": asked.of[kind].mean() for kind in FILE_SORTS},
         "best_overlap": overlap.max(initial=0),
         **{f"best_{n}": features[n].max(initial=0) for n in ("pair_own_max", "neighbours")},
         **{f"asked_{n}": signals[n][question.files].sum() for n in ("importers", "declares")},
@@ -115,7 +114,7 @@ def candidates(
     return Candidates(files, features, wording.likeness(body))
 
 
-def _kin(past: Past, asked: pl.DataFrame, allowed: np.ndarray, strength: np.ndarray) -> Signals:
+def _kin(past: Past, asked: AskedNames, allowed: np.ndarray, strength: np.ndarray) -> Signals:
     """Evidence borrowed from a file's twins (its header, its test), its folder and its like."""
     names, signals = past.history.names, {}
     for name, groups in names.groups.items():
@@ -124,13 +123,13 @@ def _kin(past: Past, asked: pl.DataFrame, allowed: np.ndarray, strength: np.ndar
         total = np.maximum(np.bincount(group, strength)[group] - strength, 0)
         signals |= {f"{name}_size": others, f"{name}_total": total}
         signals[f"{name}_neighbours"] = total / others
-    twins = np.isin(names.of["twin"][past.path], asked["twin"].to_numpy())
+    twins = is_in(names.of["twin"][past.path], asked.of["twin"])
     signals["same_twin"] = twins / signals["twin_size"]
     overlap = overlaps(past, strongest(signals["same_twin"] * allowed, 10))
     commits = np.flatnonzero(overlap)
     weights = overlap[commits] * past.decay(commits, 1000)
     signals["twin_commits"] = past.share(commits, weights, 0.3) * ~twins
-    commits = past.in_folders(asked["folder"].to_numpy())
+    commits = past.in_folders(asked.of["folder"])
     return signals | {"folder_commits": past.share(commits, past.decay(commits, 400), 1)}
 
 
@@ -144,8 +143,10 @@ def _shared_words(
 ) -> Signals:
     """The words that a file's name and folder share with the asked paths, message and diff."""
     names, live, signals = past.history.names, np.flatnonzero(past.live), {}
-    matches = names.stems.match(past.path[live], stems, body, subject, changed)
-    matches += names.folders.match(names.groups["folder"][past.path[live]], folders, stems, subject)
+    matches = names.stem_words.match(past.path[live], stems, body, subject, changed)
+    matches += names.folder_words.match(
+        names.groups["folder"][past.path[live]], folders, stems, subject
+    )
     labels = ["name", "body_name", "subject_name", "diff_name"]
     labels += ["folder", "stems_folder", "subject_folder"]
     for label, (shared, share) in zip(labels, matches, strict=True):
@@ -155,15 +156,15 @@ def _shared_words(
 
 
 def _shared_keys(
-    past: Past, files: np.ndarray, asked: pl.DataFrame, body: np.ndarray, subject: np.ndarray
+    past: Past, files: np.ndarray, asked: AskedNames, body: np.ndarray, subject: np.ndarray
 ) -> Signals:
     """Each candidate's kind, and what else its path has in common with the question."""
     of = {name: values[past.path[files]] for name, values in past.history.names.of.items()}
-    same = {name: values[:, None] == asked[name].to_numpy() for name, values in of.items()}
+    same = {name: values[:, None] == asked.of[name] for name, values in of.items()}
     features = {kind: of[kind] for kind in FILE_SORTS}
     features |= {f"like_{name}": same[name].mean(axis=1) for name in same}
     for kind in ("test", "header"):
-        features[f"twin_of_{kind}"] = (same["twin"] & asked[kind].to_numpy()).any(axis=1)
+        features[f"twin_of_{kind}"] = (same["twin"] & asked.of[kind]).any(axis=1)
     for name in ("name", "twin"):
-        features[f"says_{name}"] = 1 * np.isin(of[name], body) + np.isin(of[name], subject)
+        features[f"says_{name}"] = 1 * is_in(of[name], body) + is_in(of[name], subject)
     return features

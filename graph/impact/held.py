@@ -12,7 +12,7 @@ from ..repository import FileDiff, Repositories
 from ..schema import Commits, Hunks, Links, Touches
 from ..snapshot import Snapshot
 from ..table import among
-from .start import ProposedChange
+from .change import ProposedChange
 
 __all__ = ["held_commits"]
 
@@ -23,10 +23,10 @@ _FULL_SHA = 40
 def held_commits(
     snapshot: Snapshot, change: ProposedChange, source: str, repositories: Repositories
 ) -> pl.DataFrame:
-    """The rows of `Commits` for the change itself and for its ports."""
-    commits = snapshot.table(Commits)
+    """The `id`, `seq` and `author` of the change's own commits and of its ports."""
     if not (change.commits or change.edits):
-        return commits.clear()
+        return Commits.empty()
+    commits = snapshot.table(Commits, "id", "seq", "author", "sha", "change", "repository")
     short = [col("sha").str.starts_with(sha) for sha in change.commits if len(sha) < _FULL_SHA]
     own = commits.filter(pl.any_horizontal(among("sha", change.commits), *short))
     if own.is_empty() and change.edits:

@@ -6,82 +6,70 @@ Commits and files are numbered in order of appearance, so later commits renumber
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
-from polars import col
 
-from ..schema import Commits, Files, Touches
-from ..snapshot import Snapshot
-from ..table import among
+from ..impact_tables import MainTouches, PathParts
+from ..schema import Commits, Files
+from ..snapshot import Snapshot, per_snapshot
+from .arrays import ALL, Index, Lists, distinct, is_in, pack, unpack
 from .names import Names
 
-__all__ = ["Timeline", "Index", "Past", "Rules", "history_of", "newness", "strongest"]
+__all__ = ["Past", "Rules", "Timeline", "history_of"]
 
 BULK = 100  # a commit of more files is no evidence at all
-ALL = 2**24 - 1
-
-
-class Index:
-    """Pairs of a key and a value of 24 bits, for looking up many keys at once."""
-
-    def __init__(self, keys: np.ndarray, values: np.ndarray) -> None:
-        self._pairs = np.sort(keys.astype(np.int64) << 24 | values)
-
-    def count(self, keys: np.ndarray) -> np.ndarray:
-        """How many values each key has."""
-        keys = keys.astype(np.int64) << 24
-        return self._pairs.searchsorted(keys | ALL) - self._pairs.searchsorted(keys)
-
-    def find(
-        self, keys: np.ndarray, start: int = 0, stop: int = ALL, *, last: int = ALL
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each key's `last` values in range(start, stop), as (position in `keys`, value)."""
-        keys = keys.astype(np.int64) << 24
-        high = self._pairs.searchsorted(keys | stop)
-        counts = np.minimum(high - self._pairs.searchsorted(keys | start), last)
-        which = np.repeat(np.arange(len(keys)), counts)
-        return which, self._pairs[np.arange(len(which)) + (high - counts.cumsum())[which]] & ALL
 
 
 class Timeline:
-    """Which commit touched which file. Row n of `commits` or `files` describes number n."""
+    """Which commit touched which file. Row n of `files` describes file number n."""
 
     def __init__(self, snapshot: Snapshot, repository: str | None) -> None:
-        files = snapshot.table(Files).filter(col("repository").eq_missing(repository))
-        commits = snapshot.table(Commits).filter(col("main").ne_missing(False))
-        touches = snapshot.table(Touches, "seq", "file", "path", "status")
-        touches = touches.filter(among("seq", commits["seq"]), among("file", files["id"]))
-        touches = touches.sort("seq", "path")
-        self.snapshot, self.repository = snapshot, repository
-        self.commits = commits.filter(among("seq", touches["seq"].unique())).rechunk()
-        self.seq = self.commits["seq"].to_numpy()
-        # The name in the header, since later commits can change who is known to be one person.
-        name = self.commits["recorded_author"].str.replace(" *<.*", "").str.to_lowercase()
-        self.author = _numbered(name.fill_null(self.commits["id"]))[1]
+        self.snapshot, self.repository, self.names = snapshot, repository, _names(snapshot)
+        files, touches = snapshot.table(Files), snapshot.table(MainTouches)
+        own = files["repository"].eq_missing(repository)
+        if not own.all():
+            touches = touches.filter(own.gather(touches["file"]))
+        rows = pl.concat([touches["file"], own.arg_true().cast(pl.Int32)])
+        rows = rows.unique(maintain_order=True)
+        self.files = files[rows]
+        self.number_of_row = np.full(len(files), -1)  # for each row of `Files`
+        self.number_of_row[rows.to_numpy()] = np.arange(len(rows))
 
-        count = len(touches)
-        file = _numbered(pl.concat([touches["file"], files["id"]]))[1]
-        self.files = files[np.argsort(file[count:])]
-        paths, path = _numbered(pl.concat([touches["path"], self.files["path"]]))
-        self.names = Names(paths)
-        self._tip = path[count:], self.files["exists"].fill_null(True).to_numpy()
+        # These have an entry for each touch, in order.
+        seq = touches["seq"].to_numpy()
+        begins = np.diff(seq, prepend=-1) != 0
+        self.commit = begins.cumsum() - 1
+        self.file = self.number_of_row[touches["file"].to_numpy()]
+        self.path = touches["path"].to_numpy()
+        self.kept = ~touches["deletes"].to_numpy()
 
-        # One entry for each touch, in order.
-        self.commit = self.seq.searchsorted(touches["seq"].to_numpy())
-        self.file, self.path = file[:count], path[:count]
-        self.kept = touches["status"].ne_missing("D").to_numpy()
+        # These have an entry for each commit.
+        self.seq = seq[begins]
+        self.author = touches["author"].to_numpy()[begins]
+        self.size = np.bincount(self.commit)
 
-        self.focused = self.commits["focused"].to_numpy()
-        self.size = np.bincount(self.commit, minlength=len(self))
-        change = self.commits["change"].hash().to_numpy()[self.commit] + self.file.astype(np.uint64)
-        evidence = pl.Series(change).is_first_distinct().to_numpy()
-        evidence = evidence & (self.size[self.commit] <= BULK)
-        self.files_of = Index(self.commit[evidence], self.file[evidence])
-        self.commits_of = Index(self.file[evidence], self.commit[evidence])
+        evidence = ~touches["repeats"].to_numpy() & (self.size <= BULK)[self.commit]
+        commit, file = self.commit[evidence], self.file[evidence]
+        self.files_of, self.commits_of = Lists(commit, file, len(self)), Index(file, commit)
 
     def __len__(self) -> int:
         return len(self.seq)
+
+    def commits(self, numbers: np.ndarray | slice, *columns: str) -> pl.DataFrame:
+        """Some columns of `Commits` for the commits with these numbers."""
+        return self.snapshot.table(Commits, *columns)[self.seq[numbers]]
+
+    def numbers_of_commits(self, seqs: np.ndarray) -> np.ndarray:
+        """The number of each commit, or -1 for one that is not on this main line."""
+        numbers = np.full(max(seqs.max(initial=0), self.seq.max(initial=0)) + 1, -1)
+        numbers[self.seq] = np.arange(len(self))
+        return numbers[seqs]
+
+    @cached_property
+    def focused(self) -> np.ndarray:
+        return self.snapshot.table(Commits, "focused")["focused"].to_numpy()[self.seq]
 
     def numbers(self, ids: pl.Series) -> pl.Series:
         """The number of each file, or null for one of another repository."""
@@ -108,7 +96,8 @@ class Timeline:
 
     def today(self, now: int) -> Past:
         """The history before commit number `now`, with the tree of the tip."""
-        return Past(self, now, *self._tip)
+        path = self.names.paths.search_sorted(self.files["path"], "left").to_numpy()
+        return Past(self, now, path, self.files["exists"].fill_null(True).to_numpy())
 
 
 @dataclass(frozen=True)
@@ -124,12 +113,25 @@ class Past:
         """The `last` commits of each file, as (position in `files`, commit), oldest first."""
         return self.history.commits_of.find(files, stop=self.now, last=last)
 
+    @cached_property
+    def last_year(self) -> tuple[np.ndarray, str]:
+        """Which commits are of the year before the latest one, and that year in words."""
+        dates = self.history.commits(slice(self.now), "committed")["committed"]
+        if not len(known := dates.drop_nulls()):
+            return np.ones(self.now, dtype=bool), ""
+        since = known.tail(1).dt.offset_by("-1y").dt.truncate("1d")[0]
+        recent = (dates >= since).fill_null(True).to_numpy()
+        return recent, "" if recent.all() else f" since {since:%Y-%m-%d}"
+
+    def latest_touches(self, commits: int) -> slice:
+        """The touches of so many of the latest commits."""
+        return slice(*self.history.commit.searchsorted([self.now - commits, self.now]))
+
     def in_folders(self, folders: np.ndarray) -> np.ndarray:
         """The latest commits to the folders with these keys."""
-        history = self.history
-        rows = slice(*history.commit.searchsorted([self.now - 2000, self.now]))
-        inside = np.isin(history.names.of["folder"], folders)[history.path[rows]]
-        return np.unique(history.commit[rows][inside])[-400:]
+        history, rows = self.history, self.latest_touches(2000)
+        inside = is_in(history.names.of["folder"][history.path[rows]], folders)
+        return distinct(history.commit[rows][inside])[-400:]
 
     def paths(self, files: np.ndarray) -> list[str]:
         return self.history.names.paths.gather(self.path[files]).to_list()
@@ -161,8 +163,8 @@ class Rules:
     def __init__(self, past: Past, which: np.ndarray, commits: np.ndarray) -> None:
         self._which = which
         self._pair, files = past.history.files_of.find(commits)
-        rules, self._rule = np.unique(which[self._pair] << 24 | files, return_inverse=True)
-        self.antecedent, self.file = rules >> 24, rules & ALL
+        rules, self._rule = np.unique(pack(which[self._pair], files), return_inverse=True)
+        self.antecedent, self.file = unpack(rules)
 
     def support(self, weights: np.ndarray) -> np.ndarray:
         return np.bincount(self._rule, weights[self._pair])
@@ -178,18 +180,6 @@ def history_of(snapshot: Snapshot, repository: str | None) -> Timeline:
     return snapshot.cache[Timeline, repository]
 
 
-def newness(which: np.ndarray, rate: float) -> np.ndarray:
-    """For what `Index.find` gives: 1 for a key's last value, `rate` for the one before..."""
-    return rate ** (np.bincount(which).cumsum()[which] - np.arange(len(which)) - 1)
-
-
-def strongest(scores: np.ndarray, count: int = ALL) -> np.ndarray:
-    """The positions of the `count` largest scores above 0. The earlier of two equals is first."""
-    positive = np.flatnonzero(scores > 0)
-    return positive[np.argsort(-scores[positive], kind="stable")[:count]]
-
-
-def _numbered(values: pl.Series) -> tuple[pl.Series, np.ndarray]:
-    """The distinct values in order of appearance, and each value's number among them."""
-    distinct = values.unique(maintain_order=True)
-    return distinct, values.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.intp)
+@per_snapshot
+def _names(snapshot: Snapshot) -> Names:
+    return Names(snapshot.table(PathParts))

@@ -1,40 +1,38 @@
 """Who to ask about a change."""
 
-import re
-
 import numpy as np
 import polars as pl
 from polars import col
 
 from ..model import Role
-from ..schema import Aliases, Commits, People, Roles, Touches
-from ..snapshot import Snapshot
+from ..schema import Commits, People, Roles, Touches
 from ..table import among
 from ..views.analyses import authors, reviewers
 from ..views.subjects.owners import active_people, code_owners
 from ..views.wording import named
+from .arrays import Index, distinct, strongest
 from .features import Question
-from .history import Index, Past, Timeline, strongest
-from .names import describe
-from .reasons import last_year
+from .history import Past, Timeline
+from .inquiry import Inquiry, people_called
 from .signals import overlaps
 
-__all__ = ["Experts", "people_called", "people_of", "people_to_ask"]
+__all__ = ["Experts", "people_to_ask"]
 
 EXPERTS = 5
-LEADING = 3  # of them come before any code owner
+LEADING = 3  # so many of the experts come before any code owner
 
 
 class Experts:
-    """The people, never bots, who wrote or reviewed each commit. Number n is `ids[n]`."""
+    """The people, never bots, who wrote or reviewed some commits. Number n is `ids[n]`."""
 
-    def __init__(self, history: Timeline) -> None:
-        commits = history.commits.select(commit="id", person="author").with_row_index("number")
+    def __init__(self, history: Timeline, numbers: np.ndarray) -> None:
+        commits = history.commits(numbers, "id", "author")
+        commits = commits.select(commit="id", person="author", number=numbers)
         humans = history.snapshot.table(People).filter(~col("bot"))
-        reviews = history.snapshot.table(Roles).filter(relation=Role.REVIEWER)
-        reviews = reviews.join(commits.drop("person"), "commit").unique(["commit", "person"])
-        parts = pl.concat([commits, reviews], how="diagonal").filter(among("person", humans["id"]))
-        parts = parts.sort("number", "relation", "person")
+        roles = history.snapshot.table(Roles, "commit", "person", "relation")
+        reviews = roles.filter(relation=Role.REVIEWER).join(commits.drop("person"), "commit")
+        parts = pl.concat([commits, reviews.unique()], how="diagonal")
+        parts = parts.filter(among("person", humans["id"])).sort("number", "relation", "person")
         self.ids = parts["person"].unique(maintain_order=True)
         person = parts["person"].cast(pl.Enum(self.ids)).to_physical().to_numpy().astype(np.intp)
         commit, wrote = parts["number"].to_numpy(), parts["relation"].is_null().to_numpy()
@@ -57,42 +55,28 @@ class Experts:
             )
             return work / (weights.sum() + 0.1)
 
-        overlap, year = overlaps(past, question.files), np.flatnonzero(last_year(past)[0])
-        commits = np.flatnonzero(overlap)
-        around = past.in_folders(describe(question.paths)["folder"].to_numpy())
-        knowledge = share(commits, overlap[commits] * past.decay(commits, 200))
+        commits, around, year = _telling_commits(past, question)
+        overlap = overlaps(past, question.files)[commits]
+        knowledge = share(commits, overlap * past.decay(commits, 200))
         knowledge += 0.3 * share(around, past.decay(around, 200))
         return strongest(knowledge * share(year, past.decay(year, 100)) ** 0.25)
 
 
-def people_of(history: Timeline) -> Experts:
-    cache = history.snapshot.cache
-    if (Experts, history) not in cache:
-        cache[Experts, history] = Experts(history)
-    return cache[Experts, history]
+def _telling_commits(past: Past, question: Question) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The latest commits to the asked files, those to their folders, and those of the last year."""
+    folders = past.history.names.select(question.paths).of["folder"]
+    own = np.flatnonzero(overlaps(past, question.files))
+    return own, past.in_folders(folders), np.flatnonzero(past.last_year[0])
 
 
-def people_called(snapshot: Snapshot, who: str | None) -> list[str]:
-    """The people with this id, name, address or handle. In `Name <address>` the address leads."""
-    aliases, people = snapshot.table(Aliases), snapshot.table(People)
-    for part in reversed(re.findall("[^<>]+", (who or "").encode(errors="replace").decode())):
-        name = part.strip().removeprefix("@").lower()
-        found = people.filter((col("id") == part) | (col("name").str.to_lowercase() == name))["id"]
-        found = [*found, *aliases.filter(col("alias").str.to_lowercase() == name)["person"]]
-        if found:
-            return found
-    return []
-
-
-def people_to_ask(
-    past: Past, question: Question, own_authors: list[str], held: pl.DataFrame
-) -> pl.DataFrame:
+def people_to_ask(inquiry: Inquiry) -> pl.DataFrame:
     """Experts and code owners, each with their changes to these files and reviews of such changes.
 
-    The change's `own_authors` are left out, and the commits that are `held` of it do not count.
+    The change's own authors are left out, and its own commits do not count.
     """
-    history, snapshot = past.history, past.history.snapshot
-    experts = people_of(history)
+    snapshot, past, question = inquiry.snapshot, inquiry.past, inquiry.question
+    history, own_authors = past.history, [*inquiry.authors, *inquiry.held["author"].drop_nulls()]
+    experts = Experts(history, distinct(np.concatenate(_telling_commits(past, question))))
     active = active_people(snapshot).filter(repository=history.repository)["person"]
     suggested = experts.ids.gather(experts.suggest(past, question)).to_frame("person")
     suggested = suggested.filter(among("person", active), ~among("person", own_authors))
@@ -117,7 +101,7 @@ def people_to_ask(
         how="left",
         maintain_order="left",
     )
-    rows = named(snapshot, _with_counts(rows, past, question, held), "person")
+    rows = named(snapshot, _with_counts(rows, past, question, inquiry.held), "person")
     return rows.select(
         pl.coalesce("person", "owner"),
         "person_id",
@@ -131,15 +115,19 @@ def people_to_ask(
 def _with_counts(
     rows: pl.DataFrame, past: Past, question: Question, held: pl.DataFrame
 ) -> pl.DataFrame:
-    """They stay null for a team, and for a handle that the history does not know."""
+    """The counts stay null for a team, and for a handle that the history does not know."""
     history, snapshot = past.history, past.history.snapshot
-    commits = np.unique(past.commits(question.files)[1])
-    recent = history.commits[commits[history.focused[commits] & last_year(past)[0][commits]]]
+    commits = distinct(past.commits(question.files)[1])
+    recent = history.commits(
+        commits[history.focused[commits] & past.last_year[0][commits]], "author"
+    )
     files = history.files["id"].gather(question.files)
     touches = snapshot.table(Touches, "seq", "file").filter(among("file", files))
     if past.now < len(history):
         touches = touches.filter(col("seq") < history.seq[past.now])
-    theirs = snapshot.table(Commits).filter(among("seq", touches["seq"]), ~among("id", held["id"]))
+    theirs = snapshot.table(Commits)[touches["seq"].unique().sort()].filter(
+        ~among("id", held["id"])
+    )
     for counts in (
         recent.group_by(person="author").len("commits_last_year"),
         authors(snapshot, theirs).select(person="person_id", commits="changes"),

@@ -5,14 +5,12 @@ from itertools import islice
 from posixpath import basename
 
 import numpy as np
-import polars as pl
-from polars import col
 
-from ..cochange import co_changes
+from .arrays import is_in, strongest
 from .features import Candidates, Question
-from .history import Past, strongest
+from .history import Past, Rules
 
-__all__ = ["Hit", "explain", "last_year"]
+__all__ = ["Hit", "explain"]
 
 ENOUGH = 5  # with fewer commits in the last year, a file's whole history is counted
 
@@ -59,16 +57,6 @@ class Hit:
     commits: tuple[str, ...]
 
 
-def last_year(past: Past) -> tuple[np.ndarray, str]:
-    """Which commits are of the year before the latest one, and that year in words."""
-    dates = past.history.commits["committed"].head(past.now)
-    if not len(known := dates.drop_nulls()):
-        return np.ones(past.now, dtype=bool), ""
-    since = known.tail(1).dt.offset_by("-1y").dt.truncate("1d")[0]
-    recent = (dates >= since).fill_null(True).to_numpy()
-    return recent, "" if recent.all() else f" since {since:%Y-%m-%d}"
-
-
 def explain(
     past: Past, question: Question, found: Candidates, order: np.ndarray, chances: np.ndarray
 ) -> list[Hit]:
@@ -94,7 +82,9 @@ def explain(
         reason = "; ".join([*dict.fromkeys(filter(None, [sentence, *said]))][:3])
         rows.append((path, ids[n], float(chances[n]), reason, constant))
         evidence.append(behind[::-1])
-    names = iter(past.history.commits["id"].gather(np.concatenate([commits[:0], *evidence])))
+    names = iter(
+        past.history.commits(np.concatenate([commits[:0], *evidence]), "id")["id"].to_list()
+    )
     return [
         Hit(*row, commits=tuple(islice(names, len(behind))))
         for row, behind in zip(rows, evidence, strict=True)
@@ -106,28 +96,25 @@ def _partners(
 ) -> dict[int, tuple[str, np.ndarray]]:
     """For each file that changed with an asked one, its best count and the commits counted over."""
     which, commits = past.commits(asked)
-    names = dict(zip(asked.tolist(), past.paths(asked), strict=True))
-    recent, since = last_year(past)
+    names = [basename(path) for path in past.paths(asked)]
+    recent, since = past.last_year
     focused = past.history.focused[commits]
     lately = focused & recent[commits]
     lately &= np.bincount(which, lately)[which] >= ENOUGH
-    theirs, their_commits = past.commits(files)
-    others = pl.DataFrame({"seq": their_commits, "file": files[theirs]})
-    unfocused = ", counting bots, bumps and bulk edits"
     partners = {}
     for counted, period, least in (
         (lately, since, 2),
         (focused, "", 1),
-        (commits >= 0, unfocused, 1),
+        (commits >= 0, ", counting bots, bumps and bulk edits", 1),
     ):
-        touches = pl.DataFrame({"seq": commits[counted], "file": asked[which[counted]]})
-        pairs = co_changes(touches, others).filter(col("together") >= least)
-        pairs = pairs.join(touches.group_by("file").len("total"), on="file")
-        best = pairs.sort(-(col("together") / (col("total") + 2)), "file").unique(
-            "partner", keep="first"
-        )
-        for file, partner, together, total in best["file", "partner", "together", "total"].rows():
-            name = basename(names[file])
-            sentence = f"in {together} of {total} commits to {name}{period}"
-            partners.setdefault(partner, (sentence, commits[counted & (asked[which] == file)]))
+        rules = Rules(past, which[counted], commits[counted])
+        together = rules.support(np.ones(counted.sum())).astype(int)
+        total = np.bincount(which[counted])[rules.antecedent]
+        wanted = is_in(rules.file, files) & (together >= least)
+        best = strongest(wanted * together / (total + 2))
+        for rule in best[np.unique(rules.file[best], return_index=True)[1]]:
+            if (file := int(rules.file[rule])) not in partners:
+                given = rules.antecedent[rule]
+                sentence = f"in {together[rule]} of {total[rule]} commits to {names[given]}{period}"
+                partners[file] = sentence, commits[counted & (which == given)]
     return partners

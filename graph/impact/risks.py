@@ -12,18 +12,25 @@ from ..schema import Declarations, Functions, Links, Symbols, Tickets, Work
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.wording import named
+from .change import ProposedChange
 from .edited import Edited
 from .history import Past
-from .start import ProposedChange
+from .signals import overlaps
 
 __all__ = ["functions", "nearby", "symbols", "tickets", "trouble"]
 
 
-def nearby(past: Past, overlap: np.ndarray, likeness: np.ndarray) -> pl.DataFrame:
+def nearby(past: Past, asked: np.ndarray, likeness: np.ndarray) -> pl.DataFrame:
     """The commits to the asked files, each with a `weight` for being close, recent and alike."""
+    overlap = overlaps(past, asked)
     commits = np.flatnonzero(overlap * (past.history.size[: past.now] <= FOCUSED))
     weights = overlap[commits] * past.decay(commits, 300) * (1 + 20 * likeness[commits])
-    return past.history.commits[commits].with_columns(weight=weights).filter(col("noise").is_null())
+    columns = "id", "seq", "committed", "title", "kind", "noise"
+    return (
+        past.history.commits(commits, *columns)
+        .with_columns(weight=weights)
+        .filter(col("noise").is_null())
+    )
 
 
 def symbols(snapshot: Snapshot, change: ProposedChange, reaching: pl.DataFrame) -> pl.DataFrame:
@@ -89,12 +96,7 @@ def tickets(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
     """The tickets of nearby commits, but no catch-all."""
     real = snapshot.table(Tickets).filter(~col("catch_all"))["id"]
     work = snapshot.table(Work).filter(among("commit", near["id"]), among("ticket", real))
-    rows = (
-        near.drop("ticket")
-        .join(work, left_on="id", right_on="commit")
-        .sort("seq")
-        .group_by("ticket")
-    )
+    rows = near.join(work, left_on="id", right_on="commit").sort("seq").group_by("ticket")
     rows = rows.agg(
         col("weight").sum(),
         commits=pl.len(),

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .history import Past, Rules, newness, strongest
+from .arrays import newness, strongest
+from .history import Past, Rules
 
 __all__ = ["Signals", "by_author", "by_commits", "habits", "overlaps"]
 

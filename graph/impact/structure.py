@@ -5,13 +5,12 @@ from typing import Self
 
 import numpy as np
 import polars as pl
-from polars import col
 
 from ..identifiers import plain
 from ..schema import Calls, Declarations, Imports
 from ..table import among
+from .arrays import distinct, is_in, key, pack, unpack
 from .history import Past, Timeline
-from .names import exact_key
 from .signals import Signals
 from .terms import Terms
 
@@ -37,14 +36,17 @@ class Structure:
         numbers = files.to_frame("known").with_row_index("number").drop_nulls()
         numbers = numbers.unique("known", keep="last")
 
+        def numbered(column: pl.Series) -> np.ndarray:
+            if column.name not in ("file", "target"):
+                return key(pl.select(plain(pl.lit(column).fill_null(""))).to_series())
+            found = column.replace_strict(
+                numbers["known"], numbers["number"], default=-1, return_dtype=pl.Int64
+            )
+            return found.to_numpy()
+
         def columns(frame: pl.DataFrame) -> np.ndarray:
-            numbered = [
-                col(name).replace_strict(numbers["known"], numbers["number"], default=None)
-                if name in ("file", "target")
-                else exact_key(plain(col(name).fill_null("")))
-                for name in frame.columns
-            ]
-            return frame.select(numbered).cast(pl.Int64).drop_nulls().to_numpy().T
+            arrays = np.array([numbered(column) for column in frame])
+            return arrays[:, (arrays >= 0).all(axis=0)]
 
         return cls(columns(imports), columns(calls), columns(declared))
 
@@ -56,9 +58,9 @@ class Structure:
 def structure_at_tip(history: Timeline, asked: np.ndarray) -> Structure:
     """Of the calls it has only those from and to the asked files, which are all that count."""
     snapshot, files = history.snapshot, history.files["id"]
-    declared = snapshot.table(Declarations).select("id", "file", "name")
+    declared = snapshot.table(Declarations, "id", "file", "name")
     own = declared.filter(among("file", files.gather(asked)))
-    calls = snapshot.table(Calls)
+    calls = snapshot.table(Calls, "caller", "callee", "file")
     calls = calls.filter(among("file", files.gather(asked)) | among("callee", own["id"]))
     callers = declared.filter(among("id", calls["caller"])).select(caller="id", calling="name")
     callees = declared.filter(among("id", calls["callee"]))
@@ -103,10 +105,10 @@ def _by_calls(past: Past, structure: Structure, is_asked: np.ndarray, terms: Ter
         "caller_share": past.total(file) / (len(file) + 1),
     }
     for name in ("functions", "signatures", "lines"):
-        named = np.isin(callee, getattr(terms, name))
+        named = is_in(callee, getattr(terms, name))
         callers[f"caller_of_{name}"] = _spread(past, file[named], callee[named])
     _, caller, target, callee = structure.calls[:, from_asked & ~to_asked]
-    by_edited, on_lines = np.isin(caller, terms.functions), np.isin(callee, terms.lines)
+    by_edited, on_lines = is_in(caller, terms.functions), is_in(callee, terms.lines)
     return callers | {
         "callee_share": past.total(target) / (len(target) + 1),
         "callee_of_functions": past.total(target[by_edited]) / (by_edited.sum() + 1),
@@ -117,16 +119,16 @@ def _by_calls(past: Past, structure: Structure, is_asked: np.ndarray, terms: Ter
 def _by_declarations(past: Past, structure: Structure, terms: Terms) -> Signals:
     names = ("gained", "lost", "functions", "message")
     wanted = np.concatenate([getattr(terms, name) for name in names])
-    file, key = structure.declared[:, np.isin(structure.declared[1], wanted)]
+    file, keys = structure.declared[:, is_in(structure.declared[1], wanted)]
     signals = {"declares": past.total(structure.declared[0])}
     for name in names:
-        named = np.isin(key, getattr(terms, name))
-        signals[f"declares_{name}"] = _spread(past, file[named], key[named])
+        named = is_in(keys, getattr(terms, name))
+        signals[f"declares_{name}"] = _spread(past, file[named], keys[named])
     return signals
 
 
 def _spread(past: Past, files: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """Each key has one vote, which the files that are paired with it share."""
-    pairs = np.unique(keys << 24 | files)
-    _, key, sharing = np.unique(pairs >> 24, return_inverse=True, return_counts=True)
-    return past.total(pairs & (2**24 - 1), 1 / sharing[key])
+    keys, files = unpack(distinct(pack(keys, files)))
+    _, which, sharing = np.unique(keys, return_inverse=True, return_counts=True)
+    return past.total(files, 1 / sharing[which])

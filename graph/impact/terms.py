@@ -1,19 +1,19 @@
-"""The identifiers in a question: on its diff's lines, in its message and in its files' names."""
+"""The identifiers and words in a question's diff and message."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
-from polars import col
 
 from ..identifiers import IDENTIFIER, identifiers
+from ..impact_tables import prose, singular, words
 from ..repository import FileDiff
-from .names import exact_key
+from .arrays import NOTHING, distinct, key
 
-__all__ = ["Diff", "Terms"]
+__all__ = ["Diff", "Terms", "Wording", "read_question"]
 
 _MAX_CHARACTERS = 200_000  # of each side of a diff
 _MAX_CHANGED = 200  # identifiers that are compared with messages and names
@@ -43,31 +43,53 @@ class Diff:
         return " ".join(changed[:_MAX_CHANGED])
 
 
-@dataclass(frozen=True)
-class Terms:
-    """Each is a set of keys of identifiers."""
+class Terms(NamedTuple):
+    """The keys of a question's identifiers, which are compared with the code."""
 
-    lines: np.ndarray  # on any changed line
-    gained: np.ndarray  # on added lines only
-    lost: np.ndarray  # on deleted lines only
-    functions: np.ndarray  # the names of the edited functions
-    signatures: np.ndarray  # those of them that are on a deleted line, as when a signature changes
-    message: np.ndarray
-    subject: np.ndarray
-    stems: np.ndarray
+    lines: np.ndarray = NOTHING  # on any changed line
+    gained: np.ndarray = NOTHING  # on added lines only
+    lost: np.ndarray = NOTHING  # on deleted lines only
+    functions: np.ndarray = NOTHING  # the names of the edited functions
+    signatures: np.ndarray = NOTHING  # those of them that are on a deleted line
+    message: np.ndarray = NOTHING
+    subject: np.ndarray = NOTHING
 
-    @classmethod
-    def of(cls, diff: Diff, message: str, stems: Iterable[str]) -> Self:
-        texts = [diff.added, diff.deleted, " ".join(diff.functions)]
-        texts += [message, message.partition("\n")[0], " ".join(stems)]
-        rows = identifiers(pl.Series(texts))
-        which, keys = rows["text"].to_numpy(), rows.select(exact_key(col("word")))[:, 0].to_numpy()
-        added, deleted, functions, *others = (np.sort(keys[which == n]) for n in range(len(texts)))
-        return cls(
-            np.union1d(added, deleted),
-            np.setdiff1d(added, deleted, assume_unique=True),
-            np.setdiff1d(deleted, added, assume_unique=True),
-            functions,
-            np.intersect1d(functions, deleted, assume_unique=True),
-            *others,
-        )
+
+class Wording(NamedTuple):
+    """The keys of a question's words, which are compared with messages and with paths."""
+
+    message: np.ndarray = NOTHING
+    subject: np.ndarray = NOTHING
+    changed: np.ndarray = NOTHING  # in the identifiers that the diff adds or deletes
+    functions: np.ndarray = NOTHING  # the names of the edited functions
+
+
+def read_question(message: str | None, diff: Diff) -> tuple[Terms, Wording]:
+    if not message and diff == Diff():
+        return Terms(), Wording()
+    text = pl.select(prose(pl.lit(message, pl.String))).item()
+    subject = text.partition("\n")[0]
+    return _terms(text, subject, diff), _wording(text, subject, diff)
+
+
+def _terms(message: str, subject: str, diff: Diff) -> Terms:
+    texts = [diff.added, diff.deleted, " ".join(diff.functions), message, subject]
+    rows = identifiers(pl.Series(texts))
+    which, keys = rows["text"].to_numpy(), key(rows["word"])
+    added, deleted, functions, *others = (distinct(keys[which == n]) for n in range(len(texts)))
+    return Terms(
+        np.union1d(added, deleted),
+        np.setdiff1d(added, deleted, assume_unique=True),
+        np.setdiff1d(deleted, added, assume_unique=True),
+        functions,
+        np.intersect1d(functions, deleted, assume_unique=True),
+        *others,
+    )
+
+
+def _wording(message: str, subject: str, diff: Diff) -> Wording:
+    texts = [message, subject, diff.changed_words()]
+    rows = words(pl.Series(texts))
+    of_texts = (distinct(key(rows["word"].filter(rows["text"] == text))) for text in texts)
+    functions = pl.select(singular(pl.lit(pl.Series(diff.functions, dtype=pl.String))))
+    return Wording(*of_texts, functions=key(functions.to_series()))

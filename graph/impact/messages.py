@@ -3,68 +3,73 @@
 A ticket, a flag or an API is a rare word here, so sharing one counts for much.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
-import polars as pl
-from polars import col
 
-from ..schema import Functions, Messages
-from ..table import among
-from .history import Index, Past, Rules, Timeline, strongest
-from .names import key, words
+from ..impact_tables import INDEXED, MessageWords, RecentEdits, message_words, recent_edits
+from ..schema import Files, Functions, Messages
+from .arrays import Index, distinct, flatten, is_in, key, strongest
+from .history import Past, Rules, Timeline
 from .signals import Signals
 
-__all__ = ["Wording", "prose"]
+__all__ = ["RecentWords"]
 
-WINDOW = 4000  # how many commits back messages are compared
-LENGTH = 1000  # how many characters of a message are compared
-_TRAILER = r"(?im)^[a-z-]+-(by|id|to):.*$"
+WINDOW = 3000  # how many commits back messages are compared
 
 
-def prose(messages: pl.Series) -> pl.Series:
-    """The start of each message, without its trailers."""
-    return messages.fill_null("").str.head(LENGTH).str.replace_all(_TRAILER, "").str.strip_chars()
+class _WordIndex:
+    """From commit number `start` on, the commits that use each word or edit each function."""
 
-
-class _Indexes:
-    """From `start` on, the commits that use a word, and their edits to a function of that name."""
-
-    def __init__(self, history: Timeline, start: int) -> None:
+    def __init__(
+        self, history: Timeline, start: int, words: MessageWords, edits: RecentEdits
+    ) -> None:
         self.start = start
-        recent = history.commits.select(commit="id").with_row_index("number").slice(start)
-        messages = history.snapshot.table(Messages).filter(among("commit", recent["commit"]))
-        texts = prose(recent.join(messages, "commit", "left", maintain_order="left")["message"])
-        commits, keys = words(texts)
-        self.bodies = Index(keys, commits + start)
-        self.length = np.bincount(commits + start, minlength=len(history))
-        commits, self.subject_word = words(texts.str.extract("(.*)"))
-        self.subject_commit = commits + start
+        keys = key(words["word"])
+
+        def uses(column: str) -> tuple[np.ndarray, np.ndarray]:
+            word, seqs = flatten(words[column])
+            commits = history.numbers_of_commits(seqs.to_numpy())
+            return keys[word[commits >= 0]], commits[commits >= 0]
+
+        word, commit = uses("messages")
+        self.bodies, self.length = Index(word, commit), np.bincount(commit, minlength=len(history))
+        self.subject_word, self.subject_commit = uses("subjects")
         self.subjects = Index(self.subject_word, self.subject_commit)
 
-        files = history.files.select(file="id").with_row_index("file_number")
-        edits = history.snapshot.table(Functions).join(recent, "commit").join(files, "file")
-        edits = edits.select("number", "file_number", key(col("name").str.replace(".*[:.]", "")))
-        self.edit_commit, self.edit_file, keys = (c.to_numpy() for c in edits.sort(pl.all()))
-        self.edits = Index(keys, np.arange(len(keys)))
+        commit = history.numbers_of_commits(edits["seq"].to_numpy())
+        file = history.number_of_row[edits["file"].to_numpy()]
+        own = (commit >= 0) & (file >= 0)
+        self.edit_commit, self.edit_file = commit[own], file[own]
+        self.edits = Index(key(edits["name"])[own], np.arange(own.sum()))
 
 
-class Wording:
+def _word_index(history: Timeline, start: int) -> _WordIndex:
+    """The stored words serve any recent question. For an older one, messages are split again."""
+    snapshot, name = history.snapshot, (_WordIndex, history)
+    if name not in snapshot.cache or snapshot.cache[name].start > start:
+        if start >= len(history) - INDEXED:
+            start = len(history) - INDEXED
+            words, edits = snapshot.table(MessageWords), snapshot.table(RecentEdits)
+        else:
+            commits = history.commits(slice(start, None), "seq", "id").rename({"id": "commit"})
+            words = message_words(snapshot.table(Messages), commits)
+            edits = recent_edits(snapshot.table(Functions), snapshot.table(Files), commits)
+        snapshot.cache[name] = _WordIndex(history, start, words, edits)
+    return snapshot.cache[name]
+
+
+class RecentWords:
     """The words of the `WINDOW` commits before `past.now`."""
 
     def __init__(self, past: Past, overlap: np.ndarray) -> None:
         self._past, self._overlap, self._start = past, overlap, max(past.now - WINDOW, 0)
-        cache, name = past.history.snapshot.cache, (_Indexes, past.history)
-        if name not in cache or cache[name].start > self._start:
-            cache[name] = _Indexes(past.history, self._start)
-        self._index: _Indexes = cache[name]
+        self._index = _word_index(past.history, self._start)
 
     def topic(self) -> np.ndarray:
         """The words in the subjects of the latest commits to the asked files."""
         commits = np.arange(self._start, self._past.now)
         weights = self._overlap[commits] ** 2 * self._past.decay(commits, 100)
-        rows = np.isin(self._index.subject_commit, commits[strongest(weights, 2)])
-        return np.unique(self._index.subject_word[rows])
+        rows = is_in(self._index.subject_commit, commits[strongest(weights, 2)])
+        return distinct(self._index.subject_word[rows])
 
     def likeness(self, body: np.ndarray) -> np.ndarray:
         """For every commit, how much its message resembles these words."""
@@ -105,14 +110,13 @@ class Wording:
             f"{label}_word_max": past.largest(rules.file, confidence),
         }
 
-    def by_functions(self, names: Sequence[str], asked: np.ndarray) -> Signals:
+    def by_functions(self, keys: np.ndarray, asked: np.ndarray) -> Signals:
         """What the commits that edited the same functions also touched."""
         past, index = self._past, self._index
-        keys = pl.select(key(pl.lit(pl.Series(names, dtype=pl.String))))[:, 0].to_numpy()
         which, edits = index.edits.find(
             keys, *index.edit_commit.searchsorted([self._start, past.now])
         )
-        own = np.isin(index.edit_file[edits], asked)
+        own = is_in(index.edit_file[edits], asked)
         which, commits = which[own], index.edit_commit[edits[own]]
         weights = past.decay(commits, 1500) * (past.history.size[commits] > 1)
         rules = Rules(past, which, commits)
