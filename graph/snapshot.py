@@ -128,23 +128,28 @@ class Snapshot:
     @overload
     def table(self, table: type[Table] | str, *columns: str) -> pl.DataFrame: ...
     def table(self, table: type[Table] | str, *columns: str) -> pl.DataFrame:
-        """A table of the schema, or only some of its columns. Each is read once."""
+        """A table of the schema, or only some of its columns. Each column is read once."""
         import polars as pl
 
         from .schema import TABLES
 
         table = TABLES[table] if isinstance(table, str) else table
         if (table, columns) not in self.cache:
-            try:
-                frame = pl.read_parquet(
-                    self.path / f"{table.NAME}.parquet", columns=list(columns) or None, glob=False
-                )
-            except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-                raise DamagedSnapshotError(
-                    self.graph, f"the {table.NAME} table cannot be read"
-                ) from error
-            self.cache[table, columns] = frame
+            names, read = columns or table.COLUMNS, self.cache.setdefault(table, {})
+            if unread := [name for name in names if name not in read]:
+                read |= self._read(table, unread).to_dict()
+            self.cache[table, columns] = pl.DataFrame([read[name] for name in names])
         return self.cache[table, columns]
+
+    def _read(self, table: type[Table], columns: list[str]) -> pl.DataFrame:
+        import polars as pl
+
+        try:
+            return pl.read_parquet(self.path / f"{table.NAME}.parquet", columns=columns, glob=False)
+        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+            raise DamagedSnapshotError(
+                self.graph, f"the {table.NAME} table cannot be read"
+            ) from error
 
     @property
     def rdf_path(self) -> Path:

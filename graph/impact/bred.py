@@ -18,11 +18,15 @@ from ..table import among
 from ..views.wording import named
 from .edited import Edited
 from .inquiry import Inquiry
+from .risks import BredBugs
 
 __all__ = ["bred_bugs"]
 
 MOST_FILES = 12  # of a change, whose lines are followed
 SMALL = 60  # changed lines; the bug of a larger commit may well lie elsewhere than in these lines
+_COMMIT_COLUMNS = (
+    "id", "seq", "change", "main", "kind", "noise", "added", "deleted", "committed", "title",
+)  # fmt: skip
 
 
 class _Place(NamedTuple):
@@ -32,7 +36,7 @@ class _Place(NamedTuple):
     lines: range
 
 
-def bred_bugs(inquiry: Inquiry) -> pl.DataFrame:
+def bred_bugs(inquiry: Inquiry) -> BredBugs:
     """The earlier fixes that changed these places, or whose origin did. The diff's lines lead."""
     snapshot, past = inquiry.snapshot, inquiry.past
     versions = file_versions(snapshot)
@@ -50,8 +54,8 @@ def bred_bugs(inquiry: Inquiry) -> pl.DataFrame:
         {"place": pl.String, "is_function": pl.Boolean, "seq": pl.Int32},
         orient="row",
     )
-    commits = snapshot.table(Commits)
-    edits = edits.join(commits, on="seq", maintain_order="left")
+    commits = snapshot.table(Commits, *_COMMIT_COLUMNS)
+    edits = edits.hstack(commits.drop("seq")[edits["seq"]])
     corrections = snapshot.table(Corrections).filter(col("probability") > 0.5)
     is_fix = col("kind").eq_missing(CommitKind.FIX) | among("id", corrections["fix"])
     direct = edits.filter(is_fix, col("noise").is_null())
@@ -65,17 +69,17 @@ def bred_bugs(inquiry: Inquiry) -> pl.DataFrame:
         .then(pl.lit("its stated origin changed them"))
         .otherwise(pl.lit("its likely origin changed them")),
     )
-    earlier = past.history.commits(slice(past.now), "change")["change"]
-    rows = pl.concat([direct, by_origin]).join(
-        commits.filter(among("change", earlier)),
-        left_on="fix",
-        right_on="id",
-        maintain_order="left",
+    rows = pl.concat([direct, by_origin])
+    fixes = commits.filter(among("id", rows["fix"]))
+    earlier = past.history.commits(slice(past.now), "change").filter(
+        among("change", fixes["change"])
     )
+    fixes = fixes.filter(among("change", earlier["change"]))
+    rows = rows.join(fixes, left_on="fix", right_on="id", maintain_order="left")
     rows = rows.sort("is_function", ~col("main"), maintain_order=True)
     rows = rows.unique("change", keep="first").sort("is_function", -col("seq"))
     rows = rows.select("place", "fix", "why", date="committed", subject="title")
-    return named(snapshot, rows, "fix")
+    return BredBugs.of(named(snapshot, rows, "fix"))
 
 
 def _lines(inquiry: Inquiry) -> Iterator[_Place]:

@@ -24,7 +24,7 @@ class Chains:
         ids = pl.concat(
             [breakage.callers["id"], breakage.importers["id"], breakage.flags["holder"]]
         )
-        self._labels = dict(snapshot.table(Nodes).filter(among("id", ids))["id", "label"].rows())
+        self._labels = dict(snapshot.table(Nodes, "id", "label").filter(among("id", ids)).rows())
         self._calls, self._imports = (
             self._chains(breakage.callers),
             self._chains(breakage.importers),

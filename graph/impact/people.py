@@ -125,7 +125,8 @@ def _with_counts(
     touches = snapshot.table(Touches, "seq", "file").filter(among("file", files))
     if past.now < len(history):
         touches = touches.filter(col("seq") < history.seq[past.now])
-    theirs = snapshot.table(Commits)[touches["seq"].unique().sort()].filter(
+    columns = "id", "repository", "author", "change", "committed", "ranked"
+    theirs = snapshot.table(Commits, *columns)[touches["seq"].unique().sort()].filter(
         ~among("id", held["id"])
     )
     for counts in (

@@ -4,20 +4,33 @@ import re
 
 import numpy as np
 import polars as pl
-from polars import col
+from polars import String, col
 
 from ..cochange import FOCUSED
 from ..model import CommitKind, Kind, Relation
 from ..schema import Declarations, Functions, Links, Symbols, Tickets, Work
 from ..snapshot import Snapshot
-from ..table import among
+from ..table import Id, Table, Time, among
 from ..views.wording import named
 from .change import ProposedChange
 from .edited import Edited
 from .history import Past
 from .signals import overlaps
 
-__all__ = ["functions", "nearby", "symbols", "tickets", "trouble"]
+__all__ = ["BredBugs", "functions", "nearby", "symbols", "tickets", "trouble"]
+
+
+class BredBugs(Table):
+    """Earlier fixes that have to do with a `place`: some lines of a change, or a function."""
+
+    DECLARED = {
+        "place": String,
+        "fix": String,
+        "fix_id": Id,
+        "why": String,
+        "date": Time,
+        "subject": String,
+    }
 
 
 def nearby(past: Past, asked: np.ndarray, likeness: np.ndarray) -> pl.DataFrame:
@@ -78,7 +91,8 @@ def functions(
             function="name", file="path", file_id="file"
         )
         edited = pl.concat([exact.unique(), edited.join(exact, "file_id", "anti")])
-    earlier = snapshot.table(Functions).join(near, left_on="commit", right_on="id")
+    earlier = snapshot.table(Functions) if edited.height else Functions.empty()
+    earlier = earlier.join(near, left_on="commit", right_on="id")
     bare = col("name").str.replace(".*::", "")
     edited = edited.with_columns(bare=col("function").str.replace(".*::", ""))
     counts = earlier.group_by(bare=bare, file_id="file").agg(

@@ -12,7 +12,6 @@ from ..schema import Declarations, Imports, Usages
 from ..table import among
 from . import risks
 from .breakage import Breakage, find_breakage
-from .bred import bred_bugs
 from .chains import Chains
 from .inquiry import Inquiry
 from .people import people_to_ask
@@ -53,11 +52,20 @@ class Sections:
             "tests": self._tests(),
             "symbols": risks.symbols(snapshot, change, pl.concat([chains.flags(), chains.apis()])),
             "functions": risks.functions(snapshot, start, change, inquiry.edited, near),
-            "bred": bred_bugs(inquiry),
+            "bred": self._bred_bugs(),
             "tickets": risks.tickets(snapshot, near),
             "trouble": risks.trouble(snapshot, near),
             "people": people_to_ask(inquiry),
         }
+
+    def _bred_bugs(self) -> pl.DataFrame:
+        inquiry = self.inquiry
+        whole_files = inquiry.edited.whole_files.issuperset(inquiry.start["id"].drop_nulls())
+        if whole_files and not inquiry.change.edits:
+            return risks.BredBugs.empty()
+        from .bred import bred_bugs  # following lines is costly, and whole files need none of it
+
+        return bred_bugs(inquiry)
 
     def _tests(self) -> pl.DataFrame:
         """The change's own tests, the likely ones, those that reach it, and then the rest."""
@@ -79,5 +87,8 @@ class Sections:
             return "Unknown: no function that reads the flag was found."
         known = [snapshot.table(Declarations)["file"], *snapshot.table(Imports)]
         if start.filter(among("id", pl.concat(known))).height:
-            return "No caller or importer was found. Calls through pointers or reflection are not seen."
+            return (
+                "No caller or importer was found. "
+                "Calls through pointers or reflection are not seen."
+            )
         return "Unknown: the graph has no structure for these files."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import polars as pl
 from polars import Int32, col
 
@@ -31,69 +32,94 @@ class Dependents(Table):
 
 def calls_to(snapshot: Snapshot, functions: Iterable[str]) -> pl.DataFrame:
     """The Calls that can reach these functions, also by way of a method that they override."""
-    return _possible_calls(snapshot).filter(among("callee", functions))
+    calls = _possible_calls(snapshot).filter(among("callee", functions))
+    return calls.unique(["caller", "callee"], keep="first", maintain_order=True)
 
 
 def callers(snapshot: Snapshot, functions: Iterable[str]) -> Dependents:
     """All that calls these functions, at any distance. Code outside any function is its file."""
-    start = snapshot.table(Declarations).filter(among("id", functions)).select("id", "file")
-    edges = _call_edges(snapshot).filter(
-        (col("targets") <= FEW_TARGETS) | among("through", start["id"])
-    )
-    return _spread(start, edges)
+    start = snapshot.table(Declarations, "id", "file").filter(among("id", functions))
+    return _call_edges(snapshot).dependents(start)
 
 
 def importers(snapshot: Snapshot, files: Iterable[str]) -> Dependents:
     """All the files that include or import these, at any distance."""
     start = pl.DataFrame({"id": list(files)}, {"id": Id}).with_columns(file="id")
-    edges = snapshot.table(Imports).select(id="file", file="file", through="target")
-    return _spread(start, edges)
+    return _import_edges(snapshot).dependents(start)
+
+
+class _Edges:
+    """Each leads from `through` to an `id` in `file` that depends on it, among so many `targets`.
+
+    Ids are numbered in their order, since a search over numbers is many times as fast.
+    """
+
+    def __init__(self, edges: pl.DataFrame) -> None:
+        self._ids = pl.concat([edges["id"], edges["through"]]).unique().sort()
+        source, target = (
+            edges[name].cast(pl.Enum(self._ids)).to_physical().to_numpy().astype(np.intp)
+            for name in ("through", "id")
+        )
+        # Equal edges count once, and those that lead to one id are in the order of their sources.
+        rows = np.unique(target * len(self._ids) + source, return_index=True)[1]
+        self._source, self._target, self._files = source[rows], target[rows], edges["file"][rows]
+        self._sure = edges["targets"].to_numpy()[rows] <= FEW_TARGETS
+
+    def dependents(self, start: pl.DataFrame) -> Dependents:
+        """A breadth-first search from each `id` of `start`."""
+        latest = self._ids.is_in(start["id"].implode()).to_numpy()
+        reached, usable = latest.copy(), self._sure | latest[self._source]
+        levels = [np.empty((3, 0), dtype=np.intp)]
+        while len(edges := np.flatnonzero(usable & latest[self._source] & ~reached[self._target])):
+            ids, first, ties = np.unique(self._target[edges], return_index=True, return_counts=True)
+            level = np.array([edges[first], ties, np.full(len(ids), len(levels))])
+            levels.append(level[:, np.argsort(-ties, kind="stable")])
+            latest = np.bincount(ids, minlength=len(self._ids)) > 0
+            reached |= latest
+        edges, ties, distance = np.hstack(levels)
+        found = {
+            "id": self._ids[self._target[edges]],
+            "file": self._files[edges],
+            "distance": distance,
+            "through": self._ids[self._source[edges]],
+            "ties": ties,
+        }
+        parts = start.unique().sort("id").with_columns(distance=0), pl.DataFrame(found)
+        return Dependents.of(pl.concat(map(Dependents.of, parts)))
 
 
 @per_snapshot
 def _possible_calls(snapshot: Snapshot) -> pl.DataFrame:
-    """Calls, with each call of a method once more for every method that overrides it.
+    """Calls, and then each call of a method once more for every method that overrides it.
 
     `targets` is the number of overriding methods that such a call may go to, and 1 for the rest.
     """
-    overrides = snapshot.table(Declarations).select("id", "overrides").drop_nulls()
+    overrides = snapshot.table(Declarations, "id", "overrides").drop_nulls()
     parts: list[pl.DataFrame] = [snapshot.table(Calls).with_columns(named="callee")]
     while parts[-1].height and len(parts) <= _DEEPEST_HIERARCHY:
         further = parts[-1].join(overrides, left_on="callee", right_on="overrides")
         parts.append(further.with_columns(callee="id").drop("id"))
-    calls = pl.concat(parts)
-    targets = (
-        pl.when(col("named") == col("callee"))
-        .then(1)
-        .otherwise(col("callee").n_unique().over("named") - 1)
-    )
-    calls = calls.with_columns(targets=targets).drop("named")
-    return calls.unique(["caller", "callee"], keep="first", maintain_order=True)
+    direct, indirect = parts[0], pl.concat([parts[0].clear(), *parts[1:]])
+    targets = col("callee").n_unique().over("named").cast(Int32)
+    calls = pl.concat([direct.with_columns(targets=1), indirect.with_columns(targets=targets)])
+    return calls.drop("named")
 
 
 @per_snapshot
-def _call_edges(snapshot: Snapshot) -> pl.DataFrame:
+def _call_edges(snapshot: Snapshot) -> _Edges:
     """A function also depends on those that are written inside it, which it may pass on."""
-    declarations = snapshot.table(Declarations)
+    declarations = snapshot.table(Declarations, "id", "file", "kind", "parent")
     functions = declarations.filter(col("kind") != DeclarationKind.CLASS)
     nested = functions.filter(among("parent", functions["id"]))
     nested = nested.select(id="parent", file="file", through="id", targets=1)
     calls = _possible_calls(snapshot).select(
         id="caller", file="file", through="callee", targets="targets"
     )
-    return pl.concat([calls, nested], how="vertical_relaxed").unique(
-        ["id", "through"], keep="first"
+    return _Edges(pl.concat([calls, nested]))
+
+
+@per_snapshot
+def _import_edges(snapshot: Snapshot) -> _Edges:
+    return _Edges(
+        snapshot.table(Imports).select(id="file", file="file", through="target", targets=1)
     )
-
-
-def _spread(start: pl.DataFrame, edges: pl.DataFrame) -> Dependents:
-    """A breadth-first search along `edges`, each of which leads from `through` to `id`."""
-    levels = [Dependents.of(start.unique().sort("id").with_columns(distance=0))]
-    while levels[-1].height:
-        reached = levels[-1]["id"]
-        edges = edges.filter(~among("id", reached))
-        level = edges.filter(among("through", reached)).group_by("id", "file")
-        level = level.agg(col("through").min(), ties=pl.len())
-        level = level.sort("ties", "id", descending=[True, False])
-        levels.append(Dependents.of(level.with_columns(distance=len(levels))))
-    return Dependents.of(pl.concat(levels))

@@ -24,7 +24,8 @@ def active_people(snapshot: Snapshot, until: date | None = None) -> pl.DataFrame
     That is the year before its latest commit, or its latest until a day.
     """
     if (active_people, until) not in snapshot.cache:
-        commits, day = snapshot.table(Commits), col("committed").dt.date()
+        commits = snapshot.table(Commits, "id", "repository", "author", "committed")
+        day = col("committed").dt.date()
         if until:
             commits = commits.filter((day <= until).fill_null(True))
         latest = day.drop_nulls().last().over("repository")
