@@ -135,21 +135,17 @@ class Snapshot:
 
         table = TABLES[table] if isinstance(table, str) else table
         if (table, columns) not in self.cache:
-            names, read = columns or table.COLUMNS, self.cache.setdefault(table, {})
-            if unread := [name for name in names if name not in read]:
-                read |= self._read(table, unread).to_dict()
+            path, read = self.path / f"{table.NAME}.parquet", self.cache.setdefault(table, {})
+            try:
+                names = columns or pl.scan_parquet(path, glob=False).collect_schema()
+                if unread := [name for name in names if name not in read]:
+                    read |= pl.read_parquet(path, columns=unread, glob=False).to_dict()
+            except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+                raise DamagedSnapshotError(
+                    self.graph, f"the {table.NAME} table cannot be read"
+                ) from error
             self.cache[table, columns] = pl.DataFrame([read[name] for name in names])
         return self.cache[table, columns]
-
-    def _read(self, table: type[Table], columns: list[str]) -> pl.DataFrame:
-        import polars as pl
-
-        try:
-            return pl.read_parquet(self.path / f"{table.NAME}.parquet", columns=columns, glob=False)
-        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-            raise DamagedSnapshotError(
-                self.graph, f"the {table.NAME} table cannot be read"
-            ) from error
 
     @property
     def rdf_path(self) -> Path:
