@@ -14,8 +14,8 @@ from pathlib import Path
 import polars as pl
 
 from commitkg.ingest.code.structure.tree import outline_keys
-from commitkg.ingest.layers.outlines import read_outlines
 from commitkg.ingest.link.options.tip import options_of
+from commitkg.ingest.parsing import Extent, read_outlines
 from commitkg.ingest.schema import OptionReads, OptionSites, SettingFields, TextOptions, Tip
 from commitkg.ingest.sources.git.command import Git
 from commitkg.ingest.sources.git.objects import read_tree
@@ -39,9 +39,8 @@ def definitions(repository: Path, revision: str) -> pl.DataFrame:
     """The flags that a revision defines."""
     git = Git(repository)
     tree = read_tree(git, revision)
-    parsed = read_outlines(
-        git, tree.select(outline_keys()).to_series().drop_nulls().unique().to_list()
-    )
+    keys = tree.select(outline_keys()).to_series().drop_nulls()
+    parsed = read_outlines(git, dict.fromkeys(keys, Extent.OPTIONS))
     scanned = scan_tip(git, tree)
     found = options_of(
         repository.name,

@@ -42,3 +42,13 @@
 (method_reference) @call
 
 (import_declaration) @import
+
+; Where a class may be named.
+(type_identifier) @named
+(scoped_type_identifier (type_identifier) @member .) @qualified
+(method_invocation object: (identifier) @named)
+(field_access object: (identifier) @named)
+(field_access object: (field_access)) @qualified
+(method_reference . (identifier) @named)
+(annotation name: (_) @named)
+(marker_annotation name: (_) @named)

@@ -4,25 +4,18 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ...graph.table import TableSet, among
+from ...graph.table import among
 from ..code import options, structure
-from ..code.structure.collector import collector_paused
-from ..code.structure.parse import UnreadableError, parse
-from ..code.structure.syntax import Syntax
-from ..code.structure.tree import READERS, outline_keys
+from ..code.structure.tree import outline_keys
 from ..executor import Executors
+from ..parsing import MAX_BATCH, UNREAD, extent_of, read_outlines
 from ..schema import OptionReads, OptionSites, Outlines, SettingFields, Tree
-from ..sources.git.command import Git
 from ..sources.git.diffs import Depth
-from ..sources.git.objects import read_blobs
 from .layer import Batch, Holdings, Layer
 
-__all__ = ["OutlineLayer", "read_outlines"]
+__all__ = ["OutlineLayer"]
 
-MAX_BATCH = 400
 MAX_NAMED = 3  # files in a note
-
-_UNREAD = "missing or too large"
 
 
 class OutlineLayer(Layer):
@@ -40,18 +33,20 @@ class OutlineLayer(Layer):
         return files.select("source", "path", key=outline_keys()).drop_nulls("key")
 
     def lacking(self, held: Holdings) -> pl.DataFrame:
-        """A blob that was missing may have come since."""
-        index = self.parts.index("skipped")
-        rows = self.keys(held).join(index, on="key", how="left", maintain_order="left")
-        return rows.filter(pl.col("stale").fill_null(True) | (pl.col("skipped") == _UNREAD))
+        """A blob that was missing may have come since, and one that moved needs another extent."""
+        index = self.parts.index("skipped", "extent").rename({"extent": "stored"})
+        rows = self.keys(held).with_columns(extent=extent_of(pl.col("path")).max().over("key"))
+        rows = rows.join(index, on="key", how="left", maintain_order="left")
+        is_wanted = pl.col("stale").fill_null(True) | (pl.col("stored") != pl.col("extent"))
+        return rows.filter(is_wanted | (pl.col("skipped") == UNREAD))
 
     def submit(self, rows: pl.DataFrame, held: Holdings, pools: Executors) -> Iterator[Batch]:
         pool, workers = pools.parsing(rows.height)
         size = min(rows.height // workers + 1, MAX_BATCH)
         for source in held.repositories:
             for batch in rows.filter(source=source.id).iter_slices(size):
-                future = pool.submit(read_outlines, source.git, batch["key"].to_list())
-                yield Batch(source, batch.height, future)
+                extents = dict(batch.select("key", "extent").iter_rows())
+                yield Batch(source, batch.height, pool.submit(read_outlines, source.git, extents))
 
     def notes(self, held: Holdings) -> Iterator[tuple[str, str]]:
         """Each source with a note on the files that were skipped."""
@@ -62,22 +57,3 @@ class OutlineLayer(Layer):
             if len(paths) > MAX_NAMED:
                 named += f" and {len(paths) - MAX_NAMED:,} more"
             yield source, f"code that is {reason} was not parsed: {named}."
-
-
-@collector_paused()
-def read_outlines(git: Git, keys: list[str]) -> TableSet:
-    """Parse the blobs that these keys name."""
-    readers, blobs = zip(*(key.split(":") for key in keys), strict=True)
-    outlines, found = [], {}
-    for key, reader, source in zip(keys, readers, read_blobs(git, blobs), strict=True):
-        try:
-            if source is None:
-                raise UnreadableError(_UNREAD)
-            parsed = parse(READERS[reader], source)
-        except UnreadableError as error:
-            outlines.append((key, None, str(error), None))
-            continue
-        outlines.append((key, parsed.outline.to_json(), None, None))
-        if parsed.root and isinstance(parsed.reader, Syntax):
-            found[key] = options.find_options(parsed.reader.language, parsed.root)
-    return TableSet({Outlines: Outlines.of_rows(outlines)}) | options.option_tables(found)

@@ -15,15 +15,15 @@ from ..code.apis.differences import api_differences
 from ..code.structure.collector import collector_paused
 from ..code.structure.languages import RESOLVERS
 from ..code.structure.outline import Outline
-from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.resolver import Resolver
 from ..code.structure.syntax import Manifest
 from ..code.structure.tree import READERS, outline_keys, reader_of, resolve
 from ..executor import executors
-from ..layers.outlines import MAX_BATCH, OutlineLayer
+from ..layers.outlines import OutlineLayer
+from ..parsing import MAX_BATCH, Extent, read_outlines
 from ..schema import Outlines
 from ..sources.git.command import Git, GitError, lines
-from ..sources.git.objects import read_blobs, read_tree
+from ..sources.git.objects import read_tree
 from .misread import less_misread
 
 __all__ = ["compare_apis"]
@@ -99,21 +99,6 @@ def _parse_all(git: Git, keys: list[str]) -> Outlines:
         pool, workers = pools.parsing(len(keys))
         size = min(len(keys) // workers + 1, MAX_BATCH)
         batches = [keys[start : start + size] for start in range(0, len(keys), size)]
-        futures = [pool.submit(_parse, git, batch) for batch in batches]
-        return Outlines.of(pl.concat(future.result() for future in futures))
-
-
-@collector_paused()
-def _parse(git: Git, keys: list[str]) -> Outlines:
-    """Outlines without their calls, which have no bearing on what is public."""
-    readers, blobs = zip(*(key.split(":") for key in keys), strict=True)
-    rows = []
-    for key, reader, source in zip(keys, readers, read_blobs(git, blobs), strict=True):
-        try:
-            if source is None:
-                raise UnreadableError("too large")
-            outline = parse(READERS[reader], source).outline
-            rows.append((key, outline._replace(calls=[], mentions=[]).to_json(), None, None))
-        except UnreadableError as error:
-            rows.append((key, None, str(error), None))
-    return Outlines.of_rows(rows)
+        extents = (dict.fromkeys(batch, Extent.DECLARATIONS) for batch in batches)
+        futures = [pool.submit(read_outlines, git, batch) for batch in extents]
+        return Outlines.of(pl.concat(future.result()[Outlines] for future in futures))

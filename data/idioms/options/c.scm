@@ -1,7 +1,6 @@
 ; Options in C and C++. docs/extending.md explains the captures and the settings.
 
 (string_literal) @string
-(field_expression) @member
 (function_definition declarator: (function_declarator declarator: (identifier) @main (#any-of? @main "main" "wmain")))
 (preproc_arg) @macro-body
 (translation_unit) @macro-calls

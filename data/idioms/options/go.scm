@@ -1,7 +1,6 @@
 ; Options in Go. docs/extending.md explains the captures and the settings.
 
 [(interpreted_string_literal) (raw_string_literal)] @string
-(selector_expression) @member
 (function_declaration name: (_) @main (#eq? @main "main"))
 
 (const_spec name: (identifier) @constant value: (expression_list . (interpreted_string_literal) @value .))

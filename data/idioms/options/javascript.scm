@@ -1,7 +1,6 @@
 ; Options in JavaScript and TypeScript. docs/extending.md explains the captures and the settings.
 
 [(string) (template_string)] @string
-(member_expression) @member
 
 (variable_declarator name: (identifier) @constant value: (string) @value)
 

@@ -1,7 +1,6 @@
 ; Options in Python. docs/extending.md explains the captures and the settings.
 
 (string) @string
-(attribute) @member
 (comparison_operator (string (string_content) @main) (#eq? @main "__main__"))
 
 (assignment left: (identifier) @constant right: (string) @value)

@@ -1,7 +1,6 @@
 ; Options in Rust. docs/extending.md explains the captures and the settings.
 
 [(string_literal) (raw_string_literal)] @string
-(field_expression) @member
 (mod_item name: (_) @_module (#match? @_module "^tests?$|_tests?$")) @tests
 (source_file (function_item name: (_) @main (#eq? @main "main")))
 

@@ -4,7 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from .nodes import ARGUMENTS, ROWS, callee, children, items, text
+from ..structure.syntax import parts, text
+from .nodes import ARGUMENTS, ROWS, callee, items
 from .words import says
 
 __all__ = ["stated_default", "written_value"]
@@ -98,6 +99,6 @@ def _method(call: Node) -> str:
 
 def _argument(call: Node) -> str | None:
     arguments = call.child_by_field_name("arguments")
-    if arguments and says(_method(call), "default") and (values := children(arguments)):
+    if arguments and says(_method(call), "default") and (values := parts(arguments)):
         return written_value(values[0])
     return None

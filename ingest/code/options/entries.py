@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from .nodes import ARGUMENTS, ROWS, Strings, callee, children, items, outermost, pair_of, unwrapped
+from ..structure.syntax import parts
+from .nodes import ARGUMENTS, ROWS, Strings, callee, items, outermost, pair_of, unwrapped
 from .words import dashed_names, is_bare_name, is_prose, is_short_name, says
 
 __all__ = ["Entry", "entry_around", "read_entry"]
@@ -87,7 +88,7 @@ def _abbreviates(short: str, name: str) -> bool:
 
 
 def _aliases(value: Node, strings: Strings) -> list[str]:
-    values = (strings.value(unwrapped(node)) or "" for node in [value, *children(value)])
+    values = (strings.value(unwrapped(node)) or "" for node in [value, *parts(value)])
     return [name for name in values if is_bare_name(name) and len(name) > 2]
 
 
@@ -103,4 +104,4 @@ def _lists_names(row: Node, strings: Strings) -> bool:
 
 
 def _is_table(node: Node) -> bool:
-    return len({child.type for child in children(node)[:4]}) == 1
+    return len({child.type for child in parts(node)[:4]}) == 1

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from tree_sitter import Node
 
 from ...schema import OptionForm
+from ..structure.syntax import Captures, text
 from .defaults import stated_default, written_value
 from .entries import read_entry
-from .nodes import REFERENCES, ROWS, Strings, items, last_name, text, unwrapped
+from .nodes import REFERENCES, ROWS, Strings, items, last_name, unwrapped
 from .site import Site
 from .words import dashed_names, is_bare_name, kebab
 
-__all__ = ["Captures", "constant_sites", "idiom_sites"]
+__all__ = ["constant_sites", "idiom_sites"]
 
-Captures = dict[str, list[Node]]
 _Settings = Mapping[str, str | None]
 
 

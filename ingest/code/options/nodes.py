@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ..structure.syntax import parts, text
+
 __all__ = [
-    "ARGUMENTS", "REFERENCES", "ROWS", "Item", "Strings", "callee", "children", "holder_name",
-    "items", "last_name", "outermost", "pair_of", "text", "unwrapped",
+    "ARGUMENTS", "REFERENCES", "ROWS", "Item", "Strings", "callee", "callee_in", "holder_name",
+    "items", "last_name", "outermost", "pair_of", "unwrapped",
 ]  # fmt: skip
 
 ARGUMENTS = {"argument_list", "arguments", "annotation_argument_list", "token_tree"}
@@ -39,6 +41,8 @@ _WRAPPERS = {
 _CALLS = {"call", "call_expression"}
 _TRANSLATES = {"_", "N_", "gettext", "gettext_noop", "T", "_T", "TEXT", "tr", "Some", "dedent"}
 _QUOTED = re.compile(r"""\s*[A-Za-z]{0,3}#*("{3}|'{3}|["'`])(.*)\1#*\s*""", re.DOTALL)
+_NO_PART_OF_A_CALLEE = re.compile(r"<[^<>]*>|\(\)|!")
+_NAME = re.compile(r"[A-Za-z_]\w*")
 _NAMED_BY = ("declarator", "name", "left", "pattern", "key")
 
 
@@ -69,18 +73,9 @@ class Strings:
         return self.value(node)
 
 
-def text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
-
-
 def last_name(node: Node) -> str:
     """`c` for `a.b.c`, `a::c` or `&a.c`."""
     return re.split(r"\W", text(node))[-1]
-
-
-def children(node: Node) -> list[Node]:
-    """The named children that are not comments."""
-    return [child for child in node.named_children if not child.is_extra]
 
 
 def unwrapped(node: Node) -> Node:
@@ -103,7 +98,7 @@ def outermost(node: Node) -> Node:
 
 def _wrapped(node: Node) -> Node | None:
     if node.type in _WRAPPERS:
-        inner = children(node)
+        inner = parts(node)
         return inner[0 if node.type.startswith(("as_", "sat")) else -1] if inner else None
     if node.type in _CALLS and node.named_child_count == 2:
         function, arguments = node.named_children
@@ -115,14 +110,14 @@ def _wrapped(node: Node) -> Node | None:
 
 def pair_of(node: Node) -> Item | None:
     """`key=value`, `key: value` and `.key = value`."""
-    if node.type not in _PAIRS or len(parts := children(node)) < 2:
+    if node.type not in _PAIRS or len(sides := parts(node)) < 2:
         return None
-    return Item(text(parts[0]).strip("\"'."), unwrapped(parts[-1]))
+    return Item(text(sides[0]).strip("\"'."), unwrapped(sides[-1]))
 
 
 def items(node: Node) -> Iterator[Item]:
     """The arguments of an argument list, or the cells of a row."""
-    for child in children(node):
+    for child in parts(node):
         yield pair_of(child) or Item("", unwrapped(child))
 
 
@@ -134,9 +129,13 @@ def callee(arguments: Node) -> str:
     if call.type == "init_declarator" and call.parent:  # Option quiet("quiet", ...);
         call = call.parent
     end = min(arguments.start_byte, call.end_byte) - call.start_byte
-    head = (call.text or b"")[max(0, end - 200) : end].decode(errors="replace")
-    head = re.sub(r"<[^<>]*>|\(\)|!", "", head).rpartition(")")[2]
-    return ".".join(re.findall(r"[A-Za-z_]\w*", head)[-2:])
+    return callee_in((call.text or b"")[max(0, end - 200) : end].decode(errors="replace"))
+
+
+def callee_in(head: str) -> str:
+    """The same, from the text that stands before the arguments."""
+    head = _NO_PART_OF_A_CALLEE.sub("", head).rpartition(")")[2]
+    return ".".join(_NAME.findall(head)[-2:])
 
 
 def holder_name(node: Node) -> str:

@@ -9,10 +9,10 @@ from tree_sitter import Language, Node, Query, QueryCursor
 
 from ....graph.table import TableSet
 from ...schema import OptionForm, OptionReads, OptionSites, SettingFields
-from .libraries import Captures, constant_sites, idiom_sites
+from ..structure.syntax import Captures, text
+from .libraries import constant_sites, idiom_sites
 from .macros import macro_sites, strings_in_macro
-from .nodes import Strings, text
-from .reads import member_read, string_read
+from .nodes import Strings
 from .settings import Field, serde_site, type_fields
 from .shapes import Shapes
 from .site import Read, Site
@@ -40,11 +40,10 @@ _Match = tuple[int, Captures]
 class FileOptions:
     sites: list[Site]
     fields: list[Field]
-    reads: list[Read]
 
 
 def find_options(grammar: Language, root: Node) -> FileOptions:
-    """The places in a file that define an option or may, and those that may read one."""
+    """The places in a file that define an option or may."""
     query = _query(grammar)
     matches = _outside_tests(QueryCursor(query).matches(root))
     constants = {
@@ -54,18 +53,14 @@ def find_options(grammar: Language, root: Node) -> FileOptions:
     shapes = Shapes(strings)
     sites: list[Site] = []
     fields: list[Field] = []
-    reads: list[Read | None] = []
     wrappers: list[Wrapper | None] = []
     texts: list[tuple[int, str]] = []
     for pattern, found in matches:
-        if "member" in found:
-            reads.append(member_read(found["member"][0]))
-        elif "string" in found:
+        if "string" in found:
             node = found["string"][0]
             value = strings.value(node) or ""
             texts.append((node.start_point.row + 1, value))
             shapes.add_string(node, value)
-            reads.append(string_read(node, value))
         elif "macro-body" in found:
             node = found["macro-body"][0]
             texts += [(node.start_point.row + 1, value) for value in strings_in_macro(text(node))]
@@ -92,19 +87,19 @@ def find_options(grammar: Language, root: Node) -> FileOptions:
     sites += constant_sites(constants, strings)
     if any("--" in value for _, value in texts):
         sites += usage_sites(sorted(texts, key=lambda pair: pair[0]))
-    return FileOptions(list(dict.fromkeys(sites)), fields, list(dict.fromkeys(filter(None, reads))))
+    return FileOptions(list(dict.fromkeys(sites)), fields)
 
 
-def option_tables(files: Mapping[str, FileOptions]) -> TableSet:
+def option_tables(files: Mapping[str, FileOptions], reads: Mapping[str, list[Read]]) -> TableSet:
     """The facts of the files with these keys."""
     sites = ((key, *site) for key, file in files.items() for site in file.sites)
     fields = ((key, *field) for key, file in files.items() for field in file.fields)
-    reads = ((key, *read) for key, file in files.items() for read in file.reads)
+    read = ((key, *each) for key, own in reads.items() for each in own)
     return TableSet(
         {
             OptionSites: OptionSites.of_rows(sites),
             SettingFields: SettingFields.of_rows(fields),
-            OptionReads: OptionReads.of_rows(reads),
+            OptionReads: OptionReads.of_rows(read),
         }
     )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ...schema import OptionForm
-from .nodes import children, text
+from ..structure.syntax import parts, text
 from .site import Site
 from .words import kebab, says
 
@@ -36,24 +36,24 @@ class Field(NamedTuple):
 
 def type_fields(declaration: Node) -> list[Field]:
     """The fields of an interface or a type alias that is named for settings, and its bases."""
-    name, *parts = children(declaration)
+    name, *others = parts(declaration)
     if not says(text(name), "settings-type"):
         return []
-    return [field for part in parts for field in _fields(text(name), part, None)]
+    return [field for part in others for field in _fields(text(name), part, None)]
 
 
 def _fields(owner: str, kind: Node, path: str | None) -> Iterator[Field]:
     if kind.type == "type_identifier" and says(text(kind), "settings-type"):
         yield Field(owner, path, text(kind), kind.start_point.row + 1)
     elif kind.type == "generic_type":
-        generic, arguments = children(kind)[0], children(kind)[-1]
+        generic, arguments = parts(kind)[0], parts(kind)[-1]
         wraps = text(generic) in {"Partial", "Readonly"}
         yield from _fields(owner, arguments if wraps else generic, path)
     elif kind.type in _TRANSPARENT:
         for child in _alternatives(kind):
             yield from _fields(owner, child, path)
     elif kind.type in _BODIES:
-        for member in children(kind):
+        for member in parts(kind):
             yield from _member(owner, member, path)
 
 
@@ -63,7 +63,7 @@ def _alternatives(kind: Node) -> Iterator[Node]:
     while waiting:
         node = waiting.pop()
         if node.type in _TRANSPARENT:
-            waiting += reversed(children(node))
+            waiting += reversed(parts(node))
         else:
             yield node
 

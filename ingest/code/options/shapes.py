@@ -5,20 +5,11 @@ from collections import defaultdict
 from tree_sitter import Node
 
 from ...schema import OptionForm
+from ..structure.syntax import parts, text
 from .defaults import stated_default
 from .entries import Entry, entry_around, read_entry
 from .groups import MIN_GROUP, Group, Member, judge_group, member_site
-from .nodes import (
-    ARGUMENTS,
-    ROWS,
-    Strings,
-    callee,
-    children,
-    outermost,
-    pair_of,
-    text,
-    unwrapped,
-)
+from .nodes import ARGUMENTS, ROWS, Strings, callee, outermost, pair_of, unwrapped
 from .site import Site
 from .words import dashed_names, is_bare_name, says
 
@@ -51,7 +42,7 @@ class Shapes:
 
     def add_keyed(self, table: Node) -> None:
         """Consider an object whose keys may be options, and whose values describe them."""
-        for child in children(table):
+        for child in parts(table):
             pair = pair_of(child)
             if pair and pair.value.type in ROWS and is_bare_name(pair.key):
                 member = Member(pair.key, child, self._entry(pair.value))

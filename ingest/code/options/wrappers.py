@@ -6,8 +6,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ...schema import OptionForm
+from ..structure.syntax import parts, text
 from .defaults import stated_default
-from .nodes import ARGUMENTS, Strings, callee, children, items, pair_of, text
+from .nodes import ARGUMENTS, Strings, callee, items, pair_of
 from .site import Site
 from .words import is_bare_name
 
@@ -63,8 +64,8 @@ def wrapped_sites(
 
 def _parameters(function: Node) -> Iterator[str]:
     listed = function.child_by_field_name("parameters")
-    for parameter in children(listed) if listed else ():
-        names = parameter.children_by_field_name("name") or children(parameter)[:1] or [parameter]
+    for parameter in parts(listed) if listed else ():
+        names = parameter.children_by_field_name("name") or parts(parameter)[:1] or [parameter]
         if text(parameter) not in _RECEIVERS:
             yield from map(text, names)
 

@@ -6,13 +6,14 @@ below. Local variables are replaced by what they hold. So with `Shelf shelf`, th
 """
 
 import json
+from collections.abc import Iterator
 from enum import StrEnum
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
 __all__ = [
     "CALL", "EMPTY", "INSTANCE", "ITEM", "MANY", "OUTSIDE", "ROOT", "SELF", "SUPER", "TOP",
-    "UNKNOWN", "Call", "Declaration", "Form", "Import", "Mention", "Outline", "Parameter",
-    "Passing",
+    "UNKNOWN", "Call", "Declaration", "Form", "Import", "Outline", "Parameter", "Passing",
 ]  # fmt: skip
 
 # A chain may start with one of these instead of a name.
@@ -28,6 +29,8 @@ MANY = "<many>"  # a list, or another container, of these
 ITEM = "[]"  # one item of this container
 
 TOP = -1  # the scope of what no declaration encloses
+
+_Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
 
 class Form(StrEnum):
@@ -88,41 +91,37 @@ class Call(NamedTuple):
 
     scope: int
     chain: str
-    arguments: int  # -1 if unknown
+    arguments: int  # -1 if they are not counted
     line: int
     times: int
-
-
-class Mention(NamedTuple):
-    """A name that is used without being called."""
-
-    scope: int
-    chain: str
 
 
 class Outline(NamedTuple):
     declarations: list[Declaration]  # each after the one that encloses it
     imports: list[Import]
     calls: list[Call]
-    mentions: list[Mention]
     details: dict[str, Any]  # whatever else the language's resolver needs, fit for JSON
 
     def to_json(self) -> str:
-        return json.dumps(self, separators=(",", ":"))
+        return json.dumps(self, separators=(",", ":"), check_circular=False)
 
     @classmethod
     def from_json(cls, text: str) -> "Outline":
         """Enums come back as equal strings, so compare them with `==`."""
-        declarations, imports, calls, mentions, details = json.loads(text)
+        declarations, imports, calls, *_, details = json.loads(text)
         for row in declarations:
-            row[-3:] = tuple(row[-3]), tuple(row[-2]), tuple(map(Parameter._make, row[-1]))
+            row[-3:] = tuple(row[-3]), tuple(row[-2]), tuple(_named(Parameter, row[-1]))
         return cls(
-            list(map(Declaration._make, declarations)),
-            list(map(Import._make, imports)),
-            list(map(Call._make, calls)),
-            list(map(Mention._make, mentions)),
+            list(_named(Declaration, declarations)),
+            list(_named(Import, imports)),
+            list(_named(Call, calls)),
             details,
         )
 
 
-EMPTY = Outline([], [], [], [], {})
+def _named(kind: type[_Tuple], rows: list[list[Any]]) -> Iterator[_Tuple]:
+    """What `map(kind._make, rows)` gives, without running Python code for each row."""
+    return map(tuple.__new__, repeat(kind), rows)
+
+
+EMPTY = Outline([], [], [], {})

@@ -3,8 +3,8 @@
 A language's query, data/syntax/NAME.scm, marks a node with one of these, and its parts with others:
 
     @function @class @alias     with @name, and optionally @parameters, @body, @type (of the result,
-    @namespace @extension       or what an alias means), @owner, and any number of @base and
-    @macro                      @modifier. Matches of the same node and name are merged.
+    @namespace @extension       or what an alias means), @owner, and any number of @base.
+    @macro                      Matches of the same node and name are merged.
     @variable                   with @name, and @type, @value or @items (what it iterates over). In
                                 a function or a block it is a local, so mark parameters too.
                                 A @pattern in place of @name is given to `Syntax.unpack`.
@@ -14,9 +14,9 @@ A language's query, data/syntax/NAME.scm, marks a node with one of these, and it
     @call                       with @callee or @type (which is constructed), and @arguments
     @tokens                     code that is left unparsed, given to `Syntax.calls_among`
     @import                     is given to `Syntax.imports`
-    @mention                    a name or a type that is used without a call
 
-Any other capture is only passed on to `Syntax.declare`.
+Any other capture is only passed on to `Syntax.declare`. A match with none of these marks is kept
+for `Syntax.finish`.
 """
 
 from abc import ABC, abstractmethod
@@ -47,7 +47,7 @@ Captures = dict[str, list[Node]]
 
 def text(node: Node | None) -> str:
     """The node's source, or nothing if there is no node."""
-    return (node.text or b"").decode(errors="replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def one_line(node: Node | None) -> str:
@@ -65,6 +65,7 @@ class Context(Protocol):
     source: bytes  # as it was before `Syntax.prepare`
     details: dict[str, Any]  # becomes `Outline.details`
     spans: list[tuple[int, int]]  # the bytes of each declaration so far
+    unmarked: list[Captures]  # the matches that mark no node
 
     def chain(self, node: Node | None) -> str:
         """The chain of an expression. `Syntax.chain` recurses through this."""
@@ -104,6 +105,7 @@ class Syntax(Reader):
     # `(x)`, `&x`, `await x`, `T<U>`: the field of x or T, or "" for the last named child
     WRAPPERS: ClassVar[Mapping[str, str]] = {}
     LITERALS: ClassVar[frozenset[str]] = frozenset()  # built-in types too
+    COUNTS_ARGUMENTS: ClassVar[bool] = False  # their number tells overloads apart
     SELF_NAMES: ClassVar[frozenset[str]] = frozenset({"this"})
     SUPER_NAMES: ClassVar[frozenset[str]] = frozenset({"super"})
 

@@ -18,6 +18,8 @@ __all__ = [
 ]  # fmt: skip
 
 READERS: dict[str, Reader] = {r.NAME: r for resolver in RESOLVERS for r in resolver.READERS}
+# Installed packages, bundles and minified scripts are large, and no part of a project's source.
+_BUILT = r"(^|/)node_modules/|[.-](min|bundle)\.[cm]?js$|(^|/)dist/.*\.[cm]?js$"
 RESOLVER_OF = {reader.NAME: resolver for resolver in RESOLVERS for reader in resolver.READERS}
 
 
@@ -40,8 +42,9 @@ def reader_of(path: pl.Expr) -> pl.Expr:
 
 
 def outline_keys() -> pl.Expr:
-    """The key of the outline of each `path` and `blob`, or null if no reader takes it."""
-    return reader_of(pl.col("path")) + ":" + pl.col("blob")
+    """The key of the outline of each `path` and `blob`, or null if it is not parsed."""
+    path = pl.col("path")
+    return pl.when(~path.str.contains(_BUILT)).then(reader_of(path) + ":" + pl.col("blob"))
 
 
 def resolve(outlines: Iterable[tuple[str, str, Outline]]) -> list[Resolver]:

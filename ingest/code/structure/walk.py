@@ -1,12 +1,13 @@
 """Turning the captures of a language's query into an outline."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 from tree_sitter import Node, QueryCursor
 
-from .outline import ITEM, TOP, UNKNOWN, Call, Declaration, Form, Import, Mention, Outline
-from .syntax import Captures, Syntax, one_line
+from .outline import ITEM, TOP, UNKNOWN, Call, Declaration, Form, Import, Outline
+from .syntax import Captures, Syntax, one_line, parts
 
 __all__ = ["Walk"]
 
@@ -14,7 +15,8 @@ MAX_STEPS = 24  # of a chain
 MAX_SIGNATURE = 400  # characters
 
 _FORMS = {form.value: form for form in Form} | {"field": Form.VARIABLE}
-_MARKS = frozenset({*_FORMS, "block", "call", "tokens", "result", "import", "mention"})
+_MARKS = frozenset({*_FORMS, "block", "call", "tokens", "result", "import"})
+_NO_CALLS = _MARKS - {"call", "tokens"}
 
 
 @dataclass(slots=True)
@@ -32,47 +34,44 @@ class Walk:
     def __init__(self, syntax: Syntax, source: bytes, root: Node) -> None:
         self.details: dict[str, Any] = {}
         self.spans: list[tuple[int, int]] = []  # the bytes of each declaration
+        self.unmarked: list[Captures] = []
+        self._calls: dict[tuple[int, str, int], list[int]] = defaultdict(list)  # with their rows
         self._syntax, self.source, self._root = syntax, source, root
         self._declarations: list[Declaration] = []
         self._scopes = [_Scope(TOP, len(source) + 1, holds_locals=False)]
         self._depth = 0
 
-    def outline(self) -> Outline:
+    def outline(self, *, calls: bool) -> Outline:
         imports: dict[Import, None] = {}
-        mentions: dict[Mention, None] = {}
-        lines: dict[tuple[int, str, int], list[int]] = {}
-        for start, _, _, mark, node, captures in self._marked():
-            while self._scopes[-1].end <= start:
-                self._scopes.pop()
-            scope = self._scopes[-1]
+        scopes = self._scopes
+        for start, _, _, mark, node, captures in self._marked(_MARKS if calls else _NO_CALLS):
+            while scopes[-1].end <= start:
+                scopes.pop()
+            scope = scopes[-1]
             if mark == "call":
-                chain = _shortened(self._syntax.callee(node, captures, self))
                 arguments = captures.get("arguments")
-                at = arguments[0] if arguments else node
-                key = scope.index, chain, _count(at) if arguments else -1
-                lines.setdefault(key, []).append(at.start_point[0] + 1)
+                count = _count(arguments[0]) if arguments and self._syntax.COUNTS_ARGUMENTS else -1
+                chain = self._syntax.callee(node, captures, self)
+                self._note_call(scope, chain, count, arguments[0] if arguments else node)
+            elif mark == "block":
+                scopes.append(_Scope(scope.index, node.end_byte, holds_locals=True))
             elif mark == "tokens":
                 for chain, at in self._syntax.calls_among(node, self):
-                    key = scope.index, _shortened(chain), -1
-                    lines.setdefault(key, []).append(at.start_point[0] + 1)
+                    self._note_call(scope, chain, -1, at)
             elif mark == "result":
                 self._infer_result(scope, node)
             elif "pattern" in captures:
                 self._unpack(scope, node, captures)
             elif mark == "variable" and scope.holds_locals:
                 self._bind(scope, node, captures)
-            elif mark == "block":
-                self._scopes.append(_Scope(scope.index, node.end_byte, holds_locals=True))
             elif mark == "import":
                 for found in self._syntax.imports(node, self):
                     imports[found._replace(scope=scope.index)] = None
-            elif mark == "mention":
-                mentions[Mention(scope.index, self.chain(node))] = None
             else:
                 self._declare(mark, node, captures)
         self._syntax.finish(self._root, self)
-        calls = [Call(*key, min(found), len(found)) for key, found in lines.items()]
-        return Outline(self._declarations, list(imports), calls, list(mentions), self.details)
+        called = [Call(*key, min(rows) + 1, len(rows)) for key, rows in self._calls.items()]
+        return Outline(self._declarations, list(imports), called, self.details)
 
     def chain(self, node: Node | None) -> str:
         if node is None or self._depth > MAX_STEPS:
@@ -94,21 +93,30 @@ class Walk:
         index = self._scopes[-1].index
         return None if index == TOP else self._declarations[index]
 
-    def _marked(self) -> list[tuple[int, int, int, str, Node, Captures]]:
+    def _marked(self, marks: frozenset[str]) -> list[tuple[int, int, int, str, Node, Captures]]:
         """The marked nodes in the file's order, each before those inside it."""
         marked = []
         named: dict[tuple[str, int, int], Captures] = {}
         for _, captures in QueryCursor(self._syntax.query).matches(self._root):
-            for mark in _MARKS.intersection(captures):
+            if _MARKS.isdisjoint(captures):
+                self.unmarked.append(captures)
+                continue
+            for mark in captures:
+                if mark not in marks:
+                    continue
                 node = captures[mark][0]
                 if mark in _FORMS:
-                    name = captures.get("name", [node])[0]
+                    name = captures["name"][0] if "name" in captures else node
                     first = named.setdefault((mark, node.id, name.id), captures)
                     if first is not captures:
                         _merge(first, captures)
                         continue
                 marked.append((node.start_byte, -node.end_byte, len(marked), mark, node, captures))
-        return sorted(marked)
+        marked.sort()
+        return marked
+
+    def _note_call(self, scope: _Scope, chain: str, arguments: int, at: Node) -> None:
+        self._calls[scope.index, _shortened(chain), arguments].append(at.start_point[0])
 
     def _bind(self, scope: _Scope, node: Node, captures: Captures) -> None:
         """In `x = x.next()`, the new `x` holds only after its value."""
@@ -120,8 +128,8 @@ class Walk:
     def _unpack(self, scope: _Scope, node: Node, captures: Captures) -> None:
         source = captures.get("value") or captures.get("items")
         start = source[0].end_byte if source else node.start_byte
-        parts = self._syntax.unpack(captures["pattern"][0], self._held(captures), self)
-        for name, chain in list(parts):
+        bound = self._syntax.unpack(captures["pattern"][0], self._held(captures), self)
+        for name, chain in list(bound):
             if scope.holds_locals:
                 scope.locals.setdefault(name, []).append((start, _shortened(chain)))
             else:
@@ -171,8 +179,7 @@ class Walk:
             type=self._held(captures),
             owner=self.chain(first["owner"]) if "owner" in first else "",
             has_body=body is not None,
-            bases=tuple(self.chain(base) for base in captures.get("base", ())),
-            modifiers=tuple(one_line(word) for word in captures.get("modifier", ())),
+            bases=tuple(map(self.chain, captures.get("base", ()))),
             parameters=tuple(self._syntax.parameters(parameters)) if parameters else (),
         )
         declaration = self._syntax.declare(declaration, node, captures, self)
@@ -197,7 +204,11 @@ def _merge(captures: Captures, more: Captures) -> None:
 
 
 def _count(arguments: Node) -> int:
-    return sum(not child.is_extra for child in arguments.named_children)
+    """Brackets and commas alone between the named children show that none is a comment."""
+    count = arguments.named_child_count
+    if count and arguments.child_count != 2 * count + 1:
+        return len(parts(arguments))
+    return count
 
 
 def _shortened(chain: str) -> str:

@@ -177,7 +177,7 @@ def defined(files):
         for path, text in files.items()
         if (grammar := GRAMMARS.get(path.rpartition(".")[2]))
     }
-    tables = option_tables(parsed)
+    tables = option_tables(parsed, {})
     texts = text_options(pl.DataFrame({"path": list(files), "text": list(files.values())}))
     sites = PlacedSites.of(tables[OptionSites].rename({"key": "path"}))
     fields = PlacedFields.of(tables[SettingFields].rename({"key": "path"}))

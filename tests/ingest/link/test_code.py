@@ -1,7 +1,7 @@
 """The code at the tip, from ingest to triples."""
 
 from commitkg.graph.schema import Calls, Declarations, Imports
-from commitkg.ingest import ingest
+from commitkg.ingest import ingest, parsing
 from commitkg.ingest.layers import outlines
 from histories import Repo
 from runs import holders
@@ -33,21 +33,33 @@ def test_imports_and_calls_join_repositories_and_a_public_function_is_its_api(re
 
 
 def test_an_update_parses_only_new_blobs_and_forgets_those_that_left(repo, tmp_path, monkeypatch):
-    graph, parsed, parse = tmp_path / "graph", [], outlines.parse
+    graph, parsed, parse = tmp_path / "graph", [], parsing.parse
     repo.commit("Start", {"a.py": "def a(): only_called_once()\n", "b.py": "def b(): ...\n"})
     ingest([repo.path], graph)
     stored = outlines.OutlineLayer(graph, None).parts
 
-    def noting(reader, source):
+    def noting(reader, source, **extent):
         parsed.append(source)
-        return parse(reader, source)
+        return parse(reader, source, **extent)
 
-    monkeypatch.setattr(outlines, "parse", noting)
+    monkeypatch.setattr(parsing, "parse", noting)
     repo.commit("Change one", {"a.py": "def a(): ...\n", "copy.py": "def b(): ...\n"})
     ingest([repo.path], graph)
     assert parsed == [b"def a(): ...\n"]
     assert stored.index().height == 2
     assert not holders(graph / "facts" / "outlines", "only_called_once")
+
+
+def test_vendored_code_can_be_called_and_calls_once_it_is_moved_into_the_product(repo, build):
+    wick = "def trim(): cut()\ndef cut(): ...\n"
+    lamp = "from vendor.wick import trim\ndef light(): trim()\n"
+    repo.commit("Start", {"vendor/wick.py": wick, "lamp.py": lamp, "a.min.js": "function a(){}"})
+    snapshot = build(repo).snapshot
+    assert sorted(snapshot.table(Declarations)["name"]) == ["cut", "light", "trim"]
+    assert snapshot.table(Calls).height == 1
+    repo.commit("Adopt it", {"wick.py": wick})
+    calls = build(repo).snapshot.table(Calls)
+    assert calls.filter(file=f"file/{repo.path.name}/wick.py").height == 1
 
 
 def test_a_skipped_file_gets_a_note(repo, tmp_path):

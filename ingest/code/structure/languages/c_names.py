@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -50,6 +51,7 @@ def template_parts(node: Node | None) -> tuple[str, list[Node]]:
     return (last_name(node), arguments.named_children) if arguments else ("", [])
 
 
+@lru_cache(maxsize=1 << 14)
 def tidy_type(written: bytes) -> str:
     """One spelling for `char *` and `char*`, without words that are no part of the type."""
     words = re.sub(rb"\b(?:static|extern|inline|virtual|explicit|constexpr)\b", b"", written)

@@ -11,11 +11,13 @@ EXPORT_MACRO = re.compile(
 )
 
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'"""
-_COMMENT_OR_STRING = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|" + _STRING, re.S)
+_STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'"""
+_COMMENT = rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_CODE = rb"""(?:[^"'/]++|%b|["']|/(?![/*]))*+""" % _STRING
+_CODE_THEN_COMMENT = re.compile(rb"(%b)(%b|\Z)" % (_CODE, _COMMENT), re.S)
 _STRINGS = re.compile(_STRING, re.S)
 _CONDITIONAL = re.compile(
-    rb"\n[ \t]*#[ \t]*(if|el|endif|pragma|undef|error|warning)((?:\\\r?\n|[^\n])*+)"
+    rb"\n[ \t]*+#[ \t]*+(if|el|endif|pragma|undef|error|warning)((?:\\\r?\n|[^\n])*+)"
 )
 _INCLUDE = re.compile(rb"(\n[ \t]*#[ \t]*include[^\n]*)")
 _ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]*+\))*+\)"
@@ -24,6 +26,7 @@ _NOT_C = re.compile(
     rb"|__(?:global|device|host|shared|constant|managed|forceinline|noinline)__\b"
     rb"|__launch_bounds__" + _ARGUMENTS
 )
+_MAY_NOT_BE_C = re.compile(rb"__[a-z_]+__")
 # Macros among a declaration's specifiers, known by their names or by where they stand.
 _SPECIFIERS = re.compile(
     rb"""\b(?=[A-Z])(?:
@@ -48,7 +51,7 @@ _WRAPPED_HEAD = re.compile(
 _WRAPPED_TYPE = re.compile(
     rb"(\n(?:extern )?)([A-Z]\w*[A-Z] ?\()([\w *]++)\)(?=[\s*]*+(?=\w*[a-z])\w++ ?\()"
 )
-_DIRECTIVE = re.compile(rb"(\n[ \t]*#(?:\\\r?\n|[^\n])*+)")
+_DIRECTIVE = re.compile(rb"(\n[ \t]*+#(?:[^\\\n]++|\\(?:\r?\n)?)*+)")
 
 
 @dataclass
@@ -66,12 +69,17 @@ def prepare(source: bytes) -> bytes:
     text = _WRAPPED_HEAD.sub(lambda head: head[1].translate(_SPACES) + head[2] + b" ", text)
     text = _WRAPPED_TYPE.sub(lambda m: m[1] + m[2].translate(_SPACES) + m[3] + b" ", text)
     parts = _DIRECTIVE.split(text)
-    parts[::2] = [_SPECIFIERS.sub(_blank, _NOT_C.sub(_blank, code)) for code in parts[::2]]
+    if _MAY_NOT_BE_C.search(text) or b"<<<" in text:
+        parts[::2] = [_NOT_C.sub(_blank, code) for code in parts[::2]]
+    parts[::2] = [_SPECIFIERS.sub(_blank, code) for code in parts[::2]]
     return b"".join(parts)[1:]
 
 
 def without_comments(source: bytes) -> bytes:
-    return _COMMENT_OR_STRING.sub(_blank_comment, source)
+    if b"/" not in source:
+        return source
+    pieces = _CODE_THEN_COMMENT.findall(source)
+    return b"".join([code + _blank_comment(comment) for code, comment in pieces])
 
 
 def _flatten_conditionals(source: bytes) -> bytes:
@@ -115,11 +123,8 @@ def _blank(found: re.Match[bytes]) -> bytes:
     return found[0].translate(_SPACES)
 
 
-def _blank_comment(found: re.Match[bytes]) -> bytes:
+def _blank_comment(written: bytes) -> bytes:
     """Inside a macro, the lines of a comment must stay continued."""
-    written = found[0]
-    if not written.startswith(b"/"):
-        return written
     if b"\\\n" not in written:
         return written.translate(_SPACES)
     return b"\\\n".join(line.translate(_SPACES) for line in written.split(b"\\\n"))

@@ -40,9 +40,10 @@ _SEQUENCES = {"vector", "list", "deque", "set", "unordered_set", "array", "queue
 _MAPS = {"map", "unordered_map", "multimap", "unordered_multimap"}
 _SPECIFIERS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
 _CALLED = re.compile(r"(\.|->|#)? ?\b([A-Za-z_][\w:]*)\s*\(")
-_ASSIGNED = re.compile(r"[.>](\w++)\s*=\s*&?([A-Za-z_][\w:]*+)\s*[;,]")
+_ASSIGNED = re.compile(r"[.>](\w++)\s*+=\s*+&?([A-Za-z_][\w:]*+)\s*+[;,]", re.ASCII)
 _OPEN_MACRO = re.compile(rb"\b[A-Z]\w*[A-Z] ?\( *\Z")
 _STATIC_FUNCTION = re.compile(rb"static\s[\w\s*]{0,120}?\b(\w+)\s*\(")
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
 _KERNEL_EXPORT = re.compile(rb"\nEXPORT_SYMBOL\w*\((\w+)")
 _MACROS_BEFORE = re.compile(rb"(?:\b[A-Z_][A-Z0-9_]*(?:\([^()]*\))?\s+)*\Z")
 _KEYWORDS = {"if", "for", "while", "switch", "return", "sizeof", "defined", "catch", "else"}
@@ -51,6 +52,7 @@ _KEYWORDS = {"if", "for", "while", "switch", "return", "sizeof", "defined", "cat
 class CSyntax(Syntax):
     NAME = "c"
     FILES = r"\.c$"
+    COUNTS_ARGUMENTS = True
     NAMES = frozenset({"identifier", "type_identifier", "namespace_identifier", "field_identifier"})
     MEMBERS = {"field_expression": ("argument", "field")}
     CALLS = {"call_expression": "function"}
@@ -77,6 +79,8 @@ class CSyntax(Syntax):
         return prepare(source)
 
     def name(self, node: Node) -> str:
+        if node.type == "identifier":
+            return text(node)
         if node.type == "nested_namespace_specifier":
             return "".join(text(node).split()).replace("::", ".")
         return last_name(unwrap(node)[0])
@@ -151,10 +155,8 @@ class CSyntax(Syntax):
     def finish(self, root: Node, context: Context) -> None:
         """The entries of dispatch tables: fields that are named after the function they hold.
 
-        Also what `EXPORT_SYMBOL` names, and the static functions that the file itself uses.
+        Also what `EXPORT_SYMBOL` names.
         """
-        if used := _used_statics(context.source):
-            context.details["used"] = used
         if exported := _KERNEL_EXPORT.findall(context.source):
             context.details["exported"] = [name.decode() for name in exported]
         context.details["dispatch"] = [
@@ -224,6 +226,12 @@ class CppSyntax(CSyntax):
             return context.chain(arguments[0])
         return super().callee(node, captures, context)
 
+    def finish(self, root: Node, context: Context) -> None:
+        """Also the static functions that the file itself uses, which matters in a header."""
+        super().finish(root, context)
+        if used := _used_statics(root.text or b""):
+            context.details["used"] = used
+
 
 def _type_length(node: Node, name: Node, captures: Captures) -> int:
     return name.start_byte - node.start_byte if "type" in captures else 0
@@ -231,7 +239,8 @@ def _type_length(node: Node, name: Node, captures: Captures) -> int:
 
 def _start(node: Node, context: Context) -> int:
     """Where a declaration starts, with any macro that was around the type of its result."""
-    macro = _OPEN_MACRO.search(context.source[max(node.start_byte - 60, 0) : node.start_byte])
+    before = context.source[max(node.start_byte - 60, 0) : node.start_byte]
+    macro = _OPEN_MACRO.search(before) if before.rstrip().endswith(b"(") else None
     return node.start_byte - (len(macro[0]) if macro else 0)
 
 
@@ -246,23 +255,27 @@ def _modifiers(
     """From the text before the name, with the macros that were blanked out."""
     start = _start(node, context)
     before = context.source[max(start - 60, 0) : start]
-    macros = _MACROS_BEFORE.search(re.sub(rb"#[^\n]*", b";", before))
+    # Mostly another statement ends just before it.
+    is_alone = before.rstrip()[-1:] in b";{}/"
+    macros = None if is_alone else _MACROS_BEFORE.search(re.sub(rb"#[^\n]*", b";", before))
     head = (macros[0] if macros else b"") + context.source[start : name.start_byte]
     if EXPORT_MACRO.search(head.decode(errors="replace")):
         yield EXPORTED
     if enclosing and enclosing.form == Form.CLASS:
         if _is_private(node):
             yield HIDDEN
-    elif re.search(rb"\bstatic\b", head) or (enclosing and enclosing.signature == "namespace"):
+    elif b"static" in _words(head) or (enclosing and enclosing.signature == "namespace"):
         yield FILE_LOCAL
 
 
-def _used_statics(source: bytes) -> list[str]:
+def _words(code: bytes) -> list[bytes]:
+    return code.translate(_ONLY_WORDS).split()
+
+
+def _used_statics(code: bytes) -> list[str]:
     """The static functions that a file names more often than it declares them."""
-    if b"static" not in source:
-        return []
-    code = without_comments(source)
-    declared, written = Counter(_STATIC_FUNCTION.findall(code)), Counter(re.findall(rb"\w+", code))
+    declared = Counter(_STATIC_FUNCTION.findall(code))
+    written = Counter(_words(code) if declared else ())
     return sorted(name.decode() for name, times in declared.items() if written[name] > times)
 
 

@@ -1,6 +1,7 @@
 """Reading Java."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -32,18 +33,6 @@ _INTERFACE_BODIES = ("interface_body", "annotation_type_body")
 _QUALIFIED = re.compile(r"(?:[a-z_]\w*\.)+[A-Z]\w*")  # a class with its package
 _NO_PART_OF_A_TYPE = re.compile(r"@[\w.]+(\([^)]*\))?\s*|\b(?:[a-z_]\w*\.)+(?=[A-Z@])")
 
-# Where a class may be named. These are too many to go through the walk one by one.
-_NAMES = """
-(type_identifier) @name
-(scoped_type_identifier (type_identifier) @member .) @qualified
-(method_invocation object: (identifier) @name)
-(field_access object: (identifier) @name)
-(field_access object: (field_access)) @qualified
-(method_reference . (identifier) @name)
-(annotation name: (_) @name)
-(marker_annotation name: (_) @name)
-"""
-
 
 class JavaSyntax(Syntax):
     """The details are the file's `package`, the `names` that may be classes, and its imports from
@@ -54,7 +43,7 @@ class JavaSyntax(Syntax):
 
     NAME = "java"
     FILES = r"\.java$"
-    NAMES = frozenset({"identifier"})
+    COUNTS_ARGUMENTS = True
     MEMBERS = {"field_access": ("object", "field")}
     TYPED = {"object_creation_expression": "type", "cast_expression": "type"}
     ITEMS = {"array_access": "array"}
@@ -75,6 +64,9 @@ class JavaSyntax(Syntax):
 
     def chain(self, node: Node, context: Context) -> str:
         kind = node.type
+        if kind == "identifier":
+            name = text(node)
+            return context.local(name, node) or name
         if kind == "method_invocation":
             arguments = parts(node.child_by_field_name("arguments"))
             if arguments and text(node.child_by_field_name("name")) in RETURN_THEIR_ARGUMENT:
@@ -192,10 +184,14 @@ class JavaSyntax(Syntax):
                     if each.type == "exports_module_directive"
                     and not each.child_by_field_name("modules")
                 ]
-        found = QueryCursor(self._names).captures(root)
-        members = {node.start_byte for node in found.get("member", ())}
-        names = {text(node) for node in found.get("name", ()) if node.start_byte not in members}
-        qualified = filter(_QUALIFIED.fullmatch, {*names, *map(text, found.get("qualified", ()))})
+        found: dict[str, list[Node]] = defaultdict(list)
+        for captures in context.unmarked:
+            for name, nodes in captures.items():
+                found[name] += nodes
+        members = {node.start_byte for node in found["member"]}
+        written = {node.text or b"" for node in found["named"] if node.start_byte not in members}
+        names = {name.decode(errors="replace") for name in written}
+        qualified = filter(_QUALIFIED.fullmatch, {*names, *map(text, found["qualified"])})
         details["names"] = sorted({*(name for name in names if name[:1].isupper()), *qualified})
         if "words" in details:
             words = QueryCursor(self._words).captures(root).get("word", ())
@@ -205,10 +201,6 @@ class JavaSyntax(Syntax):
         """No variable hides a method."""
         owner, name = call.child_by_field_name("object"), text(call.child_by_field_name("name"))
         return f"{context.chain(owner)}.{name}" if owner else name
-
-    @cached_property
-    def _names(self) -> Query:
-        return Query(self.language, _NAMES)
 
     @cached_property
     def _words(self) -> Query:
@@ -272,5 +264,8 @@ def _signature(node: Node) -> str:
 
 def _spelled(written: Node | None) -> str:
     """A type in one spelling: with no package or annotation, and a space after each comma."""
-    spelling = _NO_PART_OF_A_TYPE.sub("", one_line(written))
+    spelling = text(written)
+    if spelling.isalnum():
+        return spelling
+    spelling = _NO_PART_OF_A_TYPE.sub("", " ".join(spelling.split()))
     return re.sub(r" ?, ?", ", ", spelling) if "," in spelling else spelling

@@ -29,6 +29,7 @@ __all__ = ["OBJECT", "JavaScriptSyntax", "TypeScriptSyntax"]
 OBJECT = "object"  # the modifier of an object literal, which is kept as a class
 
 _MODIFIERS = {"accessibility_modifier", "static", "async", "abstract", "readonly", "get", "set"}
+_GENERIC_LINE = re.compile(rb"\n[ \t]++<")
 # The indentation of a `<T extends` that follows the result of another signature.
 _CALL_SIGNATURE = re.compile(rb"(?<=[\w>\]])(\s*\n[ \t]*)[ \t](?=<\s*\w+ (?:extends|=) )")
 
@@ -43,7 +44,9 @@ class TypeScriptSyntax(JavaScriptChains):
     def prepare(self, source: bytes) -> bytes:
         """The grammar knows no `export type *`, and runs generic call signatures together."""
         source = source.replace(b"export type * ", b"export      * ")
-        return _CALL_SIGNATURE.sub(rb"\1;", source) if self.NAME == "typescript" else source
+        if self.NAME == "typescript" and _GENERIC_LINE.search(source):
+            return _CALL_SIGNATURE.sub(rb"\1;", source)
+        return source
 
     def name(self, node: Node) -> str:
         return unquoted(node) if node.type == "string" else one_line(node)
@@ -217,8 +220,9 @@ def _is_kept_in_namespace(node: Node) -> bool:
 
 def _modifiers(node: Node, context: Context) -> tuple[str, ...]:
     """With `internal` where the comment above says `@internal`, or a namespace hides it."""
-    found = [text(child) for child in node.children if child.type in _MODIFIERS]
-    if any(child.type == "?" for child in node.children):
+    children = {child.type: child for child in node.children}
+    found = [text(child) for kind, child in children.items() if kind in _MODIFIERS]
+    if "?" in children:
         found.append("optional")
     if _is_kept_in_namespace(node):
         found.append("internal")

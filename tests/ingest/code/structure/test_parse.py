@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from commitkg.ingest.code.structure.outline import TOP
 from commitkg.ingest.code.structure.parse import MAX_BYTES, UnreadableError, parse
 from commitkg.ingest.code.structure.tree import READERS
 from structures import Structure
@@ -59,14 +58,6 @@ package a.b; import static a.Oil.*; import java.util.*;
 def test_a_file_past_a_limit_is_refused_with_the_reason(source, reason):
     with pytest.raises(UnreadableError, match=reason):
         parse(READERS["python"], source)
-
-
-def test_words_are_outside_comments_and_know_their_function():
-    parsed = parse(READERS["python"], PYTHON.encode())
-    places = {word: parsed.function_at(node.start_byte) for word, node in parsed.words()}
-    assert "comment_word" not in places
-    assert parsed.outline.declarations[places["lamp.level"]].name == "light"
-    assert places["after"] == TOP
 
 
 def test_long_chains_of_definitions_end():
