@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from .outline import CALL, INSTANCE, ITEM, MANY, Call, Form, Passing
+from .outline import CALL, INSTANCE, ITEM, MANY, Form, Passing
 from .scopes import Scopes
-from .symbols import Edits, File, Symbol
+from .symbols import CallSite, Edits, File, Symbol
 from .syntax import Manifest, Reader
 
 __all__ = ["Resolver", "takes"]
@@ -40,6 +40,7 @@ class Resolver(Scopes, ABC):
         self.paths = {(file.repository, file.path): file for file in self.files}
         self.extensions: dict[Symbol, list[Symbol]] = defaultdict(list)  # of each class
         self._imported: dict[File, set[File]] = {}
+        self._reached: dict[CallSite, Sequence[Symbol]] = {}
         self.prepare()
         owned = [symbol for file in self.files for symbol in self._place(file)]
         # A class that is written outside its owner may itself own others.
@@ -74,6 +75,7 @@ class Resolver(Scopes, ABC):
 
     def start_file(self) -> None:
         """Prepare for resolving the calls of the next file."""
+        self._reached.clear()
 
     def imported_files(self, file: File) -> Iterable[File]:
         """The files that it imports directly."""
@@ -90,42 +92,47 @@ class Resolver(Scopes, ABC):
         """Whether a method could be what a file calls on a receiver of unknown type."""
         return symbol.file.top is file.top or symbol.file in self.imports(file)
 
-    def callees(self, call: Call, file: File) -> Sequence[Symbol]:
+    def reached(self, call: CallSite) -> Sequence[Symbol]:
+        """What `callees` gives, which is remembered until the next file is started."""
+        if call not in self._reached:
+            self._reached[call] = ()  # a macro may call itself
+            self._reached[call] = self.callees(call)
+        return self._reached[call]
+
+    def callees(self, call: CallSite) -> Sequence[Symbol]:
         """The functions that a call reaches, or the class if that has no constructor."""
-        value = self.evaluate(call.chain, file.scope(call.scope), file)
+        value = self.evaluate(call.chain, call.scope, call.file)
         if value is None:
-            return self.only_method(call, file)
+            return self.only_method(call)
         if not value.symbols or call.chain.endswith(_MARKS):
             return ()
         found = [symbol for symbol in value.symbols if symbol.form == Form.FUNCTION]
         if not found:
-            types = self.evaluate(f"{call.chain}.{INSTANCE}", file.scope(call.scope), file)
+            types = self.evaluate(f"{call.chain}.{INSTANCE}", call.scope, call.file)
             if types and any(each.form in (Form.CLASS, Form.ALIAS) for each in value.symbols):
                 for each in types.symbols if not types.containers else ():
                     found += self.member(each, self.CONSTRUCTOR) or [each]
-        return self.choose(found, call, file)
+        return self.choose(found, call)
 
-    def choose(self, candidates: Sequence[Symbol], call: Call, file: File) -> Sequence[Symbol]:
+    def choose(self, candidates: Sequence[Symbol], call: CallSite) -> Sequence[Symbol]:
         """Among declarations of one name, those that fit the call, and have a body if any has."""
         if len(candidates) > 1 and self.OVERLOADS:
             candidates = [each for each in candidates if takes(each, call.arguments)] or candidates
         return [each for each in candidates if each.declaration.has_body] or candidates
 
-    def only_method(self, call: Call, file: File) -> Sequence[Symbol]:
+    def only_method(self, call: CallSite) -> Sequence[Symbol]:
         """Where the receiver's type is unknown: the method of that name, if just one is visible."""
         name = call.chain.rpartition(".")[2]
         if name in self.COMMON_METHODS:
             return ()
-        found = [
-            method
-            for method in self.methods.get(name, ())
-            if self.sees(file, method) and (not self.OVERLOADS or takes(method, call.arguments))
-        ]
-        found = [method for method in found if not set(self.overridden(method)) & set(found)]
+        found = [method for method in self.methods.get(name, ()) if self.sees(call.file, method)]
+        found = [method for method in found if not self.OVERLOADS or takes(method, call.arguments)]
+        visible = set(found)
+        found = [method for method in found if visible.isdisjoint(self.overridden(method))]
         owners = {method.parent for method in found}
         if len(owners) != 1 or not (owner := owners.pop()):
             return ()
-        return self.choose(owner.members.get(name, found), call, file)
+        return self.choose(owner.members.get(name, found), call)
 
     def overridden(self, method: Symbol) -> Sequence[Symbol]:
         """The methods of the same name in the bases of its class."""

@@ -38,6 +38,7 @@ class Scopes:
         self._values: dict[tuple[File, Symbol, str], Value | None] = {}
         self._ancestors: dict[Symbol, list[Symbol]] = {}
         self._exports: dict[tuple[Symbol, str], Sequence[Symbol]] = {}
+        self._types: dict[Symbol, Value | None] = {}
         self._depth = 0
 
     def find_module(self, file: File, imported: Import) -> Symbol | None:
@@ -113,19 +114,28 @@ class Scopes:
 
     def evaluate(self, chain: str, scope: Symbol, file: File) -> Value | None:
         """What a chain stands for in a scope of a file."""
+        key = file, scope, chain
+        if key in self._values:
+            return self._values[key]
+        if scope.form == Form.FUNCTION and (home := self.home(scope, file)) is not scope:
+            return self.evaluate(chain, home, file)
+        if self._depth >= MAX_DEPTH:
+            return None
+        self._values[key] = None  # a variable may be defined by itself
+        self._depth += 1
+        value = self._values[key] = self.follow(chain, scope, file)
+        self._depth -= 1
+        return value
+
+    def home(self, scope: Symbol, file: File) -> Symbol:
+        """The outermost scope in which names mean the same, so that neighbours share answers."""
         while (
             scope.form == Form.FUNCTION
             and not (scope.members or scope in file.bindings)
             and (outer := self.around(scope))
         ):
-            scope = outer  # so that its neighbours share the answer
-        key = file, scope, chain
-        if key not in self._values and self._depth < MAX_DEPTH:
-            self._values[key] = None  # a variable may be defined by itself
-            self._depth += 1
-            self._values[key] = self.follow(chain, scope, file)
-            self._depth -= 1
-        return self._values.get(key)
+            scope = outer
+        return scope
 
     def held(self, value: Value | None) -> Value | None:
         """The classes or modules behind a value that may be a variable or an alias."""
@@ -145,6 +155,7 @@ class Scopes:
         self._values.clear()
         self._ancestors.clear()
         self._exports.clear()
+        self._types.clear()
 
     def follow(self, chain: str, scope: Symbol, file: File) -> Value | None:
         """Take the last step of a chain. `evaluate` remembers the answer."""
@@ -208,17 +219,22 @@ class Scopes:
         """What the first of them whose type is in the project holds or returns."""
         answer = None
         for symbol in symbols:
-            scope = symbol if symbol.form == Form.FUNCTION else self.around(symbol) or symbol
-            value = self.evaluate(symbol.declaration.type or UNKNOWN, scope, symbol.file)
-            if value and self._depth < MAX_DEPTH:
-                self._depth += 1
-                others = [each for each in value.symbols if each is not symbol]
-                value = self.held(Value(others, value.containers))
-                self._depth -= 1
-                if value and value.symbols:
-                    return value
-                answer = answer or value
+            value = self._type_of(symbol)
+            if value and value.symbols:
+                return value
+            answer = answer or value
         return answer
+
+    def _type_of(self, symbol: Symbol) -> Value | None:
+        if symbol not in self._types and self._depth < MAX_DEPTH:
+            self._types[symbol] = None  # variables may be assigned to each other
+            scope = symbol if symbol.form == Form.FUNCTION else self.around(symbol) or symbol
+            self._depth += 1
+            if value := self.evaluate(symbol.declaration.type or UNKNOWN, scope, symbol.file):
+                others = [each for each in value.symbols if each is not symbol]
+                self._types[symbol] = self.held(Value(others, value.containers))
+            self._depth -= 1
+        return self._types.get(symbol)
 
     def _bound(
         self, name: str, bindings: dict[str, list[Import]], file: File, *, from_outside: bool

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from posixpath import commonprefix
+from typing import NamedTuple
 
 from .outline import TOP, Declaration, Form, Import, Outline
 
-__all__ = ["Edits", "File", "Symbol", "nearest", "shared_folders"]
+__all__ = ["CallSite", "Edits", "File", "Symbol", "nearest", "shared_folders"]
 
 
 @dataclass(eq=False, slots=True)
@@ -16,15 +17,15 @@ class File:
     reader: str  # its NAME
     outline: Outline
     product: bool = True  # no test, example, tool or vendored copy
+    folder: str = field(init=False)
     # The resolver fills in the rest.
     top: "Symbol" = field(init=False, repr=False)  # its outermost scope, which others may share
     symbols: list["Symbol"] = field(default_factory=list, repr=False)  # one for each declaration
     # The imports of each scope, by the name that they bind. Wildcards are under `*`.
     bindings: dict["Symbol", dict[str, list[Import]]] = field(default_factory=dict, repr=False)
 
-    @property
-    def folder(self) -> str:
-        return self.path.rpartition("/")[0]
+    def __post_init__(self) -> None:
+        self.folder = self.path.rpartition("/")[0]
 
     def scope(self, index: int) -> "Symbol":
         return self.top if index == TOP else self.symbols[index]
@@ -64,6 +65,15 @@ class Symbol:
         return f"Symbol({self.form} {self.name!r} in {self.file.path!r})"
 
 
+class CallSite(NamedTuple):
+    """All that decides what a call reaches."""
+
+    chain: str
+    arguments: int  # -1 if they are not counted
+    scope: Symbol
+    file: File
+
+
 @dataclass(frozen=True)
 class Edits:
     """How the files of one language differ from those that were resolved last."""
@@ -86,4 +96,5 @@ def nearest(symbols: Sequence[Symbol], file: File) -> Sequence[Symbol]:
         shared_folders(file, each.file) if each.file.repository == file.repository else -1
         for each in symbols
     ]
-    return [each for each, rank in zip(symbols, ranks, strict=True) if rank == max(ranks)]
+    best = max(ranks)
+    return [each for each, rank in zip(symbols, ranks, strict=True) if rank == best]

@@ -1,5 +1,6 @@
 """The structure of any tree of files, from nothing but their paths and outlines."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -7,9 +8,9 @@ import polars as pl
 
 from ....graph.paths import is_product
 from .languages import RESOLVERS
-from .outline import Form, Outline
+from .outline import Call, Form, Outline
 from .resolver import Resolver
-from .symbols import File, Symbol
+from .symbols import CallSite, File, Symbol
 from .syntax import Reader
 
 __all__ = [
@@ -83,15 +84,19 @@ def calls(resolver: Resolver) -> Iterator[Edge]:
 def calls_in(resolver: Resolver, file: File) -> Iterator[Edge]:
     resolver.start_file()
     edges: dict[tuple[Symbol | None, Symbol], tuple[int, int]] = {}
+    by_scope: dict[int, list[Call]] = defaultdict(list)
     for call in file.outline.calls:
-        scope = file.scope(call.scope)
+        by_scope[call.scope].append(call)
+    for index, own in by_scope.items():
+        scope = file.scope(index)
         if scope.form == Form.MACRO:  # its calls count where it is used
             continue
-        if callees := resolver.callees(call, file):
-            around = (each for each in scope.outward() if each.form == Form.FUNCTION)
-            caller = next((each for each in around if each.name), None)
-            for callee in callees:
-                line, times = edges.get((caller, callee), (call.line, 0))
-                edges[caller, callee] = min(line, call.line), times + call.times
+        functions = (each for each in scope.outward() if each.form == Form.FUNCTION)
+        caller = next((each for each in functions if each.name), None)
+        home = resolver.home(scope, file)
+        for _, chain, arguments, line, times in own:
+            for callee in resolver.reached(CallSite(chain, arguments, home, file)):
+                first, before = edges.get((caller, callee), (line, 0))
+                edges[caller, callee] = min(first, line), before + times
     for (caller, callee), (line, times) in edges.items():
         yield Edge(file, caller, callee, line, times)

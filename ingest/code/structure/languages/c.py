@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
-from ..outline import EMPTY, INSTANCE, TOP, Call, Form, Import
+from ..outline import EMPTY, INSTANCE, Form, Import
 from ..resolver import Resolver, takes
 from ..scopes import Value
-from ..symbols import Edits, File, Symbol, shared_folders
+from ..symbols import CallSite, Edits, File, Symbol, shared_folders
 from .c_edits import unsettled_files
 from .c_includes import Includes
 from .c_public import BuildFile, ExportList, PublicRule, is_header
@@ -29,12 +29,18 @@ class CResolver(Resolver):
         "swap", "unlock", "store", "wait", "join", "open", "close", "read", "write", "flush",
     }  # fmt: skip
 
+    def __init__(self, files: Sequence[File]) -> None:
+        super().__init__(files)
+        self._same.clear()  # methods that are defined outside their class have joined it since
+
     def prepare(self) -> None:
         self._prototypes: dict[Symbol, Symbol] = {}
         self._includes = Includes(self.files)
         self._global = Symbol.module("", File("", "", "", EMPTY))
-        self._bits = {file: 1 << number for number, file in enumerate(self.files)}
-        self._reach = dict(self._bits)  # what each file includes, directly or not
+        included = dict.fromkeys(other for file in self.files for other in self.imports(file))
+        self._bits = {file: 1 << number for number, file in enumerate(included)}
+        # The bits of what each file includes, directly or not.
+        self._reach = {file: self._bits.get(file, 0) for file in self.files}
         changed = True
         while changed:
             changed = False
@@ -43,14 +49,11 @@ class CResolver(Resolver):
                 for other in self.imports(file):
                     reach |= self._reach[other]
                 self._reach[file], changed = reach, changed or reach != before
-        self._expanded: dict[tuple[File, Symbol], list[Symbol]] = {}
         self._same: dict[Symbol, list[Symbol]] = {}
         self._used: dict[tuple[File, Import], Symbol | None] = {}
 
     def forget(self) -> None:
         super().forget()
-        self._expanded.clear()
-        self._same.clear()
         self._used.clear()
 
     def start_file(self) -> None:
@@ -58,13 +61,14 @@ class CResolver(Resolver):
 
         Each file starts afresh, so its calls are the same whichever others are resolved with it.
         """
+        super().start_file()
         _ = self._dispatched
         self.forget()
 
     def unsettled(self, edits: Edits) -> set[File]:
-        changed = sum(self._bits[file] for file in edits.importing_others)
-        seeing_others = {file for file in self.files if self._reach[file] & changed}
-        return unsettled_files(self.files, edits, seeing_others)
+        changed = sum(self._bits.get(file, 0) for file in edits.importing_others)
+        includers = {file for file in self.files if self._reach[file] & changed}
+        return unsettled_files(self.files, edits, edits.importing_others | includers)
 
     def top_scope(self, file: File) -> Symbol:
         return self._global
@@ -83,11 +87,13 @@ class CResolver(Resolver):
         return self._used[file, imported]
 
     def sees(self, file: File, symbol: Symbol) -> bool:
-        return bool(self._reach[file] & self._bits.get(symbol.file, 0))
+        return symbol.file is file or bool(self._reach[file] & self._bits.get(symbol.file, 0))
 
     def visible(self, symbols: Sequence[Symbol], file: File) -> Sequence[Symbol]:
         """What the file's headers declare, with the definitions of the functions among that."""
-        seen = [each for each in symbols if each.form == Form.NAMESPACE or self.sees(file, each)]
+        if not symbols:
+            return symbols
+        seen = [each for each in symbols if self.sees(file, each) or each.form == Form.NAMESPACE]
         if len(seen) == len(symbols):
             return seen
         if seen:
@@ -126,30 +132,26 @@ class CResolver(Resolver):
         owners = value.symbols if value else ()
         return max(owners, key=lambda each: self.sees(symbol.file, each), default=None)
 
-    def callees(self, call: Call, file: File) -> Sequence[Symbol]:
+    def callees(self, call: CallSite) -> Sequence[Symbol]:
         """A macro stands for all that it calls, and a dispatch table's field for its function."""
-        found = [each for each in super().callees(call, file) if each.form == Form.FUNCTION]
-        value = self.evaluate(call.chain, file.scope(call.scope), file)
+        found = [each for each in super().callees(call) if each.form == Form.FUNCTION]
+        value = self.evaluate(call.chain, call.scope, call.file)
         for macro in value.symbols if value else ():
-            if macro.form == Form.MACRO:
-                if (file, macro) not in self._expanded:
-                    self._expanded[file, macro] = []  # a macro may name itself
-                    inner = (Call(call.scope, each, -1, 0, 1) for each in macro.declaration.bases)
-                    reached = [callee for each in inner for callee in self.callees(each, file)]
-                    self._expanded[file, macro] = reached
-                found += self._expanded[file, macro]
-        receiver, _, field = call.chain.rpartition(".")
-        if receiver and not found:
-            found = self._dispatched.get((file.repository, field), [])
+            for chain in macro.declaration.bases if macro.form == Form.MACRO else ():
+                found += self.reached(CallSite(chain, -1, call.scope, call.file))
+        if not found and "." in call.chain:
+            return self._dispatched.get((call.file.repository, call.chain.rpartition(".")[2]), [])
         return list(dict.fromkeys(found))
 
-    def choose(self, candidates: Sequence[Symbol], call: Call, file: File) -> Sequence[Symbol]:
+    def choose(self, candidates: Sequence[Symbol], call: CallSite) -> Sequence[Symbol]:
         """The definitions that a linker would most likely take. Variants for platforms all stay."""
         if len(candidates) < 2:
             return candidates
-        # Only a prototype has the defaults, so its definition is known by its length.
-        lengths = {_length(each) for each in candidates if takes(each, call.arguments)}
-        fitting = [each for each in candidates if _length(each) in lengths] or candidates
+        file, fitting = call.file, candidates
+        if len(set(map(_length, candidates))) > 1:
+            # Only a prototype has the defaults, so its definition is known by its length.
+            lengths = {_length(each) for each in candidates if takes(each, call.arguments)}
+            fitting = [each for each in candidates if _length(each) in lengths] or candidates
         bodies = [each for each in fitting if each.declaration.has_body]
         if file.product:  # never a test's stand-in
             bodies = [s for s in bodies if s.file.product or not self._is_stand_in(s, fitting)]
@@ -168,10 +170,9 @@ class CResolver(Resolver):
                 _stem(body.file) in headers,
             )
 
-        overloads = defaultdict(list)
-        for body in bodies:
-            overloads[_types(body)].append(rank(body))
-        return [body for body in bodies if rank(body) == max(overloads[_types(body)])]
+        ranks = {body: rank(body) for body in bodies}
+        best = {_types(body): ranks[body] for body in sorted(bodies, key=ranks.__getitem__)}
+        return [body for body in bodies if ranks[body] == best[_types(body)]]
 
     def declared(self, file: File) -> Iterator[Symbol]:
         """A prototype is a node only if the function has no body anywhere."""
@@ -248,7 +249,7 @@ class CResolver(Resolver):
         given: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
         for file in self.files:
             for field, chain in file.outline.details["dispatch"] if file.product else ():
-                functions = super().callees(Call(TOP, chain, -1, 0, 1), file)
+                functions = super().callees(CallSite(chain, -1, file.top, file))
                 given[file.repository, field] += [s for s in functions if s.form == Form.FUNCTION]
         return {key: own for key, own in given.items() if len(set(map(self.label, own))) == 1}
 

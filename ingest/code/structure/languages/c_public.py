@@ -88,7 +88,7 @@ class PublicRule:
         self._ships_include = not (self._installed or self._listed or is_program)
         self._inner = _inner_headers(own, files)
         sources = (file for file in files if file.product and not is_header(file))
-        self._defined = {
+        self._defined = self._listed | {
             each.name for file in sources for each in file.symbols if each.declaration.has_body
         }
         headers = (file for file in files if is_header(file) and self._is_shipped(file.path))
@@ -102,8 +102,12 @@ class PublicRule:
         """
         if not file.product or file.path.startswith("contrib/"):
             return
+        written = file.outline
         offered = is_header(file) and not _PRIVATE.search(file.path) and not self._is_copy(file)
         shipped = offered and self._is_shipped(file.path)
+        may_be_marked = offered and any(EXPORTED in each.modifiers for each in written.declarations)
+        if not (shipped or may_be_marked or self._listed or "exported" in written.details):
+            return
         all_exported = shipped and not _marks_exports(file)
         helpers = _helpers(file) if shipped else set()
         for symbol in filter(_is_accessible, file.symbols):
@@ -115,7 +119,7 @@ class PublicRule:
             marked = offered and EXPORTED in modifiers and (shipped or file not in self._inner)
             if symbol.form == Form.CLASS or (symbol.declaration.has_body and shipped):
                 is_public = shipped or marked
-            elif name in self._listed or name in file.outline.details.get("exported", ()):
+            elif name in self._listed or name in written.details.get("exported", ()):
                 is_public = FILE_LOCAL not in modifiers
             elif self._wildcards.match(name):
                 is_public = FILE_LOCAL not in modifiers and (shipped or not self._has_exact_list)
@@ -139,7 +143,7 @@ class PublicRule:
             for each in header.symbols
             if each.form == Form.FUNCTION and not each.declaration.has_body and not each.is_method
         }
-        return len(names & (self._defined | self._listed)) / max(len(names), 1), len(names)
+        return len(names & self._defined) / max(len(names), 1), len(names)
 
     def _is_shipped(self, path: str) -> bool:
         if f"{path.removesuffix('.in')}/".startswith(self._installed):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..outline import SUPER, Call, Form, Import
+from ..outline import SUPER, Form, Import
 from ..resolver import Resolver, takes
 from ..scopes import Value
-from ..symbols import File, Symbol, nearest
+from ..symbols import CallSite, File, Symbol, nearest
 from . import java_library
 from .java_syntax import CONSTRUCTOR, JavaSyntax
 
@@ -27,6 +27,7 @@ class JavaResolver(Resolver):
 
     def prepare(self) -> None:
         self._packages: dict[str, Symbol] = {}
+        self._classes: dict[tuple[str, str, str], Symbol | None] = {}
         for file in self.files:
             steps = _package(file).split(".")
             for length in range(1, len(steps) + 1):
@@ -41,9 +42,12 @@ class JavaResolver(Resolver):
     def find_module(self, file: File, imported: Import) -> Symbol | None:
         if package := self._packages.get(imported.module):
             return package
-        owner, _, name = imported.module.rpartition(".")
-        found = self.imported(file, Import(owner, name)) if owner else ()
-        return next((each for each in found if each.form == Form.CLASS), None)
+        key = file.repository, file.folder, imported.module
+        if key not in self._classes:
+            owner, _, name = imported.module.rpartition(".")
+            found = self.imported(file, Import(owner, name)) if owner else ()
+            self._classes[key] = next((each for each in found if each.form == Form.CLASS), None)
+        return self._classes[key]
 
     def imported(self, file: File, imported: Import) -> Sequence[Symbol]:
         return self.visible(super().imported(file, imported), file)
@@ -94,7 +98,7 @@ class JavaResolver(Resolver):
         found = [each for each in methods if takes(each, int(step.strip("()")))]
         return self.held(Value(found)) if found else None
 
-    def choose(self, candidates: Sequence[Symbol], call: Call, file: File) -> Sequence[Symbol]:
+    def choose(self, candidates: Sequence[Symbol], call: CallSite) -> Sequence[Symbol]:
         """The overloads that take so many arguments, in the nearest class that has any.
 
         Where none does, the method is inherited from a library, or written by the compiler.

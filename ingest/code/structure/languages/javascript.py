@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ..outline import INSTANCE, ITEM, TOP, Call, Form, Import, Passing
+from ..outline import INSTANCE, ITEM, TOP, Form, Import, Passing
 from ..resolver import Resolver
 from ..scopes import Value
-from ..symbols import File, Symbol
+from ..symbols import CallSite, File, Symbol
 from .exports import reachable
 from .javascript_chains import AT, FROM, TAKES, specifier_in
 from .javascript_modules import Modules, PackageJson, TsConfig, stem
@@ -137,14 +137,14 @@ class JavaScriptResolver(Resolver):
         is_named = owner is not None and owner.name != "" and not _is_object(owner)
         return is_named and super().sees(file, symbol)
 
-    def callees(self, call: Call, file: File) -> Sequence[Symbol]:
-        value = self.evaluate(call.chain, file.scope(call.scope), file)
+    def callees(self, call: CallSite) -> Sequence[Symbol]:
+        value = self.evaluate(call.chain, call.scope, call.file)
         functions = [
             each for each in (value.symbols if value else ()) if each.form == Form.FUNCTION
         ]
         if not functions or (value and value.containers):
-            return [each for each in super().callees(call, file) if _is_node(each)]
-        return [each for each in self.choose(functions, call, file) if _is_node(each)]
+            return [each for each in super().callees(call) if _is_node(each)]
+        return [each for each in self.choose(functions, call) if _is_node(each)]
 
     def label(self, symbol: Symbol) -> str:
         """A file that is named after its class or function does not repeat the name."""

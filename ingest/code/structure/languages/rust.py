@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..outline import INSTANCE, Call, Form, Import
+from ..outline import INSTANCE, Form, Import
 from ..resolver import Resolver
 from ..scopes import Value
-from ..symbols import File, Symbol
+from ..symbols import CallSite, File, Symbol
 from .exports import reachable
 from .rust_crates import CargoToml, Crates
 from .rust_syntax import HIDDEN, RustSyntax
@@ -126,17 +126,17 @@ class RustResolver(Resolver):
         is_open = symbol.file is file or not _is_private(symbol, self.around(symbol))
         return is_open and _has_receiver(symbol) and (same_crate or super().sees(file, symbol))
 
-    def callees(self, call: Call, file: File) -> Sequence[Symbol]:
-        found = super().callees(call, file)
+    def callees(self, call: CallSite) -> Sequence[Symbol]:
+        found = super().callees(call)
         return [each.parent if each.parent and _is_variant(each) else each for each in found]
 
-    def choose(self, candidates: Sequence[Symbol], call: Call, file: File) -> Sequence[Symbol]:
+    def choose(self, candidates: Sequence[Symbol], call: CallSite) -> Sequence[Symbol]:
         """Its own method first. Of several `From`s, those beside the type or the call."""
         own = [each for each in candidates if not _implements(self.around(each))]
         if not own and len({each.file for each in candidates}) > 1:
-            near = (file, *(each.parent.file for each in candidates if each.parent))
+            near = (call.file, *(each.parent.file for each in candidates if each.parent))
             candidates = [each for each in candidates if each.file in near]
-        return super().choose(own or candidates, call, file)
+        return super().choose(own or candidates, call)
 
     def declared(self, file: File) -> Iterator[Symbol]:
         return (symbol for symbol in super().declared(file) if not _is_variant(symbol))

@@ -66,6 +66,11 @@ def test_long_chains_of_definitions_end():
     assert Structure({"a.py": source}).callees("a.use") == {"a.C2000", "a.go"}
 
 
+def test_variables_that_are_assigned_to_each_other_end():
+    source = "a = b\nb = a\n" * 3 + "def go(): ...\ndef use(): a.run(); go()"
+    assert Structure({"a.py": source}).callees("a.use") == {"a.go"}
+
+
 @pytest.mark.parametrize(
     ("path", "source"),
     [("a.py", PYTHON), ("a.cpp", CPP), ("a.c", CPP), ("a.go", GO), ("A.java", JAVA)],
