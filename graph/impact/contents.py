@@ -35,7 +35,9 @@ class Contents:
     @cached_property
     def sizes(self) -> np.ndarray:
         """How many identifiers each file holds. Files at the end that hold none are left out."""
-        return np.bincount(self._files)
+        sizes = np.zeros(self._files.max(initial=-1) + 1, dtype=np.intp)
+        np.add.at(sizes, self._files, 1)  # `bincount` would first copy them all to a wider type
+        return sizes
 
     def count(self, keys: np.ndarray) -> np.ndarray:
         """How many files hold each key."""
@@ -65,7 +67,7 @@ class Contents:
     def _held_by(self, files: np.ndarray) -> np.ndarray:
         wanted = np.zeros(len(self.sizes), dtype=bool)
         wanted[files[files < len(wanted)]] = True
-        return wanted.take(self._files)
+        return wanted[self._files]
 
     def _rows(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions of the known ones among `keys`, and their rows."""
@@ -79,11 +81,11 @@ def contents_at_tip(history: Timeline) -> Contents:
     snapshot = history.snapshot
     if (Contents, history) not in snapshot.cache:
         words = snapshot.table(Words)
-        words = words.filter(words["repository"].eq_missing(history.repository))
+        words = words.filter(words["repository"] == history.repository)
         rows = words["files"].explode(empty_as_null=False).to_numpy()
         counts = words["files"].list.len().to_numpy().astype(np.intp)
         snapshot.cache[Contents, history] = Contents(
-            key(words["word"]), counts, history.number_of_row[rows]
+            key(words["word"]), counts, history.number_of_row.astype(np.int32)[rows]
         )
     return snapshot.cache[Contents, history]
 

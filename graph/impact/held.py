@@ -33,6 +33,8 @@ def held_commits(
         here = commits.filter(repository=source)
         seqs = _by_blobs(snapshot, change, here) or _by_lines(snapshot, change, here, repositories)
         own = commits.filter(among("seq", seqs))
+    if own.is_empty():
+        return own
     included = snapshot.table(Links).filter(among("commit", own["id"]), relation=Relation.INCLUDES)
     originals = commits.filter(among("id", included["target"]))
     return commits.filter(among("change", [*own["change"], *originals["change"]]))

@@ -33,16 +33,15 @@ class Structure:
 
         `files` has the name of each file by its number, or null if it does not exist.
         """
-        numbers = files.to_frame("known").with_row_index("number").drop_nulls()
-        numbers = numbers.unique("known", keep="last")
+        known = files.to_frame("name").with_row_index("number").drop_nulls()
+        known = known.unique("name", keep="last")
+        names, numbers = pl.Enum(known["name"]), np.append(known["number"].cast(pl.Int64), -1)
 
         def numbered(column: pl.Series) -> np.ndarray:
             if column.name not in ("file", "target"):
                 return key(pl.select(plain(pl.lit(column).fill_null(""))).to_series())
-            found = column.replace_strict(
-                numbers["known"], numbers["number"], default=-1, return_dtype=pl.Int64
-            )
-            return found.to_numpy()
+            rows = column.cast(names, strict=False).to_physical().cast(pl.Int32)
+            return numbers[rows.fill_null(-1).to_numpy()]
 
         def columns(frame: pl.DataFrame) -> np.ndarray:
             arrays = np.array([numbered(column) for column in frame])
@@ -59,12 +58,11 @@ def structure_at_tip(history: Timeline, asked: np.ndarray) -> Structure:
     """Of the calls it has only those from and to the asked files, which are all that count."""
     snapshot, files = history.snapshot, history.files["id"]
     declared = snapshot.table(Declarations, "id", "file", "name")
-    own = declared.filter(among("file", files.gather(asked)))
+    own = among("file", files.gather(asked))
     calls = snapshot.table(Calls, "caller", "callee", "file")
-    calls = calls.filter(among("file", files.gather(asked)) | among("callee", own["id"]))
-    callers = declared.filter(among("id", calls["caller"])).select(caller="id", calling="name")
-    callees = declared.filter(among("id", calls["callee"]))
-    callees = callees.select(callee="id", target="file", called="name")
+    calls = calls.filter(own | among("callee", declared.filter(own)["id"]))
+    callers = declared.select(caller="id", calling="name")
+    callees = declared.select(callee="id", target="file", called="name")
     calls = calls.join(callers, "caller", "left").join(callees, "callee")
     calls = calls.select("file", "calling", "target", "called")
     return Structure.of(files, snapshot.table(Imports), calls, declared.select("file", "name"))

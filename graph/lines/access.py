@@ -32,4 +32,4 @@ def tracing(
 
 @per_snapshot
 def _shas(snapshot: Snapshot) -> list[str]:
-    return snapshot.table(Commits)["sha"].to_list()
+    return snapshot.table(Commits, "sha")["sha"].to_list()

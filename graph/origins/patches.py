@@ -89,7 +89,10 @@ def _place(
     """In the content that the patch names, or else in the newest that has all its lines."""
     if path is None:
         return None
-    versions, commits = file_versions(snapshot), snapshot.table(Commits)
+    versions, commits = (
+        file_versions(snapshot),
+        snapshot.table(Commits, "seq", "repository", "main"),
+    )
     added = [hunk.added for hunk in diff.hunks]
     if diff.old_blob and (named := versions.with_blob(path, diff.old_blob)):
         before = next((version for version in named if commits["main"][version.seq]), named[0])
@@ -143,9 +146,13 @@ def _makes(tracer: Tracer | None, version: Version, file: FixedFile) -> bool:
 
 def _base(snapshot: Snapshot, repository: str, files: list[FixedFile], later: set[int]) -> int:
     """The last commit at which the files were as the patch has them. `later` ones change them."""
-    main = snapshot.table(Commits)["main"]
+    main = snapshot.table(Commits, "main")["main"]
     newest = max((file.before.seq for file in files), default=0)
     if following := [seq for seq in later if seq > newest and main[seq] == main[newest]]:
-        return snapshot.table(Parents).filter(seq=min(following)).item(0, "parent_seq")
+        return (
+            snapshot.table(Parents, "seq", "parent_seq")
+            .filter(seq=min(following))
+            .item(0, "parent_seq")
+        )
     tip = snapshot.table(Refs).filter("main", repository=repository)["seq"]
     return tip[0] if len(tip) and main[newest] else newest

@@ -11,6 +11,7 @@ from ..code.structure.outline import TOP, Declaration, Form
 from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.syntax import Reader, Syntax
 from ..code.structure.tree import READERS, reader_of
+from .blocks import without_untouched_blocks
 
 __all__ = ["edited_declarations"]
 
@@ -36,8 +37,9 @@ def edited_declarations(
     before, after = (lines, _apply(lines, hunks)) if before is None else (before, lines)
     if after is None or not isinstance(reader, Syntax):
         return None
+    before = without_untouched_blocks(before, hunks)
     try:
-        old, new = _functions(reader, before), _functions(reader, after)
+        old, new = _functions(reader, before), _functions(reader, _apply(before, hunks) or [])
     except UnreadableError:
         return None
     edits = [edit for names in old | new for edit in _differences(names, old[names], new[names])]

@@ -7,6 +7,7 @@ import pytest
 from commitkg.graph import KnowledgeGraph
 from commitkg.ingest import ingest
 from commitkg.ingest.change import from_range, from_working_tree
+from commitkg.ingest.live.blocks import without_untouched_blocks
 from histories import Repo
 from reports import fact, rows
 
@@ -172,3 +173,22 @@ def test_stories_and_saved_queries_agree(lamp):
     assert fact(lamp.show("lamp", kinds=["folder"]), "Imported by") == "2 files, 2 of them tests"
     assert bare(lamp.show("dim").tables()["definitions"]["name"]) == ["dim", "dim"]
     assert "lamp/_wick.py:4" in lamp.search("trim")["detail"][0]
+
+
+def test_only_the_blocks_that_a_diff_leaves_alone_are_skipped(repo, build):
+    def source(size):
+        return (
+            "class Wick {\n  int soak() {\n    return 1;\n  }\n\n"
+            f"  int trim({size})\n  {{\n    return 2;\n  }}\n\n"
+            "  int tend() {\n    return trim(3) + soak();\n  }\n}\n"
+        )
+
+    repo.commit("Start", {"Wick.java": source("int size")})
+    kg = build(repo)
+    edit(repo, "Wick.java", "int size", "long size")
+    change = from_working_tree(repo.path)
+    shown = without_untouched_blocks(source("int size").splitlines(), change.edits[0].hunks)
+    assert [line.strip() for line in shown if "return" in line] == ["return 2;"]
+    tables = kg.impact(change).tables()
+    assert tables["functions"]["function"].to_list() == ["trim"]
+    assert bare(tables["left_alone"]["caller"]) == ["tend"]
