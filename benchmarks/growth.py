@@ -1,6 +1,6 @@
 """Time a first ingest of made-up histories of growing size.
 
-    python benchmarks/growth.py [--keep FOLDER] [Records.COLUMNS...]
+    python benchmarks/growth.py [--keep FOLDER] [COMMITS...]
 
 Files, people, tickets and tags grow in step with the commits.
 """

@@ -20,7 +20,8 @@ from sklearn.linear_model import LogisticRegression
 from commitkg.graph.model import CommitKind
 from commitkg.graph.schema import Touches
 from commitkg.graph.table import among
-from commitkg.ingest.link.kinds.files import Footprints, footprints
+from commitkg.ingest.link.earlier import Earlier
+from commitkg.ingest.link.kinds.files import ChangedFiles, changed_files
 from commitkg.ingest.link.kinds.guesses import features
 from commitkg.ingest.link.kinds.titles import Texts, parse_titles
 from commitkg.ingest.link.kinds.verdicts import STATED, judge
@@ -56,8 +57,8 @@ def read_log(path: Path) -> tuple[Texts, Touches]:
 def labelled(path: Path) -> pl.DataFrame:
     """The commits whose authors state their kind, with all that the model may see."""
     texts, touches = read_log(path)
-    stated = judge(texts, touches).filter(certainty=STATED).select("seq", "kind")
-    rows = parse_titles(texts).join(footprints(touches), on="seq", how="left")
+    stated = judge(texts, touches, Earlier()).filter(certainty=STATED).select("seq", "kind")
+    rows = parse_titles(texts).join(changed_files(touches), on="seq", how="left")
     rows = rows.join(stated, on="seq", how="left").with_columns(
         kind=pl.coalesce("kind", "fragment")
     )
@@ -68,7 +69,7 @@ def labelled(path: Path) -> pl.DataFrame:
 def with_less_evidence(commits: pl.DataFrame) -> pl.DataFrame:
     """Add copies as a text or a graph without diffs has them, and take some scopes away."""
     sizes = ["code_added", "code_deleted", "test_added", "test_deleted"]
-    files = [name for name in Footprints.COLUMNS if name != "seq"]
+    files = [name for name in ChangedFiles.COLUMNS if name != "seq"]
     rows = pl.concat(
         [commits, commits[::5].drop(sizes), commits[1::4].drop(files)], how="diagonal"
     ).with_columns(seq=pl.int_range(pl.len(), dtype=pl.Int32))

@@ -45,7 +45,9 @@ class Ancestry:
 
         Earlier `tips` have the first say on which side of a merge is the branch.
         """
-        parents, wanted = self._parent_lists(), set(merges)
+        if not (wanted := set(merges)):
+            return pl.repeat(None, self.size, dtype=pl.Int32, eager=True)
+        parents = self._parent_lists()
         brought_by: dict[int, int | None] = {}
         stack: list[tuple[int, int | None]] = [(tip, None) for tip in reversed(tips)]
         while stack:  # first parents are finished first, so a side branch stops where it forked

@@ -121,28 +121,21 @@ class Presence:
 
     def carriers(self, seqs: pl.Series, bits: pl.Series) -> pl.Series:
         """The `carrier` of each commit at each tip. It is null where either is."""
-        pairs = zip(seqs.to_list(), bits.to_list(), strict=True)
-        found = [None if None in pair else self.carrier(*pair) for pair in pairs]
-        return pl.Series(found, dtype=pl.Int32)
+        found, held = seqs.cast(pl.Int32), _has_bit(self.held, seqs, bits)
+        rows = (~held & bits.is_not_null() & _is_among(seqs, self._included)).arg_true()
+        ports = pl.Series(list(map(self.carrier, seqs[rows], bits[rows])), dtype=pl.Int32)
+        return pl.select(pl.when(held).then(found)).to_series().scatter(rows, ports)
 
     def states(self, asked: pl.DataFrame) -> States:
         """`asked` has the `seq` and `change` of all of a change's commits, for each tip's `bit`."""
-        places = list(zip(asked["seq"].to_list(), asked["bit"].to_list(), strict=True))
-
-        def everywhere(sets: list[int]) -> pl.Series:
-            return pl.Series([sets[seq] >> bit & 1 for seq, bit in places], dtype=pl.Int8) == 1
-
-        def sparse(sets: dict[int, int]) -> pl.Series:
-            bits = [sets.get(seq, 0) >> bit & 1 for seq, bit in places]
-            return pl.Series(bits, dtype=pl.Int8) == 1
-
+        seqs, bits = asked["seq"], asked["bit"]
         flags = asked.select(
             "change",
             "bit",
-            carrier=self.carriers(asked["seq"], asked["bit"]),
-            live=everywhere(self.live),
-            undone=sparse(self._undone),
-            relanded=sparse(self.relanded),
+            carrier=self.carriers(seqs, bits),
+            live=_has_bit(self.live, seqs, bits),
+            undone=_has_bit(self._undone, seqs, bits),
+            relanded=_has_bit(self.relanded, seqs, bits),
         )
         changes = flags.group_by("change", "bit", maintain_order=True).agg(
             col("carrier").filter("live").max().fill_null(col("carrier").max()),
@@ -172,6 +165,19 @@ def inclusions(commits: pl.DataFrame, links: Links) -> pl.DataFrame:
 def lowest_bit(sets: Iterable[int]) -> pl.Series:
     """For each set of tips the first, or null if it is empty."""
     return pl.Series([(s & -s).bit_length() - 1 for s in sets], dtype=pl.Int32).replace(-1, None)
+
+
+def _has_bit(sets: list[int] | dict[int, int], seqs: pl.Series, bits: pl.Series) -> pl.Series:
+    """For each commit, whether its set has that tip. False where either is null."""
+    known = _is_among(seqs, sets) if isinstance(sets, dict) else seqs.is_not_null()
+    rows = (known & bits.is_not_null()).arg_true()
+    pairs = zip(seqs[rows].to_list(), bits[rows].to_list(), strict=True)
+    found = pl.Series([sets[seq] >> bit & 1 for seq, bit in pairs], dtype=pl.Int8)
+    return pl.zeros(len(seqs), pl.Int8, eager=True).scatter(rows, found) == 1
+
+
+def _is_among(seqs: pl.Series, wanted: Iterable[int]) -> pl.Series:
+    return seqs.is_in(list(wanted)).fill_null(False)
 
 
 def _union(sets: Iterable[int]) -> int:

@@ -88,9 +88,14 @@ def empty(columns: Columns) -> pl.DataFrame:
 
 def conform(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:
     """Exactly these columns, in order and of these types. An absent one is null."""
-    absent = [name for name in columns if name not in frame.columns]
-    frame = frame.with_columns(pl.repeat(None, frame.height, eager=True).alias(n) for n in absent)
-    return frame.select(pl.col(name).cast(kind) for name, kind in columns.items())
+    present = {column.name: column for column in frame.get_columns()}
+
+    def column(name: str, kind: pl.DataType | type[pl.DataType]) -> pl.Series:
+        if name not in present:
+            return pl.repeat(None, frame.height, dtype=kind, eager=True).alias(name)
+        return present[name] if present[name].dtype == kind else present[name].cast(kind)
+
+    return pl.DataFrame([column(name, kind) for name, kind in columns.items()])
 
 
 def among(column: str, values: Iterable[object]) -> pl.Expr:

@@ -1,5 +1,6 @@
 """Building the next snapshot from sources and facts."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,12 +11,13 @@ import polars as pl
 from ..graph.errors import DamagedSnapshotError
 from ..graph.folder import SEARCH_INDEX, next_number
 from ..graph.impact_tables import impact_tables
-from ..graph.rdf.store import load_store, update_store
+from ..graph.rdf.store import StoreWriter
 from ..graph.schema import Commits
 from ..graph.search.indexing import write_index
 from ..graph.snapshot import Snapshot
 from ..graph.table import Table, TableSet
 from ..graph.version import code_stamp
+from .collector import collector_paused
 from .gather import gather
 from .layers import LAYERS, Holdings, Layers
 from .layers.commits import CommitLayer
@@ -61,22 +63,20 @@ def build(
     opened = [each for each in plan.repositories if each.source is not each.old]
     sources, notes = _next_sources(graph, known, plan, opened)
     layers = Layers(LAYERS, graph, settings)
-    earlier = Earlier(previous if reuse else None)
+    # A name that only a .mailmap gave would stay in a patched store.
+    remapped = any(each.old and each.old.mailmap != each.source.mailmap for each in opened)
+    earlier = Earlier(previous if reuse and not remapped else None)
     while True:
         try:
             held = gather(graph, sources, opened, layers, scheduler=scheduler, progress=progress)
-            progress("Linking", 0, 1)
-            tables = link(_load(held, layers), settings.config, earlier)
-            progress("Linking", 1, 1)
+            with collector_paused():
+                progress("Linking", 0, 1)
+                linked = link(_load(held, layers), settings.config, earlier)
+                snapshot, tables = _write_snapshot(graph, linked, earlier, progress)
             break
         except DamagedFactsError:
             continue
 
-    # A name that only a .mailmap gave would stay in a patched store.
-    remapped = any(each.old and each.old.mailmap != each.source.mailmap for each in opened)
-    snapshot = _write_snapshot(
-        graph, tables, previous if reuse and not remapped else None, progress
-    )
     now, before = tables[Commits]["id"], _commits_of(previous)
     kept = int(now.is_in(before.implode()).sum())
     return Built(snapshot, sources, len(now), len(now) - kept, len(before) - kept, notes)
@@ -112,22 +112,27 @@ def _load(held: Holdings, layers: Layers) -> Facts:
 
 
 def _write_snapshot(
-    graph: Path, tables: TableSet, to_patch: Snapshot | None, progress: Progress
-) -> Path:
+    graph: Path, linked: Iterator[TableSet], earlier: Earlier, progress: Progress
+) -> tuple[Path, TableSet]:
+    """Store the tables as they are linked. Returns the snapshot's folder, and all its tables."""
     snapshot = graph / "snapshots" / str(next_number(graph / "snapshots"))
     snapshot.mkdir(parents=True)
-    progress("Storing the graph", 0, 1)
-    with ThreadPoolExecutor(1) as thread:
-        written = thread.submit(_write_tables, snapshot, tables)
-        for_impact = thread.submit(lambda: _write_tables(snapshot, impact_tables(tables)))
-        indexed = thread.submit(write_index, tables, snapshot / SEARCH_INDEX, to_patch)
-        if not (to_patch and update_store(to_patch, tables, snapshot / "rdf")):
-            load_store(tables, snapshot / "rdf", partial(progress, "Storing the graph"))
-        written.result()
-        for_impact.result()
-        indexed.result()
+    tables, jobs = TableSet({}), []
+    with ThreadPoolExecutor(2) as aside, StoreWriter(snapshot / "rdf", earlier.snapshot) as store:
+        for some in linked:
+            tables |= some
+            jobs.append(aside.submit(_write_tables, snapshot, some))
+            store.add(some)
+        progress("Linking", 1, 1)
+        progress("Storing the graph", 0, 1)
+        jobs.append(aside.submit(write_index, tables, snapshot / SEARCH_INDEX, earlier.snapshot))
+        jobs.append(aside.submit(lambda: _write_tables(snapshot, impact_tables(tables))))
+        jobs.append(aside.submit(earlier.save, snapshot))
+        store.finish(partial(progress, "Storing the graph"))
+        for job in jobs:
+            job.result()
     progress("Storing the graph", 1, 1)
-    return snapshot
+    return snapshot, tables
 
 
 def _write_tables(snapshot: Path, tables: TableSet) -> None:

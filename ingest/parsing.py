@@ -9,10 +9,10 @@ from ..graph import paths
 from ..graph.table import TableSet
 from .code import options
 from .code.idioms import offers_options
-from .code.structure.collector import collector_paused
 from .code.structure.parse import UnreadableError, parse
 from .code.structure.syntax import Syntax
 from .code.structure.tree import READERS
+from .collector import collector_paused
 from .schema import Outlines
 from .sources.git.command import Git
 from .sources.git.objects import read_blobs

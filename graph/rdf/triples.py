@@ -2,13 +2,14 @@
 
 import io
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from ..model import Role
+from ..schema import TABLES
 from ..snapshot import BASE, NS
 from ..table import BASE_NAME, among, node_ids
 
@@ -25,17 +26,19 @@ _LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 _XSD = "http://www.w3.org/2001/XMLSchema#"
 
 
-def statements(read: Read) -> Iterator[pl.DataFrame]:
-    """Frames of `s`, `p` and one of `node`, `iri` or `value`: the same frames for any snapshot."""
-    nodes, classes = read("nodes"), MAPPING["classes"]
-    named = NS + pl.col("kind").replace_strict(classes, default="Entity", return_dtype=pl.String)
-    yield nodes.select(s="id", p=pl.lit(_TYPE), iri=named)
-    yield nodes.filter(~pl.col("kind").is_in(list(classes))).select(
-        s="id", p=pl.lit(NS + "kind"), value="kind"
-    )
-    yield _trailers(read)
+def statements(read: Read, tables: Container[str] = TABLES) -> Iterator[pl.DataFrame]:
+    """Frames of `s`, `p` and one of `node`, `iri` or `value`: the same frames for any snapshot.
+
+    Only the rules of these `tables` count.
+    """
+    if "nodes" in tables:
+        yield from _classes(read)
+    if "roles" in tables:
+        yield _trailers(read)
     for rule in MAPPING["rule"]:
-        yield from _by_rule(read, rule)
+        view = _VIEWS.get(rule["table"])
+        if (view.table if view else rule["table"]) in tables:
+            yield from _by_rule(read, rule)
 
 
 def edges(read: Read) -> pl.DataFrame:
@@ -54,8 +57,16 @@ def edges(read: Read) -> pl.DataFrame:
     return pl.concat(links).unique(maintain_order=True)
 
 
+def _classes(read: Read) -> Iterator[pl.DataFrame]:
+    nodes, classes = read("nodes"), MAPPING["classes"]
+    iris = {kind: NS + name for kind, name in classes.items()}
+    iri = pl.col("kind").replace_strict(iris, default=NS + "Entity", return_dtype=pl.String)
+    yield nodes.select(s="id", p=pl.lit(_TYPE), iri=iri)
+    yield nodes.filter(~among("kind", classes)).select(s="id", p=pl.lit(NS + "kind"), value="kind")
+
+
 def _by_rule(read: Read, rule: dict[str, Any]) -> Iterator[pl.DataFrame]:
-    rows = _VIEWS[rule["table"]](read) if rule["table"] in _VIEWS else read(rule["table"])
+    rows = _VIEWS[rule["table"]].rows(read) if rule["table"] in _VIEWS else read(rule["table"])
     rows = rows.filter(pl.sql_expr(rule["where"])) if "where" in rule else rows
     subject = rule.get("subject", "id")
     if "class" in rule:
@@ -118,7 +129,8 @@ def _distinct_roles(read: Read) -> pl.DataFrame:
 def _pairs(read: Read) -> pl.DataFrame:
     """Each two partners once, whichever of them has the other among its strongest."""
     one, other = pl.min_horizontal("file", "partner"), pl.max_horizontal("file", "partner")
-    pairs = read("partners").select("together", one=one, other=other).unique()
+    pairs = read("partners").select("together", one=one, other=other)
+    pairs = pairs.unique(maintain_order=True)
     names = read("files").select("id", name=BASE_NAME)
     pairs = pairs.join(names, left_on="one", right_on="id").join(
         names, left_on="other", right_on="id"
@@ -147,8 +159,15 @@ def _flag_events(read: Read) -> pl.DataFrame:
     )
 
 
-_VIEWS: dict[str, Callable[[Read], pl.DataFrame]] = {
-    "distinct_roles": _distinct_roles,
-    "pairs": _pairs,
-    "flag_events": _flag_events,
+class _View(NamedTuple):
+    """Rows that a rule can name as if they were a table. They are made mainly from `table`."""
+
+    table: str
+    rows: Callable[[Read], pl.DataFrame]
+
+
+_VIEWS = {
+    "distinct_roles": _View("roles", _distinct_roles),
+    "pairs": _View("partners", _pairs),
+    "flag_events": _View("events", _flag_events),
 }

@@ -7,9 +7,9 @@ import polars as pl
 
 from ...graph.model import DeclarationKind
 from ...graph.table import Table, TableSet, among
+from ..collector import collector_paused
 from ..schema import Resolutions, ResolvedCalls, ResolvedFiles, ResolvedSymbols
 from .apis.surface import Surface
-from .structure.collector import collector_paused
 from .structure.outline import EMPTY, Declaration, Form, Outline
 from .structure.resolver import Resolver
 from .structure.symbols import Edits, File, Symbol

@@ -1,6 +1,6 @@
 """The steps of linking, in order. Those that need nothing from each other run side by side."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
@@ -68,15 +68,16 @@ from .code.tables import link_code
 from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
 from .commits.describe import describe_commits
-from .commits.history import link_history
+from .commits.history import LinkedHistory, link_history
 from .commits.links import link_commits
 from .commits.merges import digest_edits
 from .commits.noise import mark_noise
 from .commits.ports import link_ports
 from .commits.ranking import mark_ranked
+from .commits.titles import read_titles
 from .earlier import Earlier
 from .facts import Facts
-from .files.edits import link_edits
+from .files.edits import LinkedEdits, link_edits
 from .files.mentions import resolve_files, with_named_files
 from .files.partners import link_partners
 from .files.paths import server_ties
@@ -90,7 +91,7 @@ from .nodes import link_nodes
 from .options.tip import link_options
 from .options.uses import with_declarations
 from .people.codeowners import link_owner_rules
-from .people.roles import link_roles
+from .people.roles import LinkedPeople, link_roles
 from .releases.contents import link_contents
 from .releases.refs import link_refs
 from .releases.shipping import link_shipping
@@ -110,8 +111,8 @@ _LINKED = [
 ]  # fmt: skip
 
 
-def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
-    """Every table of a snapshot."""
+def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
+    """Every table of a snapshot. The first come early, to be stored while the rest are linked."""
     ties = server_ties(facts[Records], facts[Edits], facts[Entities])
     history = link_history(facts.sources, facts[Records], facts[RefTips], ties)
     entities = _commit_entities(facts[Entities], history.commits)
@@ -132,14 +133,19 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
             compare=facts.likeness,
         )
         people, touches, ancestry = linking_people.result(), edits.touches, history.ancestry
-        hunks = link_hunks(facts[EditedLines], history.commits, edits.edited, facts[Tree], ancestry)
+        yield (first := _first_tables(history, people, edits))
+
+        linking_hunks = aside.submit(
+            link_hunks, facts[EditedLines], history.commits, edits.edited, facts[Tree], ancestry
+        )
         facts = facts.without(Edits, EditedLines, EditedFunctions, Definitions)
 
         described = describe_commits(history.commits, facts[Diffs], entities, touches, people.roles)
-        described = link_kinds(described, touches, entities, history.refs, ancestry)
+        described = link_kinds(described, touches, entities, history, earlier)
         described = mark_noise(described, touches)
-        digests = digest_edits(described, touches, ancestry)
-        ports = link_ports(described, entities, digests, touches, ancestry)
+        digests = digest_edits(history, touches)
+        titles = read_titles(history.commits, earlier)
+        ports = link_ports(described, titles, entities, digests, touches, ancestry)
         commits = link_changes(described, ports, ancestry)
         commits = mark_ranked(share_kinds(commits), touches, people.people)
         tip = link_options(facts)
@@ -168,16 +174,19 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
         tickets = link_tickets(on_tickets, commits, forges, config)
         on_tickets = fix_leading_tickets(on_tickets, commits, tickets)
         by_ticket = _by_ticket(on_tickets, tickets)
-        links = link_commits(commits, entities, touches, digests, ports, by_ticket, ancestry)
+        links = link_commits(
+            commits, titles, entities, touches, digests, ports, by_ticket, ancestry
+        )
         linked_refs = link_refs(history, commits, touches)
         refs = linked_refs.refs
         contents = link_contents(history, commits, touches, linked_refs)
         shipping = link_shipping(commits, links, linked_refs, contents, ancestry)
-        work = link_work(on_tickets, commits, links, refs, ancestry)
+        work = link_work(on_tickets, commits, links, history)
         links, stated = link_statements(links, on_tickets, commits, ancestry)
 
         on_files = resolve_files(entities, edits.names, edits.edited)
         files = with_named_files(edits.files, on_files)
+        hunks = linking_hunks.result()
         guesses = guess_origins(commits, hunks, stated, earlier)
         partners = link_partners(commits, touches, files)
         symbols = linking_symbols.result()
@@ -192,9 +201,6 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
                 committed=from_seconds("committed"),
                 ticket=first_tickets(commits, work, tickets),
             ),
-            Messages: commits.select("message", commit="id"),
-            Origins: history.origins.unique(["commit", "source"], maintain_order=True),
-            Parents: history.parents,
             Changes: shipping.changes,
             Links: links,
             Corrections: pl.concat([stated, confident_guesses(guesses, commits)]),
@@ -203,21 +209,13 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
             Packages: linked_refs.packages,
             Shipments: shipping.shipments,
             Files: files,
-            Paths: edits.paths,
-            Moves: edits.moves,
-            Touches: touches,
             Hunks: hunks,
-            Functions: edits.functions,
             Declarations: declarations,
             Imports: code.imports,
             Calls: code.calls,
             Words: link_words(files, facts[Tree], facts[BlobWords]),
             Partners: partners,
-            People: people.people,
-            Aliases: people.aliases,
-            Roles: people.roles,
             OwnerRules: link_owner_rules(facts[OwnerFiles], forges),
-            Contributors: people.contributors,
             Tickets: tickets,
             Work: work,
             Symbols: symbols.symbols,
@@ -227,7 +225,25 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> TableSet:
         }
     )
     tables |= TableSet({Commits: mark_breaking(tables[Commits], tables[Events], tables[Symbols])})
-    return tables | link_nodes(tables, commits, facts.sources, forges)
+    yield tables | link_nodes(first | tables, commits, facts.sources, forges)
+
+
+def _first_tables(history: LinkedHistory, people: LinkedPeople, edits: LinkedEdits) -> TableSet:
+    return TableSet(
+        {
+            Messages: history.commits.select("message", commit="id"),
+            Origins: history.origins.unique(["commit", "source"], maintain_order=True),
+            Parents: history.parents,
+            Paths: edits.paths,
+            Moves: edits.moves,
+            Touches: edits.touches,
+            Functions: edits.functions,
+            People: people.people,
+            Aliases: people.aliases,
+            Roles: people.roles,
+            Contributors: people.contributors,
+        }
+    )
 
 
 def _commit_entities(entities: Entities, commits: OrderedCommits) -> CommitEntities:

@@ -12,12 +12,12 @@ from ...graph.paths import is_product
 from ...graph.repository import ApiDifferences
 from ...graph.table import among
 from ..code.apis.differences import api_differences
-from ..code.structure.collector import collector_paused
 from ..code.structure.languages import RESOLVERS
 from ..code.structure.outline import Outline
 from ..code.structure.resolver import Resolver
 from ..code.structure.syntax import Manifest
 from ..code.structure.tree import READERS, outline_keys, reader_of, resolve
+from ..collector import collector_paused
 from ..executor import executors
 from ..layers.outlines import OutlineLayer
 from ..parsing import MAX_BATCH, Extent, read_outlines

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
 
 from ...graph.errors import CommitkgError
 from ...graph.folder import NUMBERED, delete_folder, next_number, own_folders
-from ...graph.table import Table, TableSet, conform
+from ...graph.table import Table, TableSet, among, conform
 from .files import flush_folder
 from .format1 import FORMAT_1_TABLES
 
@@ -24,11 +25,15 @@ class DamagedFactsError(CommitkgError):
     """A part could not be read and has been dropped, so that the next attempt makes it again."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Part:
     path: Path
     version: str
-    columns: dict[type[Table], tuple[str, ...]]  # of the tables that it has
+    columns: dict[type[Table], tuple[str, ...]]  # of the tables that it has, in the layer's order
+
+    @cached_property
+    def keys(self) -> pl.Series:
+        return self.read(next(iter(self.columns)), ["key"])["key"]
 
     def read(self, table: type[Table], columns: Sequence[str] = ()) -> pl.DataFrame:
         """Those of the columns that it has, or all."""
@@ -38,6 +43,11 @@ class _Part:
         with _dropping_if_damaged(self.path):
             file = self.path / f"{table.NAME}.parquet"
             return pl.read_parquet(file, columns=present or None, glob=False)
+
+    def read_keys(self, table: type[Table], keys: pl.Series) -> pl.DataFrame:
+        """The rows of some of its own keys."""
+        rows = self.read(table)
+        return rows if len(keys) == len(self.keys) else rows.filter(among("key", keys))
 
 
 class Parts:
@@ -51,18 +61,26 @@ class Parts:
     def __init__(self, path: Path, tables: Sequence[type[Table]], version: str) -> None:
         self.path, self.tables, self.version = path, tables, version
         self._known: dict[Path, _Part] = {}
+        self._indexes: dict[tuple[Path | str, ...], pl.DataFrame] = {}
 
     def index(self, *columns: str) -> pl.DataFrame:
         """Each `key`, the `part` that counts, whether it is `stale`, and first-table columns."""
-        stale = [number for number, part in enumerate(self._parts()) if self._is_stale(part)]
-        rows = self._read(self.tables[0], "key", *columns).unique("key", keep="last")
-        return rows.with_columns(stale=pl.col("part").is_in(stale))
+        parts = self._parts()
+        asked = (*(part.path for part in parts), *columns)
+        if asked not in self._indexes:
+            stale = [number for number, part in enumerate(parts) if self._is_stale(part)]
+            rows = self._first_columns(parts, columns).unique("key", keep="last")
+            self._indexes[asked] = rows.with_columns(stale=pl.col("part").is_in(stale))
+        return self._indexes[asked]
 
     def read(self, keys: pl.Series, *tables: type[Table]) -> TableSet:
         """All that is known of these keys, or only what these tables have."""
-        wanted = self.index().filter(pl.col("key").is_in(keys.implode()))
-        tables = tables or tuple(self.tables)
-        return TableSet({table: _among(self._read(table), wanted) for table in tables})
+        live = self._live(keys)
+        frames = {table: [table.empty()] for table in tables or self.tables}
+        for part, own in live.items():
+            for table, rows in frames.items():
+                rows.append(table.of(part.read_keys(table, own)))
+        return TableSet({table: pl.concat(rows, rechunk=True) for table, rows in frames.items()})
 
     def append(self, tables: TableSet) -> None:
         draft = self._draft({table: tables[table] for table in self.tables}, self.version)
@@ -72,35 +90,38 @@ class Parts:
         """Delete what is overruled and any key not in `keep`, and merge many small parts."""
         for draft in own_folders(self.path, rf"{NUMBERED}\.new"):
             delete_folder(draft)
-        parts, stored = self._parts(), self._read(self.tables[0], "key")
-        live = stored.unique("key", keep="last")
-        if keep is not None:
-            live = live.filter(pl.col("key").is_in(keep.implode()))
-        before, after = (dict(rows.group_by("part").len().iter_rows()) for rows in (stored, live))
-
-        alike: dict[object, dict[int, _Part]] = defaultdict(dict)
-        for number, part in enumerate(parts):
-            if after.get(number, 0) != before.get(number):
-                self._rewrite({number: part}, live)
-            elif after[number] < SMALL_PART:
-                alike[part.version, *part.columns.items()][number] = part
+        live = self._live(keep)
+        alike: dict[object, dict[_Part, pl.Series]] = defaultdict(dict)
+        for part in self._parts():
+            if part not in live:
+                _drop(part.path)
+            elif len(live[part]) < len(part.keys):
+                self._rewrite({part: live[part]})
+            elif len(part.keys) < SMALL_PART:
+                alike[part.version, *part.columns.items()][part] = live[part]
         for small in alike.values():
             if len(small) > MAX_SMALL_PARTS:
-                self._rewrite(small, live)
+                self._rewrite(small)
 
-    def _rewrite(self, parts: Mapping[int, _Part], live: pl.DataFrame) -> None:
-        """Replace parts of one version and layout by one part that holds their live rows."""
-        live = live.filter(pl.col("part").is_in(list(parts)))
-        first = next(iter(parts.values()))
-        if live.height:
-            frames = {}
-            for table in first.columns:
-                rows = pl.concat(_numbered(part.read(table), n) for n, part in parts.items())
-                frames[table] = _among(rows, live).drop("part")
-            draft = self._draft(frames, first.version)
-            flush_folder(draft)  # it is about to be the only copy
-            draft.rename(draft.with_suffix(""))
-        for part in parts.values():
+    def _live(self, wanted: pl.Series | None) -> dict[_Part, pl.Series]:
+        """The parts in order, each with the wanted keys for which it counts, if there are any."""
+        parts, index = self._parts(), self.index()
+        if wanted is not None:
+            index = index.filter(among("key", wanted))
+        groups = index.sort("part").partition_by("part", maintain_order=True)
+        return {parts[rows["part"][0]]: rows["key"] for rows in groups}
+
+    def _rewrite(self, parts: Mapping[_Part, pl.Series]) -> None:
+        """Replace parts of one version and layout by one part that holds the rows of some keys."""
+        first = next(iter(parts))
+        frames = {
+            table: pl.concat(part.read_keys(table, keys) for part, keys in parts.items())
+            for table in first.columns
+        }
+        draft = self._draft(frames, first.version)
+        flush_folder(draft)  # it is about to be the only copy
+        draft.rename(draft.with_suffix(""))
+        for part in parts:
             _drop(part.path)
 
     def _draft(self, frames: Mapping[type[Table], pl.DataFrame], version: str) -> Path:
@@ -134,21 +155,19 @@ class Parts:
         text = version.read_text("ascii", "ignore") if version.exists() else ""
         return _Part(path, text, columns)
 
-    def _read(self, table: type[Table], *columns: str) -> pl.DataFrame:
-        """The rows of every part, with its number as `part`."""
-        types = {name: table.COLUMNS[name] for name in columns or table.COLUMNS}
+    def _first_columns(self, parts: list[_Part], columns: Sequence[str]) -> pl.DataFrame:
+        """The `key` and some columns of the first table, with each part's number as `part`."""
+        table = self.tables[0]
+        types = {name: table.COLUMNS[name] for name in ("key", *columns)}
         frames = [_numbered(pl.DataFrame(schema=types), 0)]
-        for number, part in enumerate(self._parts()):
-            frames.append(_numbered(conform(part.read(table, columns), types), number))
+        for number, part in enumerate(parts):
+            rows = part.read(table, list(types)) if columns else part.keys.to_frame()
+            frames.append(_numbered(conform(rows, types), number))
         return pl.concat(frames, rechunk=True)
 
 
 def _numbered(rows: pl.DataFrame, number: int) -> pl.DataFrame:
     return rows.with_columns(part=pl.lit(number, pl.Int32))
-
-
-def _among(rows: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
-    return rows.join(wanted, on=["key", "part"], how="semi", maintain_order="left")
 
 
 def _drop(part: Path) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -51,6 +52,19 @@ class LinkedHistory:
     ancestry: Ancestry
     origins: CommitOrigins
     refs: CommitRefs
+
+    @cached_property
+    def merged_by(self) -> pl.Series:
+        """For each commit, the `seq` of the innermost merge that brought it, or null."""
+        order = self.commits.select("main", "seq").sort(pl.all(), descending=True, nulls_last=True)
+        return self.ancestry.merged_by(order["seq"].to_list(), self.commits.filter("merge")["seq"])
+
+    def merged_by_any(self, merges: pl.Series) -> pl.Series:
+        """For each commit, the innermost of these merges that brought it, or null."""
+        found = self.merged_by
+        while (other := ~found.is_in(merges.implode()).fill_null(True)).any():
+            found = found.gather(found).zip_with(other, found)
+        return found
 
 
 def link_history(

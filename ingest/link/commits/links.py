@@ -15,7 +15,7 @@ from .merges import Digests
 from .ports import LinkedPorts
 from .relands import relands_by_patch, relands_by_revert, relands_by_rework
 from .reverts import reverts_by_content, reverts_by_request, reverts_by_ticket
-from .titles import read_titles
+from .titles import Titles
 
 __all__ = ["link_commits"]
 
@@ -33,6 +33,7 @@ _DESCRIPTIONS = (
 
 def link_commits(
     commits: GroupedCommits,
+    titles: Titles,
     entities: CommitEntities,
     touches: BlobTouches,
     digests: Digests,
@@ -44,10 +45,10 @@ def link_commits(
     candidates = Candidates(commits, touches, ancestry)
     stated = CommitEntities.of(entities.filter(among("action", Relation)))
     links, to_absent = _by_sha(stated, commits)
-    links = _add(links, reverts_by_request(commits))
+    links = _add(links, reverts_by_request(commits, titles))
     links = _add(links, _by_description(stated, commits, candidates))
     links = _add(links, _by_description(_unquoted_subjects(commits), commits, candidates))
-    links = _add(links, _by_request_title(stated, commits, candidates))
+    links = _add(links, _by_request_title(stated, commits, titles, candidates))
     # A claim that the diff refutes is not made good by weaker evidence.
     claims = links.filter(among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS]))
     claims = claims.select("commit", relation=pl.lit(Relation.REVERTS))
@@ -114,11 +115,10 @@ def _unquoted_subjects(commits: GroupedCommits) -> pl.DataFrame:
 
 
 def _by_request_title(
-    stated: CommitEntities, commits: GroupedCommits, candidates: Candidates
+    stated: CommitEntities, commits: GroupedCommits, titles: Titles, candidates: Candidates
 ) -> Links:
     """A forge's revert quotes the title of a pull request, which is not its merge's subject."""
-    merges = GroupedCommits.of(commits.filter("merge"))
-    titled = GroupedCommits.of(merges.with_columns(subject=read_titles(merges)["words"]))
+    titled = GroupedCommits.of(commits.with_columns(subject=titles["words"]).filter("merge"))
     quoted = stated.filter(kind=EntityKind.SUBJECT, action=Relation.REVERTS)
     return _by_description(quoted, titled, candidates)
 

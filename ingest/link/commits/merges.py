@@ -10,6 +10,7 @@ from polars import col
 from ....graph.ancestry import Ancestry
 from ....graph.table import Table, among
 from ..stages import BlobTouches, OrderedCommits
+from .history import LinkedHistory
 
 __all__ = ["Digests", "Footprint", "Footprints", "digest_edits"]
 
@@ -91,17 +92,13 @@ class Digests(Table):
     DECLARED = {"seq": pl.Int32, "does": pl.UInt64, "undoes": pl.UInt64}
 
 
-def digest_edits(commits: OrderedCommits, touches: BlobTouches, ancestry: Ancestry) -> Digests:
+def digest_edits(history: LinkedHistory, touches: BlobTouches) -> Digests:
     """Those of each commit, and of each merge that brought several."""
     edits = touches.select("seq", "file", "old_blob", "blob")
-    merges = commits.filter("merge")["seq"]
-    if len(merges):
-        newest_first = commits.sort("main", "seq", descending=True, nulls_last=True)["seq"]
-        merge = ancestry.merged_by(newest_first.to_list(), merges).gather(edits["seq"])
-        brought = edits.with_columns(merge=merge).drop_nulls("merge")
-        brought = brought.filter(col("seq").n_unique().over("merge") > 1)
-        net = brought.group_by("merge", "file").agg(col("old_blob").first(), col("blob").last())
-        edits = pl.concat([edits, net.rename({"merge": "seq"})])
+    brought = edits.with_columns(merge=history.merged_by.gather(edits["seq"])).drop_nulls("merge")
+    brought = brought.filter(col("seq").n_unique().over("merge") > 1)
+    net = brought.group_by("merge", "file").agg(col("old_blob").first(), col("blob").last())
+    edits = pl.concat([edits, net.rename({"merge": "seq"})])
     edits = edits.filter(col("old_blob").ne_missing(col("blob")))
     return Digests.of(
         edits.group_by("seq").agg(

@@ -14,7 +14,7 @@ from ....graph.model import ChangeKey, Noise
 from ....graph.table import Table, among
 from ..stages import BlobTouches, DescribedCommits
 from .merges import Digests, Footprint, Footprints
-from .titles import read_titles
+from .titles import Titles
 
 __all__ = ["Originals", "find_originals"]
 
@@ -32,6 +32,7 @@ class Originals(Table):
 
 def find_originals(
     commits: DescribedCommits,
+    titles: Titles,
     stated: Originals,
     digests: Digests,
     touches: BlobTouches,
@@ -39,7 +40,7 @@ def find_originals(
 ) -> Originals:
     """The `stated` ones and, for each other commit, those that the surest evidence gives."""
     rows = commits.select("seq", "repository", "merge", "main", "committed", "noise")
-    rows = rows.hstack(read_titles(commits).drop("seq")).filter(col("main").is_not_null())
+    rows = rows.hstack(titles.drop("seq")).filter(col("main").is_not_null())
     # Where the main line merges its release branches, it holds their ports too.
     says_so = col("marked") | (col("claimed").list.len() > 0) | (col("inherited").list.len() > 1)
     ports = rows.filter(~col("merge"), ~col("main") | says_so, ~among("seq", stated["seq"]))

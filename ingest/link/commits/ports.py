@@ -13,6 +13,7 @@ from ..stages import BlobTouches, CommitEntities, DescribedCommits
 from .history import resolve_shas
 from .merges import Digests, Footprints
 from .originals import Originals, find_originals
+from .titles import Titles
 
 __all__ = ["LinkedPorts", "link_ports"]
 
@@ -21,7 +22,7 @@ _LISTS_COMMITS = r"\n\n\* (?s:.*)\n\n\* "
 
 
 class AbsentOriginals(Table):
-    """LinkedPorts of commits that the graph lacks, which `shas` names."""
+    """Ports of commits that the graph lacks, which `shas` names."""
 
     DECLARED = {"seq": pl.Int32, "shas": pl.String}
 
@@ -35,6 +36,7 @@ class LinkedPorts:
 
 def link_ports(
     commits: DescribedCommits,
+    titles: Titles,
     entities: CommitEntities,
     digests: Digests,
     touches: BlobTouches,
@@ -45,7 +47,7 @@ def link_ports(
     It is a copy of the merge or, if that brought one commit, of that commit.
     """
     stated, absent = _stated(commits, entities)
-    originals = find_originals(commits, stated, digests, touches, ancestry)
+    originals = find_originals(commits, titles, stated, digests, touches, ancestry)
     prints = Footprints([*originals["seq"], *originals["original"]], commits, touches, ancestry)
     listing = commits.filter(among("seq", originals["seq"]))
     squashes = set(listing.filter(col("message").str.contains(_LISTS_COMMITS))["seq"])

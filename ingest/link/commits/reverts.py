@@ -8,31 +8,22 @@ from ....graph.table import among
 from ..stages import GroupedCommits
 from .candidates import Candidate, Candidates, NamedCommits
 from .merges import Digests
-from .titles import read_titles
+from .titles import Titles
 
 __all__ = ["reverts_by_content", "reverts_by_request", "reverts_by_ticket"]
 
 UNDO_DAYS = 30  # an exact undo that comes later, and does not say that it is one, is ordinary work
 
 _REVERT_SUBJECT = r"(?i)^(\S+: )?revert"
-# At the start of the subject or of a sentence, where it is no mere talk of a revert.
-_REVERTED_REQUEST = r"""(?mx)
-    (?:\A(?:\S+:\ )?(?i:reverts?) | (?:^|\.\ )(?:Reverts|This\ (?:PR\ |commit\ )?reverts)):?
-    \ (?i:pr\ |(?:pull|merge)\ request\ )?
-    (?:[\w./-]*[\#!] | https?://\S+/(?:pull|merge_requests)/)(\d+)\b"""
 
 
-def reverts_by_request(commits: GroupedCommits) -> Links:
+def reverts_by_request(commits: GroupedCommits, titles: Titles) -> Links:
     """Reverts that name a pull request, each with the earlier merge or squash that landed it."""
-    number = pl.col("message").str.extract(_REVERTED_REQUEST)
-    reverts = commits.filter(~pl.col("merge")).select("repository", "seq", "id", number=number)
-    reverts = reverts.drop_nulls("number")
-    if reverts.is_empty():
-        return Links.empty()
-    naming = commits.filter(pl.col("message").str.contains_any(reverts["number"].to_list()))
-    landed = naming.select("repository", "seq", "main", "merge", target="id")
-    landed = landed.with_columns(number=read_titles(GroupedCommits.of(naming))["request"])
-    pairs = reverts.join(landed, on=["repository", "number"])
+    reverts = commits.select("repository", "seq", "id", number=titles["reverted"])
+    landed = commits.select(
+        "repository", "seq", "main", "merge", target="id", number=titles["request"]
+    )
+    pairs = reverts.drop_nulls("number").join(landed, on=["repository", "number"])
     pairs = pairs.filter(pl.col("seq_right") < pl.col("seq"))
     pairs = pairs.sort(~pl.col("main"), ~pl.col("merge"), "seq_right").unique("id", keep="first")
     return Links.of(

@@ -4,6 +4,7 @@ import polars as pl
 from polars import col
 
 from ....graph.table import Table
+from ..earlier import Earlier
 from ..stages import OrderedCommits
 
 __all__ = ["Titles", "read_titles"]
@@ -40,6 +41,11 @@ _MERGE_NUMBER = (
     r"\A(?:Merge pull request #|Merged PR |Merged in \S+ \(pull request #|Pull request #"
     r"|(?s:.*)\nSee merge request \S*!)(\d+)"
 )
+# At the start of the subject or of a sentence, where it is no mere talk of a revert.
+_REVERTED_REQUEST = r"""(?mx)
+    (?:\A(?:\S+:\ )?(?i:reverts?) | (?:^|\.\ )(?:Reverts|This\ (?:PR\ |commit\ )?reverts)):?
+    \ (?i:pr\ |(?:pull|merge)\ request\ )?
+    (?:[\w./-]*[\#!] | https?://\S+/(?:pull|merge_requests)/)(\d+)\b"""
 
 
 class Titles(Table):
@@ -52,10 +58,15 @@ class Titles(Table):
         "request": pl.String,
         "claimed": pl.List(pl.String),  # it says that it is a port of these
         "inherited": pl.List(pl.String),  # its subject kept these, as a port's does
+        "reverted": pl.String,  # the pull request that it says it reverts
     }
 
 
-def read_titles(commits: OrderedCommits) -> Titles:
+def read_titles(commits: OrderedCommits, earlier: Earlier) -> Titles:
+    return earlier.recall(Titles, commits.select("seq", "merge", "subject", "message"), _read_each)
+
+
+def _read_each(commits: pl.DataFrame) -> Titles:
     subject, message = col("subject").fill_null(""), col("message")
     # A forge puts the title of a pull request under the subject of its merge.
     titled_below = subject.str.contains(r"^(?:Merge pull request #|Merged in |Merge branch ')")
@@ -68,6 +79,7 @@ def read_titles(commits: OrderedCommits) -> Titles:
         subject=subject,
         title=title,
         merged=pl.when("merge").then(message).str.extract(_MERGE_NUMBER),
+        reverted=pl.when(~col("merge")).then(message).str.extract(_REVERTED_REQUEST),
         in_body=message.str.replace_all(_REQUEST_URL, "#").str.extract(_BODY_CLAIM, 0),
     )
     rows = rows.with_columns(suffix=col("subject").str.extract(_SUFFIX, 0))

@@ -3,11 +3,11 @@
 import polars as pl
 from polars import col
 
-from ....graph.ancestry import Ancestry
 from ....graph.model import CommitKind, Relation
 from ....graph.schema import Tickets, Touches
 from ....graph.table import among
-from ..commits.history import CommitRefs
+from ..commits.history import LinkedHistory
+from ..earlier import Earlier
 from ..stages import CommitEntities, DescribedCommits, GroupedCommits
 from ..tickets.names import TicketMentions
 from .requests import brought_by_requests, judge_with_requests, request_title
@@ -25,16 +25,15 @@ def link_kinds(
     commits: DescribedCommits,
     touches: Touches,
     mentions: CommitEntities,
-    refs: CommitRefs,
-    ancestry: Ancestry,
+    history: LinkedHistory,
+    earlier: Earlier,
 ) -> DescribedCommits:
     """Fill in each commit's kind, scope, headline and request, and whether it says it breaks."""
-    tips = refs.sort("main", "seq", descending=True)["seq"].to_list()
-    brought = brought_by_requests(commits, tips, ancestry)
+    brought = brought_by_requests(history)
     # A merge's message is also on its cherry-pick, which has files of its own.
     titled = pl.when(col("merge") | (col("files") > 0)).then(request_title(col("message")))
     texts = Texts.of(commits.with_columns(title=pl.coalesce(titled, "title")))
-    verdicts = judge_with_requests(texts, touches, brought)
+    verdicts = judge_with_requests(texts, touches, brought, earlier)
     verdicts = verdicts.join(brought, on="seq", how="left", maintain_order="left")
 
     def does(action: Relation) -> pl.Expr:

@@ -11,7 +11,7 @@ from ....graph.schema import Touches
 from ....graph.table import Table
 from .rules import kind_of_type, pattern, rules
 
-__all__ = ["Footprints", "Sort", "footprints", "is_fragment"]
+__all__ = ["ChangedFiles", "Sort", "changed_files", "is_fragment"]
 
 # A commit that adds more fragments than this gathers or restores those of other changes.
 MAX_FRAGMENTS = 5
@@ -30,7 +30,7 @@ class Sort(StrEnum):
     FOREIGN = "foreign"
 
 
-class Footprints(Table):
+class ChangedFiles(Table):
     """What each commit changes, if that is known. Only the last two columns count fragments."""
 
     DECLARED = {
@@ -54,7 +54,7 @@ def is_fragment(path: pl.Expr) -> pl.Expr:
     return path.str.contains(pattern("fragments", "path")) & ~paths.is_test(path)
 
 
-def footprints(touches: Touches) -> Footprints:
+def changed_files(touches: Touches) -> ChangedFiles:
     rows = touches.join(_sorted_paths(touches), on="path", maintain_order="left")
     # Maintainers may rename 12.feature.rst to 12.breaking.rst before they release.
     renamed = (col("breaking") & col("status").eq(Status.RENAMED)).any().over("file", "number")
@@ -83,7 +83,7 @@ def footprints(touches: Touches) -> Footprints:
         ),
         col("kinds").list.first(),
     )
-    return Footprints.of(
+    return ChangedFiles.of(
         rows.with_columns(
             fragment=pl.when(few).then(weightiest), breaking_fragment=few & col("breaking_fragment")
         )

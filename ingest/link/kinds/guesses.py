@@ -13,7 +13,7 @@ from polars import Float32, Int32, String, col
 from ....graph.model import CommitKind
 from ....graph.table import Table
 
-__all__ = ["BODY_LENGTH", "Features", "Guesses", "features", "guess_kinds"]
+__all__ = ["BODY_LENGTH", "Features", "KindGuesses", "features", "guess_kinds"]
 
 BODY_LENGTH = 400  # characters
 BODY_WEIGHT = 0.3  # of a word of the body, against one of the title
@@ -23,23 +23,23 @@ class Features(Table):
     DECLARED = {"seq": Int32, "name": String, "value": Float32}
 
 
-class Guesses(Table):
+class KindGuesses(Table):
     """Each commit's likeliest kind, and its probability."""
 
     DECLARED = {"seq": Int32, "guess": CommitKind, "probability": Float32}
 
 
-def guess_kinds(commits: pl.DataFrame) -> Guesses:
-    """`commits` has the columns of `Titles` and of `Footprints`."""
+def guess_kinds(commits: pl.DataFrame) -> KindGuesses:
+    """`commits` has the columns of `TitleParts` and of `ChangedFiles`."""
     if commits.is_empty():
-        return Guesses.empty()
+        return KindGuesses.empty()
     weights = _weights()
     kinds = weights.columns[1:]
     terms = features(commits).lazy().join(weights.lazy(), on="name", maintain_order="left")
     sums = terms.group_by("seq").agg((col(kinds).cast(pl.Float64) * col("value")).sum()).collect()
     scores = sums.select(kinds).to_numpy()
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return Guesses.of(
+    return KindGuesses.of(
         sums.with_columns(
             guess=pl.Series(kinds).gather(scores.argmax(axis=1)),
             probability=pl.Series(1 / odds.sum(axis=1)),
@@ -48,7 +48,7 @@ def guess_kinds(commits: pl.DataFrame) -> Guesses:
 
 
 def features(commits: pl.DataFrame) -> Features:
-    """`commits` has the columns of `Titles` and of `Footprints`."""
+    """`commits` has the columns of `TitleParts` and of `ChangedFiles`."""
     body = col("message").str.head(2000).str.replace(r"^[^\n]*", "")
     closes = body.str.contains(r"(?i)\b(?:fix|close|resolve)[a-z]*:? +(?:\S*#\d|https?:)")
     prose = body.str.replace_all(r"(?m)^[\w-]+-(?:[bB]y|Id):.*|https?://\S+", "")

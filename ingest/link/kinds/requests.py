@@ -3,10 +3,11 @@
 import polars as pl
 from polars import Int32, col
 
-from ....graph.ancestry import Ancestry
 from ....graph.model import CommitKind
 from ....graph.schema import Touches
 from ....graph.table import Table, among
+from ..commits.history import LinkedHistory
+from ..earlier import Earlier
 from .guesses import BODY_LENGTH
 from .rules import kind_of_type, pattern
 from .titles import Texts
@@ -31,17 +32,17 @@ def request_title(message: pl.Expr) -> pl.Expr:
     return pl.when(message.str.contains(pattern("request", "merge")), is_title).then(line)
 
 
-def brought_by_requests(commits: pl.DataFrame, tips: list[int], ancestry: Ancestry) -> Brought:
+def brought_by_requests(history: LinkedHistory) -> Brought:
     forms = (col("message").str.contains(pattern("request", name)) for name in ("merge", "titled"))
-    merges = commits.filter("merge").filter(pl.any_horizontal(forms))["seq"]
-    if merges.is_empty():
-        return Brought.empty()
-    rows = commits.with_columns(request=ancestry.merged_by(tips, merges))
+    merges = history.commits.filter("merge").filter(pl.any_horizontal(forms))["seq"]
+    rows = history.commits.select("seq", "merge", request=history.merged_by_any(merges))
     rows = rows.filter(~col("merge"), col("request").is_not_null())
     return Brought.of(rows.filter(pl.len().over("request") <= MAX_COMMITS))
 
 
-def judge_with_requests(texts: Texts, touches: Touches, brought: Brought) -> Verdicts:
+def judge_with_requests(
+    texts: Texts, touches: Touches, brought: Brought, earlier: Earlier
+) -> Verdicts:
     """A request is judged as if it were one commit. Its commits learn what it is surer of."""
     together = touches.join(brought, on="seq").with_columns(seq="request")
     together = together.group_by("seq", "file", "path").agg(
@@ -49,7 +50,7 @@ def judge_with_requests(texts: Texts, touches: Touches, brought: Brought) -> Ver
         pl.when(col("added").count() > 0).then(col("added", "deleted").sum()),
     )
     texts = _with_commits_messages(texts, brought)
-    verdicts = judge(texts, Touches.of(pl.concat([touches, together], how="diagonal")))
+    verdicts = judge(texts, Touches.of(pl.concat([touches, together], how="diagonal")), earlier)
     requests = _with_branch_names(verdicts.filter(among("seq", brought["request"])), texts)
     rows = verdicts.join(brought, on="seq", how="left", maintain_order="left").join(
         requests,

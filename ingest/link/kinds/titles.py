@@ -7,7 +7,7 @@ from ....graph.model import CommitKind
 from ....graph.table import Table
 from .rules import kind_of_type, pattern
 
-__all__ = ["Texts", "Titles", "lead_of", "parse_titles"]
+__all__ = ["Texts", "TitleParts", "lead_of", "parse_titles"]
 
 
 class Texts(Table):
@@ -16,7 +16,7 @@ class Texts(Table):
     DECLARED = {"seq": Int32, "title": String, "message": String}
 
 
-class Titles(Texts):
+class TitleParts(Texts):
     """The examples are from `OIL-12: fix(wick)!: trim it (#34)`."""
 
     DECLARED = {
@@ -33,7 +33,7 @@ def lead_of(title: pl.Expr) -> pl.Expr:
     return title.str.extract(pattern("title", "lead"), 0)
 
 
-def parse_titles(texts: Texts) -> Titles:
+def parse_titles(texts: Texts) -> TitleParts:
     def part(form: str, name: str) -> pl.Expr:
         return col(form).struct.field(name)
 
@@ -63,7 +63,7 @@ def parse_titles(texts: Texts) -> Titles:
     rows = rows.with_columns(area=pl.when(col("scope").is_null()).then(parsed("rest", "scoped")))
     headline = without_lead(pl.coalesce(part("area", "rest"), "rest"))
     headline = headline.str.replace(pattern("title", "trail"), "")
-    return Titles.of(
+    return TitleParts.of(
         rows.with_columns(
             scope=pl.coalesce("scope", part("area", "bracketed"), part("area", "plain")),
             headline=pl.coalesce(headline.replace("", None), "title"),

@@ -6,7 +6,8 @@ from polars import Boolean, Int8, Int32, String, col
 from ....graph.model import CommitKind
 from ....graph.schema import Touches
 from ....graph.table import Table, among
-from .files import Sort, footprints
+from ..earlier import Earlier
+from .files import Sort, changed_files
 from .guesses import guess_kinds
 from .rules import first_match, pattern, rules
 from .titles import Texts, parse_titles
@@ -36,10 +37,14 @@ class Verdicts(Table):
     }
 
 
-def judge(texts: Texts, touches: Touches) -> Verdicts:
-    rows = parse_titles(texts).join(
-        footprints(touches), on="seq", how="left", maintain_order="left"
-    )
+def judge(texts: Texts, touches: Touches, earlier: Earlier) -> Verdicts:
+    rows = texts.join(changed_files(touches), on="seq", how="left", maintain_order="left")
+    return earlier.recall(Verdicts, rows, _judge_each)
+
+
+def _judge_each(commits: pl.DataFrame) -> Verdicts:
+    """`commits` has the columns of `Texts` and of `ChangedFiles`."""
+    rows = parse_titles(Texts.of(commits)).hstack(commits.drop(*Texts.COLUMNS))
     rows = rows.with_columns(stated=_stated(), shown=_shown())
     says_enough = col("headline").str.count_matches(r"\p{L}{2,}") >= MIN_WORDS
     undecided = rows.filter(col("stated").is_null(), col("shown").is_null(), says_enough)

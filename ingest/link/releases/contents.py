@@ -39,7 +39,7 @@ def link_contents(
             early = _by_own_history(families, history.ancestry)
             edits = touches.filter(among("seq", own["seq"]), ~among("seq", early["seq"]))
             found = pl.concat([early, _by_files(edits, families, root)])
-            merges = found.with_columns(seq=linked.merged_by.gather(found["seq"]))
+            merges = found.with_columns(seq=history.merged_by.gather(found["seq"]))
             found = pl.concat([found, merges.drop_nulls("seq")])
             own = own.filter(~among("seq", found["seq"]))
             parts.append(found)

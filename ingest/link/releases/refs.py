@@ -27,12 +27,11 @@ Row = dict[str, Any]  # of `Refs`
 
 @dataclass(frozen=True)
 class LinkedRefs:
-    """`families` has each package by its id, and `merged_by` the merge that brought each commit."""
+    """`families` has each package by its id."""
 
     refs: Refs
     packages: Packages
     families: dict[str, Family]
-    merged_by: pl.Series
 
 
 def link_refs(history: LinkedHistory, commits: OrderedCommits, touches: Touches) -> LinkedRefs:
@@ -44,22 +43,20 @@ def link_refs(history: LinkedHistory, commits: OrderedCommits, touches: Touches)
         .sort("seq", "id")
     )
     tips = tips.with_columns(time=_times(tips, history)).sort("time", "seq", "id")
-    lines = tips.sort("main", descending=True, maintain_order=True)["seq"].to_list()
-    merged_by = history.ancestry.merged_by(lines, commits.filter("merge")["seq"])
 
     rows, packages, families = [], [], {}
     for (repository,), own in tips.group_by("repository", maintain_order=True):
         ids = history.origins.filter(repository=repository)["commit"]
         edits = touches.filter(among("commit", ids)).select("seq", "file", "path")
         linker = _RepositoryRefs(str(repository), own, history)
-        for id, family in linker.link(edits, merged_by).items():
+        for id, family in linker.link(edits, history.merged_by).items():
             folders = family.folders | family.bundled | ({""} if family.root else set())
             packages.append((id, repository, family.name, sorted(folders), family.main))
             families[id] = family
         rows += linker.rows.values()
     columns = Refs.COLUMNS | {"time": pl.Int64}
     refs = pl.DataFrame(rows, schema=columns).sort("time", "version", "seq", "id")
-    return LinkedRefs(Refs.of(refs), Packages.of_rows(packages), families, merged_by)
+    return LinkedRefs(Refs.of(refs), Packages.of_rows(packages), families)
 
 
 def _times(tips: pl.DataFrame, history: LinkedHistory) -> pl.Series:

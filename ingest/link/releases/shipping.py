@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import polars as pl
 from polars import col
@@ -66,14 +67,16 @@ def link_shipping(
     touched = contents.join(members, on="seq").group_by("change", "package").agg(col("rank").min())
     touched = touched.filter(col("package").is_not_null() | (pl.len().over("change") == 1))
     rows = members.join(touched, on="change").sort("seq", "package")
-    asked = rows["seq", "package", "main"].rows()
+    asked = [rows[column].to_list() for column in ("seq", "package", "main")]
+
+    @cache  # the commits between two releases have the same tips
+    def first_place(tips: int, package: str, on_main: bool | None) -> int | None:
+        found = (choice.first(tips) for choice in choices.get((package, on_main), ()))
+        return next((place for place in found if place is not None), None)
 
     def first_places(sets: list[int]) -> pl.Series:
-        places = []
-        for seq, package, on_main in asked:
-            found = (choice.first(sets[seq]) for choice in choices.get((package, on_main), ()))
-            places.append(next((place for place in found if place is not None), None))
-        return pl.Series(places, dtype=pl.UInt32)
+        tips = [sets[seq] for seq in asked[0]]
+        return pl.Series(list(map(first_place, tips, *asked[1:])), dtype=pl.UInt32)
 
     rows = rows.with_columns(held=first_places(presence.held), live=first_places(presence.live))
     holding = rows.drop_nulls("held").sort("rank", "held").unique("seq", keep="first")

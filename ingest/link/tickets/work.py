@@ -3,10 +3,10 @@
 import polars as pl
 from polars import col
 
-from ....graph.ancestry import Ancestry
 from ....graph.model import Relation, Tie
-from ....graph.schema import Links, Refs, Tickets, Work
+from ....graph.schema import Links, Tickets, Work
 from ....graph.table import among
+from ..commits.history import LinkedHistory
 from ..stages import GroupedCommits
 from .names import TicketMentions
 
@@ -17,7 +17,7 @@ MAX_TICKETS_OF_A_CHANGE = 50
 
 
 def link_work(
-    mentions: TicketMentions, commits: GroupedCommits, links: Links, refs: Refs, ancestry: Ancestry
+    mentions: TicketMentions, commits: GroupedCommits, links: Links, history: LinkedHistory
 ) -> Work:
     """The commits that name a ticket, those that its pull request's merge brought, and ports.
 
@@ -26,11 +26,8 @@ def link_work(
     named = mentions.sort("seq", "start", "target").select("seq", ticket="target")
     named = named.unique(maintain_order=True)
     requests = named.unique("seq", keep="first").join(commits.filter("merge"), on="seq", how="semi")
-    merged = named.clear()
-    if requests.height:
-        tips = refs.sort("main", "seq", descending=True)["seq"].to_list()
-        brought = commits.select("seq", merge=ancestry.merged_by(tips, requests["seq"]))
-        merged = brought.join(requests.rename({"seq": "merge"}), on="merge").drop("merge")
+    brought = commits.select("seq", merge=history.merged_by_any(requests["seq"]))
+    merged = brought.join(requests.rename({"seq": "merge"}), on="merge").drop("merge")
     copies = commits.filter(~col("merge"), col("change").is_duplicated()).select("seq", "change")
     changes = pl.concat([named, merged]).join(copies, on="seq").select("change", "ticket").unique()
     changes = changes.filter(pl.len().over("change") <= MAX_TICKETS_OF_A_CHANGE)

@@ -1,6 +1,7 @@
 import pytest
 
 from commitkg.graph.schema import Touches
+from commitkg.ingest.link.earlier import Earlier
 from commitkg.ingest.link.kinds.titles import Texts, parse_titles
 from commitkg.ingest.link.kinds.verdicts import judge
 from graphs import pairs, values
@@ -16,7 +17,7 @@ def texts(message):
 def verdict(message, *paths):
     status = {path: "M" if path in (CODE, TEST) else "A" for path in paths}
     touches = Touches.of_rows([(None, 0, None, path, status[path], 6, 3) for path in paths])
-    return judge(texts(message), touches).row(0, named=True)
+    return judge(texts(message), touches, Earlier()).row(0, named=True)
 
 
 def kinds(kg):

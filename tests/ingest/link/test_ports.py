@@ -5,6 +5,7 @@ import pytest
 
 from commitkg.ingest import extract
 from commitkg.ingest.link.commits.titles import read_titles
+from commitkg.ingest.link.earlier import Earlier
 from graphs import pairs, values
 from histories import BEN, prose
 
@@ -90,7 +91,7 @@ def test_words_that_name_no_original(line):
 def test_a_bots_marks_come_off(subject, claimed):
     text = subject.format("Trim it")
     commits = pl.DataFrame({"seq": [0], "merge": [False], "subject": [text], "message": [text]})
-    assert read_titles(commits).select("words", "marked", "claimed").row(0) == (
+    assert read_titles(commits, Earlier()).select("words", "marked", "claimed").row(0) == (
         "trim it",
         True,
         claimed,
