@@ -1,13 +1,14 @@
 # make run     set up, then open the dashboard on a made-up history (or on SOURCE=path-or-URL)
 # make test    set up, then run the tests
 # make check   ruff, import-linter and pyright
+# make docs    run the manual's examples, and write their outputs into its pages
 # make wheel   build the wheel and try it outside the checkout
 
 PYTHON ?= python3
 BIN := .venv/bin
 export SOURCE
 
-.PHONY: run test check wheel
+.PHONY: run test check docs wheel
 
 run: .venv/.run
 	@if [ -n "$$SOURCE" ]; then \
@@ -25,6 +26,9 @@ check: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pyright --pythonpath $(BIN)/python ingest graph ui data
+
+docs: .venv/.dev
+	REFRESH_DOCS=1 $(BIN)/pytest --quiet tests/test_docs.py
 
 wheel: .venv/.dev
 	PYTHON=$(CURDIR)/$(BIN)/python bash .ci/wheel
