@@ -3,7 +3,7 @@
 They repeat what other tables hold, as numbers and as words that are already split.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import polars as pl
 from polars import Boolean, Int32, List, String, UInt32, col
@@ -64,7 +64,10 @@ class PathParts(Table):
 
 
 class MessageWords(Table):
-    """The commits whose messages have a word, and those whose subjects do. Each is a `seq`."""
+    """The commits whose messages have a word, and those whose subjects do. Each is a `seq`.
+
+    A word may have several rows, for different commits.
+    """
 
     DECLARED = {"word": String, "messages": List(Int32), "subjects": List(Int32)}
 
@@ -75,7 +78,8 @@ class RecentEdits(Table):
     DECLARED = {"seq": Int32, "file": Int32, "name": String}
 
 
-def impact_tables(tables: TableSet) -> TableSet:
+def impact_tables(tables: TableSet, earlier: Callable[[type[Table]], pl.DataFrame]) -> TableSet:
+    """`earlier` gives a table of the last snapshot, or an empty one. What still holds is kept."""
     commits, files = tables[Commits], tables[Files]
     paths = pl.concat([files["path"], tables[Touches]["path"].unique()]).unique().sort()
     touches = _main_touches(tables[Touches], commits, files, paths)
@@ -83,11 +87,13 @@ def impact_tables(tables: TableSet) -> TableSet:
     seqs = touches.select("seq", repository).unique(maintain_order=True)
     seqs = seqs.group_by("repository").tail(INDEXED)["seq"].unique().sort()
     recent = commits.select("seq", commit="id")[seqs]
+    known = earlier(PathParts).filter(among("path", paths))
+    new = paths.filter(~paths.is_in(known["path"].implode()))
     return TableSet(
         {
             MainTouches: touches,
-            PathParts: path_parts(paths),
-            MessageWords: message_words(tables[Messages], recent),
+            PathParts: pl.concat([known, path_parts(new)]).sort("path") if len(new) else known,
+            MessageWords: _updated_words(tables[Messages], recent, earlier),
             RecentEdits: recent_edits(tables[Functions], files, recent),
         }
     )
@@ -158,9 +164,22 @@ def _word_lists(texts: pl.Series) -> pl.Series:
     return rows["word"].fill_null([])
 
 
+def _updated_words(
+    messages: Messages, commits: pl.DataFrame, earlier: Callable[[type[Table]], pl.DataFrame]
+) -> pl.DataFrame:
+    """New commits get rows of their own, until too many of the earlier ones are out of date."""
+    stored = earlier(MessageWords)
+    seqs = stored["messages"].explode(empty_as_null=False).unique()
+    unneeded = len(seqs) - seqs.is_in(commits["seq"].implode()).sum()
+    in_place = (seqs < len(messages)).all() and earlier(Messages)[seqs].equals(messages[seqs])
+    if not in_place or unneeded > INDEXED // 10:
+        return message_words(messages, commits)
+    return pl.concat([stored, message_words(messages, commits.filter(~among("seq", seqs)))])
+
+
 def message_words(messages: Messages, commits: pl.DataFrame) -> MessageWords:
-    """The words of some `commits`, each of which has its `seq` and its id in `commit`."""
-    rows = commits.join(messages.filter(among("commit", commits["commit"])), "commit")
+    """The words of some `commits`, each of which has its `seq`."""
+    rows = messages[commits["seq"]].with_columns(commits["seq"])
     lines = prose(col("message")).str.splitn("\n", 2).struct.rename_fields(["subject", "body"])
     rows = rows.select("seq", lines.struct.unnest())
     # Most pieces between spaces occur many times, so each is searched for words only once.

@@ -109,7 +109,7 @@ class Commits(Table):
 
 
 class Messages(Table):
-    """Each commit's whole message."""
+    """Each commit's whole message, in the order of `Commits`."""
 
     DECLARED = {"commit": Id, "message": String}
 

@@ -126,13 +126,17 @@ def _write_snapshot(
         progress("Linking", 1, 1)
         progress("Storing the graph", 0, 1)
         jobs.append(aside.submit(write_index, tables, snapshot / SEARCH_INDEX, earlier.snapshot))
-        jobs.append(aside.submit(lambda: _write_tables(snapshot, impact_tables(tables))))
+        jobs.append(aside.submit(_write_impact_tables, snapshot, tables, earlier))
         jobs.append(aside.submit(earlier.save, snapshot))
         store.finish(partial(progress, "Storing the graph"))
         for job in jobs:
             job.result()
     progress("Storing the graph", 1, 1)
     return snapshot, tables
+
+
+def _write_impact_tables(snapshot: Path, tables: TableSet, earlier: Earlier) -> None:
+    _write_tables(snapshot, impact_tables(tables, lambda table: earlier[table]))
 
 
 def _write_tables(snapshot: Path, tables: TableSet) -> None:

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from commitkg.graph import CommitkgError
+from commitkg.graph import CommitkgError, KnowledgeGraph
 from commitkg.graph.impact import THRESHOLD, ProposedChange
-from commitkg.ingest import Pasted
+from commitkg.ingest import Pasted, ingest
 from histories import Repo, prose
 from reports import rows
 
@@ -204,3 +204,21 @@ def test_repositories_stay_apart_and_a_port_counts_once(tmp_path, build):
     assert (hit.path, hit.reason) == ("right.c", "in 3 of 3 commits to main.c")
     assert paths(graph.impact(["left.c"])) == ["main.c"]
     assert graph.impact(["left.c", "main.c"]).notes == []
+
+
+def test_an_updated_graph_answers_as_a_new_one(repo, tmp_path):
+    def answer(graph):
+        ingest([repo.path], tmp_path / graph)
+        kg = KnowledgeGraph.open(tmp_path / graph)
+        return kg.impact(["a.c"], message="Trim the wick").files
+
+    def commit(message, *names):
+        repo.commit(message, {name: prose(name) + message for name in names})
+
+    commit("Start", "a.c", "b.c", "c.c")
+    commit("Trim the wick", "a.c", "b.c")
+    answer("updated")
+    commit("Trim it again", "c.c", "d/new_wick.c")
+    assert answer("updated") == answer("new")
+    repo.git("commit", "--amend", "-qm", "Polish the glass")
+    assert answer("updated") == answer("newer")
