@@ -420,7 +420,7 @@ class Mentions(Table):
         "name": String,
         "start": Int32,
         "end": Int32,
-        "action": String,  # what the text says happens to it
+        "action": String,  # what the text says happens to it, or else the diff shows of a flag
         "evidence": Evidence,
     }
 

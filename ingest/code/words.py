@@ -25,7 +25,9 @@ _MAX_BYTES = 2 << 20  # a larger text is data
 # Scripts, build files and schemas can define flags, though no idiom reads them.
 _OTHER_FILES = (
     r"\.(sh|bash|bat|ps1|pl|pm|perl|rb|php|lua|tcl|swift|zig|dart|exs?|vue|svelte|pyi|proto"
-    r"|hs|mli?|el|erl|clj|jl|[rR]|nim|fs|[fF]90|adb|pas|cl|pyx|am|m4|mak|bzl|gni?|cmake(\.in)?)$|(?i:schema)[^/]*\.json$|(^|/)(configure|Kconfig)$"
+    r"|hs|mli?|el|erl|clj|jl|[rR]|nim|fs|[fF]90|adb|pas|cl|pyx|am|m4|mak|bzl|gni?)$"
+    r"|\.(cmake|sh|bash|pl|py)\.in$|(?i:schema)[^/]*\.json$"
+    r"|(^|/)(configure|Kconfig|s?bin/[[:word:]-]+)$"
 )
 _SLASH_COMMENT_FILES = (
     r"\.(c|cc|cpp|cxx|cu|hip|mm?|h|hh|hpp|hxx|cuh|inc|inl|java|cs|scala|kt|kts|groovy|gradle|go|rs"
@@ -51,10 +53,10 @@ _MARKS = {
     _STRING: '"{}"', _OPTION: "{}", _FIELD: "{}:", _AFTER_KEYWORD: "{}()", _AFTER_TYPE: "{}()",
 }  # fmt: skip
 # What stands before a switch's name: a test by the preprocessor, make or CMake, a definition on a
-# command line, a read of the environment, or a quote.
+# command line, a read of the environment (also by a macro), or a quote.
 _BEFORE_SWITCH = (
     rf"#[ \t]*(?:el)?if[ \t]+!?|{_EDGE}(?:ifn?def[ \t]+|defined[ \t(]+)|ifn?eq[ \t]*\(\$\("
-    r"|if ?\((?:NOT|DEFINED| )+|if\(|-D|ENV\{|env\.|\$"
+    r"|if ?\((?:NOT|DEFINED| )+|if\(|-D|ENV\{|env\.|\$|ENV[A-Z_]*\((?:[a-z]+, ?)?"
 )
 _UPPER = "[A-Z][A-Z0-9_]{2,}"  # what starts with an underscore is the platform's
 _SWITCH = (

@@ -85,7 +85,8 @@ def _find_verb(tokens: Tokens, place: int, names: dict[int, Entity]) -> int | No
         elif word in opaque or _starts_item(tokens, back + 1):
             return None
         else:
-            unknown += word not in transparent and back not in names
+            is_short_option = len(word) == 2 and word.startswith("-")
+            unknown += not (word in transparent or back in names or is_short_option)
         back -= 1
     return None
 

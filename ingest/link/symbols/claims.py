@@ -10,7 +10,7 @@ from .events import ENDS, RESTYLES, CodeEvents
 from .mentions import ChangedFunctions, SymbolMentions
 from .words import CodeWords, Occurrences, SymbolWords
 
-__all__ = ["SymbolEvents", "held_by_code", "weigh_claims"]
+__all__ = ["SymbolEvents", "held_by_code", "weigh_claims", "with_shown_actions"]
 
 
 class SymbolEvents(CodeEvents):
@@ -22,7 +22,8 @@ class SymbolEvents(CodeEvents):
 def held_by_code(mentions: SymbolMentions, words: SymbolWords, code: CodeWords) -> SymbolMentions:
     """Less the names that the code never held, where its words were read.
 
-    A flag must be written as a switch is, or as a key in quotes: any name may merely occur.
+    A flag must be written as a switch is, or as a key in quotes: any name may merely occur. Or
+    else, for a long option, a commit must say that it adds or removes it, and its diff must agree.
     The words cannot tell this of a function with a plain or qualified name, such as `malloc`.
     """
     held = pl.concat(rows.select("repository", "word") for rows in (code.edits, code.tip)).unique()
@@ -30,8 +31,9 @@ def held_by_code(mentions: SymbolMentions, words: SymbolWords, code: CodeWords) 
     as_switch = word.str.ends_with("?") | (col("telling") & word.str.starts_with('"'))
     proofs = words.filter(pl.when(flag).then(as_switch).otherwise("telling"))
     held = proofs.join(held, on=["repository", "word"], how="semi")
+    held = pl.concat([held.select("repository", "symbol"), _done_as_said(mentions, words, code)])
     rows = mentions.join(
-        held.select("repository", "symbol", held=True).unique(),
+        held.unique().with_columns(held=True),
         on=["repository", "symbol"],
         how="left",
         maintain_order="left",
@@ -40,6 +42,27 @@ def held_by_code(mentions: SymbolMentions, words: SymbolWords, code: CodeWords) 
     known = col("evidence") == Evidence.BOTH
     untold = (col("kind") == Kind.API) & ~among("symbol", words.filter("telling")["symbol"])
     return SymbolMentions.of(rows.filter(unread | known | untold | col("held").is_not_null()))
+
+
+def _done_as_said(mentions: SymbolMentions, words: SymbolWords, code: CodeWords) -> pl.DataFrame:
+    """The long options whose names a commit's diff gains or loses, as its message says.
+
+    Of other names that proves little, since "add MAX_SIZE" mostly adds a plain constant.
+    """
+    options = mentions.filter(col("real").str.starts_with("--"))
+    claims = options.select("seq", "symbol", "action").drop_nulls()
+    edits = claims.join(words.filter("telling"), on="symbol").join(code.edits, on=["seq", "word"])
+    agrees = pl.when(among("action", ENDS)).then(col("count") < 0).otherwise(col("count") > 0)
+    return edits.filter(agrees).select("repository", "symbol")
+
+
+def with_shown_actions(mentions: SymbolMentions, events: SymbolEvents) -> SymbolMentions:
+    """Where a message names a flag without saying what happens to it, its diff may show that."""
+    shown = events.filter(~among("action", [RESTYLES, Action.DECLARES_DEFAULT]))
+    shown = shown.select("seq", "symbol", shown="action").unique(["seq", "symbol"], keep="first")
+    rows = mentions.join(shown, on=["seq", "symbol"], how="left", maintain_order="left")
+    action = pl.coalesce("action", pl.when(kind=Kind.FLAG).then("shown"))
+    return SymbolMentions.of(rows.with_columns(action=action))
 
 
 def weigh_claims(

@@ -15,7 +15,7 @@ from ..commits.history import LinkedHistory
 from ..files.edits import LinkedEdits
 from ..stages import CommitEntities, GroupedCommits
 from .apis import IMPLEMENTS, api_definitions, less_private, less_unsure, scope_api_mentions
-from .claims import SymbolEvents, held_by_code, weigh_claims
+from .claims import SymbolEvents, held_by_code, weigh_claims, with_shown_actions
 from .constants import SymbolDefinitions, WrittenDefinitions, resolve_constants
 from .events import RESTYLES, code_events
 from .existence import list_symbols, without_false_ends
@@ -128,6 +128,7 @@ def link_symbols(
     events = SymbolEvents.of(events.sort("seq", "symbol"))
     symbols = list_symbols(defined, mentions, events, occurring)
     events = without_false_ends(events, symbols, today)
+    mentions = with_shown_actions(mentions, events)
     return LinkedSymbols(
         symbols,
         Events.of(events.filter(pl.col("action") != RESTYLES)),

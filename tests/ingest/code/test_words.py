@@ -20,6 +20,8 @@ def edited(path, patch):
         ("a.c", "static char *lamp_on(void)", {"lamp_on()"}),
         ("a.c", "  return lamp_on();", set()),
         ("a.c", " * Reads WICK_LOG", set()),
+        ("a.c", "READ_ENV_INT(debug, WICK_LOG, 0);", {"WICK_LOG", "WICK_LOG?", "READ_ENV_INT"}),
+        ("bin/lamp", "ls $SHADE_TINT", {"SHADE_TINT", "SHADE_TINT?"}),
         ("a.c", "#ifdef WICK_LOG", {"WICK_LOG", "WICK_LOG?"}),
         ("a.go", '\tGlow int `yaml:"max_glow,omitempty"`', {'"max_glow"'}),
         ("a.go", "func (l *Lamp) Dim() {", {"Dim()"}),

@@ -222,3 +222,18 @@ def test_usages_leave_out_a_copy_of_another_projects_header(repo, build):
 )
 def test_which_defaults_differ(old, new, different):
     assert differs(old, new) == differs(new, old) == different
+
+
+def test_a_mention_with_no_verb_takes_the_action_that_its_diff_shows(repo, build):
+    repo.commit("Save fuel when USE_OIL_PUMP is on", {"flags.h": table(USE_OIL_PUMP=0)})
+    repo.commit("Mend USE_OIL_PUMP", {"pump.c": "int pump;\n"})
+    mentions = build(repo).snapshot.table("mentions").filter(kind="flag")
+    assert mentions["action"].to_list() == ["adds", None]
+
+
+def test_an_option_counts_if_a_message_and_its_diff_both_add_it(repo, build):
+    script = "if ($arg =~ m/--dim-glow/) { $level = MAX_GLOW; }\n"
+    added = repo.commit("Add --dim-glow, --warm-glow and the flag MAX_GLOW", {"a.pl": script})
+    graph = build(repo)
+    assert graph.snapshot.table("symbols")["name"].to_list() == ["--dim-glow"]
+    assert events(graph, "--dim-glow") == [(added, "adds", None)]
