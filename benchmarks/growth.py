@@ -1,8 +1,8 @@
-"""Time a first ingest of made-up histories of growing size.
+"""Time a first ingest of made-up histories, and of ten times as much.
 
-    python benchmarks/growth.py [--keep FOLDER] [COMMITS...]
+    python benchmarks/growth.py [--keep FOLDER] [commits] [files] [tags] [repositories]
 
-Files, people, tickets and tags grow in step with the commits.
+Where the commits grow, so do the files, people, tickets and tags. Each of the others grows alone.
 """
 
 import argparse
@@ -10,13 +10,30 @@ import random
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from measure import git, header, ingest, measure, row
+from measure import Run, git, header, ingest, measure, row
 
 VERBS = ["Fix", "Add", "Speed up", "Simplify", "Document", "Check", "Rework", "Avoid copying"]
 NOUNS = ["queue", "cache", "parser", "buffer", "socket", "timer", "index", "pool", "lock", "codec"]
 SYLLABLES = ["ba", "del", "fi", "gor", "ka", "lin", "mo", "nur", "pe", "ras", "ti", "vo"]
+
+
+@dataclass(frozen=True)
+class Size:
+    commits: int
+    files: int = 0  # that the last commit adds, each of which includes and calls another
+    tags: int = 0  # by default, one for 500 commits
+    repositories: int = 1
+
+
+SIZES = {
+    "commits": Size(100_000),
+    "files": Size(1000, files=2000),
+    "tags": Size(20_000, tags=1000),
+    "repositories": Size(1000, repositories=4),
+}
 
 
 def person(number: int) -> str:
@@ -32,16 +49,28 @@ def source(file: int, revision: int) -> str:
     return f"int appRun{file}(void)\n{{\n{flag}{''.join(steps)}    return total;\n}}\n"
 
 
+def module(number: int) -> str:
+    """Input for `git fast-import` that adds a header, and a C file which uses an earlier one."""
+    used, name = number // 2, f"modules/group{number // 100}/module{number}"
+    steps = [f"int module{number}_step{n}(int load)" for n in range(8)]
+    code = f'#include "module{number}.h"\n#include "../group{used // 100}/module{used}.h"\n'
+    for n, step in enumerate(steps):
+        code += f"{step}\n{{\n    return module{used}_step{n}(load + {n});\n}}\n"
+    header = "".join(f"{step};\n" for step in steps)
+    return f"M 644 inline {name}.h\n{data(header)}M 644 inline {name}.c\n{data(code)}"
+
+
 def data(text: str) -> str:
     return f"data {len(text)}\n{text}\n"
 
 
-def history(commits: int) -> Iterator[str]:
+def history(size: Size, seed: int) -> Iterator[str]:
     """Input for `git fast-import`. Every twentieth commit merges the one before it."""
-    pick = random.Random(0)
+    pick, commits = random.Random(seed), size.commits
+    between_tags = commits // size.tags if size.tags else 500
     paths: list[str] = []
     revisions: list[int] = []
-    subject = edits = ""
+    subject = edits = stamp = ""
     for n in range(1, commits + 1):
         author, reviewer = (person(int(pick.random() ** 3 * (5 + n // 100))) for _ in range(2))
         parents = f"from :{n - 1}\n" if n > 1 else ""
@@ -73,39 +102,53 @@ def history(commits: int) -> Iterator[str]:
         stamp = f"{author} {1_200_000_000 + n * 500_000_000 // commits} +0000"
         yield f"commit refs/heads/main\nmark :{n}\nauthor {stamp}\ncommitter {stamp}\n"
         yield data(message) + parents + edits
-        if n % 500 == 0:
-            yield f"tag v{n // 5000}.{n // 500 % 10}.0\nfrom :{n}\ntagger {stamp}\n{data('')}"
+        if n % between_tags == 0:
+            major, minor = divmod(n // between_tags, 10)
+            yield f"tag v{major}.{minor}.0\nfrom :{n}\ntagger {stamp}\n{data('')}"
+    if size.files:
+        yield f"commit refs/heads/main\ncommitter {stamp}\n{data('Add the modules')}"
+        yield from map(module, range(size.files // 2))
 
 
-def generate(path: Path, commits: int) -> Path:
-    """Write a bare repository with that many commits, unless it is there already."""
+def generate(path: Path, size: Size, seed: int) -> Path:
+    """Write a bare repository of that size, unless it is there already."""
     if not path.exists():
         draft = Path(tempfile.mkdtemp(dir=path.parent))
         git(draft, "init", "--quiet", "--bare", "--initial-branch=main")
         command = ["git", "-C", draft, "fast-import", "--quiet"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as importer:
-            importer.stdin.writelines(history(commits))
+            importer.stdin.writelines(history(size, seed))
         if importer.returncode:
             raise SystemExit("git fast-import failed.")
         draft.rename(path)
     return path
 
 
+def time_ingest(size: Size, keep: Path | None) -> Run:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        first, *others = (
+            generate(folder / f"history-{size.commits}-{size.files}-{size.tags}-{n}.git", size, n)
+            for n in range(size.repositories)
+        )
+        return measure(ingest(first, Path(scratch, "graph"), *map(str, others)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", type=int, default=[100_000, 1_000_000])
+    parser.add_argument("growing", nargs="*", default=list(SIZES))
     parser.add_argument("--keep", type=Path, help="a folder that keeps the histories between runs")
     options = parser.parse_args()
-    header("commits", "seconds", "times the first", "peak MB")
-    runs = []
-    for size in options.sizes:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = options.keep or Path(scratch)
-            folder.mkdir(parents=True, exist_ok=True)
-            repository = generate(folder / f"history-{size}.git", size)
-            runs.append(run := measure(ingest(repository, Path(scratch, "graph"))))
-        growth = run.seconds / runs[0].seconds
-        row(f"{size:,}", f"{run.seconds:.1f}", f"{growth:.1f}", round(run.megabytes))
+    header("grows", "from", "seconds", "to", "seconds", "times", "peak MB")
+    for name in options.growing:
+        count = getattr(SIZES[name], name)
+        small = time_ingest(SIZES[name], options.keep)
+        large = time_ingest(replace(SIZES[name], **{name: 10 * count}), options.keep)
+        row(
+            name, f"{count:,}", f"{small.seconds:.1f}", f"{10 * count:,}", f"{large.seconds:.1f}",
+            f"{large.seconds / small.seconds:.1f}", round(large.megabytes),
+        )  # fmt: skip
 
 
 if __name__ == "__main__":

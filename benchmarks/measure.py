@@ -73,10 +73,10 @@ def count_commits(repository: Path) -> int:
 
 
 def clone(repository: Path, folder: Path) -> Path:
-    """A bare clone with no ref that HEAD cannot reach."""
+    """A bare clone with objects of its own, and no ref that HEAD cannot reach."""
     repository = repository.resolve()
     copy = folder / repository.name
-    git(folder, "clone", "--quiet", "--bare", repository, copy)
+    git(folder, "clone", "--quiet", "--bare", "--no-local", repository, copy)
     git(copy, "update-ref", f"refs/heads/{BRANCH}", "HEAD")
     git(copy, "symbolic-ref", "HEAD", f"refs/heads/{BRANCH}")
     others = git(copy, "for-each-ref", "--no-merged=HEAD", "--format=delete %(refname)")
