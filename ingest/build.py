@@ -59,13 +59,11 @@ def build(
     scheduler: str | None,
     progress: Progress,
 ) -> Built:
-    """With `reuse`, the previous snapshot was made the same way, so its store may be patched."""
+    """With `reuse`, the previous snapshot was made the same way, so parts of it are kept."""
     opened = [each for each in plan.repositories if each.source is not each.old]
     sources, notes = _next_sources(graph, known, plan, opened)
     layers = Layers(LAYERS, graph, settings)
-    # A name that only a .mailmap gave would stay in a patched store.
-    remapped = any(each.old and each.old.mailmap != each.source.mailmap for each in opened)
-    earlier = Earlier(previous if reuse and not remapped else None)
+    earlier = Earlier(previous if reuse and not any(map(_loses_mailmap_entry, opened)) else None)
     while True:
         try:
             held = gather(graph, sources, opened, layers, scheduler=scheduler, progress=progress)
@@ -96,6 +94,12 @@ def _next_sources(
     around = {folder for place in places for folder in place.parents}
     sources, notes = keep_texts(graph, list(named.values()), plan.texts, folders_used=around)
     return sorted(sources, key=lambda source: source.name), notes
+
+
+def _loses_mailmap_entry(plan: GitPlan) -> bool:
+    """A name that only that entry gave would stay in a patched store."""
+    before = plan.old.mailmap.splitlines() if plan.old else []
+    return not set(before) <= set(plan.source.mailmap.splitlines())
 
 
 def _load(held: Holdings, layers: Layers) -> Facts:

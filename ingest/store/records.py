@@ -28,7 +28,7 @@ def tables_of(text: Text) -> TableSet:
 
 
 def add_records(old: TableSet, new: TableSet) -> tuple[TableSet, bool]:
-    """The records of both, each with its fuller account, and whether `old` adds anything."""
+    """The records of both, each from the one that says more, and whether `old` adds anything."""
     records = _both_in_order(old[Records], new[Records])
     frames: dict[type[Table], pl.DataFrame] = {Records: records}
     for table in _TABLES:

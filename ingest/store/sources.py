@@ -1,4 +1,4 @@
-"""The folder of each source's state: what a run replaces, where facts are only ever added to."""
+"""The folder of each source's state. Each run replaces a state, but only adds to the facts."""
 
 import json
 import re

@@ -72,7 +72,8 @@ def test_a_tag_message_in_a_clone_though_nothing_else_changed(repo, graph):
 
 def test_the_store_is_still_patched_when_commits_are_only_added(repo, graph, monkeypatch):
     ingest(repo.path, graph)
-    repo.commit("More", {"a.c": prose("a", 1)})
+    repo.commit("More", {"a.c": prose("a", 1), ".mailmap": "Ada <ada@example.org>\n"})
+    monkeypatch.setattr(rdf, "MAX_PATCH", 99)
     monkeypatch.delattr(rdf.StoreWriter, "_load")
     assert ingest(repo.path, graph).new == 1
 

@@ -11,8 +11,8 @@ from .ports import LinkedPorts
 
 __all__ = ["link_changes"]
 
-# These name the change outright. The other keys also fit work that is done again, so they never
-# join a commit to its own ancestor.
+# These keys are identifiers of a change. Any other, such as an equal patch, would also fit a
+# re-land, and so never joins a commit to its own ancestor.
 _NAMING_KEYS = {ChangeKey.CHANGE_ID, ChangeKey.CHANGELIST}
 
 

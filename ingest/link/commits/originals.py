@@ -21,7 +21,7 @@ __all__ = ["Originals", "find_originals"]
 NEAREST_TITLES = 4  # how many commits of its title are tried on each side of a port
 TITLE_DAYS = 365  # how far from its original a port may be that has only the title to show
 TELLING_TITLE = 20  # unrelated work often shares a title of fewer characters
-TELLING_SIZE = 10  # and the same counts of lines, where those come to less
+TELLING_SIZE = 10  # unrelated diffs of fewer lines often have the same counts
 
 
 class Originals(Table):

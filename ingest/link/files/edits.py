@@ -1,4 +1,4 @@
-"""What each commit does to files, from the best account that a source gives of it."""
+"""What each commit does to files, from git's diff or else from the fullest text."""
 
 from dataclasses import dataclass
 
@@ -42,8 +42,8 @@ class LinkedEdits:
     definitions: FileDefinitions
 
 
-class _Accounts(Table):
-    """Whose account of each commit's change counts. `source` is null for git's."""
+class _ChosenSources(Table):
+    """The source whose list of a commit's files is used. It is null where git's diff is."""
 
     DECLARED = {"source": Id, "key": pl.String, "commit": Id, "repository": Id}
 
@@ -60,8 +60,8 @@ def link_edits(
     compare: CompareContents,
 ) -> LinkedEdits:
     """The files, and what commits do to them. Each fact has a `source`, null for git's diffs."""
-    accounts = _best_accounts(history, diffs, edits)
-    counted = edits.join(accounts, on=["source", "key"], nulls_equal=True)
+    chosen = _choose_sources(history, diffs, edits)
+    counted = edits.join(chosen, on=["source", "key"], nulls_equal=True)
     in_git = CommitEdits.of(counted.filter(pl.col("source").is_null()))
     in_text = CommitEdits.of(counted.drop_nulls("source").with_columns(listed_path="path"))
     at_tip = KnownPaths.of(tree.rename({"source": "repository"}))
@@ -83,13 +83,13 @@ def link_edits(
         edited=EditedFiles.of(lineage.edits),
         touches=BlobTouches.of(touches),
         moves=Moves.of(moves.unique(["seq", "file"], keep="first", maintain_order=True)),
-        functions=Functions.of(_in_files(functions, accounts, touches)),
-        definitions=FileDefinitions.of(_in_files(definitions, accounts, touches)),
+        functions=Functions.of(_in_files(functions, chosen, touches)),
+        definitions=FileDefinitions.of(_in_files(definitions, chosen, touches)),
     )
 
 
-def _best_accounts(history: LinkedHistory, diffs: Diffs, edits: Edits) -> _Accounts:
-    """Git's account of each commit, or else that of the text which says most."""
+def _choose_sources(history: LinkedHistory, diffs: Diffs, edits: Edits) -> _ChosenSources:
+    """Git for each commit whose diff was read, or else the text that says most about its files."""
     origins = history.origins
     in_git = origins.filter(~pl.col("text")).join(
         diffs.filter(pl.col("depth") > 0), on="key", how="semi"
@@ -101,14 +101,14 @@ def _best_accounts(history: LinkedHistory, diffs: Diffs, edits: Edits) -> _Accou
     detail = edits.drop_nulls("source").group_by("source", "key").agg(detail=detail)
     in_text = origins.join(detail, on=["source", "key"]).join(in_git, on="commit", how="anti")
     in_text = in_text.sort("detail", "source").unique("commit", keep="last")
-    return _Accounts.of(pl.concat([in_git.drop("source"), in_text], how="diagonal"))
+    return _ChosenSources.of(pl.concat([in_git.drop("source"), in_text], how="diagonal"))
 
 
 def _in_files(
-    facts: EditedFunctions | Definitions, accounts: _Accounts, touches: FileEdits
+    facts: EditedFunctions | Definitions, chosen: _ChosenSources, touches: FileEdits
 ) -> pl.DataFrame:
     """The facts that count, each with its `commit` and `file`, in the order of the touches."""
-    rows = facts.join(accounts.drop("repository"), on=["source", "key"], nulls_equal=True)
+    rows = facts.join(chosen.drop("repository"), on=["source", "key"], nulls_equal=True)
     placed = touches.select("commit", "path", "file").with_row_index("row")
     rows = rows.drop("source", "key").join(placed, on=["commit", "path"])
     return rows.sort("row", pl.exclude("row", "commit", "path", "file"))

@@ -1,8 +1,9 @@
 """Which paths are one file.
 
-An edit continues the edit that produced the content it starts from, which follows ancestry whatever
-the dates say. That chains the edits of one path into stretches. Renames and returns then join
-stretches into files, but never two that both exist at the tip.
+Each edit starts from some content, and is chained to the earlier edit that wrote that content.
+Such chains follow the ancestry, whatever the dates say. A chain on one path is called a stretch.
+Two stretches are one file if a rename connects them, or if a deleted path returns with similar
+content. Two that both exist at the tip are never one file.
 """
 
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Pull requests that were merged whole: their titles, their commits, and what those learn."""
+"""Pull requests that were merged whole: their titles, their commits and their kinds."""
 
 import polars as pl
 from polars import Int32, col
@@ -43,7 +43,7 @@ def brought_by_requests(history: LinkedHistory) -> Brought:
 def judge_with_requests(
     texts: Texts, touches: Touches, brought: Brought, earlier: Earlier
 ) -> Verdicts:
-    """A request is judged as if it were one commit. Its commits learn what it is surer of."""
+    """Judge each request as if it were one commit. Its commits take its kind if that is surer."""
     together = touches.join(brought, on="seq").with_columns(seq="request")
     together = together.group_by("seq", "file", "path").agg(
         col("status").min(),  # added, if any commit adds it

@@ -46,7 +46,7 @@ PLAIN = _GENERIC | _squashed(_DATA["plain_mailboxes"])
 
 
 class Identity:
-    """A name and an address that appear together. A part that says nothing is empty."""
+    """A name and an address that appear together. A generic part, such as `root`, is empty."""
 
     def __init__(
         self, name: str, email: str, proper: Proper, repository: str, sure: bool, imported: bool

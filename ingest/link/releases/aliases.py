@@ -16,8 +16,11 @@ Reaches = Callable[[Tag, Tag], bool]
 
 
 def prereleases(tags: list[Tag]) -> set[Tag]:
-    """Those whose suffix says so. `1.2-1` is a packager's revision, unless `1.2` followed it, or
-    it is newer than every release of a project whose like tags were followed so."""
+    """The tags whose suffix marks a pre-release.
+
+    `1.2-1` is usually a packager's revision of `1.2`. It is a pre-release if `1.2` came later. In
+    a project that has such pre-releases, so is one that is higher than every final release.
+    """
     finals = {tag.version.release: tag for tag in tags if tag.version.stage == Stage.FINAL}
     numbered = [tag for tag in tags if re.fullmatch(r"-\d+", tag.version.suffix)]
     candidates = {

@@ -49,7 +49,9 @@ class Layout:
         self._manifests = own.filter(IS_RELEASE_FILE).with_columns(folder=_FOLDER)
         self.homes = set(self._manifests["folder"]) - {""}
         self._folders = {
-            above for folder in own.select(_FOLDER.unique())["path"] for above in _lineage(folder)
+            above
+            for folder in own.select(_FOLDER.unique())["path"]
+            for above in _with_parents(folder)
         }
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for folder in sorted(self._folders):
@@ -62,7 +64,7 @@ class Layout:
         self._moves = self._moved_homes()
         self._commits: dict[str, list[list[int]]] = defaultdict(list)
         for folder, commits in touches.group_by(_FOLDER).agg(col("seq").unique()).rows():
-            for above in _lineage(folder):
+            for above in _with_parents(folder):
                 self._commits[above].append(commits)
 
         # For each tagged commit, the homes that it edits and those whose release files it edits.
@@ -180,7 +182,7 @@ class Layout:
         return moves
 
 
-def _lineage(folder: str) -> Iterator[str]:
+def _with_parents(folder: str) -> Iterator[str]:
     """A folder and those above it."""
     while folder:
         yield folder

@@ -9,6 +9,7 @@ from ....graph.table import among, node_ids
 from ..code.apis import ApisAtTip
 from ..files.edits import EditedFiles
 from .constants import SymbolDefinitions
+from .functions import dotted
 from .mentions import SymbolMentions
 from .traces import NameEdits
 from .words import CodeWords, SymbolWords
@@ -56,10 +57,10 @@ def less_private(past: pl.DataFrame, apis: ApisAtTip, tip: pl.DataFrame) -> pl.D
 def less_unsure(
     names: NameEdits, defined: SymbolDefinitions, words: SymbolWords, code: CodeWords
 ) -> NameEdits:
-    """Less the APIs that only their name dates, where it may have come from another file.
+    """Leave out the APIs that may have been moved from another file, so that their age is unknown.
 
-    That is a file which had the name earlier and has lost it since, though not in one commit with
-    its arrival.
+    Those are APIs whose definition no diff shows, and whose name another file had earlier and has
+    lost since.
     """
     by_name = defined.filter((col("seq") < 0).all().over("symbol"), kind=Kind.API)["symbol"]
     own = words.filter(among("symbol", by_name)).select("repository", "symbol", "word")
@@ -82,11 +83,15 @@ def scope_api_mentions(
     functions = apis.functions
     named = mentions.filter(~among("real", functions["name"].drop_nulls()), kind=Kind.API)
     named = named.select("commit", "repository", "real").unique()
-    named = named.with_columns(bare=col("real").str.extract(r"([\w$]+)$"), ending=_dotted("real"))
-    fits = pl.any_horizontal(
-        _dotted(name).str.ends_with(col("ending")) for name in ("label", "public_name")
+    named = named.with_columns(
+        bare=col("real").str.extract(r"([\w$]+)$"), ending=dotted(col("real"))
     )
-    edits = edited.select("commit", "file", edited=True).unique()
+    fits = pl.any_horizontal(
+        dotted(col(name)).str.ends_with(col("ending")) for name in ("label", "public_name")
+    )
+    edits = (
+        edited.join(named, on="commit", how="semi").select("commit", "file", edited=True).unique()
+    )
     choices = named.join(functions, on=["repository", "bare"]).filter(fits)
     choices = choices.join(edits, on=["commit", "file"], how="left")
     same = ["commit", "real"]
@@ -101,7 +106,3 @@ def scope_api_mentions(
     )
     symbol = pl.when(kind=Kind.API).then(node_ids(Kind.API, col("real"))).otherwise("symbol")
     return SymbolMentions.of(rows.with_columns(symbol=symbol))
-
-
-def _dotted(column: str) -> pl.Expr:
-    return "." + col(column).str.replace_all("::|[#/]", ".")

@@ -20,7 +20,7 @@ class SymbolEvents(CodeEvents):
 
 
 def held_by_code(mentions: SymbolMentions, words: SymbolWords, code: CodeWords) -> SymbolMentions:
-    """Less the names that the code never held, where its words were read.
+    """Drop the mentions of names that the code never held, where its words were read.
 
     A flag must be written as a switch is, or as a key in quotes: any name may merely occur. Or
     else, for a long option, a commit must say that it adds or removes it, and its diff must agree.
@@ -125,7 +125,7 @@ def _confirmed(shown: CodeEvents, claims: SymbolMentions, present: pl.Expr) -> p
 def _uncontradicted(
     claims: pl.DataFrame, defined: SymbolDefinitions, functions: ChangedFunctions
 ) -> pl.DataFrame:
-    """The claims that no diff shows, less those that their diff would have shown."""
+    """Drop each claim that the commit's diff would have confirmed if it were true."""
     beside, bare = col("beside"), col("name").str.extract(r"([\w$]+)$").alias("bare")
     # A diff is sure to show a new default only if that stands beside the flag's name.
     watched = defined.group_by("repository", "symbol").agg(

@@ -20,7 +20,7 @@ __all__ = ["ENDS", "RESTYLES", "CodeEvents", "code_events"]
 # The action in place of removes, where a definition takes a form that no idiom matches.
 RESTYLES = "restyles"
 ENDS = [Action.REMOVES.value, Action.RENAMES_FROM.value, RESTYLES]
-_LINES = 16  # how many lines of history a symbol's count is kept for, to go on from
+_LINES = 16  # for how many parallel lines of history a symbol's running count is kept
 
 
 _Reaches = Callable[[int, int], bool]  # whether a commit is, or descends from, another

@@ -9,7 +9,7 @@ from ....graph.table import among
 from ..files.edits import EditedFiles
 from .mentions import ORDINARY_WORD, DeclaredNames, SymbolMentions
 
-__all__ = ["declared_names", "internal_mentions"]
+__all__ = ["declared_names", "dotted", "internal_mentions"]
 
 
 def declared_names(declarations: Declarations, files: pl.DataFrame) -> DeclaredNames:
@@ -18,7 +18,7 @@ def declared_names(declarations: Declarations, files: pl.DataFrame) -> DeclaredN
     module = col("path").str.replace(r"\.\w+$", "")
     folder = col("path").str.replace(r"/?[^/]*$", "")
     twice = pl.format(".{}.{}", "name", "name")
-    constructor = (col("kind") == DeclarationKind.METHOD) & _dotted(col("label")).str.ends_with(
+    constructor = (col("kind") == DeclarationKind.METHOD) & dotted(col("label")).str.ends_with(
         twice
     )
     return DeclaredNames.of(
@@ -26,8 +26,8 @@ def declared_names(declarations: Declarations, files: pl.DataFrame) -> DeclaredN
         .sort("file", "start")
         .with_columns(
             is_class=col("kind") == DeclarationKind.CLASS,
-            in_module=_dotted(module + "." + col("label")),
-            in_folder=_dotted(folder + "." + col("label")),
+            in_module=dotted(module + "." + col("label")),
+            in_folder=dotted(folder + "." + col("label")),
         )
     )
 
@@ -44,10 +44,9 @@ def internal_mentions(
     names = named.select("repository", "real").unique()
     names = names.with_columns(name=col("real").str.extract(r"([\w$~]+)$"))
     functions = declared.filter(~col("is_class"), among("name", names["name"]))
-    functions = functions.unique(
-        ["file", "label"], keep="first"
-    )  # the first overload has the story
-    ending = _dotted(col("real"))
+    # Of a function's overloads, the first is the one that messages are linked to.
+    functions = functions.unique(["file", "label"], keep="first")
+    ending = dotted(col("real"))
     # A text's commit belongs to no repository, so it may name a function of any.
     at_home = col("repository").is_null() | (col("repository") == col("repository_right"))
     fitting = names.join(functions, on="name").filter(
@@ -74,5 +73,6 @@ def internal_mentions(
     return Mentions.of(rows.filter(col("target").str.starts_with(f"{Kind.FUNCTION}/")))
 
 
-def _dotted(name: pl.Expr) -> pl.Expr:
+def dotted(name: pl.Expr) -> pl.Expr:
+    """`Wick::trim` and `wick/Wick#trim` as `.Wick.trim` and `.wick.Wick.trim`."""
     return "." + name.str.replace_all("::|[#/]", ".")

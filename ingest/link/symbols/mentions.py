@@ -1,5 +1,7 @@
 """Settles what messages say about flags and APIs against the code's own vocabulary."""
 
+from bisect import bisect_left
+
 import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -137,7 +139,7 @@ def _mend_typos(mentions: pl.DataFrame, defined: pl.DataFrame, *, own: bool) -> 
     unknown = mentions.filter(unsettled).select(*scope, name).unique()
     unknown = unknown.join(defined, on=scope, how="semi")
     groups = defined.join(unknown, on=scope, how="semi").group_by(scope).agg(name.unique())
-    names = {row[:2]: row[2] for row in groups.rows()}
+    names = {row[:2]: sorted(row[2], key=len) for row in groups.rows()}
     mended = [_nearest(row[2], names[row[:2]], own=own) for row in unknown.rows()]
     unknown = unknown.with_columns(mended=pl.Series(mended, dtype=pl.String))
     mentions = mentions.join(unknown, on=[*scope, "name"], how="left")
@@ -147,8 +149,12 @@ def _mend_typos(mentions: pl.DataFrame, defined: pl.DataFrame, *, own: bool) -> 
 
 
 def _nearest(written: str, names: list[str], *, own: bool) -> str | None:
+    """The one name that `written` may be a typo of. `names` are in order of length."""
     slips = 2 if own and len(written) > _MIN_TYPO_LENGTH + 2 else 1
-    near = process.extract(written, names, scorer=OSA.distance, score_cutoff=slips, limit=2)
+    start, end = (bisect_left(names, len(written) + more, key=len) for more in (-slips, slips + 1))
+    near = process.extract(
+        written, names[start:end], scorer=OSA.distance, score_cutoff=slips, limit=2
+    )
     if len(near) != 1:
         return None
     # Another number, letter or lower-case prefix often makes another thing: rtmp is not rtsp.

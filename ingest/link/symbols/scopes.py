@@ -48,9 +48,9 @@ def scope_mentions(
     flags = defined.filter(kind=Kind.FLAG).select("repository", "file", real="name", own="symbol")
     flags = flags.unique().filter((col("own") != _plain_id("real")).any().over("real"))
     named = mentions.filter(kind=Kind.FLAG).select("commit", "repository", "real").unique()
-    choices = named.join(flags, on=["repository", "real"]).join(
-        edited.unique().with_columns(edited=True), on=["commit", "file"], how="left"
-    )
+    choices = named.join(flags, on=["repository", "real"])
+    edits = edited.join(choices, on="commit", how="semi").unique().with_columns(edited=True)
+    choices = choices.join(edits, on=["commit", "file"], how="left")
     choices = choices.sort(col("edited").is_null(), col("own") != _plain_id("real"), "own")
     chosen = choices.unique(["commit", "real"], keep="first")
     chosen = chosen.select("commit", "real", "own", kind=pl.lit(Kind.FLAG))

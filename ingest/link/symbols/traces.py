@@ -123,7 +123,7 @@ def _symbols(
             symbol.shared = id in shared
             if not symbol.ordinary or (is_today and not seen):
                 symbol.anchors.append((file, _TIP))
-            else:  # an idiom tells better than an ordinary word does, since it first matched
+            else:  # follow an ordinary word only where its definition was rewritten
                 symbol.anchors += [(file, seq) for seq in sorted(rewrites, reverse=True)]
     return symbols
 
@@ -249,7 +249,7 @@ def _ended(run: _Run, until: int) -> _Run:
 
 
 def _came_at_once(steps: list[_Step]) -> bool:
-    """Whether no later commit added to the name, which else would not tell which symbol it is."""
+    """Whether only the first commit adds the name. A later one may add another symbol so named."""
     net = [sum(step.gained for step in own) for _, own in groupby(steps, lambda step: step.seq)]
     return all(gained <= 0 for gained in net[1:])
 

@@ -14,6 +14,8 @@ __all__ = ["first_tickets", "link_work"]
 
 # Commits with more tickets than this between them share a key by accident, and pass none on.
 MAX_TICKETS_OF_A_CHANGE = 50
+# A forge writes its own subject, and the title of the pull request on the next line of text.
+_TITLE_LINES = r"\AMerged? (?:pull request #|in |branch ).*\n\s*.*|\A.*"
 
 
 def link_work(
@@ -25,7 +27,7 @@ def link_work(
     """
     named = mentions.sort("seq", "start", "target").select("seq", ticket="target")
     named = named.unique(maintain_order=True)
-    requests = named.unique("seq", keep="first").join(commits.filter("merge"), on="seq", how="semi")
+    requests = _tickets_of_merges(mentions, commits)
     brought = commits.select("seq", merge=history.merged_by_any(requests["seq"]))
     merged = brought.join(requests.rename({"seq": "merge"}), on="merge").drop("merge")
     copies = commits.filter(~col("merge"), col("change").is_duplicated()).select("seq", "change")
@@ -44,6 +46,22 @@ def link_work(
     work = work.unique(["seq", "ticket"], keep="first", maintain_order=True)
     work = work.sort("seq", maintain_order=True)
     return Work.of(work.with_columns(commit=commits["id"].gather(work["seq"])))
+
+
+def _tickets_of_merges(mentions: TicketMentions, commits: GroupedCommits) -> pl.DataFrame:
+    """The first `ticket` of each merge and, for a pull request, all in its title or fixed.
+
+    The rest of a merge's message may list the tickets of single commits.
+    """
+    merges = commits.filter("merge").select(
+        "seq",
+        is_request=among("id", commits["request"].drop_nulls()),
+        title_end=col("message").str.extract(_TITLE_LINES, 0).str.len_chars(),
+    )
+    rows = mentions.join(merges, on="seq").sort("seq", "start", "target")
+    own = (col("start") < col("title_end")) | (col("action") == Relation.FIXES)
+    rows = rows.filter(col("seq").is_first_distinct() | (col("is_request") & own))
+    return rows.select("seq", ticket="target").unique(maintain_order=True)
 
 
 def first_tickets(commits: GroupedCommits, work: Work, tickets: Tickets) -> pl.Series:

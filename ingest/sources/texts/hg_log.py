@@ -39,7 +39,7 @@ class _Changeset:
 
 
 def read(text: str) -> Log:
-    """A description is not indented, but a header that it quotes seldom has one of its own."""
+    """A description may quote a header. In a verbose log, only a real one has a description."""
     blocks = [(header, _without_graph(header, rest)) for header, rest in sections(HEADER, text)]
     if not blocks:
         raise CommitkgError("its labels are translated. Save it with `HGPLAIN=1 hg log`.")

@@ -50,7 +50,7 @@ def read(text: str) -> Log:
 
 
 def _mails(text: str) -> list[tuple[str, str]]:
-    """Git does not escape a quoted `From` line, but a mail that it signs ends with that."""
+    """Split at `From` lines. One before git's signature is only quoted in a message."""
     pieces = [
         (line, rest, bool(SIGNATURE.search(rest[-500:]))) for line, rest in sections(SIGN, text)
     ]

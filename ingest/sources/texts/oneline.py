@@ -25,7 +25,7 @@ SURELY_REFS = re.compile(r"\bHEAD\b|tag: |\b(?:origin|upstream|refs)/|^(?:main|m
 
 
 def read(text: str) -> Log:
-    """What a subject could also begin with is removed only if the whole text bears it out."""
+    """A subject may look like parents or decorations, so they go only if the log has them."""
     if (first := SIGN.search(text)) and COLUMNS.match(text, first.start()):
         raise CommitkgError(UNNAMED)
     records, tails = [], []

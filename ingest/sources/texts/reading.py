@@ -30,7 +30,7 @@ FORMS = (xml_log, git_log, mail, perforce, svn_log, hg_log, hg_export, maat, pul
 
 
 def read(data: bytes, name: str) -> Text:
-    """See `read_text`."""
+    """The commits in a text of any known form. `name` is for messages."""
     text = as_printed(decode(data, name, errors="replace"))
     try:
         log = _recognise(text)

@@ -133,3 +133,15 @@ def test_other_trackers_and_projects_numbers_are_not_the_repositorys(repo, build
     repo.commit("Vendor soot\n\nRelease notes of soot 2.0:\n* Mend a leak (#12)")
     repo.commit("Vendor ash\n\nChangelog:\n> Mend a leak (#13)")
     assert urls(build(repo)) == dict.fromkeys(["RHBZ#123456", "BSC#4567", "LP#765432"])
+
+
+def test_a_pull_requests_commits_work_on_the_tickets_of_its_title(repo, build):
+    repo.commit("Start", {"a.c": "a"})
+    repo.git("switch", "-qc", "trim")
+    inner = repo.commit("Trim the wick", {"a.c": "b"})
+    repo.git("switch", "-q", "main")
+    message = "Merge pull request #7 from ada/trim\n\n[OIL-12] Trim\n\nFixes #3. Unlike OIL-40."
+    repo.git("merge", "-q", "--no-ff", "-m", message, "trim")
+    kg = build(repo)
+    work = kg.table("work").join(kg.table("tickets"), left_on="ticket", right_on="id")
+    assert set(work.filter(commit=f"commit/{inner}")["name"]) == {"#7", "OIL-12", "#3"}
