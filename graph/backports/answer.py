@@ -7,7 +7,7 @@ from ..errors import CommitkgError
 from ..lines.access import NO_HUNKS
 from ..lines.versions import file_versions
 from ..model import Kind
-from ..origins.answer import Origin, origin_of_name
+from ..origins.answer import Origin, origin_of_id
 from ..origins.naming import resolve_fix
 from ..repository import Repositories, Repository, Trial
 from ..schema import Commits, Origins
@@ -23,7 +23,7 @@ from .value import Backport, Pick
 
 __all__ = ["backport"]
 
-MOST_PICKS = 60
+MOST_PICKS = 200
 FEW_PICKS = 10  # in a sequence that is only mentioned, and is not the plan
 
 
@@ -32,8 +32,9 @@ def backport(
 ) -> Backport:
     """`fix` is a commit, a pull request's merge or a ticket. `to` is a tag, branch or commit."""
     commits = snapshot.table(Commits)
-    origin = origin_of_name(snapshot, repositories, fix, repository=repository)
-    id, source = resolve_fix(snapshot, fix, repository), origin.bug.repository
+    id = resolve_fix(snapshot, fix, repository)
+    origin = origin_of_id(snapshot, repositories, id)
+    source = origin.bug.repository
     if commits["main"].gather(origin.bug.fixes).has_nulls():
         raise CommitkgError(
             f"Only a text has {label(snapshot, id)}, and a text has no branches or files to pick "
@@ -101,6 +102,8 @@ def _tried(answer: Backport, live: Repository, target: Target, fixes: Sequence[i
         alone = trial.pick(commits["sha"].gather(list(fixes)).to_list())
         answer = replace(answer, conflicts=list(alone.conflicts))
         picks = search(trial, FEW_PICKS if unneeded else MOST_PICKS)
+        if alone.stuck and not unneeded and len(fixes) == 1:
+            answer = replace(answer, port_that_applies=target.port_that_applies(trial, fixes[0]))
         if alone.stuck and not (picks or unneeded):
             answer = replace(answer, but_for_documents=search(trial.without_documents(), FEW_PICKS))
     if unneeded:

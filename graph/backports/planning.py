@@ -3,11 +3,15 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from ..repository import Trial
+from ..repository import Attempt, Trial
 
 __all__ = ["Planner"]
 
+ROUNDS = 40  # of adding or dropping a prerequisite
+ONE_BY_ONE = 3  # so many prerequisites are added alone, and later ones with all they are built on
+OVERSIZED = 8  # prerequisites that are built on too much, after which the search ends
 THOROUGH = 12  # up to so many picks, one is also left out together with all that then conflict
+LONG = 30  # picks; each of a longer plan is left out only once, to see if it is needed
 
 
 @dataclass(frozen=True)
@@ -16,11 +20,12 @@ class Planner:
     fixes: Sequence[str]
     # Takes a commit and the paths where it conflicts. Gives what may help, the likeliest first.
     prerequisites: Callable[[str, Collection[str]], Iterable[str]]
+    built_on: Callable[[str], set[str]]  # the commits whose lines one changes or touches
     order: Callable[[str], int]  # a commit's place in history
-    most: int  # commits that may be tried, the fix among them
+    most: int  # picks, the fix among them
 
     def plan(self) -> list[str] | None:
-        """Picks that git applies, of which none can be left out. None if none were found."""
+        """Picks that git applies, less those that can be left out. None if none were found."""
         alone = self.trial.pick(self.fixes)
         if alone.stuck is None:
             return alone.applied or None
@@ -29,26 +34,35 @@ class Planner:
             if picks is None:
                 return None
             attempt = self.trial.pick(self._prune(picks, quick))
-            if self._succeeds(attempt.stuck, attempt.applied):
+            if self._succeeds(attempt):
                 return attempt.applied
         return None
 
     def _grow(self, quick: bool) -> list[str] | None:
-        """Add one prerequisite of whatever conflicts, until nothing does."""
-        picks, tried = list(self.fixes), set(self.fixes)
+        """Add a prerequisite of whatever conflicts, until nothing does."""
+        picks, tried, oversized = list(self.fixes), set(self.fixes), 0
         helped: dict[str, str] = {}  # the commit for whose sake each prerequisite was added
         hopeless: set[tuple[str, str]] = set()  # a commit and a path in which its helper failed
-        while len(tried) <= self.most:
+        for _ in range(ROUNDS):
+            if len(picks) > self.most or oversized > OVERSIZED:
+                break
             attempt = self.trial.pick(picks, quick=quick)
             stuck, conflicts = attempt.stuck, attempt.conflicts
             if stuck is None:
-                return attempt.applied if self._succeeds(None, attempt.applied) else None
+                return attempt.applied if self._succeeds(attempt) else None
             gives_up = stuck not in self.fixes and any((stuck, p) in hopeless for p in conflicts)
             helpers = () if gives_up else self.prerequisites(stuck, conflicts)
             if helper := next((sha for sha in helpers if sha not in tried), None):
-                tried.add(helper)
-                helped[helper] = stuck
-                picks = sorted([*picks, helper], key=self.order)
+                added = {helper}
+                if len(helped) >= ONE_BY_ONE:
+                    whole = self._with_foundations(helper, tried, self.most - len(picks))
+                    if whole is None:
+                        oversized += 1
+                    else:
+                        added = whole
+                tried |= added
+                helped |= dict.fromkeys(added, stuck)
+                picks = sorted([*picks, *added], key=self.order)
             elif stuck in self.fixes:
                 return None
             else:
@@ -56,19 +70,29 @@ class Planner:
                 hopeless.update((helped[stuck], path) for path in conflicts)
         return None
 
+    def _with_foundations(self, sha: str, tried: set[str], most: int) -> set[str] | None:
+        """A commit and all that it is built on, directly or not. None if those are too many."""
+        found, waiting = {sha}, [sha]
+        while waiting and len(found) <= most:
+            new = self.built_on(waiting.pop()) - found - tried
+            found |= new
+            waiting += sorted(new, key=self.order)
+        return None if waiting else found
+
     def _prune(self, picks: list[str], quick: bool) -> list[str]:
         """Leave out one prerequisite after another, the newest first, until all are needed."""
-        size = None
-        while size != len(picks):
+        while True:
             size = len(picks)
             for sha in [sha for sha in reversed(picks) if sha not in self.fixes]:
                 rest = [other for other in picks if other != sha]
                 optional = set(rest).difference(self.fixes) if len(rest) < THOROUGH else ()
                 attempt = self.trial.pick(rest, optional=optional, quick=quick)
-                if self._succeeds(attempt.stuck, attempt.applied):
+                if self._succeeds(attempt):
                     picks = attempt.applied
-        return picks
+            if len(picks) == size or len(picks) > LONG:
+                return picks
 
-    def _succeeds(self, stuck: str | None, applied: Sequence[str]) -> bool:
+    def _succeeds(self, attempt: Attempt) -> bool:
         """Without the code that it mends, a fix may apply and change nothing."""
-        return stuck is None and bool(applied) and applied[-1] in self.fixes
+        applied = attempt.applied
+        return attempt.stuck is None and bool(applied) and applied[-1] in self.fixes

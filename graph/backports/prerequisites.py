@@ -18,6 +18,18 @@ class Prerequisites:
     def __init__(self, versions: Versions, has: Callable[[int], bool]) -> None:
         self._versions, self._has = versions, has
         self._blame = cache(lambda number: Blame(versions, versions[number]))
+        self._covering: dict[int, Blame] = {}  # for each version, one whose history has it
+
+    def built_on(self, seqs: Sequence[int]) -> set[int]:
+        """The commits that the target lacks, and whose lines `seqs` change or touch in any file."""
+        found = set()
+        for version in (version for seq in seqs for version in self._versions.of_commit(seq)):
+            if version.number not in self._covering:
+                blame = self._blame(version.number)
+                self._covering.update((each.number, blame) for each in blame.history)
+            found |= self._covering[version.number].built_on(version.number)
+        earlier = {self._versions[number].seq for number in found}
+        return {seq for seq in earlier if not self._has(seq)}
 
     def of(self, seqs: Sequence[int], conflicts: Collection[str]) -> Iterator[int]:
         """For the edits that `seqs` make to the files that conflict, the most telling first."""

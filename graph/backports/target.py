@@ -1,13 +1,14 @@
 """A release or a branch as the target of cherry-picks."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 
 import polars as pl
 
 from ..lines.versions import file_versions
+from ..model import Relation
 from ..repository import Trial
-from ..schema import Commits, Parents
+from ..schema import Commits, Links, Parents
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.presence import ancestry, presence_at
@@ -15,6 +16,9 @@ from .planning import Planner
 from .prerequisites import Prerequisites
 
 __all__ = ["Target"]
+
+MOST_WITHOUT_MERGES = 30  # picks, in a history that has merges
+MOST_PORTS = 10  # of a fix, that are tried
 
 
 class Target:
@@ -42,16 +46,31 @@ class Target:
             self._parts[seq] = [*ancestry(self._snapshot).brought_by(merges).get(seq, []), seq]
         return self._parts[seq]
 
+    def port_that_applies(self, trial: Trial, fix: int) -> str | None:
+        """The sha of a port of the fix, made for another branch, that applies alone."""
+        row = self._commits.row(fix, named=True)
+        members = self._commits.filter(change=row["change"], repository=row["repository"])
+        if members["main"].sum() > 1:  # the change came in parts, so a port may be only one
+            return None
+        reverted = self._snapshot.table(Links).filter(relation=Relation.REVERTS)["target"]
+        ports = members.filter(
+            pl.col("seq") != fix, ~among("id", reverted), merge=False, main=False
+        )
+        shas = ports["sha"].head(MOST_PORTS)
+        return next((sha for sha in shas if trial.pick([sha]).applied), None)
+
     def plan(self, trial: Trial, fixes: Sequence[int], most: int) -> list[int] | None:
         """At most so many picks, which end with the fix. None if none were found that apply.
 
         Commits of side branches may conflict with each other in any order. So failing those,
         it tries the merges that brought them, which hold the resolutions.
         """
-        picks = self._plan(trial, fixes, most, {})
-        if picks is None and (merges := self._merges_before(fixes[0])):
-            return self._plan(trial, fixes, most, merges)
-        return picks
+        alone = trial.pick(self._commits["sha"].gather(list(fixes)).to_list())
+        merges = self._merges_before(fixes[0]) if alone.stuck else {}
+        if not merges:
+            return self._plan(trial, fixes, most, {})
+        picks = self._plan(trial, fixes, min(most, MOST_WITHOUT_MERGES), {})
+        return picks or self._plan(trial, fixes, most, merges)
 
     def _plan(
         self, trial: Trial, fixes: Sequence[int], most: int, merges: dict[int, int]
@@ -59,15 +78,24 @@ class Target:
         shas = self._commits["sha"]
         seqs = {shas[seq]: seq for seq in fixes}
 
-        def prerequisites(sha: str, conflicts: Collection[str]) -> Iterator[str]:
-            parts = self.parts(seqs[sha])
-            for seq in self._prerequisites.of(parts, conflicts):
+        def as_picks(found: Iterable[int], parts: list[int]) -> Iterator[str]:
+            for seq in found:
                 pick = merges.get(seq, seq)
                 if seq not in parts and (merges or not self._commits["merge"][seq]):
                     seqs[shas[pick]] = pick
                     yield shas[pick]
 
-        picks = Planner(trial, list(seqs), prerequisites, seqs.__getitem__, most).plan()
+        def prerequisites(sha: str, conflicts: Collection[str]) -> Iterator[str]:
+            parts = self.parts(seqs[sha])
+            return as_picks(self._prerequisites.of(parts, conflicts), parts)
+
+        @cache
+        def built_on(sha: str) -> set[str]:
+            parts = self.parts(seqs[sha])
+            own = [seq for seq in parts if seq == parts[-1] or not self._commits["merge"][seq]]
+            return set(as_picks(self._prerequisites.built_on(own), parts))
+
+        picks = Planner(trial, list(seqs), prerequisites, built_on, seqs.__getitem__, most).plan()
         return [seqs[sha] for sha in picks] if picks else None
 
     def _merges_before(self, fix: int) -> dict[int, int]:

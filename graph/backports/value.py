@@ -47,6 +47,7 @@ class Backport:
     would_take: list[Pick] = field(default_factory=list)  # as `picks`, where it is unaffected
     # Where there is no plan, picks that conflict only in documents such as a changelog.
     but_for_documents: list[Pick] = field(default_factory=list)
+    port_that_applies: str | None = None  # its sha, where the fix itself conflicts
     conflicts: list[str] = field(default_factory=list)  # the paths where the fix alone has them
     follow_ups: list[FollowUp] = field(default_factory=list)
     missing_functions: list[MissingFunction] = field(default_factory=list)
@@ -67,6 +68,7 @@ class Backport:
             **{name: getattr(self, name) for name in plain},
             **{name: [asdict(row) for row in getattr(self, name)] for name in lists},
             "suspects": [asdict(suspect) for suspect in self.suspects],
+            "port_that_applies": self.port_that_applies,
             "notes": self.notes,
         }
 
@@ -77,6 +79,7 @@ class Backport:
             "Origin": not is_present and name_origin(snapshot, self.suspects),
             "Plan": _plan(self),
             "Run": self.command,
+            "Another way": _port(self),
             "Warning": "\n".join(_warnings(self)),
             "Then consider": self.follow_ups and count(len(self.follow_ups), "follow-up"),
             "Note": "\n".join(self.notes),
@@ -116,6 +119,13 @@ def _plan(found: Backport) -> str:
     if by_hand := _labels(found.snapshot, [pick.sha for pick in found.but_for_documents]):
         return f"None applies cleanly. Picking {by_hand} leaves only documents to merge by hand."
     return "None: the fix conflicts, and no short sequence was found." if found.conflicts else ""
+
+
+def _port(found: Backport) -> str:
+    if found.port_that_applies is None:
+        return ""
+    port = _labels(found.snapshot, [found.port_that_applies])
+    return f"Its port {port} applies alone. It was made for another branch, so review it."
 
 
 def _warnings(found: Backport) -> Iterator[str]:

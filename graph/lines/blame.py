@@ -30,10 +30,12 @@ class Blame:
         self.history = versions.leading_to(version)
         self._rewrites: dict[int, list[Rewrite]] = {}
         self._replaced: dict[int, list[Marks]] = {}
+        self._merged: dict[int, list[Marks]] = {}  # the same for merges
         self.marks: Sequence[int] = []
         replay = Replay(self.history)
         for each in self.history:
-            self.marks = replay.apply(each, self._replaced.setdefault(each.number, []))
+            log = self._merged if len(each.steps) > 1 else self._replaced
+            self.marks = replay.apply(each, log.setdefault(each.number, []))
 
     def mark(self, line: int) -> int:
         return self.marks[line - 1] if 0 < line <= len(self.marks) else UNKNOWN
@@ -76,12 +78,19 @@ class Blame:
         """The version and the number of each such hunk, by the marks on both sides of it."""
         found = defaultdict(list)
         for version in self.history:
-            if replaced := self._replaced[version.number]:
+            if replaced := self._replaced.get(version.number):
                 added = (version.steps[0].numbers or [])[3::4]
                 for hunk in (hunk for hunk, lines in enumerate(added) if not lines):
                     for mark in {replaced[hunk][0], replaced[hunk][-1]} - {UNKNOWN}:
                         found[mark].append((version.number, hunk))
         return found
+
+    def built_on(self, version: int) -> set[int]:
+        """The earlier versions that last wrote or deleted lines in or next to a version's hunks."""
+        replaced = self._replaced.get(version) or self._merged.get(version, [])
+        marks = {mark for lines in replaced for mark in lines} - {UNKNOWN}
+        deleting = {other for mark in marks for other, _ in self._deletions.get(mark, ())}
+        return {*map(version_of, marks), *(other for other in deleting if other < version)}
 
     def edits_behind(
         self, lines: Iterable[int], known: Callable[[Version], bool] = lambda version: False

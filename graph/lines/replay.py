@@ -45,12 +45,12 @@ class Replay:
         """The mark of each of a version's lines. Unknown lines at its end may be left out.
 
         As in git blame, a merge's line comes from the first parent that has it. For each hunk
-        of any other commit, `replaced` gains the marks from the line above it to the line below.
+        against the first parent, `replaced` gains the marks of its lines and of one on each side.
         """
         written: Sequence[int] = range(mark_of(version.number, 1), mark_of(version.number + 1, 0))
         marks = array("q", written[: version.length or 0])
-        log = replaced if len(version.steps) == 1 else None
         for step in reversed(version.steps):
+            log = replaced if step is version.steps[0] else None
             written = marks = self._patched(step, written, log)
         if version.number in self._needed:
             self._marks[version.number] = marks

@@ -23,7 +23,7 @@ from .standings import Bug, Standing
 from .suspects import Ranking, Suspect, rank_suspects
 from .wording import origin_report
 
-__all__ = ["Origin", "origin_of_diff", "origin_of_name", "uncommitted_work"]
+__all__ = ["Origin", "origin_of_diff", "origin_of_id", "origin_of_name", "uncommitted_work"]
 
 _FIXING = (CommitKind.FIX, CommitKind.REVERT)
 
@@ -65,7 +65,14 @@ def origin_of_name(
     repository: str | None = None,
 ) -> Origin:
     """For a commit, a change or a ticket. `subject` stands in for that of the fix."""
-    id = resolve_fix(snapshot, name, repository and repository_id(snapshot, repository))
+    id = resolve_fix(snapshot, name, repository)
+    return origin_of_id(snapshot, repositories, id, subject)
+
+
+def origin_of_id(
+    snapshot: Snapshot, repositories: Repositories, id: str, subject: str | None = None
+) -> Origin:
+    """For the id that `resolve_fix` gives."""
     commits = fixing_commits(snapshot, id)
     seqs, source = commits["seq"].to_list(), commits.item(0, "repository")
     base = snapshot.table(Parents).filter(seq=seqs[0])["parent_seq"].first()

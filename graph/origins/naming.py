@@ -12,6 +12,7 @@ from ..snapshot import Snapshot
 from ..table import among
 from ..views.names.resolve import UnknownNameError, resolve
 from ..views.presence import ancestry
+from ..views.scope import repository_id
 from ..views.subjects.tickets import ticket_work
 from ..views.wording import label
 
@@ -22,6 +23,7 @@ MOST_COMMITS = 30  # of one fix
 
 def resolve_fix(snapshot: Snapshot, name: str, repository: str | None) -> str:
     """The id of a commit, a change or a ticket. A tag or a branch stands for its last commit."""
+    repository = repository and repository_id(snapshot, repository)
     if re.fullmatch(r"[0-9a-f]{40,}", name) and f"commit/{name}" in snapshot.table(Commits)["id"]:
         return f"commit/{name}"  # spares a program that asks about many fixes the search for names
     try:

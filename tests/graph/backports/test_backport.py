@@ -9,8 +9,10 @@ from projects import Project
 from typer.testing import CliRunner
 
 from commitkg.graph import CommitkgError
+from commitkg.graph.backports import planning
 from commitkg.ingest import Pasted
 from commitkg.ui.cli import application
+from reports import fact
 
 
 @pytest.fixture
@@ -41,6 +43,28 @@ def test_prerequisites_are_followed_into_other_files_and_pruned(project, build):
     assert [pick.prerequisite for pick in found.picks] == [True, True, False]
     assert found.conflicts == ["a.c"]
     project.run(found)
+
+
+def test_a_chain_longer_than_the_rounds_of_the_search_is_found(project, build, monkeypatch):
+    monkeypatch.setattr(planning, "ROUNDS", 6)
+    chain = [project.edit(f"feat: step {n}", a=[2 * n, 2 * n + 2]) for n in range(9)]
+    project.edit("feat: elsewhere", a=[35])
+    fix = project.edit("fix: crash", project.start, a=[18])
+    found = build(project.repo).backport(fix, "stable")
+    assert shas(found.picks) == [*chain, fix]
+    project.run(found)
+
+
+def test_a_port_that_applies_is_offered_where_the_fix_conflicts(project, build):
+    repo = project.repo
+    needed = project.edit("feat: needed", a=[11])
+    fix = project.edit("fix: crash", project.start, a=[10])
+    repo.git("checkout", "-qb", "other", "stable")
+    port = project.edit(f"fix: crash\n\n(cherry picked from commit {fix})", a=[10])
+    repo.git("checkout", "-q", "main")
+    found = build(repo).backport(fix, "stable")
+    assert (shas(found.picks), found.port_that_applies) == ([needed, fix], port)
+    assert port[:10] in fact(found.report(), "Another way")
 
 
 def test_a_port_is_no_prerequisite_and_a_ported_fix_is_present(project, build):
