@@ -7,7 +7,7 @@ import polars as pl
 
 from ..graph import paths
 from ..graph.table import TableSet
-from .code import options
+from .code import options, structure
 from .code.idioms import offers_options
 from .code.structure.parse import UnreadableError, parse
 from .code.structure.syntax import Syntax
@@ -17,7 +17,13 @@ from .schema import Outlines
 from .sources.git.command import Git
 from .sources.git.objects import read_blobs
 
-__all__ = ["MAX_BATCH", "UNREAD", "Extent", "extent_of", "read_outlines"]
+__all__ = [
+    "MAX_BATCH", "OUTLINES", "OUTLINES_VERSION", "UNREAD", "Extent", "extent_of", "read_outlines",
+]  # fmt: skip
+
+# The name and the version of the layer that stores what is parsed.
+OUTLINES = "outlines"
+OUTLINES_VERSION = structure.VERSION + options.VERSION
 
 MAX_BATCH = 400  # files
 UNREAD = "missing or too large"

@@ -26,10 +26,10 @@ _Row = tuple[object, ...]
 def resolve_language(
     key: str, files: pl.DataFrame, outlines: Mapping[str, str], earlier: TableSet | None = None
 ) -> TableSet:
-    """The RESOLVED tables of `files`: each `repository` and `path`, with the key of its `outline`.
+    """The RESOLVED tables of `files`, which has `repository`, `path`, `outline` and `edition`.
 
     An `earlier` result spares resolving the calls that cannot have changed since. `outlines` has
-    the JSON of each key, in that result too.
+    the JSON of each `outline`, and of those in that result.
     """
     rows = files.select("repository", "path", "outline").iter_rows()
     (resolver,) = resolve(
@@ -39,7 +39,7 @@ def resolve_language(
     numbers = {file: number for number, file in enumerate(resolver.files)}
     all_symbols = (symbol for file in resolver.files for symbol in file.symbols)
     symbols = {symbol: number for number, symbol in enumerate(all_symbols)}
-    placed = ResolvedFiles.of_rows(_file_rows(resolver, numbers)).drop("outline")
+    placed = ResolvedFiles.of_rows(_file_rows(resolver, numbers)).drop("outline", "edition")
     placed = placed.join(files, on=["repository", "path"], maintain_order="left")
 
     kept, unsettled = ResolvedCalls.empty(), resolver.files

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import polars as pl
 
 from ...graph.table import among
-from ..code import options, structure
 from ..code.structure.tree import outline_keys
 from ..executor import Executors
-from ..parsing import MAX_BATCH, UNREAD, extent_of, read_outlines
+from ..parsing import MAX_BATCH, OUTLINES, OUTLINES_VERSION, UNREAD, extent_of, read_outlines
 from ..schema import OptionReads, OptionSites, Outlines, SettingFields, Tree
 from ..sources.git.diffs import Depth
 from .layer import Batch, Holdings, Layer
@@ -21,8 +20,8 @@ MAX_NAMED = 3  # files in a note
 class OutlineLayer(Layer):
     """A file that is skipped has a row too, which says why."""
 
-    NAME = "outlines"
-    VERSION = structure.VERSION + options.VERSION
+    NAME = OUTLINES
+    VERSION = OUTLINES_VERSION
     TABLES = (Outlines, OptionSites, SettingFields, OptionReads)
     UNLINKED = (Outlines,)
     STAGE = "Parsing the code"

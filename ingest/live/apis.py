@@ -1,6 +1,6 @@
 """Comparing the public APIs of two commits, by parsing their trees."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,93 +12,121 @@ from ...graph.paths import is_product
 from ...graph.repository import ApiDifferences
 from ...graph.table import among
 from ..code.apis.differences import api_differences
-from ..code.structure.languages import RESOLVERS
-from ..code.structure.outline import Outline
+from ..code.apis.relevance import Version, relevant_paths
+from ..code.structure.outline import EMPTY, Outline
 from ..code.structure.resolver import Resolver
 from ..code.structure.syntax import Manifest
-from ..code.structure.tree import READERS, outline_keys, reader_of, resolve
+from ..code.structure.tree import READERS, outline_keys, resolve
 from ..collector import collector_paused
-from ..executor import executors
-from ..layers.outlines import OutlineLayer
-from ..parsing import MAX_BATCH, Extent, read_outlines
+from ..parsing import MAX_BATCH, OUTLINES, OUTLINES_VERSION, Extent, read_outlines
 from ..schema import Outlines
 from ..sources.git.command import Git, GitError, lines
-from ..sources.git.objects import read_tree
+from ..sources.git.objects import read_blobs, read_tree
 from .misread import less_misread
 
 __all__ = ["compare_apis"]
 
+FEW_FILES = 100  # are parsed without loading what starts other processes
+
+
+class _MissingCodeError(Exception):
+    """The repository lacks a blob, as a partial clone does."""
+
 
 @collector_paused()
 def compare_apis(git: Git, old: str, new: str, graph: Path, cache: Cache) -> ApiDifferences | None:
-    """None if the repository lacks any of the code."""
+    """None if the repository lacks any of the code that matters."""
     try:
         git.run("rev-list", "--objects", "--no-walk", "--filter=blob:none", "--quiet", old, new)
     except GitError:
         return None
-    trees = _of_changed_languages([_code_files(git, sha) for sha in (old, new)])
-    keys = pl.concat(tree["key"] for tree in trees).unique().sort()
-    stored = [*_stored_outlines(graph, keys), cache.get(Outlines)]
-    outlines = pl.concat(part for part in [Outlines.empty(), *stored] if part is not None)
-    lacking = keys.filter(~keys.is_in(outlines["key"].implode())).to_list()
-    if lacking:
-        if _any_missing(git, lacking):
-            return None
-        parsed = _parse_all(git, lacking)
-        cache.add(Outlines, parsed)
-        outlines = pl.concat([outlines, parsed])
-    files = pl.concat(trees).join(outlines.unique("key"), on="key")
-    skipped = files.drop_nulls("skipped")["path"].unique().sort()
-    files = files.filter(~among("path", skipped)).unique("key")
-    read = {key: Outline.from_json(text) for key, text in files["key", "outline"].iter_rows()}
+    files, contents = _code_files(git, old, new), _Contents(git, graph, cache)
+    versions = list(map(Version._make, files.select(Version._fields).unique().sort("path").rows()))
+    try:
+        paths = relevant_paths(versions, contents)
+        versions = [each for each in versions if each.path in paths]
+        outlines = dict(zip(versions, contents.outlines(versions), strict=True))
+    except _MissingCodeError:
+        return None
+    skipped = {each.path for each, outline in outlines.items() if outline is EMPTY}
+    unread = sorted({each.path for each in versions if each.differs} & skipped)
+    trees = [files.filter(among("path", paths - skipped), commit=side) for side in (0, 1)]
 
     def resolvers(tree: pl.DataFrame) -> list[Resolver]:
-        rows = tree.filter(~among("path", skipped))["path", "key"].iter_rows()
-        return resolve(("", path, read[key]) for path, key in rows)
+        own = map(Version._make, tree.select(Version._fields).rows())
+        return resolve(("", each.path, outlines[each]) for each in own)
 
-    differs = pl.concat(trees).filter(pl.struct("path", "key").is_unique())["path"]
-    unread = ApiDifferences.of(skipped.filter(skipped.is_in(differs.implode())).to_frame("path"))
     found = less_misread(git, api_differences(*map(resolvers, trees)), *trees)
-    return ApiDifferences.of(pl.concat([found, unread]))
+    return ApiDifferences.of(pl.concat([found, ApiDifferences.of(pl.DataFrame({"path": unread}))]))
 
 
-def _code_files(git: Git, commit: str) -> pl.DataFrame:
-    """The `path`, `reader` and `key` of the product's code, and of every manifest."""
-    path = pl.col("path")
-    files = read_tree(git, commit).select(path, reader=reader_of(path), key=outline_keys())
+def _code_files(git: Git, *commits: str) -> pl.DataFrame:
+    """The product's code and every manifest, as a `Version` and the number of its `commit`."""
+    trees = (read_tree(git, sha).with_columns(commit=number) for number, sha in enumerate(commits))
+    files = pl.concat(trees).with_columns(key=outline_keys()).drop_nulls("key")
+    files = files.with_columns(
+        reader=pl.col("key").str.split(":").list.first(),
+        differs=pl.struct("path", "key").is_unique(),
+    )
     manifests = [name for name, reader in READERS.items() if isinstance(reader, Manifest)]
-    return files.drop_nulls("key").filter(is_product(path) | among("reader", manifests))
+    return files.filter(is_product(pl.col("path")) | among("reader", manifests))
 
 
-def _of_changed_languages(trees: list[pl.DataFrame]) -> list[pl.DataFrame]:
-    changed = set(pl.concat(trees).filter(pl.struct("path", "key").is_unique())["reader"])
-    languages = ({reader.NAME for reader in resolver.READERS} for resolver in RESOLVERS)
-    readers = [name for names in languages if names & changed for name in names]
-    return [tree.filter(among("reader", readers)) for tree in trees]
+class _Contents:
+    """Outlines come from the graph's tips or from earlier answers, or else are parsed and kept."""
 
+    def __init__(self, git: Git, graph: Path, cache: Cache) -> None:
+        self._git, self._graph, self._cache = git, graph, cache
+        cached = cache.get(Outlines)
+        self._cached = Outlines.empty() if cached is None else cached
+        self._outlines: dict[str, Outline] = {}
 
-def _stored_outlines(graph: Path, keys: pl.Series) -> Iterator[pl.DataFrame]:
-    """Those of the tips. An ingest may be deleting a part, which then is passed over."""
-    for part in own_folders(graph / "facts" / OutlineLayer.NAME, NUMBERED):
-        with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
-            if (part / "version").read_text("ascii") == str(OutlineLayer.VERSION):
-                rows = pl.scan_parquet(part / f"{Outlines.NAME}.parquet", glob=False)
-                yield Outlines.of(rows.filter(among("key", keys)).drop_nulls("outline").collect())
+    def sources(self, versions: Sequence[Version]) -> Iterator[bytes]:
+        blobs = [each.key.partition(":")[2] for each in versions]
+        self._require(blobs)
+        return (source or b"" for source in (read_blobs(self._git, blobs) if blobs else ()))
 
+    def outlines(self, versions: Sequence[Version]) -> list[Outline]:
+        if wanted := {each.key for each in versions} - self._outlines.keys():
+            for stored in (self._cached.filter(among("key", wanted)), *self._at_tips(wanted)):
+                self._take(stored)
+        if lacking := sorted(wanted - self._outlines.keys()):
+            self._require([key.partition(":")[2] for key in lacking])
+            parsed = _parse_all(self._git, lacking)
+            self._cache.add(Outlines, parsed)
+            self._take(parsed)
+        return [self._outlines[each.key] for each in versions]
 
-def _any_missing(git: Git, keys: list[str]) -> bool:
-    blobs = lines([key.partition(":")[2] for key in keys])
-    try:
-        return b" missing" in git.run("cat-file", "--batch-check", stdin=blobs)
-    except GitError:
-        return True
+    def _take(self, rows: pl.DataFrame) -> None:
+        for key, text in rows.select("key", "outline").iter_rows():
+            self._outlines[key] = Outline.from_json(text) if text else EMPTY
+
+    def _at_tips(self, keys: set[str]) -> Iterator[pl.DataFrame]:
+        """An ingest may be deleting a part, which then is passed over."""
+        for part in own_folders(self._graph / "facts" / OUTLINES, NUMBERED):
+            with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+                if (part / "version").read_text("ascii") == str(OUTLINES_VERSION):
+                    rows = pl.scan_parquet(part / f"{Outlines.NAME}.parquet", glob=False)
+                    yield rows.filter(among("key", keys)).collect().drop_nulls("outline")
+
+    def _require(self, blobs: list[str]) -> None:
+        check = ["cat-file", "--batch-check=%(objectname)"]
+        try:
+            if blobs and b" missing" in self._git.run(*check, stdin=lines(blobs)):
+                raise _MissingCodeError
+        except GitError:
+            raise _MissingCodeError from None
 
 
 def _parse_all(git: Git, keys: list[str]) -> Outlines:
+    if len(keys) <= FEW_FILES:
+        return read_outlines(git, dict.fromkeys(keys, Extent.DECLARATIONS))[Outlines]
+    from ..executor import executors
+
     with executors(None) as pools:
         pool, workers = pools.parsing(len(keys))
         size = min(len(keys) // workers + 1, MAX_BATCH)
-        batches = [keys[start : start + size] for start in range(0, len(keys), size)]
+        batches = (keys[start : start + size] for start in range(0, len(keys), size))
         extents = (dict.fromkeys(batch, Extent.DECLARATIONS) for batch in batches)
         futures = [pool.submit(read_outlines, git, batch) for batch in extents]
         return Outlines.of(pl.concat(future.result()[Outlines] for future in futures))

@@ -63,8 +63,8 @@ def resolved(files, outlines, earlier=None):
         key = f"{reader}:{source}"
         if key not in outlines:
             outlines[key] = parse(READERS[reader], source.encode()).outline.to_json()
-        rows.append(("lamp", path, key))
-    listed = pl.DataFrame(rows, ["repository", "path", "outline"], orient="row")
+        rows.append(("lamp", path, key, ""))
+    listed = pl.DataFrame(rows, ["repository", "path", "outline", "edition"], orient="row")
     return resolve_language("c", listed, outlines, earlier)
 
 
@@ -137,10 +137,14 @@ def test_an_updated_graph_has_the_code_of_a_new_one(repo, tmp_path, monkeypatch)
     monkeypatch.setattr(
         tip_state, "read_blobs", lambda git, blobs: read.extend(blobs) or read_blobs(git, blobs)
     )
+    asked, calls_in = [], resolving.calls_in
+    monkeypatch.setattr(
+        resolving, "calls_in", lambda each, file: asked.append(file.path) or calls_in(each, file)
+    )
     first = "static int first(void) { return 1; }\nint kindle(void) { return first(); }\n"
-    repo.commit("Add a function", {"a.c": first})
+    repo.commit("Add a function", {"a.c": '#include "a.h"\n' + first})
     ingest(repo.path, tmp_path / "updated")
-    assert len(read) == 1
+    assert (len(read), asked) == (1, ["a.c"])
     repo.commit("Add a flag", {"0.c": 'char *oil(void) { return getenv("LAMP_OIL"); }\n'})
     for graph in ("updated", "new"):
         ingest(repo.path, tmp_path / graph)

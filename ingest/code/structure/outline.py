@@ -6,14 +6,14 @@ below. Local variables are replaced by what they hold. So with `Shelf shelf`, th
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 __all__ = [
     "CALL", "EMPTY", "INSTANCE", "ITEM", "MANY", "OUTSIDE", "ROOT", "SELF", "SUPER", "TOP",
-    "UNKNOWN", "Call", "Declaration", "Form", "Import", "Outline", "Parameter", "Passing",
+    "UNKNOWN", "Call", "Calls", "Declaration", "Form", "Import", "Outline", "Parameter", "Passing",
 ]  # fmt: skip
 
 # A chain may start with one of these instead of a name.
@@ -96,32 +96,57 @@ class Call(NamedTuple):
     times: int
 
 
+class Calls:
+    """The calls of a file. They are most of an outline, so they stay JSON until they are read."""
+
+    def __init__(self, text: str = "[]") -> None:
+        self.text = text
+
+    @classmethod
+    def of(cls, calls: Sequence[tuple[int, str, int, int, int]]) -> "Calls":
+        return cls(_as_json(calls))
+
+    def __iter__(self) -> Iterator[Call]:
+        return _named(Call, json.loads(self.text))
+
+    def may_name(self, names: set[str]) -> bool:
+        """False only if none of the names is a step of a chain."""
+        steps = self.text.replace('"', ".").split(".")
+        return "\\" in self.text or not names.isdisjoint(steps)  # an escape may hide a name
+
+
 class Outline(NamedTuple):
     declarations: list[Declaration]  # each after the one that encloses it
     imports: list[Import]
-    calls: list[Call]
+    calls: Calls
     details: dict[str, Any]  # whatever else the language's resolver needs, fit for JSON
 
     def to_json(self) -> str:
-        return json.dumps(self, separators=(",", ":"), check_circular=False)
+        """Two lines, of which the second has the calls."""
+        return f"{_as_json([self.declarations, self.imports, self.details])}\n{self.calls.text}"
 
     @classmethod
     def from_json(cls, text: str) -> "Outline":
         """Enums come back as equal strings, so compare them with `==`."""
-        declarations, imports, calls, *_, details = json.loads(text)
+        first, _, calls = text.partition("\n")
+        declarations, imports, *inline, details = json.loads(first)
         for row in declarations:
             row[-3:] = tuple(row[-3]), tuple(row[-2]), tuple(_named(Parameter, row[-1]))
         return cls(
             list(_named(Declaration, declarations)),
             list(_named(Import, imports)),
-            list(_named(Call, calls)),
+            Calls(calls) if calls else Calls.of(inline[0]),
             details,
         )
+
+
+EMPTY = Outline([], [], Calls(), {})
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), check_circular=False)
 
 
 def _named(kind: type[_Tuple], rows: list[list[Any]]) -> Iterator[_Tuple]:
     """What `map(kind._make, rows)` gives, without running Python code for each row."""
     return map(tuple.__new__, repeat(kind), rows)
-
-
-EMPTY = Outline([], [], [], {})

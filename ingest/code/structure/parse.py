@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node, Parser
 
-from .outline import Outline
+from .outline import EMPTY, Outline
 from .syntax import Manifest, Reader, Syntax
 from .walk import Walk
 
@@ -28,7 +28,10 @@ class ParsedFile:
 
 
 def parse(reader: Reader, source: bytes, *, calls: bool = True) -> ParsedFile:
-    """Raises UnreadableError. Syntax errors cost only the code that they are in."""
+    """Raises UnreadableError. Syntax errors cost only the code that they are in.
+
+    Without `calls`, what is declared inside functions may be left out too.
+    """
     if len(source) > MAX_BYTES:
         raise UnreadableError(f"over {MAX_BYTES >> 20} MiB")
     if b"\0" in source:
@@ -38,9 +41,12 @@ def parse(reader: Reader, source: bytes, *, calls: bool = True) -> ParsedFile:
             details = reader.read(source.decode("utf-8-sig", errors="replace"))
         except (ValueError, RecursionError) as error:
             raise UnreadableError("malformed") from error
-        return ParsedFile(reader, Outline([], [], [], details))
+        return ParsedFile(reader, EMPTY._replace(details=details))
     assert isinstance(reader, Syntax)
-    root = Parser(reader.language).parse(reader.prepare(source)).root_node
+    prepared = reader.prepare(source)
+    if not calls:
+        prepared = reader.without_bodies(prepared)
+    root = Parser(reader.language).parse(prepared).root_node
     if _nests_too_deeply(root):
         raise UnreadableError(f"nested over {MAX_NESTING:,} levels deep")
     try:

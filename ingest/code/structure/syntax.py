@@ -117,6 +117,10 @@ class Syntax(Reader):
         """Blank out what would mislead the parser. Every byte must keep its place."""
         return source
 
+    def without_bodies(self, prepared: bytes) -> bytes:
+        """Blank out the bodies of functions, where that is safe and quicker than parsing them."""
+        return prepared
+
     def name(self, node: Node) -> str:
         """The name that a @name declares."""
         return text(node)

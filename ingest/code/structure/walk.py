@@ -6,7 +6,7 @@ from typing import Any
 
 from tree_sitter import Node, QueryCursor
 
-from .outline import ITEM, TOP, UNKNOWN, Call, Declaration, Form, Import, Outline
+from .outline import ITEM, TOP, UNKNOWN, Calls, Declaration, Form, Import, Outline
 from .syntax import Captures, Syntax, one_line, parts
 
 __all__ = ["Walk"]
@@ -70,7 +70,7 @@ class Walk:
             else:
                 self._declare(mark, node, captures)
         self._syntax.finish(self._root, self)
-        called = [Call(*key, min(rows) + 1, len(rows)) for key, rows in self._calls.items()]
+        called = Calls.of([(*key, min(rows) + 1, len(rows)) for key, rows in self._calls.items()])
         return Outline(self._declarations, list(imports), called, self.details)
 
     def chain(self, node: Node | None) -> str:

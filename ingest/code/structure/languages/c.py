@@ -11,14 +11,15 @@ from ..scopes import Value
 from ..symbols import CallSite, Edits, File, Symbol, shared_folders
 from .c_edits import unsettled_files
 from .c_includes import Includes
-from .c_public import BuildFile, ExportList, PublicRule, is_header
+from .c_manifests import BuildFile, ExportList, Makefile, is_header
+from .c_public import PublicRule
 from .c_syntax import EXPORTED, FILE_LOCAL, CppSyntax, CSyntax
 
 __all__ = ["CResolver"]
 
 
 class CResolver(Resolver):
-    READERS = (CSyntax(), CppSyntax(), ExportList(), BuildFile())
+    READERS = (CSyntax(), CppSyntax(), ExportList(), BuildFile(), Makefile())
     SEPARATOR = "::"
     IMPLICIT_SELF = OVERLOADS = True
     ITEM_METHODS = frozenset({"at", "front", "back", "top", "find", "begin", "rbegin", "data"})
@@ -101,7 +102,9 @@ class CResolver(Resolver):
             others = (each for one in prototypes for each in self._same_function(one))
             return list(dict.fromkeys([*seen, *filter(_is_linked, others)]))
         # A header may rely on what its includer has included, or an include may not be found.
-        headers = [s for s in symbols if is_header(s.file) and s.file.repository == file.repository]
+        headers = [
+            s for s in symbols if is_header(s.file.path) and s.file.repository == file.repository
+        ]
         if any(_is_linked(each) and each.file.product for each in headers):
             return [each for each in symbols if _is_linked(each)]
         return [each for each in headers if each.form in (Form.CLASS, Form.ALIAS)]
@@ -199,7 +202,9 @@ class CResolver(Resolver):
                     same = [s for s in others if s.declaration.has_body and s.file.product]
                     same = [_with_defaults(s, symbol) for s in same if _is_linked(s)]
                     same = same or [_main_prototype(others)]
-                    self._prototypes |= {each: symbol for each in same if is_header(symbol.file)}
+                    self._prototypes |= {
+                        each: symbol for each in same if is_header(symbol.file.path)
+                    }
                 yield from ((self.label(each), each) for each in same)
 
     def prototype(self, symbol: Symbol) -> Symbol:
@@ -214,11 +219,11 @@ class CResolver(Resolver):
 
     @cached_property
     def _stand_ins(self) -> set[str]:
-        headers = {symbol.file for _, symbol in self.public() if is_header(symbol.file)}
+        headers = {symbol.file for _, symbol in self.public() if is_header(symbol.file.path)}
         symbols = (symbol for file in headers for symbol in file.symbols)
         aliases = (each for each in symbols if each.form in (Form.MACRO, Form.ALIAS))
         declared = (
-            s for file in self.files if file.product and is_header(file) for s in file.symbols
+            s for file in self.files if file.product and is_header(file.path) for s in file.symbols
         )
         marked = (each for each in declared if EXPORTED in each.declaration.modifiers)
         return set(map(self.label, (*aliases, *marked)))
@@ -255,7 +260,7 @@ class CResolver(Resolver):
 
     def _is_stand_in(self, body: Symbol, namesakes: Sequence[Symbol]) -> bool:
         """Whether code outside the product defines what the product declares."""
-        return not is_header(body.file) and any(each.file.product for each in namesakes)
+        return not is_header(body.file.path) and any(each.file.product for each in namesakes)
 
 
 def _is_linked(symbol: Symbol) -> bool:
@@ -277,7 +282,11 @@ def _stem(file: File) -> str:
 def _main_prototype(namesakes: Sequence[Symbol]) -> Symbol:
     return max(
         namesakes,
-        key=lambda each: (not each.declaration.has_body, each.file.product, is_header(each.file)),
+        key=lambda each: (
+            not each.declaration.has_body,
+            each.file.product,
+            is_header(each.file.path),
+        ),
     )
 
 

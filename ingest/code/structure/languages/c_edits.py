@@ -85,13 +85,9 @@ def _with_dependants(names: set[str], files: Sequence[File]) -> set[str]:
 
 def _uses(outline: Outline, names: set[str]) -> bool:
     """Whether it calls through one of these names, or has code in a class of such a name."""
-    chains = [call.chain for call in outline.calls]
-    for each in outline.declarations if chains else ():
-        if each.owner:
-            chains.append(each.owner)
-        if each.form == Form.CLASS:
-            chains.append(each.name)
-    return bool(chains) and _mentions(".".join(chains), names)
+    owners = [each.owner for each in outline.declarations if each.owner]
+    owners += [each.name for each in outline.declarations if each.form == Form.CLASS]
+    return outline.calls.may_name(names) or any(_mentions(owner, names) for owner in owners)
 
 
 def _mentions(chain: str, names: set[str]) -> bool:

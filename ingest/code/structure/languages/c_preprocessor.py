@@ -3,19 +3,19 @@
 import re
 from dataclasses import dataclass, field
 
-__all__ = ["EXPORT_MACRO", "prepare", "without_comments"]
+from .blanking import COMMENT, STRING, blank, blank_in_macro
+
+__all__ = ["EXPORT_MACRO", "may_mark_exports", "prepare", "without_comments"]
 
 EXPORT_MACRO = re.compile(
-    r"\b(?:[A-Z0-9_]*(?:EXPORT|EXTERN|PUBLIC|VISIBLE|DLL)[A-Z0-9_]*|[A-Z0-9_]*API(?:_FUNC)?)\b"
+    r"\b(?!WINAPI\b)"  # a calling convention
+    r"(?:[A-Z0-9_]*(?:EXPORT|EXTERN|PUBLIC|VISIBLE|DLL)[A-Z0-9_]*|[A-Z0-9_]*API(?:_FUNC)?)\b"
     r'|dllexport|visibility\s*\(\s*"default"'
 )
 
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'"""
-_COMMENT = rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-_CODE = rb"""(?:[^"'/]++|%b|["']|/(?![/*]))*+""" % _STRING
-_CODE_THEN_COMMENT = re.compile(rb"(%b)(%b|\Z)" % (_CODE, _COMMENT), re.S)
-_STRINGS = re.compile(_STRING, re.S)
+_CODE = rb"""(?:[^"'/]++|%b|["']|/(?![/*]))*+""" % STRING
+_CODE_THEN_COMMENT = re.compile(rb"(%b)(%b|\Z)" % (_CODE, COMMENT), re.S)
+_STRINGS = re.compile(STRING, re.S)
 _CONDITIONAL = re.compile(
     rb"\n[ \t]*+#[ \t]*+(if|el|endif|pragma|undef|error|warning)((?:\\\r?\n|[^\n])*+)"
 )
@@ -66,8 +66,8 @@ class _Conditional:
 def prepare(source: bytes) -> bytes:
     """Blank out comments, conditionals, and the macros and keywords that the grammar lacks."""
     text = _flatten_conditionals(b"\n" + without_comments(source))
-    text = _WRAPPED_HEAD.sub(lambda head: head[1].translate(_SPACES) + head[2] + b" ", text)
-    text = _WRAPPED_TYPE.sub(lambda m: m[1] + m[2].translate(_SPACES) + m[3] + b" ", text)
+    text = _WRAPPED_HEAD.sub(lambda head: blank(head[1]) + head[2] + b" ", text)
+    text = _WRAPPED_TYPE.sub(lambda m: m[1] + blank(m[2]) + m[3] + b" ", text)
     parts = _DIRECTIVE.split(text)
     if _MAY_NOT_BE_C.search(text) or b"<<<" in text:
         parts[::2] = [_NOT_C.sub(_blank, code) for code in parts[::2]]
@@ -75,11 +75,20 @@ def prepare(source: bytes) -> bytes:
     return b"".join(parts)[1:]
 
 
+def may_mark_exports(source: bytes) -> bool:
+    """Whether an export macro stands outside comments, strings and directives."""
+    code = _STRINGS.sub(b"", _DIRECTIVE.sub(b"", b"\n" + without_comments(source)))
+    words = (b"EXPORT", b"EXTERN", b"PUBLIC", b"VISIBLE", b"DLL", b"API")
+    if any(word in code for word in words) and EXPORT_MACRO.search(code.decode("latin-1")):
+        return True
+    return b"dllexport" in code or b"visibility" in code
+
+
 def without_comments(source: bytes) -> bytes:
     if b"/" not in source:
         return source
     pieces = _CODE_THEN_COMMENT.findall(source)
-    return b"".join([code + _blank_comment(comment) for code, comment in pieces])
+    return b"".join([code + blank_in_macro(comment) for code, comment in pieces])
 
 
 def _flatten_conditionals(source: bytes) -> bytes:
@@ -88,7 +97,7 @@ def _flatten_conditionals(source: bytes) -> bytes:
     open_ones: list[_Conditional] = []
     for directive in _CONDITIONAL.finditer(source):
         word, start, end = directive[1], *directive.span()
-        text[start:end] = directive[0].translate(_SPACES)
+        text[start:end] = blank(directive[0])
         if word == b"if":
             open_ones.append(_Conditional(directive[2].strip(), end))
         elif word in (b"el", b"endif") and open_ones:
@@ -104,13 +113,13 @@ def _drop_branches(text: bytearray, group: _Conditional) -> None:
     live = []
     for condition, start, end in group.branches:
         if condition == b"0":
-            text[start:end] = text[start:end].translate(_SPACES)
+            text[start:end] = blank(bytes(text[start:end]))
         else:
             live.append((start, end))
     for start, end in live[1:]:
         if not _is_balanced(bytes(text[start:end])):
             parts = _INCLUDE.split(bytes(text[start:end]))
-            parts[::2] = [code.translate(_SPACES) for code in parts[::2]]
+            parts[::2] = [blank(code) for code in parts[::2]]
             text[start:end] = b"".join(parts)
 
 
@@ -120,11 +129,4 @@ def _is_balanced(code: bytes) -> bool:
 
 
 def _blank(found: re.Match[bytes]) -> bytes:
-    return found[0].translate(_SPACES)
-
-
-def _blank_comment(written: bytes) -> bytes:
-    """Inside a macro, the lines of a comment must stay continued."""
-    if b"\\\n" not in written:
-        return written.translate(_SPACES)
-    return b"\\\n".join(line.translate(_SPACES) for line in written.split(b"\\\n"))
+    return blank(found[0])

@@ -4,66 +4,19 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import translate
-from typing import Any
 
 from ..outline import Form
 from ..symbols import File, Symbol
-from ..syntax import Manifest
+from .c_manifests import is_header
 from .c_syntax import EXPORTED, FILE_LOCAL, HIDDEN
 
-__all__ = ["BuildFile", "ExportList", "PublicRule", "is_header"]
+__all__ = ["PublicRule"]
 
-_HEADER = re.compile(r"\.(h|hh|hpp|hxx|cuh)(\.in)?$")
 _PRIVATE = re.compile(r"(^|[/_-])(internal|private|priv|impl|details?|uapi)([/_.-])", re.I)
 _STAND_INS = "sys|net|netinet|arpa|asm|linux|windows"  # for the system's headers
 _PUBLIC_FOLDER = re.compile(rf"(^|/)(include/(?!(?:{_STAND_INS})/)[^/]+|public)/")
 _PRIVATE_NAMESPACES = {"detail", "details", "internal", "impl"}
 _COPIED_SHARE = 0.25
-
-
-class ExportList(Manifest):
-    """A linker's version script, a Windows .def file, or a plain list of symbols."""
-
-    NAME = "exports"
-    FILES = r"(\.(def|syms?|symbols|exports?|exp|vers?)|(^|/)[^./]+(\.so)?\.map)(\.in)?$"
-
-    def read(self, source: str) -> dict[str, Any]:
-        source = re.sub(r"/\*.*?\*/|#[^\n]*", "", source, flags=re.S)
-        names = []
-        if exports := re.search(r"(?ms)^[ \t]*EXPORTS\b(.*)", source):
-            names = re.findall(r"(?m)^[ \t]*([A-Za-z_]\w*)", exports[1])
-        elif re.search(r"\bglobal\s*:", source):
-            for part in re.findall(r"\bglobal\s*:(.*?)(?:\blocal\s*:|\}|\Z)", source, flags=re.S):
-                names += re.findall(r"([A-Za-z_][\w:*?]*)\s*;", part)
-        elif re.fullmatch(r"[\w\s*]*", source) and not re.search(r"\w[ \t]+\w", source):
-            names = source.split()
-        return {"exports": names}
-
-
-class BuildFile(Manifest):
-    """The headers, and folders of them, that CMake, Automake or Meson installs."""
-
-    NAME = "c-build"
-    FILES = r"(^|/)(CMakeLists\.txt|Makefile\.am|Makemodule\.am|automake\.mk|meson\.build)$"
-
-    def read(self, source: str) -> dict[str, Any]:
-        source = re.sub(r"#[^\n]*", "", source).replace("\\\n", " ")
-        lists = re.findall(r"(?m)^(?!.*noinst)\w+_HEADERS\s*\+?=(.*)", source)
-        lists += re.findall(r"install_headers\s*\(([^)]*)", source)
-        lists += re.findall(r"\bPUBLIC_HEADER\s+(?!DESTINATION)([^)]*)", source)
-        installs = r"(?i)\binstall\s*\(\s*(?:FILES|DIRECTORY)\b([^)]*?)\bDESTINATION\s+(\S*)"
-        lists += [what for what, to in re.findall(installs, source) if "include" in to.lower()]
-        words = (word for each in lists for word in re.split(r"""[\s,;"']+""", each))
-        paths = (re.sub(r"^\$[{(]\w*(SOURCE_DIR|LIST_DIR|srcdir)[})]/", "", word) for word in words)
-        paths = [path for path in paths if path]
-        return {
-            "installs": [path for path in paths if "$" not in path],
-            "names": [name for path in paths if _HEADER.search(name := path.rpartition("/")[2])],
-        }
-
-
-def is_header(file: File) -> bool:
-    return bool(_HEADER.search(file.path))
 
 
 class PublicRule:
@@ -73,25 +26,28 @@ class PublicRule:
         own = [each for each in manifests if each.product]
         lists = [names for each in own if (names := each.outline.details.get("exports"))]
         self._listed = {name for names in lists for name in names}
+        self.has_export_lists = bool(lists)
         wildcards = (translate(name) for name in self._listed if "*" in name)
         self._wildcards = re.compile("|".join(wildcards) or "(?!)")
         # Beside a list that names every export, a wildcard is only a coarser way to say so.
         self._has_exact_list = any("*" not in "".join(names) for names in lists)
-        self._installed = tuple(
-            posixpath.normpath(posixpath.join(folder, path)) + "/"
+        installed = [
+            posixpath.normpath(posixpath.join(folder, path))
             for each in own
             for path in each.outline.details.get("installs", ())
             for folder in (each.folder, "")
-        )
+        ]
+        patterns = (re.escape(path).replace(r"\*", "[^/]*") for path in installed)
+        self._installed = re.compile(f"(?:{'|'.join(patterns) or '(?!)'})(?:/|(?:\\.in)?$)")
         # A program keeps its own headers in `include/` too.
         is_program = any(s.name == "main" for file in files if file.product for s in file.symbols)
-        self._ships_include = not (self._installed or self._listed or is_program)
+        self._ships_include = not (installed or self._listed or is_program)
         self._inner = _inner_headers(own, files)
-        sources = (file for file in files if file.product and not is_header(file))
+        sources = (file for file in files if file.product and not is_header(file.path))
         self._defined = self._listed | {
             each.name for file in sources for each in file.symbols if each.declaration.has_body
         }
-        headers = (file for file in files if is_header(file) and self._is_shipped(file.path))
+        headers = (file for file in files if is_header(file.path) and self.is_shipped(file.path))
         # A repository that only publishes headers has copied none.
         self._implements = any(self._defined_share(file)[0] > _COPIED_SHARE for file in headers)
 
@@ -103,8 +59,10 @@ class PublicRule:
         if not file.product or file.path.startswith("contrib/"):
             return
         written = file.outline
-        offered = is_header(file) and not _PRIVATE.search(file.path) and not self._is_copy(file)
-        shipped = offered and self._is_shipped(file.path)
+        offered = (
+            is_header(file.path) and not _PRIVATE.search(file.path) and not self._is_copy(file)
+        )
+        shipped = offered and self.is_shipped(file.path)
         may_be_marked = offered and any(EXPORTED in each.modifiers for each in written.declarations)
         if not (shipped or may_be_marked or self._listed or "exported" in written.details):
             return
@@ -133,7 +91,7 @@ class PublicRule:
     def _is_copy(self, header: File) -> bool:
         """Whether it is another project's: it has many prototypes, and few are defined here."""
         share, prototypes = self._defined_share(header)
-        is_own = f"{header.path.removesuffix('.in')}/".startswith(self._installed)
+        is_own = self._installed.match(header.path)
         return self._implements and not is_own and prototypes >= 20 and share < _COPIED_SHARE
 
     def _defined_share(self, header: File) -> tuple[float, int]:
@@ -145,8 +103,8 @@ class PublicRule:
         }
         return len(names & self._defined) / max(len(names), 1), len(names)
 
-    def _is_shipped(self, path: str) -> bool:
-        if f"{path.removesuffix('.in')}/".startswith(self._installed):
+    def is_shipped(self, path: str) -> bool:
+        if self._installed.match(path):
             return True
         if self._ships_include and path.startswith("include/"):
             return True
@@ -159,7 +117,7 @@ def _inner_headers(manifests: Sequence[File], files: Sequence[File]) -> set[File
     An export macro there belongs to a library that was copied in.
     """
     names = {name for each in manifests for name in each.outline.details.get("names", ())}
-    headers = [file for file in files if is_header(file) and file.product]
+    headers = [file for file in files if is_header(file.path) and file.product]
     installed = [file for file in headers if posixpath.basename(file.path) in names]
     above = tuple({f"{file.folder}/" for file in installed if file.folder})
     reached: list[File] = []

@@ -21,6 +21,7 @@ from ..outline import (
     Passing,
 )
 from ..syntax import Captures, Context, Syntax, one_line, text
+from .blanking import blank_bodies
 from .c_names import TEMPLATES, last_name, qualified_names, template_parts, tidy_type, unwrap
 from .c_preprocessor import EXPORT_MACRO, prepare, without_comments
 
@@ -77,6 +78,10 @@ class CSyntax(Syntax):
 
     def prepare(self, source: bytes) -> bytes:
         return prepare(source)
+
+    def without_bodies(self, prepared: bytes) -> bytes:
+        """Not in C++, where a block after a bracket may be that of a class or a namespace."""
+        return blank_bodies(prepared) if self.NAME == "c" else prepared
 
     def name(self, node: Node) -> str:
         if node.type == "identifier":

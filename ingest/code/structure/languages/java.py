@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..outline import SUPER, Form, Import
+from ..outline import SUPER, Declaration, Form, Import
 from ..resolver import Resolver, takes
 from ..scopes import Value
 from ..symbols import CallSite, File, Symbol, nearest
 from . import java_library
 from .java_syntax import CONSTRUCTOR, JavaSyntax
 
-__all__ = ["JavaResolver"]
+__all__ = ["JavaResolver", "is_accessible", "is_internal"]
 
 _INTERNAL = {"internal", "internals", "impl"}  # parts of the names of packages
 
@@ -138,7 +138,7 @@ class JavaResolver(Resolver):
         for file in self.files:
             if file.product and _is_exported(file, modules):
                 for symbol in file.symbols:
-                    if symbol.parent is file.top and _is_accessible(symbol):
+                    if symbol.parent is file.top and is_accessible(symbol.declaration):
                         name = f"{_package(file)}.{symbol.name}".lstrip(".")
                         yield from self._with_members(name, symbol)
 
@@ -163,7 +163,7 @@ class JavaResolver(Resolver):
         members = [each for namesakes in symbol.members.values() for each in namesakes]
         direct = set(self.bases(symbol))
         for base in self.ancestors(symbol):
-            if base in direct and not _is_accessible(base):
+            if base in direct and not is_accessible(base.declaration):
                 direct.update(self.bases(base))
                 hidden = {each for member in members for each in self.overridden(member)}
                 members += [
@@ -172,7 +172,7 @@ class JavaResolver(Resolver):
                     for each in namesakes
                     if key != CONSTRUCTOR and each.form != Form.CLASS and each not in hidden
                 ]
-        for member in filter(_is_accessible, members):
+        for member in (each for each in members if is_accessible(each.declaration)):
             yield from self._with_members(f"{name}.{member.name}", member)
 
     def _overrides(self, method: Symbol, other: Symbol) -> bool:
@@ -199,8 +199,8 @@ def _is_enum(symbol: Symbol) -> bool:
     return "enum" in symbol.declaration.modifiers
 
 
-def _is_accessible(symbol: Symbol) -> bool:
-    return not {"public", "protected"}.isdisjoint(symbol.declaration.modifiers)
+def is_accessible(declaration: Declaration) -> bool:
+    return not {"public", "protected"}.isdisjoint(declaration.modifiers)
 
 
 def _is_exported(file: File, modules: list[File]) -> bool:
@@ -212,4 +212,9 @@ def _is_exported(file: File, modules: list[File]) -> bool:
         own = [each for each in modules if f"/{each.path}".startswith(sources)]
     if own:
         return any(_package(file) in each.outline.details["exports"] for each in own)
-    return _INTERNAL.isdisjoint(_package(file).split("."))
+    return not is_internal(_package(file))
+
+
+def is_internal(package: str) -> bool:
+    """Whether custom keeps users out of a package, where no module says."""
+    return not _INTERNAL.isdisjoint(package.split("."))

@@ -22,6 +22,7 @@ from ..outline import (
     Passing,
 )
 from ..syntax import Captures, Context, Syntax, one_line, parts, text
+from .blanking import blank_bodies
 from .java_library import CONTAINERS, ITEM_CALLBACKS, PAIR_CALLBACKS, RETURN_THEIR_ARGUMENT
 
 __all__ = ["CONSTRUCTOR", "JavaSyntax"]
@@ -61,6 +62,9 @@ class JavaSyntax(Syntax):
 
     def grammar(self) -> object:
         return tree_sitter_java.language()
+
+    def without_bodies(self, prepared: bytes) -> bytes:
+        return blank_bodies(prepared)
 
     def chain(self, node: Node, context: Context) -> str:
         kind = node.type

@@ -84,3 +84,17 @@ def test_damaged_code_is_read_as_far_as_it_goes(path, source):
     symbols = Structure(files).symbols.values()
     assert symbols
     assert all(1 <= each.declaration.start <= each.declaration.end for each in symbols)
+
+
+@pytest.mark.parametrize(
+    ("reader", "source"),
+    [
+        ("c", "#define A(x) do { if (x) { \\\n b(); } \\\n } while (0)\nstruct s { int n; };"),
+        ("c", "int f(void) {\n  if (g('}')) { puts(\"}\"); }\n}\nint g(char c) { return 0; }"),
+        ("java", 'record R(int a) { int f() throws E { /* } */ return """\n}"""; } int b; }'),
+    ],
+)
+def test_without_calls_the_declarations_are_the_same(reader, source):
+    whole, part = (parse(READERS[reader], source.encode(), calls=c).outline for c in (True, False))
+    assert [d[:6] for d in part.declarations] == [d[:6] for d in whole.declarations]
+    assert not list(part.calls)
