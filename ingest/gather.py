@@ -81,8 +81,8 @@ def gather(
         }
         _finish(jobs, progress, later)
 
-    depths = held.records.select("source", "key")
-    depths = depths.join(layers[DiffLayer].parts.index("depth"), on="key")
+    partly_read = layers[DiffLayer].parts.index("depth").filter(pl.col("depth") < Depth.LINES)
+    depths = held.records.select("source", "key").join(partly_read, on="key")
     for plan in opened:
         note_gaps(plan, depths.filter(source=plan.source.id))
     for source, note in outlines.notes(held):

@@ -50,7 +50,7 @@ def last_scan(graph: Path, plan: GitPlan) -> TableSet | None:
 
 
 def note_gaps(plan: GitPlan, depths: pl.DataFrame) -> None:
-    """Say what a repository lacks, given the `depth` to which each `key` of it has been read."""
+    """Say what a repository lacks, given the `depth` of each `key` that was not read in full."""
     source, repository = plan.source, plan.repository
     source.notes = [] if source.commits else ["it has no commits yet."]
     if repository.boundary:

@@ -52,16 +52,17 @@ class DiffLayer(Layer):
         for source in held.repositories:
             # git stores the newest content whole, and older as differences.
             own = rows.filter(source=source.id).reverse()
-            read = partial(pools.reading.submit, read_diffs, source.git, depth=Depth(source.depth))
+            depth = Depth(source.depth)
+            read = partial(pools.reading.submit, read_diffs, source.git)
             for merges in own.filter(merge=True).iter_slices(MAX_BATCH):
-                yield Batch(source, merges.height, read([], merges["key"].to_list()))
+                yield Batch(source, merges.height, read([], merges["key"].to_list(), depth))
             commits = own.filter(merge=False)["key"].to_list()
             while commits:
                 size = min(max(left // (pools.readers + 1), MIN_BATCH), MAX_BATCH)
                 if len(commits) < size + MIN_BATCH // 2:
                     size = len(commits)
                 batch, commits, left = commits[:size], commits[size:], left - size
-                yield Batch(source, size, read(batch, []))
+                yield Batch(source, size, read(batch, [], depth))
 
     def keep(self, tables: TableSet) -> None:
         """A repository that has lost an object gives less than was read of it before."""

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -30,10 +29,19 @@ class _Part:
     path: Path
     version: str
     columns: dict[type[Table], tuple[str, ...]]  # of the tables that it has, in the layer's order
+    _first_table: dict[str, pl.Series] = field(default_factory=dict)  # the columns read so far
 
-    @cached_property
+    @property
     def keys(self) -> pl.Series:
-        return self.read(next(iter(self.columns)), ["key"])["key"]
+        return self.first_columns(["key"])["key"]
+
+    def first_columns(self, names: Sequence[str]) -> pl.DataFrame:
+        """Those of some columns of the first table that it has. Each is read only once."""
+        table = next(iter(self.columns))
+        present = [name for name in names if name in self.columns[table]]
+        if unread := [name for name in present if name not in self._first_table]:
+            self._first_table.update(self.read(table, unread).to_dict())
+        return pl.DataFrame([self._first_table[name] for name in present])
 
     def read(self, table: type[Table], columns: Sequence[str] = ()) -> pl.DataFrame:
         """Those of the columns that it has, or all."""
@@ -161,8 +169,7 @@ class Parts:
         types = {name: table.COLUMNS[name] for name in ("key", *columns)}
         frames = [_numbered(pl.DataFrame(schema=types), 0)]
         for number, part in enumerate(parts):
-            rows = part.read(table, list(types)) if columns else part.keys.to_frame()
-            frames.append(_numbered(conform(rows, types), number))
+            frames.append(_numbered(conform(part.first_columns(list(types)), types), number))
         return pl.concat(frames, rechunk=True)
 
 
