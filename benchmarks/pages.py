@@ -14,12 +14,19 @@ import time
 import psutil
 from playwright.sync_api import sync_playwright
 
-from commitkg.graph.snapshot import Snapshot
+from commitkg.graph import KnowledgeGraph
 from commitkg.ui.dashboard.markup import url
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+SHOWN = [
+    "file", "person", "flag", "api", "function", "class", "ticket", "commit", "release",
+    "repository",
+]  # fmt: skip
+# `hasBegun` tells the new page from the last one, which may have the same heading.
 VISIT = """url => {
-    document.querySelector('h1').dataset.old = document.querySelector('h1').textContent;
+    window.hasBegun = false;
+    new MutationObserver(() => window.hasBegun = true).observe(
+        document.querySelector('.stApp'), {attributeFilter: ['data-test-script-state']});
     history.pushState({}, '', url);
     dispatchEvent(new PopStateEvent('popstate'));
 }"""
@@ -27,7 +34,7 @@ DRAWN = """() => {
     const all = selector => [...document.querySelectorAll(selector)], [title] = all('h1');
     const shows = frame => frame.contentDocument?.querySelector('.ace_line')
         || frame.contentDocument?.querySelector('#cy')?._cyreg?.cy.nodes().length;
-    return title && title.textContent !== title.dataset.old
+    return title && window.hasBegun !== false
         && all('[data-test-script-state=notRunning]').length
         && !all('[data-testid=stSkeleton]').length
         && all('.stEChartsChart').every(chart => chart.querySelector('svg path'))
@@ -35,33 +42,57 @@ DRAWN = """() => {
 }"""
 
 
-def views(snapshot: Snapshot) -> dict[str, str]:
-    """Every page, on the busiest node of each kind. No two in a row have the same heading."""
-    nodes = snapshot.table("nodes").sort("weight", "id").unique("kind", keep="last")
-    busiest = {kind: (id, label) for id, kind, label, _ in nodes.rows()}
+def views(kg: KnowledgeGraph) -> dict[str, str]:
+    """Every page, on the busiest node of each kind, and on the newest fix and release."""
+    busiest = {kind: found for kind in SHOWN if (found := kg.busiest(kind))}
     (file, path), (person, name) = busiest["file"], busiest["person"]
-    found = {"overview": url()}
-    for kind in ("file", "person", "flag", "api", "ticket", "commit", "release", "repository"):
-        if kind in busiest:
-            found[f"{kind} {busiest[kind][1]}"] = url("show", name=busiest[kind][0])
-    return found | {
+    found = {"overview": url(), "overview, last year": url(period="Last year")}
+    found |= {f"{kind} {label}": url("show", name=id) for kind, (id, label) in busiest.items()}
+    if folder := next(iter(kg.folders()), None):
+        found[f"folder {folder}"] = url("show", name=f"{folder}/")
+        found[f"overview of {folder}"] = url(folder=folder)
+    found |= {
+        f"line 10 of {path}": url("show", name=file, lines="10"),
+        "evidence": url("evidence", name=[file, person]),
         "search": url("search", q="memory leak"),
-        "overview, last year": url(period="Last year"),
+        "a question": url("search", q=f"who knows {path}?"),
         f"explore {path}": url("explore", start=file),
-        f"impact {path}": url("impact", file=file),
+        "the same, expanded": url("explore", start=file, open=person),
         f"explore {name}": url("explore", start=person),
-        "releases": url("releases"),
         "connect the two": url("explore", start=file, to=person),
+        "impact, empty": url("impact"),
+        f"impact {path}": url("impact", file=file),
+        "backtest, not yet run": url("backtest"),
+        "bugs, empty": url("bug"),
+    }
+    fix, refs = kg.recent_fixes()["sha"].first(), kg.refs_to_compare()
+    if fix:
+        found["origin"] = url("bug", fix=fix)
+    if fix and refs:
+        found["backport"] = url("bug", fix=fix, to=refs[0])
+    if refs:
+        found["releases"] = url("releases")
+        found["release notes"] = url("releases", show="notes")
+        found["suspects"] = url("releases", like="crash on an empty file")
+    return found | {
         "SPARQL": url("query"),
+        "SPARQL, schema": url("query", schema=1),
+        "SPARQL, graph": url("query", question="file-history", show="graph"),
         "sources": url("sources"),
     }
+
+
+def cpu(server: psutil.Process) -> float:
+    """Seconds that the server has used, with the git commands that have ended."""
+    return sum(server.cpu_times()[:4])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graph", help="the folder of an ingested graph")
-    parser.add_argument("--limit", type=float, default=1.5, help="seconds")
+    parser.add_argument("--limit", type=float, default=1.0, help="seconds")
     options = parser.parse_args()
+    pages = views(KnowledgeGraph.open(options.graph))
     command = [sys.executable, "-c", "from commitkg.ui.cli import main; main()", "ui"]
     command += ["--no-browser", "--port", "0", "--graph", options.graph]
     started, slowest = time.perf_counter(), 0.0
@@ -80,11 +111,11 @@ def main() -> None:
             page.wait_for_function(DRAWN)
             print(f"{time.perf_counter() - started:5.2f} s to load Streamlit in a new browser\n")
             print(" drawn  server's CPU  page")
-            for name, view in views(Snapshot(options.graph)).items():
-                started, used = time.perf_counter(), sum(server.cpu_times()[:2])
+            for name, view in pages.items():
+                started, used = time.perf_counter(), cpu(server)
                 page.evaluate(VISIT, view)
                 page.wait_for_function(DRAWN, polling=20)
-                seconds, used = time.perf_counter() - started, sum(server.cpu_times()[:2]) - used
+                seconds, used = time.perf_counter() - started, cpu(server) - used
                 if page.get_by_role("alert").count():
                     sys.exit(f"{name}: {page.get_by_role('alert').first.inner_text()}")
                 print(f"{seconds:5.2f} s {used:10.2f} s  {name}")

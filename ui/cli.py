@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from ..graph import CommitkgError, DamagedSnapshotError
-from .render import plain
+from .text import plain
 
 __all__ = ["application", "main"]
 

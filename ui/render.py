@@ -1,24 +1,32 @@
 """Drawing a Report as a table, JSON or Markdown. Commit text stays text in each."""
 
-from __future__ import annotations
-
 import json
+import shutil
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date, datetime
 from enum import StrEnum
 from itertools import zip_longest
 from textwrap import wrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import typer
 
 from ..graph import Report, Section
 from .markdown import document_markdown, escape_markdown, left_out
 from .text import plain
 
-if TYPE_CHECKING:
-    from rich.console import Console
-
-__all__ = ["Format", "as_json", "as_markdown", "cell", "count", "emit", "escape_markdown", "plain"]
+__all__ = [
+    "Format",
+    "as_json",
+    "as_markdown",
+    "cell",
+    "count",
+    "emit",
+    "print_json",
+    "shown_columns",
+]
 
 _NARROWEST = 32
 _ONE_LINE = 100_000
@@ -38,11 +46,21 @@ def count(number: int, noun: str) -> str:
 def emit(report: Report, format: Format | str = Format.table, *, limit: int | None = None) -> None:
     """Print a report with at most `limit` rows in each section. JSON is always whole."""
     if format == Format.json:
-        print(json.dumps(as_json(report), indent=2))
+        print_json(as_json(report))
     elif format == Format.markdown:
         print(as_markdown(report, limit=limit), end="")
     else:
         _print_tables(report, limit)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def shown_columns(columns: Sequence[str]) -> list[str]:
+    """A column `x_id` beside `x` is for programs and links, and is left out."""
+    ids = {f"{name}_id" for name in columns}
+    return [name for name in columns if name not in ids]
 
 
 def as_json(report: Report) -> dict[str, Any]:
@@ -82,8 +100,7 @@ def as_markdown(report: Report, *, limit: int | None = None) -> str:
 def _visible(section: Section, limit: int | None) -> tuple[list[str], list[list[str]], list[str]]:
     """A section's header, its first rows and the notes below them. Blank columns are dropped."""
     frame = section.rows.head(limit) if limit else section.rows
-    ids = {f"{name}_id" for name in frame.columns}
-    cells = {c.name: [cell(v) for v in c.to_list()] for c in frame if c.name not in ids}
+    cells = {name: list(map(cell, frame[name].to_list())) for name in shown_columns(frame.columns)}
     cells = {name.replace("_", " "): values for name, values in cells.items() if any(values)}
     notes = [section.note] if section.note else []
     if more := section.rows.height - frame.height:
@@ -110,60 +127,68 @@ def cell(value: object) -> str:
 
 
 def _print_tables(report: Report, limit: int | None) -> None:
-    from rich.console import Console
-    from rich.text import Text
-
     # In a pipe each row is one line, so that grep finds it whole.
-    console = Console(width=None if sys.stdout.isatty() else _ONE_LINE, highlight=False)
-    console.print(Text(cell(report.title), "bold"))
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _ONE_LINE
+    typer.secho("\n".join(_folded(cell(report.title), width)), bold=True)
     facts = [[cell(fact.name), plain(fact.value)] for fact in report.facts]
     facts += [["Link", cell(fact.url)] for fact in report.facts if fact.url]
-    _print_rows(console, [], facts)
+    _print_rows([], facts, width)
     for section in report.sections:
         header, rows, notes = _visible(section, limit)
-        console.print(Text("\n" + cell(section.title), "bold"))
-        _print_rows(console, header, rows)
+        typer.secho("\n" + cell(section.title), bold=True)
+        _print_rows(header, rows, width)
         for note in notes:
-            console.print(Text(cell(note), "dim"))
+            typer.secho("\n".join(_folded(cell(note), width)), dim=True)
 
 
-def _print_rows(console: Console, header: list[str], rows: list[list[str]]) -> None:
+def _print_rows(header: list[str], rows: list[list[str]], width: int) -> None:
     """Aligned columns. Lines break only between words, so no sha or path is ever cut."""
-    from rich.cells import cell_len
-    from rich.text import Text
-
     if not rows:
         return
     table = [header, *rows] if header else rows
     columns = ["\n".join(column) for column in zip(*table, strict=True)]
-    widths = [max(map(cell_len, column.split("\n"))) for column in columns]
-    room = console.width - sum(width + 2 for width in widths[:-1])
+    widths = [max(map(_length, column.split("\n"))) for column in columns]
+    room = width - sum(size + 2 for size in widths[:-1])
     # A long last column that would be squeezed gets a line of its own.
     stacked = len(widths) > 2 and room < _NARROWEST < widths[-1]
     widths = widths[:-1] if stacked else widths
     for index in sorted(range(len(widths)), key=lambda i: -widths[i]):
-        excess = max(sum(widths) + 2 * (len(widths) - 1) - console.width, 0)
-        widths[index] = max([widths[index] - excess, *map(cell_len, columns[index].split())])
-    for row in table:
+        if (excess := sum(widths) + 2 * (len(widths) - 1) - width) > 0:
+            widths[index] = max([widths[index] - excess, *map(_length, columns[index].split())])
+
+    def text_of(row: list[str]) -> str:
         lines = _lines(row[: len(widths)], widths)
         if stacked and row[-1]:
-            lines += _lines(["", row[-1]], [2, console.width - 4])
-        console.print(Text("\n".join(lines), "dim" if row is header else ""), soft_wrap=True)
+            lines += _lines(["", row[-1]], [2, width - 4])
+        return "\n".join(lines)
+
+    if header:
+        typer.secho(text_of(header), dim=True)
+    typer.echo("\n".join(map(text_of, rows)))
 
 
 def _lines(row: list[str], widths: list[int]) -> list[str]:
-    from rich.cells import cell_len
-
-    def fold(line: str, width: int) -> list[str]:
-        if len(line) <= width:
-            return [line]
-        return wrap(line, width, break_long_words=False, break_on_hyphens=False)
-
-    cells = [
-        [part for line in text.split("\n") for part in fold(line, width)]
-        for text, width in zip(row, widths, strict=True)
-    ]
+    cells = [_folded(text, width) for text, width in zip(row, widths, strict=True)]
     return [
-        "  ".join(p + " " * (w - cell_len(p)) for p, w in zip(parts, widths, strict=True)).rstrip()
+        "  ".join(p + " " * (w - _length(p)) for p, w in zip(parts, widths, strict=True)).rstrip()
         for parts in zip_longest(*cells, fillvalue="")
     ]
+
+
+def _folded(text: str, width: int) -> list[str]:
+    lines = []
+    for line in text.split("\n"):
+        if len(line) <= width:
+            lines.append(line)
+        else:
+            lines += wrap(line, width, break_long_words=False, break_on_hyphens=False)
+    return lines
+
+
+def _length(text: str) -> int:
+    """How many of a terminal's columns a line takes. Some characters take two, and some none."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

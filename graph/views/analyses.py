@@ -133,9 +133,8 @@ def authors(snapshot: Snapshot, commits: pl.DataFrame, until: date | None = None
     """Who wrote the ranked ones of these commits, their share of all, and if still `active`."""
     share = col("changes") / col("total")
     people = _by_author(snapshot, commits.filter("ranked"), until)
-    rows = people.select(
-        "person", "changes", share=share, first="first", last="last", active="active"
-    )
+    active = pl.when(col("last").is_not_null()).then("active")  # unknown without a date
+    rows = people.select("person", "changes", share.alias("share"), "first", "last", active)
     return named(snapshot, rows, "person")
 
 

@@ -115,3 +115,9 @@ def test_a_question_gets_its_answer_and_a_saved_query_filled_in(sample):
     page = Page(sample, page="search", q="when did LAN-184 ship? who knows graph.c?")
     assert page.text.index("First shipped") < page.text.index("Top author")
     assert page.follow("Who knows a file best?").params["_file"] == ["src/render/graph.c"]
+
+
+def test_impact_leads_to_a_backtest_that_runs_when_asked(sample):
+    page = Page(sample, page="impact").follow("How often is it right?")
+    assert "Calibration" not in page.text
+    assert "Calibration" in page.follow("Replay the commits").text and "TARMAQ" in page.text

@@ -11,6 +11,7 @@ from commitkg.graph.report import Fact, Report, Section
 from commitkg.graph.sparql import saved
 from commitkg.ingest import Pasted
 from commitkg.ui.dashboard import markup
+from commitkg.ui.dashboard.reports import facts
 from commitkg.ui.dashboard.site import Site
 from histories import Repo
 
@@ -136,7 +137,7 @@ def test_commit_text_stays_text(repo, build):
 def test_names_in_a_summary_are_links():
     rows = pl.DataFrame({"who": ["Al", "Al B", "3"], "who_id": ["person/a", "person/b", "x/3"]})
     report = Report("", [Fact("By", "Al B (3), Alan and Al.")], [Section("People", rows)])
-    links = re.findall(r'name=([^"]*)"[^>]*>([^<]*)', markup.facts(report))
+    links = re.findall(r'name=([^"]*)"[^>]*>([^<]*)', facts(report))
     assert links == [("person/b", "Al B"), ("person/a", "Al")]
 
 

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from commitkg.graph.report import Fact, Report, Section
-from commitkg.ui.render import Format, as_markdown, emit, escape_markdown, plain
+from commitkg.ui.markdown import escape_markdown
+from commitkg.ui.render import Format, as_markdown, emit
+from commitkg.ui.text import plain
 
 PATH = "a/very/long/" * 5 + "name-with-hyphens.c"
 TRICKY = "\x1b[31m[red]x[/red] \x1b]0;title\x07 @ada ![i](http://e.example/i.png) <b> | \u202e"

@@ -87,6 +87,7 @@ def test_a_bad_source_gets_a_message_above_the_form_which_keeps_its_text(empty, 
 def test_texts_give_what_they_have_and_say_what_they_lack(build):
     page = Page(build(Pasted("log", LISTED.encode()), Pasted("request", REQUEST.encode())))
     assert "Ben Okafor" in page.links and "No commit here has a date" in page.text
+    assert page.site.current().owners().tables()["people"]["active"].to_list() == [None]
     assert "only 1 of 3 changes name their author" in page.visit(page="show", name="log").text
     assert "100%" not in page.text and "Bus factor" not in page.text
     for name in "#314", "Trim the wick evenly":

@@ -12,7 +12,7 @@ from commitkg.graph import View
 from commitkg.ingest import Pasted
 from commitkg.ui.cli import application
 from commitkg.ui.dashboard.captions import node_captions
-from commitkg.ui.dashboard.routes import routes
+from commitkg.ui.dashboard.edge_routes import routes
 from commitkg.ui.mcp import server
 from histories import prose
 
@@ -147,3 +147,29 @@ def test_code_is_not_crowded_out_by_history_nor_callees_by_callers(repo, build):
 def test_an_empty_field_stands_for_no_catch_all_and_for_a_function_that_is_called(sample):
     assert sample.busiest("ticket")[1] != "LAN-1"
     assert sample.query("function-callers", {"function": sample.busiest("function")[0]})
+
+
+def test_a_crowded_picture_fades_what_is_not_next_to_the_selected_node(sample):
+    start, person = "src/render/graph.c", "person/mlindqvi"
+    assert not any(n["faded"] for n in drawn(Page(sample, page="explore", start=start), "nodes"))
+    opened = [person, "file/lantern/src/render/graph.h", person, person]
+    page = Page(sample, page="explore", start=start, open=opened, selected=person)
+    edges = drawn(page, "edges")
+    own = [edge for edge in edges if person in (edge["source"], edge["target"])]
+    assert own == [edge for edge in edges if not edge["faded"]] != edges
+    ends = {edge[end] for edge in own for end in ("source", "target")}
+    assert {node["id"] for node in drawn(page, "nodes") if not node["faded"]} == ends
+    assert sum("selected=" in address for address in page.links.values()) >= len(own)
+
+
+def test_saved_queries_are_grouped_and_a_column_with_no_value_is_named(sample):
+    text = "SELECT ?name ?none { ?f a ck:Flag ; rdfs:label ?name OPTIONAL { ?f ck:author ?none } }"
+    shown = Page(sample, page="query", text=text).text
+    assert "no value here for ?none" in shown
+    assert shown.index("One flag") < shown.index("Does a flag still exist?")
+    assert shown.index("Which flags are gone?") < shown.index("One file")
+
+
+def test_a_change_id_is_cut_short(build):
+    kg = build(Pasted("messages", CONTRIBUTED.encode()))
+    assert "1" * 40 in Page(kg, page="show", name="WID-12").links["I111111111…"]

@@ -1,12 +1,11 @@
 """The command that takes a fix to an older release or branch."""
 
-import json
 from typing import Annotated
 
 import typer
 
 from ...graph import KnowledgeGraph
-from ..render import Format, emit
+from ..render import Format, emit, print_json
 from .options import GRAPH, Graph, Output, Repository
 
 __all__ = ["backport"]
@@ -27,6 +26,6 @@ def backport(
     """
     found = KnowledgeGraph.open(graph).backport(fix, to, repository=repository)
     if format == Format.json:
-        print(json.dumps(found.to_dict(), indent=2))
+        print_json(found.to_dict())
     else:
         emit(found.report(), format)

@@ -1,6 +1,5 @@
 """`commitkg extract`: the entities in a text."""
 
-import json
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ...graph import CommitkgError, Report, Section
+from ..render import emit, print_json
 
 __all__ = ["extract"]
 
@@ -29,13 +29,12 @@ def extract(
     """List the tickets, files, people, flags and APIs that a text names."""
     from ...ingest import extract as find_entities
     from ...ingest.config import CONFIG_NAME, load_config
-    from ..render import emit
 
     config = load_config([Path(CONFIG_NAME)])
     entities = find_entities(_read(file), config=config)
     rows = [{column: getattr(entity, column) for column in _COLUMNS} for entity in entities]
     if format == Format.json:
-        print(json.dumps(rows, indent=2))
+        print_json(rows)
         return
 
     import polars as pl

@@ -1,7 +1,6 @@
 """The commands that say what a change affects, and how often that has been right."""
 
 import json
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...graph import CommitkgError, KnowledgeGraph
-from ..render import Format, emit, plain
+from ..render import Format, emit, print_json
+from ..text import plain
 from .ingest import showing_progress
 from .options import GRAPH, Graph, Output, Repository
+from .patches import read_patch
 
 if TYPE_CHECKING:
     from ...graph import ProposedChange
@@ -57,7 +58,7 @@ def impact(
         return
     result = kg.impact(change, message, author, limit=max(limit, 100), repository=repository)
     if format == Format.json:
-        print(json.dumps(result.to_dict(), indent=2))
+        print_json(result.to_dict())
     else:
         emit(result.report(rows=limit), format)
     if fail_above is not None and result.files and result.files[0].probability > fail_above:
@@ -85,15 +86,12 @@ def backtest(
 
 def _change(files: list[str] | None, diff: str | None) -> "ProposedChange":
     from ...graph import ProposedChange
-    from ...ingest import MAX_BYTES, decode
     from ...ingest.change import from_names, from_patch, from_range, from_working_tree
 
     if diff is None:
         return from_names(Path.cwd(), files) if files else from_working_tree(Path.cwd())
     if files:
         raise CommitkgError("Give either files or --diff, not both.")
-    if diff != "-" and not os.path.isfile(diff):
+    if (patch := read_patch(diff)) is None:
         return from_range(Path.cwd(), diff)
-    with sys.stdin.buffer if diff == "-" else open(diff, "rb") as stream:
-        data = stream.read(MAX_BYTES + 1)
-    return from_patch(decode(data, "The patch", errors="replace")) if data else ProposedChange(())
+    return from_patch(patch) if patch else ProposedChange(())

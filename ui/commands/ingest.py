@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...graph import DamagedSnapshotError, Report, Section
-from ..render import Format, count, emit, plain
+from ..render import Format, count, emit
+from ..text import plain
 from .options import GRAPH, Graph
 
 if TYPE_CHECKING:

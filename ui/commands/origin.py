@@ -1,16 +1,14 @@
 """The command that goes from a fix to the origin of its bug."""
 
-import json
-import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...graph import KnowledgeGraph
-from ..render import Format, emit
+from ..render import Format, emit, print_json
 from .options import GRAPH, Graph, Limit, Output, Repository
+from .patches import read_patch
 
 __all__ = ["origin"]
 
@@ -40,17 +38,13 @@ def origin(
     patch = None if diff is None and name is not None else _patch(diff or "HEAD")
     found = kg.origin(name, diff=patch, message=message, repository=repository)
     if format == Format.json:
-        print(json.dumps(found.to_dict(), indent=2))
+        print_json(found.to_dict())
     else:
         emit(found.report(), format, limit=limit)
 
 
 def _patch(given: str) -> str:
-    from ...ingest import MAX_BYTES, decode
     from ...ingest.change import patch_of_range
 
-    if given != "-" and not os.path.isfile(given):
-        return patch_of_range(Path.cwd(), given)
-    with sys.stdin.buffer if given == "-" else open(given, "rb") as stream:
-        data = stream.read(MAX_BYTES + 1)
-    return decode(data, "The patch", errors="replace") if data else ""
+    patch = read_patch(given)
+    return patch_of_range(Path.cwd(), given) if patch is None else patch

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ...graph import CommitkgError, KnowledgeGraph
-from ..render import plain
+from ..render import shown_columns
+from ..text import plain
 from .options import GRAPH, Graph
 
 if TYPE_CHECKING:
@@ -101,11 +102,10 @@ def _parameter(pair: str) -> tuple[str, object]:
 
 
 def _table(result: Result) -> str:
-    """One line a row. As in a report, a column `x_id` beside `x` is for programs and is hidden."""
+    """One line a row."""
     if result.form == "ask":
         return str(bool(result)).lower()
-    hidden = {f"{name}_id" for name in result.columns}
-    shown = [name for name in result.columns if name not in hidden]
+    shown = shown_columns(result.columns)
     return _aligned([shown, *([_cell(row[name]) for name in shown] for row in result)])
 
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from ...graph import CommitkgError, KnowledgeGraph
 from . import (
+    backtest,
     bug,
     entity,
     evidence,
@@ -21,7 +22,8 @@ from . import (
     sources,
     workbench,
 )
-from .markup import KINDS, join, mistake, tag, url
+from .markup import KINDS, join, tag, url
+from .mistakes import mistake
 from .site import Site
 
 __all__ = ["draw"]
@@ -33,6 +35,7 @@ _PAGES: dict[str, Callable[[KnowledgeGraph], None]] = {
     "evidence": evidence.draw,
     "explore": explore.draw,
     "impact": impact.draw,
+    "backtest": backtest.draw,
     "bug": bug.draw,
     "releases": releases.draw,
     "query": workbench.draw,

@@ -6,9 +6,10 @@ import streamlit as st
 
 from ...graph import CommitkgError, Exposure, KnowledgeGraph, Origin
 from . import fields
-from .markup import button, facts, heading, here, mistake, note
+from .markup import button, heading, here, note
+from .mistakes import mistake, needs_a_repository
 from .pasted import pasted_diff
-from .reports import summary, take_away
+from .reports import facts, summary, take_away
 from .site import ask
 from .tables import card, sections
 
@@ -19,6 +20,9 @@ _OFFERED = 6
 
 def draw(kg: KnowledgeGraph) -> None:
     heading("Bugs", "Where a bug came from, which releases have it, and how to backport its fix.")
+    if not kg.repositories():
+        needs_a_repository("Tracing a bug needs a repository, for the history of its lines")
+        return
     with fields.row():
         repository = fields.repository(kg, drops=["to"])
         fix = fields.text("Fix", "fix", placeholder="A commit, pull request or ticket")
@@ -47,10 +51,7 @@ def draw(kg: KnowledgeGraph) -> None:
 def _recent_fixes(kg: KnowledgeGraph, repository: str | None) -> None:
     fixes = ask(kg.recent_fixes, repository=repository).head(_OFFERED)
     if fixes.is_empty():
-        note(
-            "No commit of a repository is known to be a fix. Name any commit or ticket, or paste "
-            "a diff. Tracing a bug needs a repository: a text does not have the lines' history."
-        )
+        note("No commit is known to be a fix. Name any commit or ticket, or paste a diff.")
         return
     with card("Try a recent fix"):
         note(*(button(subject, here(fix=sha)) for sha, subject in fixes.rows()), css="actions")

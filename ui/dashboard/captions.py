@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import unquote
 
 from ...graph import Kind, View
-from ..render import plain
+from ..text import plain
 
 __all__ = ["node_captions"]
 

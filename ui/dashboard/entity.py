@@ -12,8 +12,8 @@ from ...graph import CommitkgError, Kind, KnowledgeGraph, Report, Subject
 from ..render import cell
 from . import charts, fields
 from .evidence import with_evidence
-from .markup import badge, button, facts, heading, highlight, join, link, note, outside, tag, url
-from .reports import summary, take_away
+from .markup import badge, button, heading, highlight, join, link, note, outside, tag, url
+from .reports import facts, summary, take_away
 from .site import ask
 from .tables import card, sections
 

@@ -7,8 +7,10 @@ import streamlit as st
 from ...graph import KnowledgeGraph, View
 from ..render import count
 from . import fields
-from .markup import badge, button, facts, heading, here, link, note, tag, url
-from .picture import picture
+from .edge_routes import edge_name
+from .markup import badge, button, heading, here, link, note, tag, url
+from .picture import MUTUAL, picture
+from .reports import facts
 from .site import ask, busiest_files
 
 __all__ = ["draw"]
@@ -49,6 +51,7 @@ def draw(kg: KnowledgeGraph) -> None:
             note(f"The picture is full at {size}. Go back, or start again from a node.")
     with side, st.container(key="card-inspector", height="stretch"):
         _inspect(kg, selected, found.left_out.get(selected), expanded)
+        _edges_of(selected, found.view)
         st.download_button(
             "Download GraphML", lambda: _graphml(found.view), "view.graphml", on_click="ignore"
         )
@@ -68,6 +71,21 @@ def _inspect(kg: KnowledgeGraph, id: str, left_out: int | None, expanded: list[s
         + tag("p", rest, css="note")
         + tag("div", *actions, css="actions")
     )
+
+
+def _edges_of(id: str, view: View) -> None:
+    """A node's edges as a list, which stays readable where the picture is small or crowded."""
+    labels = dict(view.nodes["id", "label"].rows())
+    items = []
+    for source, target, relation, weight, derived in view.edges.iter_rows():
+        if id in (source, target):
+            other = target if source == id else source
+            arrow = "↔" if relation in MUTUAL else "→" if source == id else "←"
+            name = tag("a", labels[other], href=here(selected=other), css="stay")
+            edge = tag("span", f"{arrow} {edge_name(relation, weight, derived)} ", css="note")
+            items.append(tag("li", edge, name))
+    if items:
+        st.html(tag("ul", *items, css="edges"))
 
 
 def _graphml(view: View) -> bytes:

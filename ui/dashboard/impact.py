@@ -8,7 +8,7 @@ import streamlit as st
 
 from ...graph import Impact, KnowledgeGraph, Report, Section
 from . import fields
-from .markup import button, heading, here, note, tag
+from .markup import button, heading, here, note, tag, url
 from .pasted import pasted_diff
 from .picture import sketch
 from .reports import summary
@@ -25,7 +25,12 @@ _PICTURED = {"symbols": "at risk", "tickets": "related", "people": "ask"}
 
 
 def draw(kg: KnowledgeGraph) -> None:
-    heading("Impact", "What else is likely to change, what may break and who should review.")
+    backtest = url("backtest", repository=st.query_params.get("repository"))
+    heading(
+        "Impact",
+        "What else is likely to change, what may break and who should review.",
+        [button("How often is it right?", backtest)] if kg.repositories() else [],
+    )
     with fields.row():
         repository = fields.source(kg)
         known = ask(kg.files, repository=repository)
@@ -71,9 +76,11 @@ def _answer(kg: KnowledgeGraph, result: Impact) -> None:
         parts["files"] = _with_evidence(parts["files"])
     forgotten = [parts.pop(key) for key in _FORGOTTEN if key in parts]
     breaking = [parts.pop(key) for key in _BREAKING if key in parts]
-    _question("What did I forget?", "From history: what changed with these files.", result.verdict)
+    if forgotten:
+        _question("What did I forget?", "From history: what changed with these files.")
     sections(forgotten, rows=8)
-    _question("What may break?", "From the code: what depends on them.", result.may_break())
+    if breaking:
+        _question("What may break?", "What depends on them in the code, and which tests to run.")
     sections(breaking, rows=8)
     if parts:
         _question("What happened here before, and who knows it?")
@@ -97,8 +104,8 @@ def _evidence(kg: KnowledgeGraph, result: Impact, id: str) -> None:
     section(Section(title, rows, f"Its reason: {hit.reason}."), rows=25)
 
 
-def _question(title: str, basis: str = "", answer: str = "") -> None:
-    note(tag("h2", title), tag("p", basis, css="note"), tag("p", answer), css="question")
+def _question(title: str, basis: str = "") -> None:
+    note(tag("h2", title), tag("p", basis, css="note"), css="question")
 
 
 def _picture(result: Impact, report: Report) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,17 +9,16 @@ import polars as pl
 import streamlit as st
 from markupsafe import Markup
 
-from ...graph import CommitkgError, Fact, Kind, Report, UnknownNameError
-from ..render import plain
-from .advice import for_pages
+from ...graph import CommitkgError, Kind
+from ..text import plain
 
 __all__ = [
-    "KINDS", "badge", "button", "facts", "heading", "here", "highlight", "join", "link", "mistake",
-    "note", "outside", "style_of", "tabs", "tag", "url",
+    "KINDS", "badge", "button", "heading", "here", "highlight", "join", "link", "note",
+    "outside", "style_of", "tabs", "tag", "url",
 ]  # fmt: skip
 
-_LINKED_ROWS = 200
-_CHOICES = 20
+_CHANGE_ID = re.compile("I[0-9a-f]{40}")
+_LONG_PATH = 56  # characters
 # Each kind's colour, which suits both themes, and its shape.
 KINDS = {
     "commit": ("#8792a8", "ellipse"),
@@ -75,10 +73,19 @@ def link(text: object, id: str | None) -> Markup:
     """A name that opens its node's page, or another view if `id` is that view's URL."""
     if not id:
         return join([text])
-    address = id if id.startswith("/?") else url("show", name=id)
-    if address == id:
-        return tag("a", text, href=address)
-    return tag("a", text, href=address, css=style_of(id.partition("/")[0]))
+    if id.startswith("/?"):
+        return tag("a", text, href=id)
+    kind = id.partition("/")[0]
+    return tag("a", _fitted(str(text), kind), href=url("show", name=id), css=style_of(kind))
+
+
+def _fitted(name: str, kind: str) -> Markup:
+    """A Change-Id is cut to the length of a short sha, and a long path may break at a slash."""
+    if kind == Kind.COMMIT and _CHANGE_ID.fullmatch(name):
+        return join([name[:10], "…"])
+    if kind == Kind.FILE and len(name) > _LONG_PATH:
+        return Markup("/<wbr>").join(plain(name).split("/"))
+    return join([name])
 
 
 def outside(text: str, address: str, css: str = "") -> Markup:
@@ -120,60 +127,6 @@ def tabs(name: str, titles: dict[str, str]) -> str:
     if chosen not in titles:
         raise CommitkgError(f"There is no tab {chosen!r}. Choose one above.")
     return chosen
-
-
-def mistake(error: CommitkgError) -> None:
-    """Its message. Each name that may have been meant leads to this view with that name."""
-    if not isinstance(error, UnknownNameError):
-        st.html(tag("div", for_pages(str(error)), css="mistake", role="alert"))
-        return
-    items = [
-        tag(
-            "li",
-            badge(choice["kind"]),
-            link(choice["label"], _corrected(error, choice)),
-            tag("span", choice["detail"], css="note"),
-        )
-        for choice in error.choices.head(_CHOICES).rows(named=True)
-    ]
-    search = tag("li", link("Search for it", url("search", q=error.name)))
-    problem = for_pages(str(error)).partition("\n")[0]  # the other lines list the choices
-    st.html(tag("div", problem, tag("ul", *items, search), css="mistake", role="alert"))
-
-
-def _corrected(error: UnknownNameError, choice: dict[str, str]) -> str:
-    """This view's URL with the choice in place of the unknown name, or else the choice's page."""
-    is_clear = error.choices.filter(label=choice["label"]).height == 1
-    is_clear = is_clear and choice["label"].lower() != error.name.lower()
-    meant = choice["label"] if is_clear and choice["kind"] != Kind.COMMIT else choice["id"]
-    for name in st.query_params:
-        values = [value.strip() for value in st.query_params.get_all(name)]
-        if name != "page" and error.name.strip() in values:
-            return here(**{name: [meant if v == error.name.strip() else v for v in values]})
-    return choice["id"]
-
-
-def facts(report: Report) -> Markup:
-    """A report's summary. Whatever its tables link is a link here too."""
-    ids: dict[str, str] = {}
-    for rows in (part.rows.head(_LINKED_ROWS) for part in report.sections):
-        for name in rows.columns:
-            if f"{name}_id" in rows.columns and rows[name].dtype == pl.String:
-                ids = dict(rows[name, f"{name}_id"].drop_nulls().rows()) | ids
-
-    def value(fact: Fact) -> Markup:
-        if fact.name == "Note":
-            fact = replace(fact, value=for_pages(fact.value))
-        # A bare number is more likely a count than a name.
-        names = [name for name in ids if name in fact.value and not name.isdecimal()]
-        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        if not names or (fact.id and fact.id not in map(ids.get, names)):
-            return link(fact.value, fact.id)
-        parts = re.split(rf"(?<![\w./-])({pattern})(?![\w/-]|\.\w)", fact.value)
-        return join(link(part, ids.get(part)) for part in parts)
-
-    lines = [fact for fact in report.facts if fact.name != "Message"]
-    return tag("dl", *(tag("dt", fact.name) + tag("dd", value(fact)) for fact in lines))
 
 
 def highlight(text: str, spans: pl.DataFrame) -> Markup:

@@ -17,6 +17,10 @@ from .tables import card, sections
 __all__ = ["draw"]
 
 _TILES, _DRAWN = 45, 20
+_TILES_MEAN = (
+    "A larger tile is a file that changed more often and more lately. A redder one had a greater "
+    "share of fixes."
+)
 _TOTALS = {"apis": "APIs", "files": "files changed"}
 
 
@@ -45,9 +49,7 @@ def draw(kg: KnowledgeGraph) -> None:
             charts.activity(counts, height=220)
 
     hotspots = ask(kg.hotspots, **scope).tables()["files"]
-    with card(
-        "Hotspots", "Larger files changed more of late. Redder ones had a greater share of fixes."
-    ):
+    with card("Hotspots", _TILES_MEAN):
         if hotspots.is_empty():
             note("No commit here names the files that it changed, among those that still exist.")
         else:

@@ -10,12 +10,14 @@ from streamlit_cytoscape import Event, streamlit_cytoscape
 
 from ...graph import KnowledgeGraph, Positions, View
 from .captions import node_captions
+from .edge_routes import EDGE_FONT, NODE_FONT, routes
 from .markup import KINDS, badge, note, style_of, tag
-from .routes import EDGE_FONT, NODE_FONT, routes
 
-__all__ = ["picture", "sketch"]
+__all__ = ["MUTUAL", "picture", "sketch"]
 
-_MUTUAL = {"changesWith", "shares-commits", "same-row"}
+_CROWDED = 24  # nodes
+_USUAL_WIDTH, _TALLEST = 950, 900  # pixels
+MUTUAL = {"changesWith", "shares-commits", "same-row"}
 _TEXT = {"font-family": "Helvetica, Arial, sans-serif", "min-zoomed-font-size": 5}
 _NODE = _TEXT | {
     "label": "data(name)", "width": "data(size)", "height": "data(size)", "border-width": 0,
@@ -65,14 +67,20 @@ def picture(
     selected: str = "",
     subjects: Mapping[str, str] | None = None,
 ) -> None:
-    """A view and its legend. A click opens a node's page, or, if one is `selected`, selects it."""
+    """A view and its legend, at least `height` pixels high.
+
+    A click opens a node's page, or, if one is `selected`, selects it.
+    """
     _legend(view)
+    height = max(height, _height_for(positions))
     captions = node_captions(view, subjects or {})
     # Selectors use numbers, so that no name has to be quoted in one.
     numbers = {id: number for number, id in enumerate(view.nodes["id"])}
+    near = _in_focus(view, selected)
     nodes = [
         {
             "data": {"id": id, "number": numbers[id], "label": style_of(kind)}
+            | {"faded": id not in near}
             | {"name": captions[id], "size": 16 + min(2 * (weight or 0) ** 0.35, 20)},
             "position": dict(zip("xy", positions[id], strict=True)),
             "selectable": False,
@@ -85,8 +93,9 @@ def picture(
         {
             "data": {"id": f"{source} {target}", "source": source, "target": target}
             | {"name": route.name, "bend": route.bend, "along": route.along}
+            | {"faded": len(near) < len(numbers) and selected not in (source, target)}
             | {"x": route.shift.real, "y": route.shift.imag}
-            | {"arrow": "none" if relation in _MUTUAL else "triangle"}
+            | {"arrow": "none" if relation in MUTUAL else "triangle"}
             | {"line": "dashed" if derived else "solid"}
             | {"width": 1.2 + 3 * ((weight - 1) / strongest) ** 0.5}
         }
@@ -100,6 +109,8 @@ def picture(
         _Rule("node[^name]", {"opacity": 0, "events": "no"}),
         _Rule(f"node[number={chosen}]", _RING),
         _Rule("edge", _EDGE),
+        _Rule("node[?faded]", {"opacity": 0.55}),
+        _Rule("edge[?faded]", {"line-opacity": 0.16, "text-opacity": 0.4}),
     ]
     for kind, (colour, shape) in KINDS.items():
         rules.append(_Rule(f"node[label='{kind}']", {"background-color": colour, "shape": shape}))
@@ -109,6 +120,21 @@ def picture(
         {"nodes": nodes + _corners(positions, height), "edges": edges}, placing, rules,
         height=height, key="picture", events=_EXPLORE if selected else _VISIT,
     )  # fmt: skip
+
+
+def _in_focus(view: View, selected: str) -> set[str]:
+    """In a crowded picture, the selected node and its neighbours. Otherwise every node."""
+    if not selected or len(view.nodes) <= _CROWDED:
+        return set(view.nodes["id"])
+    pairs = view.edges["source", "target"].rows()
+    return {selected, *(id for pair in pairs if selected in pair for id in pair)}
+
+
+def _height_for(positions: Positions) -> int:
+    """The height at which only the usual width of the frame makes the picture shrink."""
+    xs, ys = zip(*positions.values(), strict=True)
+    zoom = min(1, _USUAL_WIDTH / (max(xs) - min(xs) + 180))
+    return min(round(zoom * (max(ys) - min(ys) + 70)), _TALLEST)
 
 
 def _legend(view: View) -> None:

@@ -7,7 +7,8 @@ import streamlit as st
 
 from ...graph import Fact, KnowledgeGraph, Report
 from . import fields
-from .markup import button, heading, here, note, tabs, url
+from .markup import button, heading, here, note, tabs
+from .mistakes import needs_a_repository
 from .reports import document, summary, take_away
 from .site import ask
 from .tables import card, sections
@@ -79,11 +80,7 @@ def _nothing_to_compare(kg: KnowledgeGraph) -> None:
     if kg.repositories():
         note("There is nothing to compare: this needs a repository with two tags or branches.")
     else:
-        note(
-            "There is nothing to compare: releases are a repository's tags and branches, and this "
-            "graph has only texts. ",
-            button("Add a repository", url("sources")),
-        )
+        needs_a_repository("Releases are a repository's tags and branches")
 
 
 def _notes(report: Report) -> None:

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
+import polars as pl
 import streamlit as st
 from markupsafe import Markup
 
-from ...graph import Document, Report, Span
+from ...graph import Document, Fact, Report, Span
 from ..render import as_markdown
-from .markup import facts, here, join, outside, tag
+from .markup import here, join, link, outside, tag
+from .mistakes import for_pages
 from .tables import card
 
-__all__ = ["document", "summary", "take_away"]
+__all__ = ["document", "facts", "summary", "take_away"]
 
 _ELEMENTS = {"plain": "span", "strong": "strong", "code": "code"}
 _ITEMS_DRAWN = 300
+_LINKED_ROWS = 200
 
 
 def summary(report: Report, *, homes: Iterable[str] = ()) -> None:
@@ -23,6 +27,29 @@ def summary(report: Report, *, homes: Iterable[str] = ()) -> None:
     with card(report.title, names and f"In {names}."):
         st.html(facts(report))
         take_away(report)
+
+
+def facts(report: Report) -> Markup:
+    """A report's summary. Whatever its tables link is a link here too."""
+    ids: dict[str, str] = {}
+    for rows in (part.rows.head(_LINKED_ROWS) for part in report.sections):
+        for name in rows.columns:
+            if f"{name}_id" in rows.columns and rows[name].dtype == pl.String:
+                ids = dict(rows[name, f"{name}_id"].drop_nulls().rows()) | ids
+
+    def value(fact: Fact) -> Markup:
+        if fact.name == "Note":
+            fact = replace(fact, value=for_pages(fact.value))
+        # A bare number is more likely a count than a name.
+        names = [name for name in ids if name in fact.value and not name.isdecimal()]
+        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        if not names or (fact.id and fact.id not in map(ids.get, names)):
+            return link(fact.value, fact.id)
+        parts = re.split(rf"(?<![\w./-])({pattern})(?![\w/-]|\.\w)", fact.value)
+        return join(link(part, ids.get(part)) for part in parts)
+
+    lines = [fact for fact in report.facts if fact.name != "Message"]
+    return tag("dl", *(tag("dt", fact.name) + tag("dd", value(fact)) for fact in lines))
 
 
 def take_away(report: Report, *, name: str = "markdown") -> None:

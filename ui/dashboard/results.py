@@ -6,10 +6,10 @@ import polars as pl
 import streamlit as st
 
 from ...graph import Iri, KnowledgeGraph, Result, Section
-from ..render import count
+from ..render import count, shown_columns
 from . import charts
-from .advice import for_pages
 from .markup import note, tabs, tag
+from .mistakes import for_pages
 from .picture import picture
 from .site import ask
 from .tables import as_csv, card, section
@@ -39,7 +39,7 @@ def results(kg: KnowledgeGraph, text: str) -> None:
     cut = f"Cut at {_ROWS:,} rows, downloads too. Narrow the query, or ask at /sparql for all."
     total = cut if result.cut else count(len(rows), "row")
     if shape == "table" or rows.is_empty():
-        section(Section("Results", rows, total), rows=25)
+        section(Section("Results", rows, total + _unbound(result, rows)), rows=25)
         return
     with card("Results", total):
         if shape == "chart":
@@ -54,6 +54,13 @@ def _rows(kg: KnowledgeGraph, result: Result) -> pl.DataFrame:
         if name.endswith("_id") and not all(isinstance(r[name], Iri | None) for r in result):
             rows = rows.rename({name: name.replace("_", " ")})
     return kg.with_homes(rows)
+
+
+def _unbound(result: Result, rows: pl.DataFrame) -> str:
+    """A table leaves out a column with no value, so its note names it."""
+    names = [name for name in shown_columns(result.columns) if name in rows]
+    empty = [f"?{name}" for name in names if len(rows) and rows[name].is_null().all()]
+    return f" · the graph has no value here for {', '.join(empty)}" if empty else ""
 
 
 def _chart(rows: pl.DataFrame) -> None:

@@ -4,7 +4,8 @@ import streamlit as st
 
 from ...graph import Findings, KnowledgeGraph
 from . import fields
-from .markup import badge, button, facts, heading, link, note, tag, url
+from .markup import badge, button, heading, link, note, tag, url
+from .reports import facts
 from .site import ask
 from .tables import card, sections
 

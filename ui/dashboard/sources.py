@@ -18,10 +18,11 @@ from ...ingest import (
     remove_sources,
     update_sources,
 )
-from ..render import count, escape_markdown
+from ..markdown import escape_markdown
+from ..render import count
 from . import fields
-from .advice import for_pages
-from .markup import badge, button, heading, highlight, join, link, mistake, note, tag, url
+from .markup import badge, button, heading, highlight, join, link, note, tag, url
+from .mistakes import for_pages, mistake
 from .runs import Run
 from .site import Site
 from .tables import card, section

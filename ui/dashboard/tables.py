@@ -13,15 +13,17 @@ from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from ...graph import Section
-from ..render import cell, plain
+from ..render import cell, shown_columns
+from ..text import plain
 from . import fields
 from .markup import here, join, link, outside, tag
 
 __all__ = ["as_csv", "card", "section", "sections"]
 
 _PAGE = 100
-_LONGEST = 400
-_NARROW = 86
+# In characters: a cell's text, a cell that may wrap, a table that fits half a page, and a meter.
+_LONGEST, _PROSE, _NARROW, _METER = 400, 28, 84, 8
+_SHARES = ("share", "probability")
 _SHAS = re.compile("[0-9a-f ]{7,}")
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 _CLOSED = {"table": None, "sort": None, "row": None, "find": None}
@@ -51,8 +53,10 @@ def sections(parts: Iterable[Section], *, rows: int = 10) -> None:
 def _width(frame: pl.DataFrame) -> int:
     """About how many characters a row takes."""
     longest = {
-        name: max(map(len, map(cell, frame[name].to_list())), default=0) for name in _shown(frame)
+        name: max(map(len, map(cell, frame[name].to_list())), default=0)
+        for name in shown_columns(frame.columns)
     }
+    longest |= {name: longest[name] + _METER for name in _SHARES if name in longest}
     return sum(max(size, len(name)) + 3 for name, size in longest.items() if size)
 
 
@@ -71,7 +75,7 @@ def section(part: Section, *, rows: int = 10) -> None:
 
 
 def _whole(part: Section) -> None:
-    frame, shown = part.rows, _shown(part.rows)
+    frame, shown = part.rows, shown_columns(part.rows.columns)
     look = {"type": "search", "placeholder": "Filter these rows", "label_visibility": "collapsed"}
     if find := fields.text("Filter", "find", drops=["row"], width=320, **look):
         text = pl.col(name for name in shown if not frame[name].dtype.is_nested()).cast(pl.String)
@@ -107,7 +111,7 @@ def as_csv(frame: pl.DataFrame) -> bytes:
             text = f"{value:%Y-%m-%d %H:%M:%S}"
         return "'" + text if _FORMULA.match(text) else text
 
-    shown, output = frame.select(_shown(frame)), io.StringIO()
+    shown, output = frame.select(shown_columns(frame.columns)), io.StringIO()
     csv.writer(output).writerows([shown.columns, *(map(field, row) for row in shown.rows())])
     return output.getvalue().encode("utf-8-sig")
 
@@ -116,9 +120,10 @@ def _table(frame: pl.DataFrame, title: str) -> Markup:
     """Every row of a frame. The headers sort the section with that `title`."""
     order = st.query_params.get("sort") if st.query_params.get("table") == title else None
     headers, columns, frame = [], [], _lines_linked(frame)
-    for name in _shown(frame):
+    for name in shown_columns(frame.columns):
         values, numeric = frame[name], frame[name].dtype.is_numeric()
-        prose = values.dtype == pl.String and (values.str.len_chars() > 28).any()
+        is_text = values.dtype == pl.String and name != "commit"
+        prose = is_text and (values.str.len_chars() > _PROSE).any()
         css = "number" if numeric else "prose" if prose else ""
         ids = frame.get_column(f"{name}_id", default=pl.Series([None] * frame.height))
         cells = [_value(name, value, id) for value, id in zip(values.to_list(), ids, strict=True)]
@@ -139,15 +144,10 @@ def _lines_linked(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(line_id=pl.format("{}:{}", "file_id", "line"))
 
 
-def _shown(frame: pl.DataFrame) -> list[str]:
-    ids = {f"{name}_id" for name in frame.columns}
-    return [name for name in frame.columns if name not in ids]
-
-
 def _value(column: str, value: object, id: Any) -> Markup:
     if isinstance(value, list) and isinstance(id, pl.Series):
         return join(map(link, value, id), ", ")
-    if isinstance(value, float) and column in ("share", "probability") and 0 <= value <= 1:
+    if isinstance(value, float) and column in _SHARES and 0 <= value <= 1:
         return tag("span", f"{value:.0%}", css="meter", style=f"--part: {value:.0%}")
     text = f"{value:.7g}" if isinstance(value, float) else cell(value)
     if not text:

@@ -3,18 +3,21 @@
 import re
 
 import streamlit as st
+from markupsafe import Markup
 
 from ...graph import MEMORY, TIMEOUT, CommitkgError, KnowledgeGraph, SavedQuery
-from ..render import escape_markdown
+from ..markdown import escape_markdown
 from . import fields, vocabulary
 from .editor import editor
-from .markup import KINDS, heading, here, mistake, note, tag, url
+from .markup import KINDS, heading, here, join, note, tag, url
+from .mistakes import mistake
 from .results import results
 from .tables import card
 
 __all__ = ["draw"]
 
 _FIRST = "hotspots"
+_GENERAL = "The whole history"
 
 
 def draw(kg: KnowledgeGraph) -> None:
@@ -57,11 +60,21 @@ def _side(kg: KnowledgeGraph, name: str | None) -> None:
     if has_schema:
         vocabulary.reference(kg)
         return
-    links = [
-        tag("a", q.title, href=url("query", question=q.name), css=_current(q.name == name))
-        for q in kg.saved_queries().values()
-    ]
-    st.html(tag("nav", *links, css="questions"))
+    groups: dict[str, list[Markup]] = {_GENERAL: []}
+    for query in kg.saved_queries().values():
+        address = url("query", question=query.name)
+        entry = tag("a", query.title, href=address, css=_current(query.name == name))
+        groups.setdefault(_group(query), []).append(entry)
+    lists = [tag("h3", title) + join(entries) for title, entries in groups.items()]
+    st.html(tag("nav", *lists, css="questions"))
+
+
+def _group(query: SavedQuery) -> str:
+    """What a saved query is about, by the kind of its first field."""
+    if not query.parameters or query.parameters[0].kind in ("date", "number"):
+        return _GENERAL
+    first = query.parameters[0]
+    return f"One {first.name if first.kind == 'text' else first.kind}"
 
 
 def _current(chosen: bool) -> str:

@@ -4,11 +4,15 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 from polars import col
 
 from .view import View
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 __all__ = ["Positions", "layout"]
 
@@ -28,9 +32,7 @@ def layout(view: View, known: Positions | None = None) -> dict[str, Point]:
     graph.add_edges_from(view.edges["source", "target"].rows())
     placed = {id: point for id, point in (known or {}).items() if id in graph}
     if not placed and 1 < len(graph) <= _LARGEST_SPRING and not _is_star(view):
-        start = nx.circular_layout(graph)
-        spring = nx.spring_layout(graph, pos=start, seed=0, scale=90 * math.sqrt(len(graph)))
-        for id, (x, y) in spring.items():
+        for id, (x, y) in _spring(graph).items():
             placed[id] = _free_spot((1.4 * x, y), placed)
     while waiting := [id for id in graph if id not in placed]:
         children = defaultdict(list)
@@ -42,6 +44,20 @@ def layout(view: View, known: Positions | None = None) -> dict[str, Point]:
             if parent is not None:
                 _fan_out(ids, placed[parent], placed)
     return placed
+
+
+def _spring(graph: "nx.Graph") -> dict[str, np.ndarray]:
+    """A force layout. An unseen node holds separate parts together, lest they fly far apart."""
+    import networkx as nx
+
+    held, parts = graph.copy(), list(nx.connected_components(graph))
+    if len(parts) > 1:
+        hubs = [max(sorted(part), key=lambda id: len(graph[id])) for part in parts]
+        held.add_edges_from(("", hub) for hub in hubs)
+    start = nx.circular_layout(held)
+    spring = nx.spring_layout(held, pos=start, seed=0, scale=90 * math.sqrt(len(graph)))
+    # The busiest nodes come first, and so keep their places.
+    return {id: spring[id] for id in sorted(graph, key=lambda id: -len(graph[id]))}
 
 
 def _is_star(view: View) -> bool:
@@ -56,7 +72,7 @@ def _fan_out(ids: list[str], parent: Point, placed: dict[str, Point]) -> None:
     radius = min(max(190, 96 * len(ids) / sweep), 60 * math.sqrt(len(ids)) + 120)
     for index, id in enumerate(ids):
         angle = math.atan2(away[1], away[0]) + sweep * ((index + 0.5) / len(ids) - 0.5)
-        wish = parent[0] + 1.7 * radius * math.cos(angle), parent[1] + radius * math.sin(angle)
+        wish = parent[0] + 1.5 * radius * math.cos(angle), parent[1] + radius * math.sin(angle)
         placed[id] = _free_spot(wish, placed)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...graph import Positions, View
 from ..render import count
 
-__all__ = ["EDGE_FONT", "NODE_FONT", "Route", "routes"]
+__all__ = ["EDGE_FONT", "NODE_FONT", "Route", "edge_name", "routes"]
 
 NODE_FONT, EDGE_FONT = 15, 13
 _ADVANCE = 0.52  # the width of an average character, as a part of the font's size
@@ -44,7 +44,7 @@ def routes(view: View, positions: Positions, captions: Mapping[str, str]) -> lis
     written = np.empty(0, complex)
     chosen = []
     for source, target, relation, weight, derived in view.edges.iter_rows():
-        name = _edge_name(relation, weight, derived)
+        name = edge_name(relation, weight, derived)
         ends = complex(*positions[source]), complex(*positions[target])
         others = every[[id not in (source, target) for id in boxes]]
         tried = []
@@ -95,7 +95,7 @@ def _inside(points: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     return ((left < x) & (x < right) & (top < y) & (y < bottom)).any(-1)
 
 
-def _edge_name(relation: str, weight: int, derived: bool) -> str:
+def edge_name(relation: str, weight: int, derived: bool) -> str:
     if relation == "shares-commits":
         return count(weight, "shared commit")
     return relation.replace("-", " ") if derived else relation
