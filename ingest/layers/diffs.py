@@ -27,6 +27,8 @@ class DiffLayer(Layer):
     STAGE = "Reading changes"
     ESSENTIAL = True
 
+    _stored_depths: pl.DataFrame  # of the commits that are being read again
+
     def keys(self, held: Holdings) -> pl.DataFrame:
         depths = [(source.id, source.depth) for source in held.repositories]
         wanted = pl.DataFrame(depths, {"source": pl.String, "wanted": pl.Int8}, orient="row")
@@ -48,6 +50,7 @@ class DiffLayer(Layer):
 
         Merges take several more runs of git for each batch, so they are gathered in their own.
         """
+        self._stored_depths = rows.select("key", "depth").drop_nulls()
         left = rows.filter(merge=False).height
         for source in held.repositories:
             # git stores the newest content whole, and older as differences.
@@ -66,7 +69,7 @@ class DiffLayer(Layer):
 
     def keep(self, tables: TableSet) -> None:
         """A repository that has lost an object gives less than was read of it before."""
-        stored = tables[Diffs].join(self.parts.index("depth"), on="key", suffix="_stored")
+        stored = tables[Diffs].join(self._stored_depths, on="key", suffix="_stored")
         worse = stored.filter(pl.col("depth") < pl.col("depth_stored"))
         if worse.height:
             better = ~pl.col("key").is_in(worse["key"].implode())

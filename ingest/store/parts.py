@@ -69,17 +69,16 @@ class Parts:
     def __init__(self, path: Path, tables: Sequence[type[Table]], version: str) -> None:
         self.path, self.tables, self.version = path, tables, version
         self._known: dict[Path, _Part] = {}
-        self._indexes: dict[tuple[Path | str, ...], pl.DataFrame] = {}
+        self._indexes: dict[tuple[str, ...], pl.DataFrame] = {}  # of the known parts
 
     def index(self, *columns: str) -> pl.DataFrame:
         """Each `key`, the `part` that counts, whether it is `stale`, and first-table columns."""
         parts = self._parts()
-        asked = (*(part.path for part in parts), *columns)
-        if asked not in self._indexes:
+        if columns not in self._indexes:
             stale = [number for number, part in enumerate(parts) if self._is_stale(part)]
             rows = self._first_columns(parts, columns).unique("key", keep="last")
-            self._indexes[asked] = rows.with_columns(stale=pl.col("part").is_in(stale))
-        return self._indexes[asked]
+            self._indexes[columns] = rows.with_columns(stale=pl.col("part").is_in(stale))
+        return self._indexes[columns]
 
     def read(self, keys: pl.Series, *tables: type[Table]) -> TableSet:
         """All that is known of these keys, or only what these tables have."""
@@ -148,7 +147,9 @@ class Parts:
 
     def _parts(self) -> list[_Part]:
         paths = own_folders(self.path, NUMBERED)
-        self._known = {path: self._known.get(path) or self._describe(path) for path in paths}
+        if paths != list(self._known):
+            self._known = {path: self._known.get(path) or self._describe(path) for path in paths}
+            self._indexes = {}
         return list(self._known.values())
 
     def _describe(self, path: Path) -> _Part:
