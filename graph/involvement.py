@@ -1,4 +1,4 @@
-"""The nodes that each commit involves."""
+"""The nodes that each commit involves: its files, people, tickets, symbols and release."""
 
 from collections.abc import Callable
 

@@ -59,7 +59,7 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
         return self.snapshot.is_current()
 
     def stored_only(self) -> KnowledgeGraph:
-        """The same graph, answering as if its repositories were gone: sooner, and less fully."""
+        """The same graph, answering as if its repositories were gone. It says less, sooner."""
         return _StoredOnly(self.snapshot)
 
     def _repository(self, source: str) -> Repository | None:

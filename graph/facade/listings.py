@@ -61,9 +61,7 @@ class ListingMethods:
     ) -> tuple[str, str] | None:
         """The release before `new`, and `new`, which by default is the latest release.
 
-        `new` may be a tag, a branch or a commit.
-
-        None if there are fewer than two tags and branches.
+        `new` may be a tag, a branch or a commit. None if the graph has fewer than two refs.
         """
         from ..views.listings import refs_to_compare
 
@@ -112,7 +110,7 @@ class ListingMethods:
         return recent_fixes(self.snapshot, repository)
 
     def source_contents(self, sources: Sequence[str]) -> tuple[list[str], dict[str, str]]:
-        """The ids of these sources' commits, and the name of each person they only list, by id."""
+        """The ids of these sources' commits, and the people whom they list, as names by id."""
         from ..views.listings import source_contents
 
         return source_contents(self.snapshot, sources)
@@ -124,9 +122,9 @@ class ListingMethods:
         return days(self.snapshot, repository)
 
     def busiest(self, kind: str) -> tuple[str, str] | None:
-        """The id and label of the node of this kind with the most commits, or else callers.
+        """The id and label of the node of this kind that has the most commits.
 
-        Bots and catch-all tickets come last.
+        The number of callers breaks a tie. Bots and catch-all tickets come last.
         """
         from ..views.listings import busiest
 

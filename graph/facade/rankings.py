@@ -121,7 +121,7 @@ class RankingMethods:
         until: date | None = None,
         repository: str | None = None,
     ) -> Report:
-        """The changes behind a count: those that some files, folders, authors or tickets share."""
+        """The changes that rankings count for all of these files, folders, authors and tickets."""
         from ..views.stories.counts import counted_changes
 
         names = [names] if isinstance(names, str) else names

@@ -13,9 +13,10 @@ from ..repository import Repositories
 from ..schema import Refs
 from ..snapshot import Snapshot
 from ..table import among
+from ..views.names.lookup import nodes_with
 from ..views.scope import row_of
 from ..views.wording import label
-from .intents import Intent, Source
+from .intents import Source
 from .questions import Request
 
 __all__ = ["Answer", "answers_to"]
@@ -49,7 +50,7 @@ def answers_to(
     """The answers, and the reasons for which some could not be given."""
     asked: dict[tuple, list[Request]] = {}
     for each in requests:
-        key = (each.intent.source, *each.intent.only, each.subject, each.refs, each.old)
+        key = (each.intent.source, *each.intent.only, each.subject, each.lines, each.refs, each.old)
         asked.setdefault(key, []).append(each)
     answers, problems = [], []
     for alike in asked.values():
@@ -60,8 +61,7 @@ def answers_to(
         except CommitkgError as error:
             problems.append(str(error))
             continue
-        subject = alike[0].subject or alike[0].refs[-1]
-        if report and (answer := _part(report, subject, [each.intent for each in alike])):
+        if report and (answer := _part(report, alike)):
             answers.append(_told_apart(answer, answers))
     return answers, problems
 
@@ -76,32 +76,39 @@ def _told_apart(answer: Answer, earlier: list[Answer]) -> Answer:
 
 
 def _report(snapshot: Snapshot, repositories: Repositories, request: Request) -> Report | None:
-    """Each import is made where it is needed, since most searches need none."""
-    if request.subject is None:
-        return _comparison(snapshot, repositories, request)
+    """The whole report that holds an answer. Most searches need none, so the imports are here."""
+    subject = request.subject or next(iter(request.refs), "")
     match request.intent.source:
+        case Source.COMPARISON | Source.INTERFACES | Source.SUSPECTS:
+            return _comparison(snapshot, repositories, request)
+        case Source.AUTHORS:
+            from .authors import authors_report
+
+            return authors_report(snapshot, request.topic)
         case Source.IMPACT:
             from ..impact import impact
 
-            found = impact(snapshot, [request.subject], repositories=repositories)
-            title = f"Impact of {label(snapshot, request.subject)}"
+            found = impact(snapshot, [subject], repositories=repositories)
+            title = f"Impact of {label(snapshot, subject)}"
             return replace(found.report(rows=None), title=title)
         case Source.ORIGIN:
             from ..origins.answer import origin_of_name
 
-            return origin_of_name(snapshot, repositories, request.subject).report()
+            return origin_of_name(snapshot, repositories, subject).report()
         case Source.BACKPORT:
             from ..backports.answer import backport
 
-            return backport(snapshot, repositories, request.subject, request.refs[0]).report()
+            return backport(snapshot, repositories, subject, request.refs[0]).report()
         case Source.PRESENCE:
             from .in_ref import presence_report
 
-            return presence_report(snapshot, request.subject, request.refs[0])
-        case _:
+            return presence_report(snapshot, subject, request.refs[0])
+        case Source.STORY:
             from ..views.stories import show
 
-            return show(snapshot, request.subject, repositories=repositories)
+            if request.lines:
+                return show(snapshot, f"{subject}:{request.lines}", repositories=repositories)
+            return show(snapshot, subject)
 
 
 def _comparison(snapshot: Snapshot, repositories: Repositories, request: Request) -> Report | None:
@@ -111,13 +118,14 @@ def _comparison(snapshot: Snapshot, repositories: Repositories, request: Request
 
     if not (sides := _sides(snapshot, request)):
         return None
+    paths = nodes_with(snapshot, [request.subject] if request.subject else [])["label"].to_list()
     if request.intent.source == Source.INTERFACES:
-        gap = comparison(snapshot, *sides, repositories=repositories)
+        gap = comparison(snapshot, *sides, paths=paths, repositories=repositories)
     else:
-        gap = comparison(snapshot, *sides, kinds=request.intent.only)
+        gap = comparison(snapshot, *sides, paths=paths, kinds=request.intent.only)
     if request.intent.source == Source.SUSPECTS:
         report = Report(f"From {gap.old} to {gap.new}")
-        return with_suspects(snapshot, report, gap.commits, request.symptom)
+        return with_suspects(snapshot, report, gap.commits, request.topic)
     return word_comparison(snapshot, gap)
 
 
@@ -133,17 +141,18 @@ def _sides(snapshot: Snapshot, request: Request) -> tuple[str, str] | None:
     if request.old:
         main = refs.filter("main", repository=ref["repository"])
         return (ref["id"], main.item(0, "id")) if main.height else None
-    return (ref["previous"], ref["id"]) if ref["kind"] == Kind.RELEASE and ref["previous"] else None
+    follows_release = ref["previous"] and (ref["kind"] == Kind.RELEASE or ref["main"])
+    return (ref["previous"], ref["id"]) if follows_release else None
 
 
-def _part(report: Report, subject: str, asked: list[Intent]) -> Answer | None:
-    """The lines and tables of a report that these intents ask for."""
+def _part(report: Report, asked: list[Request]) -> Answer | None:
+    """The lines and tables of a report that these requests ask for."""
     lines = {fact.name: fact for fact in report.facts}
     tables = {section.key: section for section in report.sections if section.rows.height}
     facts: dict[str, Fact] = {}
     sections: dict[str, Section] = {}
     leads: dict[str, str] = {}
-    for intent in asked:
+    for intent in (request.intent for request in asked):
         own_facts = {name: lines[name] for name in intent.facts if name in lines}
         own_tables = {key: tables[key] for key in intent.sections if key in tables}
         first_fact = next(iter(own_facts.values()), None)
@@ -154,14 +163,14 @@ def _part(report: Report, subject: str, asked: list[Intent]) -> Answer | None:
                 leads.setdefault(id, f"{first_table.title} ({report.title})")
         elif first_fact and first_fact.id and not intent.sections:
             leads.setdefault(first_fact.id, f"{_line(first_fact)} ({report.title})")
-        has_first = intent.sections[0] in tables if intent.sections else intent.facts[0] in lines
-        if intent.none and not has_first:
+        if intent.none and intent.without not in lines | tables:
             facts[intent.none] = Fact("Answer", intent.none)
         facts |= own_facts
         sections |= own_tables
     if not (facts or sections):
         return None
     cut = [_cut(section, report.title) for section in sections.values()]
+    subject = asked[0].subject or next(iter([*reversed(asked[0].refs), *leads]))
     return Answer(report.title, subject, list(facts.values()), cut, leads)
 
 

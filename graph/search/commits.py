@@ -42,7 +42,8 @@ class Ranking:
     corrected: dict[str, str]  # those of them that were read as others
 
 
-def rank_commits(snapshot: Snapshot, text: str) -> Ranking:
+def rank_commits(snapshot: Snapshot, text: str, *, every_word: bool = False) -> Ranking:
+    """With `every_word`, only the commits whose messages have all of the words are ranked."""
     terms = terms_of(text)
     with open_index(snapshot) as index:
         parts, unknown = _inside_words(snapshot, index, terms)
@@ -61,7 +62,7 @@ def rank_commits(snapshot: Snapshot, text: str) -> Ranking:
     found = found.with_columns(col("score") * _times(has_all, _EVERY_WORD))
     found = found.sort("score", "seq", descending=True)
     good = (pl.int_range(pl.len()) < _BEST) & (col("score") >= col("score").max() * _WEAKEST)
-    found = found.filter(has_all | good)
+    found = found.filter(has_all if every_word else has_all | good)
     if not _ASKS_FOR_OTHER_FILES.search(text):
         found = _product_first(snapshot, found)
     return Ranking(_by_change(snapshot, found), unknown, corrected)
@@ -98,7 +99,7 @@ def _inside_words(
 ) -> tuple[dict[str, pl.Series], list[str]]:
     """The commits that have a word only inside a longer one, and the words that none has at all.
 
-    So half a word is found, and one of a script that puts no spaces between words.
+    This finds part of a word, and a word of a script that puts no spaces between words.
     """
     doubtful = [word for word in terms.typed if not (word.isascii() and index.knows(word))]
     parts, unknown = {}, []

@@ -10,6 +10,7 @@ from ..model import Kind
 from ..report import Fact, Report, Section
 from ..repository import Repositories
 from ..snapshot import Snapshot
+from ..table import among
 from ..views.names.described import described
 from ..views.names.lookup import (
     checked_text,
@@ -18,7 +19,8 @@ from ..views.names.lookup import (
     names_near,
     nodes_with,
 )
-from ..views.wording import label
+from ..views.scope import commit_table
+from ..views.wording import label, named
 from .answers import Answer, answers_to
 from .commits import Ranking, rank_commits
 from .names import Extractor
@@ -27,7 +29,7 @@ from .questions import Question, read_question
 
 __all__ = ["Findings", "search"]
 
-_FIRST = 5  # places, which answers and the pages of their subjects share
+_FIRST = 5  # places at the top, which answers share with the pages of their subjects
 _CHOICES = 3  # of a name that is not sure
 _TURN = 10  # names that hold the words come first, but after this many, commits have a turn
 _KEYWORDS = 3  # a text with more words describes a change, unless it asks
@@ -78,27 +80,61 @@ def search(
     names = _names_like(snapshot, key, kinds, ranking)
     sooner, later = _pages(snapshot, question, kinds)
 
+    sooner += [(answer.subject, None) for answer in answers if (answer.subject, None) not in sooner]
     leads = {id: why for answer in answers for id, why in answer.leads.items()}
-    answering: list[_Hit] = [(id, None) for id in leads]
-    first = answering[: max(_FIRST - 1 - len(sooner), 1)]
-    sooner += answering
-    turn = min(_TURN, max(limit // 2, 1)) if limit else _TURN
-    hits = [*first, *names[:turn], *sooner, *commits[:_FIRST], *later, *commits[_FIRST:turn]]
-    room = max(limit - len(hits) - min(len(commits[turn:]), limit // 2), 0) if limit else None
-    hits += [*names[turn:][:room], *commits[turn:], *names[turn:]]
-    unique: dict[str, str | None] = {}
-    for id, name in hits:
-        unique.setdefault(id, name)
+    hits = _in_order([(id, None) for id in leads], names, sooner, later, commits, limit)
     details = {answer.subject: answer.summary for answer in reversed(answers) if answer.facts}
     details |= leads
-    matches = _described(snapshot, [*unique.items()][: limit or None], details)
+    if question.wants_dates:
+        details |= _dates(snapshot, ranking.ids[:_TURN])
+    matches = _described(snapshot, hits, details)
     offers = offers_for(snapshot, text, question) if question.is_question or answers else []
     notes += _notes(snapshot, text, question, ranking, found=not matches.is_empty())
     return Findings(text, answers, matches, offers, notes)
 
 
+def _in_order(
+    answering: list[_Hit],
+    names: list[_Hit],
+    sooner: list[_Hit],
+    later: list[_Hit],
+    commits: list[_Hit],
+    limit: int | None,
+) -> list[_Hit]:
+    """The hits of all sorts in one list, in which no sort crowds out the others.
+
+    `sooner` and `later` are the pages that go before and after the best commits.
+    """
+    first = answering[: max(_FIRST - 1 - len(sooner), 1)]
+    turn = min(_TURN, max(limit // 2, 1)) if limit else _TURN
+    hits = [*first, *names[:turn], *sooner, *answering]
+    hits += [*commits[:_FIRST], *later, *commits[_FIRST:turn]]
+    # Further names may fill what is left once the further commits have half of the places.
+    room = max(limit - len(hits) - min(len(commits[turn:]), limit // 2), 0) if limit else None
+    hits += [*names[turn:][:room], *commits[turn:], *names[turn:]]
+    unique: dict[str, str | None] = {}
+    for id, name in hits:
+        unique.setdefault(id, name)
+    return [*unique.items()][: limit or None]
+
+
+def _dates(snapshot: Snapshot, ids: list[str]) -> dict[str, str]:
+    """When each of these commits was made and by whom, and the first release of its change."""
+    from ..views.presence import outcomes
+
+    changes = outcomes(snapshot, commit_table(snapshot).filter(among("id", ids)))
+    parts = [
+        col("committed").dt.strftime("%Y-%m-%d"),
+        "by " + col("author"),
+        "first shipped in " + col("shipped"),
+    ]
+    rows = named(snapshot, changes, "author", "shipped")
+    rows = rows.select("id", text=pl.concat_str(parts, separator=", ", ignore_nulls=True))
+    return dict(rows.filter(col("text") != "").rows())
+
+
 def _names_like(snapshot: Snapshot, key: str, kinds: Sequence[str], ranking: Ranking) -> list[_Hit]:
-    """What has all of the text in its name, or else nearly so if the text may be misspelt."""
+    """The names that hold the whole text. Without any, a misspelt text gets those like it."""
     found = names_holding(snapshot, key, kinds)
     may_be_misspelt = ranking.unknown or not ranking.ids or kinds
     if found.is_empty() and may_be_misspelt and len(key.split()) <= _KEYWORDS:

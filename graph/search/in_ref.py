@@ -5,14 +5,14 @@ from polars import col
 
 from ..model import Kind
 from ..report import Fact, Report
-from ..schema import Nodes, Refs
+from ..schema import Commits, Nodes, Refs
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.presence import presence_at, with_ports
+from ..views.presence import history_of, presence_at, with_ports
 from ..views.scope import commit_table, row_of
-from ..views.subjects.symbols import symbol_life
+from ..views.subjects.symbols import SymbolLife, symbol_events, symbol_life
 from ..views.subjects.tickets import ticket_work
-from ..views.wording import count, label, tally
+from ..views.wording import count, dated, label, tally
 
 __all__ = ["presence_report"]
 
@@ -33,14 +33,34 @@ def presence_report(snapshot: Snapshot, id: str, ref: str) -> Report | None:
 def _symbol(snapshot: Snapshot, id: str, ref: str) -> Fact | None:
     life = symbol_life(snapshot, id)
     rows = pl.concat([life.releases, life.branches]).filter(ref=ref)
-    if rows.is_empty() or not life.seen_in_code:
+    if not life.seen_in_code:
         return None
+    if rows.is_empty():
+        return _not_yet(snapshot, life, ref)
     row = rows.row(0, named=True)
     commit = label(snapshot, row["commit"])
     if not row["alive"]:
         return Fact("Answer", f"removed by {commit}", row["commit"])
     name = "present" if row["symbol"] == id else f"named {label(snapshot, row['symbol'])} there"
     return Fact("Answer", f"{name}, default {row['value']}" if row["value"] else name)
+
+
+def _not_yet(snapshot: Snapshot, life: SymbolLife, ref: str) -> Fact | None:
+    """The answer for a ref of the same repository that has no event of the symbol."""
+    tip = row_of(snapshot, Refs, ref)
+    if (
+        life.added_by is None
+        or row_of(snapshot, Commits, life.added_by)["repository"] != tip["repository"]
+    ):
+        return None
+    events = symbol_events(snapshot).filter(among("symbol", life.names))
+    if history_of(snapshot, tip["seq"]).filter(among("seq", events["seq"])).height:
+        return None
+    return Fact(
+        "Answer",
+        f"absent: it lacks {dated(snapshot, life.added_by)}, which added it",
+        life.added_by,
+    )
 
 
 def _changes(snapshot: Snapshot, commits: pl.DataFrame, ref: str) -> Fact | None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from .words import rules
+from .words import rules, stop_words
 
-__all__ = ["Intent", "Source", "forms", "intents"]
+__all__ = ["Intent", "Source", "forms", "intents", "vocabulary"]
 
 
 class Source(StrEnum):
@@ -21,10 +21,13 @@ class Source(StrEnum):
     COMPARISON = "comparison"
     INTERFACES = "interfaces"  # a comparison that also parses the code of both refs
     SUSPECTS = "suspects"
+    AUTHORS = "authors"  # of the commits that best match a topic
 
 
 @dataclass(frozen=True, eq=False)
 class Intent:
+    """One entry of `[[intents]]`. That file says what each field means."""
+
     name: str
     cue: str
     words: str
@@ -37,6 +40,7 @@ class Intent:
     facts: Sequence[str] = ()
     sections: Sequence[str] = ()
     none: str | None = None
+    without: str | None = None
     lead: str | None = None
     queries: Sequence[str] = ()
 
@@ -60,3 +64,10 @@ def forms(words: str) -> frozenset[str]:
             word.removesuffix("e") + "ing",
         )
     )
+
+
+@cache
+def vocabulary() -> frozenset[str]:
+    """Every word that some question may hold besides its names."""
+    lists = [rules()["fillers"], *rules()["nouns"].values(), *(each.words for each in intents())]
+    return stop_words() | forms(" ".join(lists))

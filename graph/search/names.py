@@ -13,14 +13,17 @@ import polars as pl
 from polars import col
 
 from ..model import Kind
-from ..schema import Packages, Refs, Sources
+from ..paths import is_header, is_product
+from ..schema import Files, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.homes import repositories_of
-from ..views.names.lookup import names_near, names_where
+from ..views.names.lookup import names_near, names_where, refs_numbered
 from ..views.names.resolve import candidates
+from .intents import vocabulary
+from .words import rules, stop_words, words_in
 
-__all__ = ["Extractor", "Name", "link_names", "link_phrase"]
+__all__ = ["Extractor", "Name", "link_names", "link_phrase", "link_words"]
 
 # The kind, name, start and end of each entity that the extraction pipeline finds in a text.
 Extractor = Callable[[str], list[tuple[str, str, int, int]]]
@@ -31,7 +34,13 @@ _CLOSE = 88  # how alike a misspelt name must be, in per cent
 _TOKEN = re.compile(r"""[-.#!@/]*\w(?:[^\s,;`"“”()\[\]?]*[\w/+])?""")
 _SHAPED = re.compile(r"[_/#!@.:\d]|^-|[a-z][A-Z]|^HEAD$")
 _IDENTIFIER = re.compile(r"\w_\w|[a-z][A-Z][a-z]|^--\w|\w\.[a-z]{1,4}$")
-_VERSION = re.compile(r"v?(\d+(?:\.(?:\d+|x))+)")
+_VERSION = re.compile(r"v?\d+(?:\.(?:\d+|x))+")
+_FILE, _NUMBERS = (
+    r"(?<![\w./+-])(?P<file>[\w./+-]*\w)",
+    r"(?P<lines>\d{1,9}(?:(?:-| to )\d{1,9})?)\b",
+)
+_LINES = [rf"{_FILE}(?::|,? lines? ){_NUMBERS}", rf"(?i)\blines? {_NUMBERS} (?:of|in) `?{_FILE}"]
+_TICKET = re.compile(r"#\d+|[A-Z]{2,}(-\d{2,})+")
 _NEEDS_PIPELINE = re.compile(r"^https?://|^[A-Za-z]*[-#!]?\d{2,}$|/.+[#!]\d+$")
 _BEFORE_REF = re.compile(r"(?i)\b(in|on|from|to|into|and|does|has|vs|compare) $")
 _BEFORE_TICKET = re.compile(r"(?i)\b(pr|pull request|issue|ticket) $")
@@ -48,6 +57,7 @@ class Name:
     kind: str | None  # of the first
     sure: bool
     is_scope: bool = False  # a source's own name, which only says where to look
+    lines: str = ""  # such as `10-12`, where it names some lines of a file
 
     @property
     def is_ref(self) -> bool:
@@ -60,6 +70,9 @@ def link_names(snapshot: Snapshot, text: str, extractor: Extractor | None) -> li
     names = _sources(snapshot, text, tokens)
     scope = [name.ids[0] for name in names]
     names += _people(snapshot, text, tokens)
+    for name in _lines(snapshot, text, scope):
+        if not _overlaps(names, name.start, name.end):
+            names.append(name)
     unknown = []
     for start, end in islice(_shaped(snapshot, text, tokens), _MOST_NAMES):
         if not _overlaps(names, start, end):
@@ -73,6 +86,8 @@ def link_names(snapshot: Snapshot, text: str, extractor: Extractor | None) -> li
             if found.height and not _overlaps(names, start, end):
                 names.append(_name(start, end, found))
     unknown = [span for span in unknown if not _overlaps(names, *span)]
+    tickets = [(start, end) for start, end in unknown if _TICKET.fullmatch(text[start:end])]
+    names += [Name(start, end, (), None, sure=False) for start, end in tickets]
     identifiers = [(start, end) for start, end in unknown if _IDENTIFIER.search(text[start:end])]
     for number, (start, end) in enumerate(identifiers):
         near = ()
@@ -88,6 +103,20 @@ def link_phrase(
     """What has just these words as its name. Of several, those in the sources `scope` count."""
     found = _within(snapshot, candidates(snapshot, text[start:end], kinds), scope)
     return _name(start, end, found) if found.height else None
+
+
+def link_words(
+    snapshot: Snapshot, text: str, start: int, end: int, scope: Sequence[str]
+) -> Name | None:
+    """The product's file whose path ends with these words: "url parser" may be url/parser.py."""
+    words = "[-_/]?".join(words_in(text[start:end]))
+    files = snapshot.table(Files).filter(
+        "exists", col("path").str.contains(rf"(?i)(^|/){words}\.\w+$")
+    )
+    files = files.filter(is_product(col("path")))
+    sources = files.filter(~is_header(col("path")))
+    found = _within(snapshot, sources if sources.height else files, scope)
+    return _name(start, end, found.with_columns(kind=pl.lit(Kind.FILE))) if found.height else None
 
 
 def _tokens(text: str) -> Iterator[tuple[int, int]]:
@@ -122,29 +151,51 @@ def _link_token(
         return link_phrase(snapshot, text, start, end, [Kind.CHANGELIST], scope)
     if token in snapshot.table(Refs)["name"] and not text.startswith("()", end):
         return link_phrase(snapshot, text, start, end, _REFS, scope)
+    if _VERSION.fullmatch(token):
+        return _link_version(snapshot, text, start, end, scope)
     if name := link_phrase(snapshot, text, start, end, (), scope):
         return name
-    if version := _VERSION.fullmatch(token):
-        found = _within(snapshot, _refs_numbered(snapshot, version[1]), scope)
-        return _name(start, end, found) if found.height else None
-    # A line's file and a dotted name's last part are not quite what is meant.
-    if line := re.fullmatch(r"(.+):\d+(-\d+)?", token):
-        name = link_phrase(snapshot, text, start, start + len(line[1]), [Kind.FILE], scope)
-    elif (last := re.search(r"\.(\w+)$", token)) and _IDENTIFIER.search(last[1]):
+    # A dotted name's last part is not quite what is meant.
+    if (last := re.search(r"\.(\w+)$", token)) and _IDENTIFIER.search(last[1]):
         name = link_phrase(snapshot, text, end - len(last[1]), end, [Kind.FLAG, Kind.API], scope)
     return name and Name(start, end, name.ids, name.kind, sure=False)
 
 
-def _refs_numbered(snapshot: Snapshot, version: str) -> pl.DataFrame:
-    """The releases or release branches of a main package that have this version after a prefix."""
-    others = snapshot.table(Packages).filter(~col("main"))["id"]
-    refs = snapshot.table(Refs).filter(
-        col("ships") | col("maintained"), ~among("package", others).fill_null(False)
-    )
-    exact = refs.filter(col("name").str.contains(rf"^\D*{re.escape(version)}$"))
-    whole = refs.filter(col("name").str.contains(rf"^\D*{re.escape(version)}\.0$"))
-    # `2.1` is the release 2.1.0, unless there is a release of just that number.
-    return whole if whole.height and Kind.RELEASE not in exact["kind"] else exact
+def _link_version(
+    snapshot: Snapshot, text: str, start: int, end: int, scope: Sequence[str]
+) -> Name | None:
+    """The release or the release branch that a number such as `2.1` means."""
+    if _is_of_another_product(snapshot, text[:start]):
+        return None
+    number = text[start:end]
+    found, whole = (refs_numbered(snapshot, each) for each in (number, f"{number}.0"))
+    branches = found.filter(kind=Kind.BRANCH)
+    if branches.height and re.search(rules()["means_branch"], text.lower()):
+        found = branches
+    elif whole.height and Kind.RELEASE not in found["kind"]:
+        found = whole
+    elif Kind.RELEASE in found["kind"]:
+        found = found.filter(kind=Kind.RELEASE)
+    found = _within(snapshot, found, scope)
+    return _name(start, end, found) if found.height else None
+
+
+def _is_of_another_product(snapshot: Snapshot, before: str) -> bool:
+    """Whether the text `before` a version ends with another product's name, as in "for Go 1.19"."""
+    word = re.search(r"(\w+) $", before)
+    if word is None or word[1].lower() in " ".join(snapshot.table(Sources)["name"]).lower():
+        return False
+    known = stop_words() if word[1].istitle() and word.start() else vocabulary()
+    return word[1].lower() not in known
+
+
+def _lines(snapshot: Snapshot, text: str, scope: Sequence[str]) -> Iterator[Name]:
+    """Each `pool.c:10`, "line 10 of pool.c" and "pool.c, lines 10 to 12"."""
+    for pattern in _LINES:
+        for match in re.finditer(pattern, text):
+            if file := link_phrase(snapshot, text, *match.span("file"), [Kind.FILE], scope):
+                lines = "-".join(re.findall(r"\d+", match["lines"]))
+                yield Name(*match.span(), file.ids, "lines", file.sure, lines=lines)
 
 
 def _sources(snapshot: Snapshot, text: str, tokens: list[tuple[int, int]]) -> list[Name]:

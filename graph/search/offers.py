@@ -48,6 +48,7 @@ def offers_for(snapshot: Snapshot, text: str, question: Question) -> list[Offer]
 
 
 def _filled(snapshot: Snapshot, query: SavedQuery, question: Question) -> Offer | None:
+    """None if the question names nothing for a parameter that has no default."""
     params = {}
     for parameter in query.parameters:
         ids = [
@@ -63,7 +64,7 @@ def _filled(snapshot: Snapshot, query: SavedQuery, question: Question) -> Offer 
 
 
 def _typed(snapshot: Snapshot, id: str, kind: str) -> str:
-    """The label, unless it could mean something else."""
+    """What to type for a node: its label, or its id if the label could mean something else."""
     name = label(snapshot, id)
     return name if kind == "text" or candidates(snapshot, name)["id"].to_list() == [id] else id
 

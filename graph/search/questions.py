@@ -6,19 +6,22 @@ has the cue of a file's arrival, but nothing explains "caching", so it gets no a
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from ..model import Kind
+from ..schema import Refs
 from ..snapshot import Snapshot
+from .clauses import REF, SUBJECT, Clause
 from .intents import Intent, Source, forms, intents
-from .names import Extractor, Name, link_names, link_phrase
-from .words import rules, stop_words, words_in
+from .names import Extractor, Name, link_names, link_phrase, link_words
+from .words import rules, stop_words
 
 __all__ = ["Question", "Request", "read_question"]
 
-_SUBJECT, _REF = "@", "%"
 _LONGEST_PHRASE = 3  # words of a name that has no special shape
 _MOST_SUBJECTS = 3
-_PLAIN_WORD = re.compile(r"\w+(?:-\w+)*")
+# These intents need no subject: the words that they do not explain are their topic.
+_TAKE_A_TOPIC = (Source.SUSPECTS, Source.AUTHORS)
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,14 @@ class Request:
     subject: str | None
     refs: tuple[str, ...] = ()
     old: str | None = None  # the one of `refs` that the wording makes the old side
-    symptom: str = ""
+    topic: str = ""  # a symptom, or a part of the project that has no name in the graph
+    lines: str = ""  # of a subject that is a file, such as `10-12`
 
 
 @dataclass(frozen=True)
 class Question:
     is_question: bool  # by its form; a few keywords and a description are not
+    wants_dates: bool  # so each commit that is found is given its date, author and release
     names: list[Name]  # without those of repositories
     requests: list[Request]
     hinted: list[Intent]  # those of `requests`, or without any, those whose cues it has
@@ -42,147 +47,124 @@ class Question:
     other_words: int  # how many words of `topic` are no names
 
 
-@dataclass(frozen=True)
-class _Clause:
-    text: str  # all of the text
-    start: int
-    end: int
-    names: list[Name]  # those inside it
-
-    @property
-    def shape(self) -> str:
-        """Its words in lower case, with a mark for each name."""
-        words, done = [], self.start
-        for name in self.names:
-            words += words_in(self.text[done : name.start])
-            if not name.is_scope:
-                words.append(_REF if name.is_ref else _SUBJECT)
-            done = name.end
-        return " ".join(words + words_in(self.text[done : self.end]))
-
-    @property
-    def subjects(self) -> list[Name]:
-        return [name for name in self.names if not (name.is_ref or name.is_scope)]
-
-    @property
-    def refs(self) -> list[Name]:
-        return [name for name in self.names if name.is_ref]
-
-    def with_name(self, name: Name) -> "_Clause":
-        return replace(self, names=sorted([*self.names, name], key=lambda each: each.start))
-
-    def topic(self, words: list[re.Match[str]]) -> str:
-        """These words and the subjects, in their order."""
-        spans = [word.span() for word in words] + [(n.start, n.end) for n in self.subjects]
-        return " ".join(self.text[start:end] for start, end in sorted(spans))
-
-    def unexplained(self, known: frozenset[str], *, fillers: bool = True) -> list[re.Match[str]]:
-        """The words that are neither names, stop words, `fillers` nor `known`."""
-        known |= stop_words() | forms(rules()["fillers"] if fillers else "")
-        return [
-            word
-            for word in _PLAIN_WORD.finditer(self.text, self.start, self.end)
-            if not known.issuperset(words_in(word[0]))
-            and not any(name.start < word.end() and word.start() < name.end for name in self.names)
-        ]
-
-
 def read_question(snapshot: Snapshot, text: str, extractor: Extractor | None) -> Question:
-    whole = _Clause(text, 0, len(text), link_names(snapshot, text, extractor))
+    whole = Clause(text, 0, len(text), link_names(snapshot, text, extractor))
     opens = whole.shape.partition(" ")[0] in rules()["openers"].split() and " " in whole.shape
     is_question = opens or text.rstrip("\"'").endswith("?") or "? " in text
-    is_phrased = is_question or not stop_words().isdisjoint(whole.shape.split())
-    requests = list(_suspects(whole)) or list(_requests(whole, None))
-    if is_phrased and not (requests or whole.subjects) and (plain := _plain_name(snapshot, whole)):
-        whole = whole.with_name(plain)
-        requests = list(_requests(whole, plain))
+    whole, requests = _understand(snapshot, whole, is_question=is_question)
     hinted = [request.intent for request in requests]
-    if is_question and not requests:
-        shapes = [clause.shape for clause in _clauses(whole)]
-        hinted = [each for each in intents() if any(re.search(each.cue, s) for s in shapes)]
     known = _words_of(hinted, whole.names) if requests else frozenset()
+    if is_question and not requests:
+        hinted = [intent for intent in intents() if _has_cue(whole, intent)]
+    wants_dates = (
+        is_question and not requests and bool(re.search(rules()["wants_dates"], whole.shape))
+    )
+    if wants_dates:
+        known = forms(rules()["date_words"])
     topic = text
     if requests or is_question:
         topic = whole.topic(whole.unexplained(known, fillers=bool(requests)))
     names = [name for name in whole.names if not name.is_scope]
-    return Question(is_question, names, requests, hinted, topic, len(whole.unexplained(known)))
+    other_words = len(whole.unexplained(known))
+    return Question(is_question, wants_dates, names, requests, hinted, topic, other_words)
 
 
-def _clauses(whole: _Clause) -> Iterator[_Clause]:
-    """Sentences, and within one that asks, each further question."""
-    text, openers = whole.text, "|".join(rules()["openers"].split())
-    marks = rf"(?i)(?P<sentence>[.?!;]+(?:\s+|$))|(?:,\s+(?:and\s+)?|\s+and\s+)(?=(?:{openers})\b)"
-    ends = [0]
-    for mark in re.finditer(marks, text):
-        if mark["sentence"] or re.search(rf"(?i)\b({openers})\b", text[ends[-1] : mark.start()]):
-            ends.append(mark.end())
-    for start, end in zip(ends, [*ends[1:], len(text)], strict=True):
-        if start < end:
-            yield _Clause(text, start, end, [n for n in whole.names if start <= n.start < end])
+def _understand(
+    snapshot: Snapshot, whole: Clause, *, is_question: bool
+) -> tuple[Clause, list[Request]]:
+    """The requests by the surest reading that has any, and the text with that reading's names."""
+    requests = [*_with_topic(whole, Source.SUSPECTS)] or [*_requests(whole, None)]
+    if requests or whole.subjects:
+        return whole, requests
+    if is_question and not whole.refs and (requests := [*_about_repository(snapshot, whole)]):
+        return whole, requests
+    first_reading = None
+    if is_question or not stop_words().isdisjoint(whole.shape.split()):
+        for name in _plain_names(snapshot, whole):
+            reading = whole.with_name(name)
+            if requests := [*_requests(reading, name)]:
+                return reading, requests
+            first_reading = first_reading or reading
+    return first_reading or whole, [*_with_topic(whole, Source.AUTHORS)]
 
 
-def _requests(whole: _Clause, plain: Name | None) -> Iterator[Request]:
+def _requests(whole: Clause, plain: Name | None) -> Iterator[Request]:
     """A clause that names nothing is about what was named last."""
     subjects: list[Name] = []
-    for clause in _clauses(whole):
+    for clause in whole.parts():
         subjects = clause.subjects or subjects
         if not all(ref.sure for ref in clause.refs):
             continue
-        refs = tuple(ref.ids[0] for ref in clause.refs)
+        refs, old = tuple(ref.ids[0] for ref in clause.refs), _old_side(clause)
         found = [
-            Request(intent, subject.ids[0], refs)
+            Request(intent, subject.ids[0], refs, old, lines=subject.lines)
             for subject in subjects[:_MOST_SUBJECTS]
             if subject.sure and _is_list(clause)
-            for intent in _asked(clause, subject)
+            for intent in _asked(clause, subject.kind)
             if intent.plain or subject is not plain or _has_noun(clause, subject)
         ]
         if refs and not found and not clause.subjects:
-            found = _about_refs(clause, refs)
+            found = _about_refs(clause, refs, old)
         yield from found
 
 
-def _about_refs(clause: _Clause, refs: tuple[str, ...]) -> list[Request]:
-    asked, shape = _asked(clause, None), clause.shape
-    if re.search(rules()["each_ref"], shape):
+def _about_refs(clause: Clause, refs: tuple[str, ...], old: str | None) -> list[Request]:
+    asked = _asked(clause, None)
+    if re.search(rules()["each_ref"], clause.shape):
         return [Request(intent, None, (ref,)) for ref in refs for intent in asked]
-    old = re.search(rules()["old_side"], shape)
-    side = refs[shape[: old.end()].count(_REF) - 1] if old else None
-    return [Request(intent, None, refs, side) for intent in asked]
+    return [Request(intent, None, refs, old) for intent in asked]
 
 
-def _is_list(clause: _Clause) -> bool:
+def _old_side(clause: Clause) -> str | None:
+    """The ref that the wording makes the old side of a comparison, as "since" does."""
+    found = re.search(rules()["old_side"], clause.shape)
+    return clause.refs[clause.shape[: found.end()].count(REF) - 1].ids[0] if found else None
+
+
+def _about_repository(snapshot: Snapshot, whole: Clause) -> Iterator[Request]:
+    """A question that names nothing is about the only repository, or about its main line."""
+    mains = snapshot.table(Refs).filter("main")["repository", "id"].rows()
+    mains = [row for row in mains if row[0] in whole.scope or not whole.scope]
+    if len(mains) == 1:
+        [(repository, main)] = mains
+        for clause in whole.parts():
+            yield from (Request(each, repository) for each in _asked(clause, Kind.REPOSITORY))
+            yield from (Request(each, None, (main,)) for each in _asked(clause, None))
+
+
+def _is_list(clause: Clause) -> bool:
     """Whether the same is asked of each subject. In "does A call B", it is not."""
-    return not re.search(rf"{_SUBJECT} (?!(and |or )?{_SUBJECT}).*{_SUBJECT}", clause.shape)
+    return not re.search(rf"{SUBJECT} (?!(and |or )?{SUBJECT}).*{SUBJECT}", clause.shape)
 
 
-def _asked(clause: _Clause, subject: Name | None) -> list[Intent]:
+def _asked(clause: Clause, kind: str | None) -> list[Intent]:
+    """The intents that explain a clause about a subject of this kind, or about none."""
     shape = clause.shape
     fitting = [
         intent
         for intent in intents()
-        if (subject.kind in intent.kinds if subject else not intent.kinds)
+        if (kind in intent.kinds if kind else not intent.kinds)
         and len(clause.refs) in intent.refs
-        and intent.source != Source.SUSPECTS
+        and intent.source not in _TAKE_A_TOPIC
         and re.search(intent.cue, shape)
     ]
     fitting = [intent for intent in fitting if not intent.fallback] or fitting
-    known = _words_of(fitting, [*clause.refs, subject] if subject else clause.refs)
+    known = _words_of(fitting, clause.refs) | _nouns(kind)
     return [] if clause.unexplained(known) else fitting
 
 
-def _suspects(whole: _Clause) -> Iterator[Request]:
+def _with_topic(whole: Clause, source: Source) -> Iterator[Request]:
     refs = tuple(ref.ids[0] for ref in whole.refs if ref.sure)
     for intent in intents():
-        fits = intent.source == Source.SUSPECTS and len(refs) == len(whole.refs)
+        fits = intent.source == source and len(refs) == len(whole.refs)
         if not (fits and len(refs) in intent.refs and re.search(intent.cue, whole.shape)):
             continue
-        if symptom := whole.topic(whole.unexplained(forms(intent.words))):
-            yield Request(intent, None, refs, symptom=symptom)
+        if topic := whole.topic(whole.unexplained(forms(intent.words))):
+            yield Request(intent, None, refs, topic=topic)
 
 
-def _plain_name(snapshot: Snapshot, whole: _Clause) -> Name | None:
-    """The subject of "who knows the parser?": the few words that are left, if they are a name."""
-    scope = [name.ids[0] for name in whole.names if name.is_scope]
+def _plain_names(snapshot: Snapshot, whole: Clause) -> Iterator[Name]:
+    """What the subject of "who knows the parser?" may be: the few words that an intent leaves."""
     nouns = forms(" ".join(rules()["nouns"].values()))
     tried = set()
     for intent in [*intents(), None]:
@@ -190,24 +172,34 @@ def _plain_name(snapshot: Snapshot, whole: _Clause) -> Name | None:
         if not 0 < len(words) <= _LONGEST_PHRASE:
             continue
         start, end = words[0].start(), words[-1].end()
-        if any(start < name.start < end for name in whole.names):
+        kinds = tuple(intent.kinds if intent else ())
+        if (start, end, kinds) in tried or any(start < name.start < end for name in whole.names):
             continue
         supposed = whole.with_name(Name(start, end, (), None, sure=False))
-        shapes = (clause.shape for clause in _clauses(supposed))
-        if intent and not (intent.kinds and any(re.search(intent.cue, s) for s in shapes)):
+        if intent and not (kinds and _has_cue(supposed, intent)):
             continue
-        attempt = (start, end, tuple(intent.kinds if intent else ()))
-        if attempt not in tried and (name := link_phrase(snapshot, whole.text, *attempt, scope)):
-            return name
-        tried.add(attempt)
-    return None
+        tried.add((start, end, kinds))
+        name = link_phrase(snapshot, whole.text, start, end, kinds, whole.scope)
+        if not name and Kind.FILE in kinds:
+            name = link_words(snapshot, whole.text, start, end, whole.scope)
+        if name:
+            yield name
 
 
-def _has_noun(clause: _Clause, subject: Name) -> bool:
+def _has_cue(whole: Clause, intent: Intent) -> bool:
+    return any(re.search(intent.cue, clause.shape) for clause in whole.parts())
+
+
+def _has_noun(clause: Clause, subject: Name) -> bool:
     """Whether the clause says what kind of thing its subject is, as in "the color option"."""
-    return not _words_of([], [subject]).isdisjoint(clause.shape.split())
+    return not _nouns(subject.kind).isdisjoint(clause.shape.split())
 
 
 def _words_of(asked: list[Intent], names: list[Name]) -> frozenset[str]:
-    nouns = [rules()["nouns"].get(name.kind, "") for name in names]
-    return frozenset().union(*(forms(words) for words in [*nouns, *(each.words for each in asked)]))
+    """The words that these intents, and the nouns for these names, explain."""
+    words = [*(forms(intent.words) for intent in asked), *(_nouns(name.kind) for name in names)]
+    return frozenset().union(*words)
+
+
+def _nouns(kind: str | None) -> frozenset[str]:
+    return forms(rules()["nouns"].get(kind, ""))

@@ -34,7 +34,7 @@ _WORDS_GIVEN = 5
 
 
 class Clues(Table):
-    """What speaks against each commit. Only files of the product count: no tests or docs."""
+    """The reasons to suspect each commit. Only files of the product count: no tests or docs."""
 
     DECLARED = {
         "id": Id,
@@ -87,7 +87,7 @@ def rank_suspects(found: Clues) -> Clues:
 
 
 def clues(snapshot: Snapshot, index: Index, commits: Commits, terms: Terms) -> Clues:
-    """They come only from commits up to the last of `commits`: a later fix changes nothing."""
+    """The clues for these commits. Later commits are not read, so a later fix gives no hint."""
     if commits.is_empty():
         return Clues.empty()
     so_far = col("seq") <= commits["seq"].max()

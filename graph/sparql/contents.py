@@ -48,7 +48,7 @@ def is_used(snapshot: Snapshot, name: str) -> bool:
 
 
 def values_of(snapshot: Snapshot, name: str, most: int) -> list[str]:
-    """Some of a property's distinct values. This is one scan, so it needs no worker's limits."""
+    """Some of a property's distinct values. This is one scan, so it runs in this process."""
     solutions = snapshot.store.query(f"SELECT DISTINCT ?v {{ ?s {node(name)} ?v }} LIMIT {most}")
     assert isinstance(solutions, ox.QuerySolutions)
     return [solution[0].value for solution in solutions]

@@ -12,7 +12,7 @@ from itertools import accumulate, count
 
 from .errors import QueryError
 
-__all__ = ["READ_ONLY", "REMOTE", "check", "clean", "mentions_service"]
+__all__ = ["MAX_LENGTH", "READ_ONLY", "REMOTE", "check", "clean", "mentions_service"]
 
 MAX_LENGTH = 1_000_000
 READ_ONLY = (
@@ -28,7 +28,7 @@ _PADDING = " " * 24
 
 
 def clean(text: str) -> str:
-    """The text to check and to run: of a bearable length, with one kind of line end."""
+    """The text with one kind of line end. Raises if it is empty, too long or not Unicode."""
     if len(text) > MAX_LENGTH:
         raise QueryError(f"The query is longer than {MAX_LENGTH:,} characters. Shorten it.")
     if not text.strip():

@@ -28,7 +28,7 @@ _NOTHING_FITS = (
 
 
 def hints(snapshot: Snapshot, result: Result) -> list[str]:
-    """Unknown terms and wrong datatypes; and for an empty result, always a reason."""
+    """The query's unknown terms and wrong datatypes. An empty result always gets a reason."""
     if len(result.query) > _LONGEST:
         return []
     patterns = read_patterns(result.query)

@@ -7,20 +7,17 @@ from datetime import UTC, date, datetime
 import pyoxigraph as ox
 
 from ..errors import CommitkgError
-from ..rdf.vocabulary import PREFIXES
-from ..snapshot import BASE, NS, Snapshot
+from ..snapshot import BASE, Snapshot
+from .contents import node
 from .errors import QueryError
 from .results import Iri
 from .saved import Parameter, read_parameters
+from .tokens import IRI, STRING
 
 __all__ = ["fill"]
 
 # Enough of SPARQL's tokens to tell braces and variables from what only looks like them.
-_TOKEN = re.compile(
-    r"""\#.* | \"{3}(?:\\.|[^\\])*?\"{3} | '{3}(?:\\.|[^\\])*?'{3} | "(?:\\.|[^"\\\n])*"
-    | '(?:\\.|[^'\\\n])*' | <[^<>"{}|^`\s]*> | [?$]?\w+ | [{}]""",
-    re.X,
-)
+_TOKEN = re.compile(rf"#.*|{STRING}|{IRI}|[?$]?\w+|[{{}}]")
 
 
 def fill(snapshot: Snapshot, text: str, params: Mapping[str, object]) -> str:
@@ -46,7 +43,7 @@ def _term(value: object) -> ox.NamedNode | ox.Literal:
     if isinstance(value, date):
         moment = datetime.fromisoformat(value.isoformat())
         text = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat()
-        return ox.Literal(text, datatype=ox.NamedNode(PREFIXES["xsd"] + "dateTime"))
+        return ox.Literal(text, datatype=node("xsd:dateTime"))
     return ox.Literal(value if isinstance(value, int | float) else str(value))
 
 
@@ -61,7 +58,7 @@ def _declared_term(snapshot: Snapshot, parameter: Parameter, value: object) -> o
     if text.startswith(BASE):
         return ox.NamedNode(text)
     try:
-        return _node(snapshot, parameter.kind, text)
+        return _node_called(snapshot, parameter.kind, text)
     except CommitkgError:
         if value is not None:
             raise
@@ -70,14 +67,12 @@ def _declared_term(snapshot: Snapshot, parameter: Parameter, value: object) -> o
         ) from None
 
 
-def _node(snapshot: Snapshot, kind: str, name: str) -> object:
+def _node_called(snapshot: Snapshot, kind: str, name: str) -> object:
     """The node of that name. An exact label is found without loading Polars."""
-    label, is_a = ox.NamedNode(PREFIXES["rdfs"] + "label"), ox.NamedNode(PREFIXES["rdf"] + "type")
-    named = [quad.subject for quad in snapshot.store.quads_for_pattern(None, label, _term(name))]
-    if (
-        len(named) == 1
-        and ox.Quad(named[0], is_a, ox.NamedNode(NS + kind.title())) in snapshot.store
-    ):
+    labelled = snapshot.store.quads_for_pattern(None, node("rdfs:label"), _term(name))
+    named = [quad.subject for quad in labelled]
+    is_a, wanted = node("rdf:type"), node(f"ck:{kind.title()}")
+    if len(named) == 1 and ox.Quad(named[0], is_a, wanted) in snapshot.store:
         return named[0]
     from ..views.names.resolve import resolve
 
@@ -89,7 +84,9 @@ def _bind(text: str, name: str, values: str) -> str:
     """Replace the variable's own VALUES, or else open each group that uses it with them."""
     tokens = [token for token in _TOKEN.finditer(text) if token[0][0] != "#"]
     words = [token[0].upper() for token in tokens] + [""]
+    # Where each open group starts. None marks a CONSTRUCT's template or a subquery.
     groups: list[int | None] = []
+    # Spans of the text: the variable's VALUES, the groups that use it, and the first group.
     replaced, opened, first = set(), set(), set()
     for n, token in enumerate(tokens):
         if token[0] == "{":

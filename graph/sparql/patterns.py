@@ -10,17 +10,14 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from ..rdf.vocabulary import PREFIXES, shorten
+from .tokens import IRI, STRING
 
 __all__ = ["Constant", "Patterns", "read_patterns"]
 
-_IRI = r"""<[^<>"{}|^`\s]*>"""
 _NAME = r"(?:[A-Za-z][\w-]*)?:(?:[\w.-]*[\w-])?"
-_STRING = (
-    r"""\"{3}(?:\\.|[^\\])*?\"{3}|'{3}(?:\\.|[^\\])*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""  # noqa: E501
-)
 _TOKEN = re.compile(
-    rf"(?P<comment>\#.*)|(?P<string>{_STRING})(?:\^\^(?P<datatype>{_IRI}|{_NAME})|(?P<tag>@[\w-]+))?"
-    rf"|(?P<variable>[?$]\w+)|(?P<iri>{_IRI}|{_NAME})|(?P<number>\d+(?:\.\d+)?)|\w+|[<>!]=|\S"
+    rf"(?P<comment>\#.*)|(?P<string>{STRING})(?:\^\^(?P<datatype>{IRI}|{_NAME})|(?P<tag>@[\w-]+))?"
+    rf"|(?P<variable>[?$]\w+)|(?P<iri>{IRI}|{_NAME})|(?P<number>\d+(?:\.\d+)?)|\w+|[<>!]=|\S"
 )
 _DECLARATION = re.compile(r"(?i)\bprefix\s*([\w.-]*):\s*<([^<>\s]*)>")
 _COMPARISONS = {"=", "!=", "<", ">", "<=", ">="}
@@ -84,7 +81,7 @@ def read_patterns(text: str) -> Patterns:
 
 
 def _comparisons(tokens: list[_Token], n: int) -> Iterator[tuple[str, Constant]]:
-    """Each operator and literal that the variable at `n`, just as it is, is held against."""
+    """Each operator and literal with which the bare variable at `n` is compared."""
     before, after = tokens[n - 1].word, tokens[n + 1].word
     if after in _COMPARISONS and before in _BEFORE_OPERAND:
         if (constant := tokens[n + 2].constant) and tokens[n + 3].word in _AFTER_OPERAND:

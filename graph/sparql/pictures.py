@@ -11,7 +11,7 @@ __all__ = ["result_view"]
 
 
 def result_view(snapshot: Snapshot, result: Result, rows: int) -> View:
-    """The order and names of a SELECT's columns say nothing, so its edges are the graph's own."""
+    """A CONSTRUCT gives its own edges. A SELECT gets the graph's, between each row's nodes."""
     if result.form == "graph":
         links = [(_id(s), _id(o), _local_name(p)) for s, p, o in result if _id(s) and _id(o)]
         return triples_view(snapshot, links[:rows])

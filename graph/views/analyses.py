@@ -16,24 +16,13 @@ from .subjects.symbols import symbol_events
 from .wording import named
 
 __all__ = [
-    "activity",
-    "areas",
-    "authors",
-    "bus_factor",
-    "clusters",
-    "flag_changes",
-    "hotspots",
-    "ownership",
-    "reviewers",
-    "tickets_of",
-    "top_people",
-    "top_tickets",
-    "totals",
-    "touched_files",
-    "work_on_files",
-]
+    "HOW_SCORED", "activity", "areas", "authors", "bus_factor", "clusters", "flag_changes",
+    "hotspots", "ownership", "reviewers", "tickets_of", "top_people", "top_tickets", "totals",
+    "touched_files", "work_on_files",
+]  # fmt: skip
 
 HALF_LIFE_DAYS = 365
+HOW_SCORED = "A change adds 1 to the score and a fix 2, halved for each year of its age."
 CLUSTERED_FILES = 600
 
 
@@ -141,7 +130,7 @@ def authors(snapshot: Snapshot, commits: pl.DataFrame, until: date | None = None
 def _by_author(
     snapshot: Snapshot, commits: pl.DataFrame, until: date | None, *groups: str
 ) -> pl.DataFrame:
-    """Each `person`'s changes in each group, busiest first. The first who is active owns it.
+    """Each `person`'s changes in each group, busiest first. Its owner is the first active one.
 
     A group's `total` includes the changes with no known author.
     """
@@ -233,7 +222,7 @@ def flag_changes(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
 def _concerns_folder(snapshot: Snapshot, scope: Scope) -> pl.Expr:
     """Whether an event's flag is used in the folder, or its commit changed nothing outside it.
 
-    A flag that is gone has no uses, so there any commit but a bulk one counts.
+    A flag that is gone has no uses, so each of its events counts, unless its commit is a bulk edit.
     """
     inside, usages = among("file", files_in(snapshot, scope)["id"]), snapshot.table(Usages)
     wider = snapshot.table(Touches).filter(~inside)["seq"]

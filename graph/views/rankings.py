@@ -13,7 +13,6 @@ from .wording import named
 
 __all__ = ["clusters", "hotspots", "overview", "owners"]
 
-_SCORE = "A change adds 1 to the score and a fix 2, halved for each year of its age."
 _BUS_FACTOR = (
     "The owner is the busiest author who is still active. "
     "The bus factor is the fewest people who made more than half of the changes."
@@ -27,7 +26,7 @@ def hotspots(snapshot: Snapshot, scope: Scope) -> Report:
     rows = analyses.hotspots(snapshot, scope).drop("lines")
     if rows["repository"].n_unique() < 2:
         rows = rows.drop("repository")
-    return Report("Hotspots", [], [Section("Files", rows, _SCORE)])
+    return Report("Hotspots", [], [Section("Files", rows, analyses.HOW_SCORED)])
 
 
 def owners(snapshot: Snapshot, scope: Scope) -> Report:
@@ -64,7 +63,7 @@ def overview(snapshot: Snapshot, scope: Scope) -> Report:
 
 
 def _contributors(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
-    """Whom texts list. No commit is known to be theirs, so no folder or period has them."""
+    """The people whom texts list. They have no known commits, so no folder or period has them."""
     listed = snapshot.table(Contributors).filter(not (scope.prefix or scope.since or scope.until))
     if scope.repository:
         listed = listed.filter(source=repository_id(snapshot, scope.repository))

@@ -51,20 +51,22 @@ def word_comparison(snapshot: Snapshot, gap: Comparison) -> Report:
     """The report of a comparison. Between releases, its `document` is the release notes."""
     old, files = gap.old, touched_files(snapshot, gap.commits)
     files_title = "Most changed files" if files.height > _FILES_LISTED else "Files"
+    between_releases = _is_release(snapshot, gap.old_id) and _is_release(snapshot, gap.new_id)
     # From a release to a branch that goes on from it, these are the notes of the next one.
-    publishable = _is_release(snapshot, gap.old_id) and (
-        _is_release(snapshot, gap.new_id) or not gap.behind
-    )
+    publishable = between_releases or (_is_release(snapshot, gap.old_id) and not gap.behind)
+    # The fixes to backport come first, unless both sides are releases.
+    fixes = gap_sections(snapshot, gap.fixes, old)
     return Report(
         f"From {old} to {gap.new}",
         facts(_summary(snapshot, gap, files.height, tickets_of(snapshot, gap.commits).height)),
         filled(
-            *gap_sections(snapshot, gap.fixes, old),
+            *([] if between_releases else fixes),
             Section("Breaking changes", _breaking(snapshot, gap.commits)),
             Section("Breaking in other packages", _breaking(snapshot, gap.breaking_elsewhere)),
             Section("Flags", _symbols(snapshot, gap.symbols).drop("kind")),
             api_section(snapshot, gap),
             Section("Changes, by ticket", _by_ticket(snapshot, gap.commits)),
+            *(fixes if between_releases else []),
             Section("Made and reverted", _by_ticket(snapshot, gap.cancelled)),
             Section(
                 f"Ported to {old}, but reverted there",
@@ -116,6 +118,8 @@ def _summary(snapshot: Snapshot, gap: Comparison, files: int, tickets: int) -> d
         if breaking := gap.commits["breaking"].sum():
             marked = gap.commits.filter(col("breaking_evidence") != Evidence.CODE).height
             lines["Breaking"] = f"{count(int(breaking), 'commit')}, {marked:,} marked by authors"
+    if "Breaking" not in lines and (broken := gap.apis.changes.filter("breaks").height):
+        lines["Breaking"] = f"no commit says so, but callers of {count(broken, 'API')} must change"
     lines |= gap_facts(snapshot, gap.fixes, old)
     lines |= api_facts(gap.apis)
     extras = []

@@ -117,7 +117,11 @@ def gap_facts(snapshot: Snapshot, fixes: GapFixes | None, old: str) -> dict[str,
 def gap_sections(snapshot: Snapshot, fixes: GapFixes | None, old: str) -> list[Section]:
     if fixes is None:
         return []
-    evidence = pl.when("stated").then(pl.lit("stated")).when(~col("stated")).then(pl.lit("a guess"))
+    evidence = (
+        pl.when("stated").then(pl.lit("stated"))
+        .when(~col("stated")).then(pl.lit("a guess"))
+        .when(need=Need.NEEDED).then(pl.lit("it has the code that is fixed"))
+    )  # fmt: skip
     rows = fixes.sort(~col("stated").fill_null(False), "seq").select(
         "need", commit="id", date="committed", origin="origin", evidence=evidence, subject="subject"
     )

@@ -39,8 +39,8 @@ def described(snapshot: Snapshot, hits: pl.DataFrame) -> pl.DataFrame:
         ended = f"renamed to {successors[id]}" if id in successors else "removed"
         state = ended if gone else default and f"default {default}"
         notes = [
-            places.get(id),
-            weight and count(weight, "commit"),
+            # A function's weight is only the commits that name it, and not those that edit it.
+            places.get(id) or (weight and count(weight, "commit")),
             state,
             name not in (label, None) and f"also {name}",
         ]

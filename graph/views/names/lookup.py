@@ -13,6 +13,7 @@ from ...schema import (
     Files,
     Mentions,
     Nodes,
+    Packages,
     Paths,
     Refs,
     Sources,
@@ -26,7 +27,7 @@ from .declarations import declarations_called
 
 __all__ = [
     "checked_text", "commits_called", "functions_called", "kinds_named", "name_key",
-    "names_holding", "names_near", "names_where", "nodes_with",
+    "names_holding", "names_near", "names_where", "nodes_with", "refs_numbered",
 ]  # fmt: skip
 
 LONGEST = 1000
@@ -137,6 +138,19 @@ def functions_called(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> pl.
     found = declarations_called(snapshot, name).unique(["file", "label"], keep="first")
     is_constructor = among("parent", found["id"]).fill_null(False)
     return nodes_with(snapshot, found.filter(~is_constructor)["id"], kinds)
+
+
+def refs_numbered(snapshot: Snapshot, version: str) -> pl.DataFrame:
+    """The main packages' releases and release branches of a version, however they spell it.
+
+    `2.6.0` finds `v2.6.0` and `R_2_6_0`, and `2.6` finds `release/2.6.x` and `2-6-stable`.
+    """
+    others = snapshot.table(Packages).filter(~col("main"))["id"]
+    refs = snapshot.table(Refs).filter(~among("package", others).fill_null(False))
+    number = "[._-]".join(map(pl.escape_regex, version.removeprefix("v").split(".")))
+    is_release = col("ships") & col("name").str.contains(rf"^\D*{number}$")
+    is_branch = col("maintained") & col("name").str.contains(rf"^\D*{number}([._-]\D*)?$")
+    return nodes_with(snapshot, refs.filter(is_release | is_branch)["id"])
 
 
 def names_holding(snapshot: Snapshot, key: str, kinds: Sequence[str]) -> pl.DataFrame:

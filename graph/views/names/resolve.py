@@ -1,5 +1,6 @@
 """From a name that a person types to the one node that it means."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import polars as pl
@@ -22,6 +23,7 @@ from .lookup import (
     names_near,
     names_where,
     nodes_with,
+    refs_numbered,
 )
 
 __all__ = ["UnknownNameError", "candidates", "folder_path", "resolve"]
@@ -97,6 +99,8 @@ def _fits(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Iterator[pl.Da
     yield functions_called(snapshot, name, kinds)
     yield equal
     yield ending
+    if re.fullmatch(r"v?\d+(\.\d+)+", key) and (not kinds or Kind.RELEASE in kinds):
+        yield refs_numbered(snapshot, key).filter(kind=Kind.RELEASE)
 
 
 def _spelled_so(snapshot: Snapshot, name: str) -> pl.Series:

@@ -69,7 +69,7 @@ def explore(
     for node in expanded:
         if node in positions and len(positions) < _MOST:
             more = _further(around, node, positions)
-            # Summaries between nodes that are there already would tie nearly all to all.
+            # Derived edges between nodes that are already shown would join nearly every pair.
             edges = more.edges.filter(~(col("derived") & among("target", list(positions))))
             view, left_out[node] = merge([view, View(more.nodes, edges)]), more.left_out
             positions = layout(view, positions)

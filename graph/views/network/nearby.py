@@ -44,7 +44,7 @@ def neighbours(
     commits = commits_in(snapshot, Scope(since=since, until=until))
     own = all_edges(snapshot).filter((col("source") == id) | (col("target") == id))
     if since or until:
-        own = own.filter(_is_of(commits))
+        own = own.filter(_is_edge_of(commits))
     edges = pl.concat([own, _shared(snapshot, id, own, commits)], how="diagonal")
     if relations:
         edges = edges.filter(among("relation", relations))
@@ -80,8 +80,8 @@ def _check_relations(snapshot: Snapshot, relations: Sequence[str]) -> None:
             raise CommitkgError(f"No edge is named {name!r}. Use one of: {', '.join(present)}.")
 
 
-def _is_of(commits: pl.DataFrame) -> pl.Expr:
-    """Whether an edge has a commit at one end or both, and none but these."""
+def _is_edge_of(commits: pl.DataFrame) -> pl.Expr:
+    """Whether an edge touches one of these commits, and no other commit."""
     ends = [col("source"), col("target")]
     is_commit = [end.str.starts_with(f"{Kind.COMMIT}/") for end in ends]
     is_one = [among(name, commits["id"]) for name in ("source", "target")]
@@ -103,6 +103,7 @@ def _shared(snapshot: Snapshot, id: str, own: pl.DataFrame, commits: pl.DataFram
 
 
 def _strongest_first(near: pl.DataFrame) -> pl.DataFrame:
+    """Neighbours by their weight, divided by the square of their place in their `group`."""
     # A commit, an import or a call is met only once, so it gets a part of the top weight.
     is_code, least = among("relation", _CODE), 1 + col("weight").max() / 4
     once = is_code | (col("kind") == Kind.COMMIT)

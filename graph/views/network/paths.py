@@ -21,7 +21,7 @@ from .view import View, node_called, view_of
 __all__ = ["as_report", "connect"]
 
 _AVOIDED = 10_000.0  # the extra cost of a bot, a catch-all ticket, a ref, a merge or noise
-# Structure would connect any two nodes, and a path is to show the commit behind a co-change.
+# Structure would connect any two nodes, and an edge of co-change would hide the commit behind it.
 _FOLLOWED = ~among("relation", [*STRUCTURE, CHANGES_WITH])
 
 

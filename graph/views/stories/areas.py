@@ -37,10 +37,12 @@ def folder_story(snapshot: Snapshot, id: str) -> Report:
 def source_story(snapshot: Snapshot, id: str, name: str) -> Report:
     source, scope = row_of(snapshot, Sources, id), Scope(id)
     kind = row_of(snapshot, Nodes, id)["kind"]
+    latest = snapshot.table(Refs).filter("main", repository=id)["previous"].drop_nulls()
     lines = {
         "Title": source["title"],
         "Format": (source["format"], None, source["url"]),
         "Notes": "\n".join(source["notes"] or ()),
+        "Latest release": len(latest) and _release(snapshot, latest[0]),
     }
     report = _area(snapshot, f"{kind.capitalize()} {name}", scope, lines)
     people = snapshot.table(Contributors).filter(source=id).select("person")
@@ -53,9 +55,15 @@ def source_story(snapshot: Snapshot, id: str, name: str) -> Report:
     return report
 
 
+def _release(snapshot: Snapshot, id: str) -> tuple[str, str]:
+    release = row_of(snapshot, Refs, id)
+    return f"{release['name']} ({release['date']:%Y-%m-%d})", id
+
+
 def _area(snapshot: Snapshot, title: str, scope: Scope, lines: dict[str, object]) -> Report:
     commits = commits_in(snapshot, scope)
     people = analyses.top_people(snapshot, scope)
+    hotspots = analyses.hotspots(snapshot, scope).drop("repository")
     lines |= {"Commits": total(commits), "Period": period(commits)}
     return Report(
         title,
@@ -63,7 +71,7 @@ def _area(snapshot: Snapshot, title: str, scope: Scope, lines: dict[str, object]
         filled(
             Section("Authors", author_list(people, commits)),
             Section("Folders", analyses.ownership(snapshot, scope)),
-            Section("Hotspots", analyses.hotspots(snapshot, scope).drop("repository")),
+            Section("Hotspots", hotspots, analyses.HOW_SCORED),
             Section("Tickets", analyses.top_tickets(snapshot, scope)),
             Section("Flag changes", analyses.flag_changes(snapshot, scope)),
             commit_list(snapshot, commits),

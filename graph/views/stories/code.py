@@ -29,10 +29,11 @@ def call_facts(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, object]:
         lines["Defined in" if first["has_body"] else "Declared in"] = place
         lines["Signature"] = "\n".join(own["signature"].unique(maintain_order=True))
     calls = calls_to(snapshot, _callable(snapshot, ids))
-    files = count(calls["file"].n_unique(), "file")
-    lines["Callers"] = (
-        f"{calls['caller'].n_unique():,}, in {files}" if calls.height else "none found"
-    )
+    if calls.height:
+        files = count(calls["file"].n_unique(), "file")
+        lines["Callers"] = f"{calls['caller'].n_unique():,}, in {files}"
+    elif (own["kind"] != DeclarationKind.CLASS).any():  # a type may be much used and never called
+        lines["Callers"] = "none found"
     return lines
 
 

@@ -46,7 +46,9 @@ def line_story(snapshot: Snapshot, history: LineHistory) -> Report:
 
 def _summary(change: dict) -> tuple[str, str]:
     shipped = f", first shipped in {change['shipped']}" if change["shipped"] else ""
-    return f"{change['commit']} {change['subject'] or ''}{shipped}", change["commit_id"]
+    return f"{change['commit']} {(change['subject'] or '').rstrip('.')}{shipped}", change[
+        "commit_id"
+    ]
 
 
 def _lines(snapshot: Snapshot, history: LineHistory) -> pl.DataFrame:

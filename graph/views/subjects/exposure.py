@@ -64,17 +64,17 @@ def verdicts(
 
     `base` is a commit that surely has the bug, such as the fix's parent. All are given by `seq`.
     """
-    return _judge(snapshot, presence, bits, [Flaw(fixes, causes, base)])
+    return _all_verdicts(snapshot, presence, bits, [Flaw(fixes, causes, base)])
 
 
 def verdicts_at(
     snapshot: Snapshot, presence: Presence, bit: int, flaws: Sequence[Flaw]
 ) -> list[Verdict]:
     """How one tip stands to each of many bugs."""
-    return _judge(snapshot, presence, [bit], flaws) if flaws else []
+    return _all_verdicts(snapshot, presence, [bit], flaws) if flaws else []
 
 
-def _judge(
+def _all_verdicts(
     snapshot: Snapshot, presence: Presence, bits: Sequence[int], flaws: Sequence[Flaw]
 ) -> list[Verdict]:
     """For each bug, a verdict for each tip."""
@@ -114,21 +114,20 @@ def _last_writers(snapshot: Snapshot, fixes: Sequence[int]) -> dict[int, list[in
 
 
 def _verdict(
-    fates: Mapping[int, tuple[State, str | None]],
+    states: Mapping[int, tuple[State, str | None]],
     fixes: Sequence[int],
     causes: Sequence[Cause],
     *,
     has_base: bool,
     has_files: bool,
 ) -> Verdict:
-    live = {seq for seq, (state, _) in fates.items() if state in _IN_EFFECT}
-    reverted = {seq for seq, (state, _) in fates.items() if state == State.REVERTED}
+    live = {seq for seq, (state, _) in states.items() if state in _IN_EFFECT}
+    reverted = {seq for seq, (state, _) in states.items() if state == State.REVERTED}
     present = max((_share(cause, live) for cause in causes), default=0)
     absent = min((_share(cause, cause.keys() - live) for cause in causes), default=0)
     origin_reverted = any(_share(cause, reverted) > 0.5 for cause in causes)
-    if (
-        has_files
-    ):  # it has the very code that is fixed, so only a suspect that it lacks speaks for it
+    # A tip with the very code that is fixed has the bug, unless it lacks a likely origin.
+    if has_files:
         lacked = [_share(cause, cause.keys() - live) for cause in causes if cause]
         present = max(1 - min(lacked, default=1), 0)
     if has_base and not origin_reverted:
@@ -142,8 +141,8 @@ def _verdict(
     held = [(share, seq) for cause in causes for seq, share in cause.items() if seq in live]
     return Verdict(
         state=state,
-        fixed_by=list(dict.fromkeys(id for seq in fixes if seq in live and (id := fates[seq][1]))),
-        origin=fates[max(held)[1]][1] if held and state == Exposure.AFFECTED else None,
+        fixed_by=list(dict.fromkeys(id for seq in fixes if seq in live and (id := states[seq][1]))),
+        origin=states[max(held)[1]][1] if held and state == Exposure.AFFECTED else None,
         probability=round(min(present, 1), 3),
         fix_reverted=not reverted.isdisjoint(fixes),
         origin_reverted=origin_reverted,

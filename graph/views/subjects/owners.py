@@ -39,7 +39,7 @@ def active_people(snapshot: Snapshot, until: date | None = None) -> pl.DataFrame
 
 
 def code_owners(snapshot: Snapshot, repository: str | None, paths: Sequence[str]) -> pl.DataFrame:
-    """Each `owner` of any of these paths, as written, with the `rule` that gives them most.
+    """Each `owner` of any of these paths, as written, with their `rule` that fits the most paths.
 
     Those whom only a rule for `everything` names come last.
     """
@@ -61,6 +61,7 @@ def code_owners(snapshot: Snapshot, repository: str | None, paths: Sequence[str]
 
 
 def _fitting(pattern: str, paths: pl.Series) -> list[str]:
+    """The paths that a pattern of CODEOWNERS matches."""
     # Compiling thousands of patterns is slow, so a plain part of each is looked for first.
     plain = max(re.split(r"\[.*\]|[*?\\/]", pattern), key=len)
     possible = [path for path in paths.to_list() if plain in path]

@@ -67,9 +67,10 @@ def ticket_work(snapshot: Snapshot, name: str) -> TicketWork:
     own = commit_table(snapshot).filter(
         among("id", snapshot.table(Work).filter(ticket=id)["commit"])
     )
-    only_merges_it = col("merge") & ~col("merge").all()
-    commits = Commits.of(own.filter(~only_merges_it))
+    is_mere_merge = col("merge") & ~col("merge").all()
+    commits = Commits.of(own.filter(~is_mere_merge))
     links = snapshot.table(Links)
+    # The links from one of the ticket's commits to another.
     inner = links.filter(among("target", commits["id"])).join(
         commits.select("change", commit="id"), on="commit"
     )
@@ -80,10 +81,10 @@ def ticket_work(snapshot: Snapshot, name: str) -> TicketWork:
     efforts = Outcomes.of(changes.filter(~among("change", undoing["change"])))
     # A revert of work that never shipped ships nothing, unless it brings other work back.
     unshipped = commits.join(changes.filter(col("shipped").is_null()), on="change", how="semi")
-    void = among("change", undoing.filter(among("target", unshipped["id"]))["change"])
-    void &= ~among("change", inner.filter(relation=Relation.RELANDS)["change"])
-    changes = changes.with_columns(pl.when(~void).then(col("shipped", "shipped_as")))
-    trimmed = links.filter(
+    ships_nothing = among("change", undoing.filter(among("target", unshipped["id"]))["change"])
+    ships_nothing &= ~among("change", inner.filter(relation=Relation.RELANDS)["change"])
+    changes = changes.with_columns(pl.when(~ships_nothing).then(col("shipped", "shipped_as")))
+    partly_reverted = links.filter(
         among("target", efforts["id"]),
         among("commit", commit_table(snapshot).filter("main")["id"]),
         relation=Relation.PARTLY_REVERTS,
@@ -93,13 +94,13 @@ def ticket_work(snapshot: Snapshot, name: str) -> TicketWork:
         name=ticket["name"],
         url=ticket["url"],
         catch_all=ticket["catch_all"],
-        outcome=_outcome(set(efforts["state"]), in_part=not trimmed.is_empty()),
+        outcome=_outcome(set(efforts["state"]), in_part=not partly_reverted.is_empty()),
         releases=arrivals(snapshot, efforts),
         releases_unknown=snapshot.table(Shipments)
         .filter(among("change", efforts["change"]))["unknown"]
         .any(),
         commits=commits,
-        merges=Commits.of(own.filter(only_merges_it)),
+        merges=Commits.of(own.filter(is_mere_merge)),
         changes=Outcomes.of(changes),
         efforts=efforts,
         reversals=_reversals(links, changes["id"]),

@@ -45,6 +45,13 @@ QUESTIONS = {
     "origin": ("where did LAN-184 come from?", "f3073127c0", "(stated)"),
     "backport": ("does release/2.0 need LAN-184?", "LAN-184", "unaffected"),
     "presence": ("is LANTERN_POOL_SIZE in 2.1?", "LANTERN_POOL_SIZE", "present, default 64"),
+    "lines": ("who last touched line 3 of pool.c?", None, "Line src/memory/pool.c:3"),
+    "latest release": ("what is the latest release?", None, "Latest release"),
+    "hotspots": ("which files change most often?", None, "halved for each year"),
+    "file's changes": ("what changed in graph.c from 2.0.0 to 2.1.0?", None, "src/render/graph.c"),
+    "release's date": ("when was 2.1.0 released?", None, "Release v2.1.0"),
+    "unreleased": ("what has not been released yet?", None, " to main"),
+    "topic's authors": ("who knows about neighbouring passes?", "Mara Lindqvist", "best match"),
     "breaking changes": ("what did v2.1.0 break?", "v2.1.0", "no commit is known to be"),
     "API changes": ("which APIs are new from v2.0.0 to v2.1.1?", "lanternGraphClone", "1 added"),
     "flag changes": ("which flags did v2.1.0 add?", "LANTERN_GRAPH_CAPTURE", "added"),
@@ -75,7 +82,7 @@ def test_a_question_leads_with_its_answer(sample, intent):
         ("when was the flag added to pool.c?", "src/memory/pool.c"),
         ("In v1.0.0, what is LANTERN_POOL_SIZE?", "LANTERN_POOL_SIZE"),
         ("what was the default of LANTERN_POOL_SIZE in 2023?", "LANTERN_POOL_SIZE"),
-        ("who wrote pool.c:3?", "src/memory/pool.c"),
+        ("who reviewed pool.c:3?", "src/memory/pool.c"),
         ("does graph_replay call pass_execute?", "graph_replay"),
         ("what is LANTERN_POL_SIZE now?", "LANTERN_POOL_SIZE"),
     ],
@@ -125,6 +132,60 @@ def test_a_ref_has_a_change_through_its_port(repo, build):
     assert kg.answer(f"is {fix} in v1.0?").answers[0].summary == "Answer: absent"
     [answer] = kg.answer(f"Does release-1.0 have {fix[:8]}?").answers
     assert answer.summary == f"Answer: present, as {port[:10]}"
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "fact"),
+    [
+        ("who wrote pool.c:3?", "Line src/memory/pool.c:3", "Last changed"),
+        ("pool.c, lines 2 to 3", "Lines src/memory/pool.c:2-3", "Last changed"),
+        ("where is pass_execute defined and who calls it?", "Function pass_execute", "Callers"),
+        ("who wrote the memory pool?", "File src/memory/pool.c", "Top author"),
+        ("who are the main contributors?", "Repository lantern", "Bus factor"),
+    ],
+)
+def test_a_subject_may_be_lines_a_pronoun_a_path_in_words_or_left_out(sample, text, title, fact):
+    [answer] = sample.answer(text).answers
+    assert answer.title == title and fact in [each.name for each in answer.facts]
+
+
+def test_a_ref_from_before_a_flag_lacks_it(sample):
+    [answer] = sample.answer("is LANTERN_GRAPH_CAPTURE in release/2.0?").answers
+    assert answer.summary.startswith("Answer: absent: it lacks ")
+
+
+@pytest.fixture
+def underscored(repo, build):
+    for minor in (5, 6):
+        repo.commit(f"Drop support for Go 1.{minor}", {"a.c": prose("a", minor)})
+        repo.git("tag", f"R_1_{minor}_0")
+    repo.git("branch", "1-5-stable", "R_1_5_0")
+    return build(repo)
+
+
+def test_a_version_is_found_however_its_ref_spells_it(underscored):
+    assert underscored.show("1.6.0").title == "Release R_1_6_0"
+    assert underscored.compare("1.5.0", "v1.6.0").title == "From R_1_5_0 to R_1_6_0"
+    assert underscored.answer("what is new in 1.6?").answers[0].title == "From R_1_5_0 to R_1_6_0"
+    assert underscored.search("was it backported to 1.5?")["label"][0] == "1-5-stable"
+
+
+def test_a_question_of_when_dates_its_commits_and_takes_no_other_products_version(underscored):
+    first = underscored.search("when did we drop support for Go 1.6?").row(0, named=True)
+    assert first["detail"].endswith(", first shipped in R_1_6_0 · Drop support for Go 1.6")
+
+
+def test_a_removed_api_is_a_break_though_no_commit_says_so(repo, build):
+    repo.commit("Start", {"lamp/__init__.py": "def glow():\n    pass\n\n\ndef dim():\n    pass\n"})
+    repo.git("tag", "v1.0")
+    repo.commit("Tidy up", {"lamp/__init__.py": "def glow():\n    pass\n"})
+    repo.git("tag", "v1.1")
+    [answer] = build(repo).answer("what broke in v1.1?").answers
+    assert answer.summary == "Breaking: no commit says so, but callers of 1 API must change"
+
+
+def test_an_unknown_ticket_is_named_and_no_other_is_suggested(sample):
+    assert sample.answer("did LAN-1840 ship?").notes == ["The graph has nothing named LAN-1840."]
 
 
 def test_the_pipeline_is_loaded_only_for_what_no_name_explains(sample, monkeypatch):
