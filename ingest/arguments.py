@@ -23,7 +23,7 @@ class Place:
     """Where a repository is."""
 
     where: str  # a path, or a URL that may hold credentials
-    named: bool = True  # if not, it was found in a folder that was
+    named: bool = True  # if not, it was found inside a folder that the user named
 
 
 def expand(item: Given) -> Iterator[Place | TextPlan]:

@@ -129,6 +129,7 @@ def _open(where: str, graph: Path, revs: Sequence[str]) -> Candidate:
 
 
 def _natural_name(found: Candidate) -> str:
+    """The last part of its URL or path, without `.git`."""
     place = (found.url or found.location).replace("\\", "/")
     return place.removesuffix("/.git").rstrip("/").removesuffix(".git").rpartition("/")[2]
 
@@ -136,6 +137,7 @@ def _natural_name(found: Candidate) -> str:
 def _as_source(
     found: Candidate, name: str, old: GitSource | None, revs: Sequence[str], diffs: bool
 ) -> GitSource:
+    """The source that a repository is to become, which is `old` itself if nothing has changed."""
     repository = found.repository
     fingerprint = _fingerprint(repository, diffs, retry=bool(old and old.incomplete))
     now = (fingerprint, found.location, list(revs), code_stamp())
@@ -159,7 +161,10 @@ def _as_source(
 
 
 def _fingerprint(repository: Repository, diffs: bool, *, retry: bool) -> str:
-    """All that a run's result depends on. Where objects were missing, their number counts too."""
+    """A digest of all that a run's result depends on.
+
+    With `retry`, objects were missing last time, so a change in their number counts too.
+    """
     objects = repository.git.text("count-objects", "-v") if retry else ""
     return sha1(repr((repository, diffs, objects)).encode()).hexdigest()
 
@@ -167,7 +172,7 @@ def _fingerprint(repository: Repository, diffs: bool, *, retry: bool) -> str:
 def _notes(
     source: GitSource, old: GitSource | None, found: Candidate, stored: list[GitSource]
 ) -> list[str]:
-    """What the user might not expect of naming a repository."""
+    """Notes on the effects of naming a repository that its user might not expect."""
     if old is None:
         return [
             f"{source.name}: this is a new source, and {other.name} from {other.location} stays. "

@@ -1,4 +1,7 @@
-"""Which stored source a repository is. In doubt it is a new one, since that loses nothing."""
+"""Finding the stored source that a repository corresponds to.
+
+In doubt, the repository becomes a new source, since that loses nothing.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +25,7 @@ class Candidate:
 
 
 def recognise(graph: Path, found: Candidate, stored: list[GitSource]) -> GitSource | None:
-    """The source that it updates in its place, or else one that is gone and that it replaces."""
+    """The source that was read from the same place, or else one that has moved to this place."""
     # A shallow clone would take the older commits out of the graph.
     stored = [source for source in stored if not (source.tips and found.repository.boundary)]
     here = [source for source in stored if is_at(source, found.location)]
@@ -35,13 +38,16 @@ def recognise(graph: Path, found: Candidate, stored: list[GitSource]) -> GitSour
 
 
 def is_at(source: GitSource, location: str) -> bool:
-    """Whether a source was read from this place, to which a link may lead by now."""
+    """Whether a source was read from this location, or from what is now a symbolic link to it."""
     stored = source.location or ""
     return stored == location or (not is_url(stored) and Path(stored).resolve() == Path(location))
 
 
 def is_like(source: GitSource, found: Candidate) -> bool:
-    """Whether it is a copy of the source. A first commit in common may be only a template's."""
+    """Whether the candidate is a clone of the source's repository.
+
+    A first commit in common does not show that, since it may come from a template.
+    """
     if source.url and found.url:
         return source.url.lower() == found.url.lower()
     origin = (found.repository.remote or "").removeprefix("file://").rstrip("/")
@@ -49,7 +55,7 @@ def is_like(source: GitSource, found: Candidate) -> bool:
 
 
 def _is_still(graph: Path, source: GitSource, found: Candidate) -> bool:
-    """Whether the repository in a source's place is that source, however it was rewritten."""
+    """Whether the repository at a source's location is still that source, even if rewritten."""
     repository = found.repository
     if is_url(found.location) or not source.commits or _holds_main_line(repository, source):
         return True
@@ -61,7 +67,7 @@ def _is_still(graph: Path, source: GitSource, found: Candidate) -> bool:
 
 
 def _has_moved(graph: Path, source: GitSource, found: Candidate) -> bool:
-    """Whether the source is gone from its place, and this is it or a copy of it."""
+    """Whether the source has left its location, and the candidate is it or a clone of it."""
     place = (source.location or "").removeprefix("file://")
     if is_url(place):  # a URL that does not answer may come back, so only its other spellings count
         return is_url(found.location) and bool(source.url and found.url) and is_like(source, found)
@@ -79,7 +85,7 @@ def _has_moved(graph: Path, source: GitSource, found: Candidate) -> bool:
 
 
 def _was_copied_with_graph(graph: Path, source: GitSource, found: Candidate) -> bool:
-    """Whether the graph is inside it, and the original repository has the original graph."""
+    """Whether the candidate and the graph inside it were copied together from the source."""
     if not graph.resolve().is_relative_to(found.location):
         return False
     original = Path(source.location or "") / graph.resolve().relative_to(found.location)
@@ -87,7 +93,7 @@ def _was_copied_with_graph(graph: Path, source: GitSource, found: Candidate) -> 
 
 
 def _holds_main_line(repository: Repository, source: GitSource) -> bool:
-    """Whether it has the source's newest commit, even if no ref reaches that any more."""
+    """Whether a repository has the source's newest commit, even if no ref reaches it any more."""
     newest = source.tips[0] if source.tips else source.root
     if newest is None:
         return False

@@ -101,7 +101,7 @@ def _chosen(names: Sequence[str], writer: Writer) -> list[Source]:
 
 
 def _named(name: str, sources: list[Source]) -> list[Source]:
-    """The source with this id, the repository of this name, or each with this name or location."""
+    """The source with this id, else the repository of this name, or all of this name or place."""
     if exact := [source for source in sources if source.id == name]:
         return exact
     places = {name, str(Path(name).resolve())}

@@ -14,7 +14,6 @@ import polars as pl
 from ...graph import paths
 from ...graph.table import Columns, empty
 from ..schema import FOUND
-from .structure.tree import reader_of
 
 __all__ = [
     "by_language", "comments_and_code", "find_idioms", "git_options", "ignored", "language_of",
@@ -120,12 +119,11 @@ def find_idioms(
         return empty(keep | FOUND)
     comment = rf"(?m)^[[:blank:]]*(?:{languages()[language]['comment']}).*|\r"
     texts = texts.with_columns(pl.col("text").str.replace_all(comment, ""))
-    parsed = whole and language != "scala"
-    idioms = [idiom for idiom in _idioms(language) if not (parsed and idiom.diffs_only)]
-    parsed = reader_of(pl.col("path")).is_not_null() & whole
+    idioms = _idioms(language)
+    if whole and language != "scala":  # Scala has no grammar
+        idioms = [idiom for idiom in idioms if not idiom.diffs_only]
     passed = texts.select(
-        (_has_cue(idiom.files, idiom.cue) & ~(parsed & idiom.diffs_only)).alias(str(number))
-        for number, idiom in enumerate(idioms)
+        _has_cue(idiom.files, idiom.cue).alias(str(number)) for number, idiom in enumerate(idioms)
     )
     queries = [
         _matches(texts.filter(rows).lazy(), idiom, keep)

@@ -19,11 +19,11 @@ __all__ = ["candidates", "context_features", "find_names", "models_for", "name_f
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _QUALIFIER = re.compile(r".*[:.#]")
 _QUOTES = frozenset("`'\"‘’“”")
-_MOST_CONTEXTS = 6
+_MAX_CONTEXTS = 6  # how many occurrences of a name in a message are looked at
 _NEAR = 7  # words either side
-_PEER = 0.5  # the share of a score that passes to a name in the same list
+_PEER_SHARE = 0.5  # the share of a score that passes to a name in the same list
 _PLAIN_WORDS = ("<word>", "<title>")
-_CERTAIN = 4.0
+_CERTAIN = 4.0  # above this score, a name raises the scores of its family
 _DOUBTFUL = -6.0  # below this score, a name is not even offered to the repository to confirm
 
 
@@ -164,7 +164,7 @@ def models_for(shape: str) -> list[str]:
 
 def context_features(tokens: Tokens, places: list[int], topic: set[str]) -> set[str]:
     """The features of the text around a name, wherever one message has it."""
-    return topic.union(*[_surroundings(tokens, place) for place in places[:_MOST_CONTEXTS]])
+    return topic.union(*[_surroundings(tokens, place) for place in places[:_MAX_CONTEXTS]])
 
 
 @cache
@@ -227,7 +227,7 @@ def find_names(tokens: Tokens) -> None:
         # Names that are listed together are mostly of one kind.
         for peer in _listed_with(tokens, places, scores):
             for model in final:
-                final[model] += _PEER * max(-1.5, min(scores[peer][model], 4)) / len(places)
+                final[model] += _PEER_SHARE * max(-1.5, min(scores[peer][model], 4)) / len(places)
         model = max(final, key=final.__getitem__)
         kind = EntityKind.API if model == "function" else EntityKind.FLAG
         score = round(final[model], 3)

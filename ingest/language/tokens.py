@@ -12,11 +12,12 @@ from spacy.tokens import Doc
 from .entity import Entity
 from .rules import pattern, rules
 
-__all__ = ["BREAK", "MARGIN", "SEPARATOR", "Tokens", "shape_of"]
+__all__ = ["BREAK", "LOOK_AROUND", "MARGIN", "SEPARATOR", "Tokens", "shape_of"]
 
 SEPARATOR = "\n\0\n"  # between the messages of one Doc; no rule matches across it
 BREAK = "<break>"  # the word for that, and for the end of a paragraph
-MARGIN = 16  # how far a component may look either side of a word
+MARGIN = 16  # how many words a component may look either side of a word
+LOOK_AROUND = 80  # and how many characters its patterns see
 _LONGEST_NAME = 200
 
 

@@ -68,7 +68,7 @@ class DiffLayer(Layer):
                 yield Batch(source, size, read(batch, [], depth))
 
     def keep(self, tables: TableSet) -> None:
-        """A repository that has lost an object gives less than was read of it before."""
+        """Keep the stored reading of a commit that could now be read only less deeply."""
         stored = tables[Diffs].join(self._stored_depths, on="key", suffix="_stored")
         worse = stored.filter(pl.col("depth") < pl.col("depth_stored"))
         if worse.height:

@@ -31,7 +31,7 @@ class MentionLayer(Layer):
         return held.records.select("source", "key", "message")
 
     def lacking(self, held: Holdings) -> pl.DataFrame:
-        """What the patterns of a lost commitkg.toml found could not be found again."""
+        """If a commitkg.toml is lost, stale facts stay, since they hold what its patterns found."""
         rows = super().lacking(held)
         return rows.filter(pl.col("stale").is_null()) if self.settings.lost else rows
 

@@ -87,6 +87,7 @@ def settle_mentions(
         mentions = _confirm(
             mentions.with_columns(spelling=written), known.with_columns(spelling=spelled)
         )
+    mentions = _confirm_qualified(mentions, declared)
     for own in (True, False):
         mentions = _mend_typos(mentions, defined, own=own)
     mentions = mentions.filter(pl.col("sure") | real.is_not_null())
@@ -129,6 +130,21 @@ def _confirm(mentions: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         )
         .select(mentions.columns)
     )
+
+
+def _confirm_qualified(mentions: pl.DataFrame, declared: DeclaredNames) -> pl.DataFrame:
+    """Settle the doubtful mentions that give a method with its class, such as `Wick.trim`."""
+
+    def last_two(column: str) -> pl.Expr:
+        return pl.col(column).str.replace_all("::|#", ".").str.extract(r"\w+\.\w+$", 0)
+
+    methods = declared.filter(~pl.col("is_class")).select("repository", ending=last_two("label"))
+    doubtful = ~pl.col("sure") & pl.col("real").is_null() & (pl.col("kind") == Kind.API)
+    rows = mentions.with_columns(ending=pl.when(doubtful).then(last_two("name"))).join(
+        methods.unique().with_columns(found=True), on=["repository", "ending"], how="left"
+    )
+    real = pl.when("found").then("name").otherwise("real")
+    return rows.with_columns(real=real).select(mentions.columns)
 
 
 def _mend_typos(mentions: pl.DataFrame, defined: pl.DataFrame, *, own: bool) -> pl.DataFrame:

@@ -127,7 +127,10 @@ def _sections(chunks: list[bytes], key: str | None) -> pl.DataFrame:
 
 
 def _parse_raw(headers: pl.DataFrame) -> pl.DataFrame:
-    """Rows of `:modes blobs status<tab>paths`, with one colon, old blob and status per parent."""
+    """The edits in the lists of files under commits' headers.
+
+    A list's row is `:modes blobs status<tab>paths`, with one colon, old blob and status per parent.
+    """
     n, parents, status = pl.col("n"), pl.col("parents"), pl.col("status")
     words, paths = pl.col("words").list, pl.col("paths").list
     return (
@@ -155,6 +158,7 @@ def _parse_raw(headers: pl.DataFrame) -> pl.DataFrame:
 
 
 def _summarise(patches: pl.DataFrame) -> _FileDiffs:
+    """The line counts, hunks and digest of each file's `patch`."""
     patch, added = pl.col("patch"), pl.col("added")
     files = count_lines(patches)
     # A file that comes or goes whole is known by its blob.
@@ -184,6 +188,6 @@ def _summarise(patches: pl.DataFrame) -> _FileDiffs:
 
 
 def _digest(texts: pl.Series) -> pl.Series:
-    """Polars' own hashes may change with its version, and facts outlive that."""
+    """A digest of each text. Polars' hashes may change with its version, so none is stored."""
     digests = [sha1(text).hexdigest()[:20] for text in texts.cast(pl.Binary).to_list()]
     return pl.Series(digests, dtype=pl.String)

@@ -66,7 +66,7 @@ def _merged_lines(git: Git, merged: pl.DataFrame) -> EditedLines:
 
 
 def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[TableSet]:
-    """Renames are dear to find in merges, so look only in those that seem to add a file."""
+    """Finding renames in a merge is slow, so git looks only in those that seem to add a file."""
     for part in _read(git, merges, depth, [*_COMBINED, "--no-renames"]):
         added = (pl.col("status") == Status.ADDED).all().over("key", "path")
         adding = part[Edits].filter(added)["key"].unique()
@@ -101,9 +101,9 @@ def _read(
                 size = len(batch) // 2
                 continue
             else:
-                lesser = options and [option for option in options if not option.startswith("-M")]
+                no_renames = options and [word for word in options if not word.startswith("-M")]
                 shallower = Depth.NAMES if depth > Depth.NAMES else Depth.NOTHING
-                yield from _read(git, batch, shallower, lesser)
+                yield from _read(git, batch, shallower, no_renames)
         start, size = start + len(batch), size * 2
 
 

@@ -85,6 +85,9 @@ def _compare(git: Git, pairs: pl.DataFrame) -> Iterator[pl.DataFrame]:
 
 
 def _tree_of(git: Git, blobs: pl.Series) -> str:
-    """git would touch the repository's copy of a tree that it writes, so the names are unusual."""
+    """Write a tree whose files are these blobs, by number.
+
+    The names are unusual because git would update the time of an equal tree in the repository.
+    """
     entries = (f"100644 blob {blob}\t{number}.commitkg" for number, blob in enumerate(blobs))
     return git.text("mktree", stdin=lines(entries))

@@ -9,7 +9,7 @@ from .command import Git, GitError, lines
 
 __all__ = ["Omitted", "is_partial", "lacking_blobs", "omitted"]
 
-SAMPLE = 16  # commits
+SAMPLE = 16  # how many commits of a partial clone are examined
 
 
 class Omitted(StrEnum):
@@ -25,7 +25,7 @@ def is_partial(config: Mapping[str, str]) -> bool:
 
 
 def omitted(git: Git, tip: str, boundary: Collection[str]) -> Omitted | None:
-    """What at least half of a line's commits lack, judged by a sample that is spread over it.
+    """What at least half of a tip's ancestors lack, judged by a sample that is spread over them.
 
     Where fewer lack anything, diffs are worth reading, and the reader counts those that it misses.
     A shallow clone's `boundary` has no diffs in any case.

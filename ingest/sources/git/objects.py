@@ -59,7 +59,7 @@ def read_commits(git: Git, shas: Sequence[str]) -> Records:
 
 
 def _read_headers(git: Git, shas: pl.Series) -> pl.DataFrame:
-    """What git leaves blank: dates before 1970 or with no zone, and names with no address."""
+    """Read what git leaves blank: dates before 1970 or with no zone, and names with no address."""
     objects = to_strings("object", [data or b"" for data in read_blobs(git, shas.to_list())])
     header = objects.str.splitn("\n\n", 2).struct[0]
     columns = {"sha": shas}

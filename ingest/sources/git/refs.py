@@ -37,7 +37,7 @@ class _Refs:
 
 
 def read_refs(git: Git, place: Path, revs: Sequence[str]) -> tuple[list[Ref], list[Ref]]:
-    """The refs that `revs`, or else HEAD, name; and all refs, with those first."""
+    """Two lists: the refs that `revs` or else HEAD name, and all refs, beginning with those."""
     refs = _listed(git)
     named = [_revision(git, place, rev, refs) for rev in revs] or _head(git, place, refs)
     return named, list(dict.fromkeys([*named, *refs.by_name.values()]))

@@ -1,4 +1,4 @@
-"""Finding a repository, and the part of it that changes without a commit changing."""
+"""Finding or fetching a repository, and reading its refs, remote and .mailmap."""
 
 import os
 import re
@@ -115,7 +115,7 @@ def open_repository(path: Path, revs: Sequence[str] = ()) -> Repository:
 
 
 def _mailmap(git: Git, work_tree: Path | None, tip: str, config: dict[str, str]) -> str:
-    """As git has it: the work tree's or else the main line's, then those that settings name."""
+    """The .mailmap of the work tree, or else of the main line, then those that settings name."""
     parts = []
     if work_tree and (git.path / "index").exists():
         file, blob = work_tree / ".mailmap", config.get("mailmap.blob")

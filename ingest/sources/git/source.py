@@ -15,7 +15,7 @@ class GitSource(Source):
     KIND = Kind.REPOSITORY
 
     format: str = "git"
-    origin: str | None = None  # the URL or path of that remote
+    origin: str | None = None  # the URL or path of the remote `origin`
     root: str | None = None  # the main line's oldest commit
     objects: str = ""  # the git directory
     tips: list[str] = field(default_factory=list)  # empty for a shallow clone

@@ -204,6 +204,8 @@ def test_apis(text, expected):
         ("The option is now called --dim", {"--dim": "renames-to"}),
         ("Add --dim to the --help output", {}),
         ("Add --dim to zsh completion", {}),
+        ("Add --dim bash completion", {}),
+        ("The --dim flag is removed in favour of the dial", {"--dim": "removes"}),
         ("LAN-12 Default USE_OIL to 0", {"USE_OIL": "changes-default"}),
     ],
 )

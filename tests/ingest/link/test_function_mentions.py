@@ -1,6 +1,7 @@
 """What messages name, settled against the functions and classes at the tip."""
 
 from commitkg.graph.schema import Mentions, Messages, Symbols
+from commitkg.ingest import extract
 
 
 def test_a_mention_points_to_the_one_function_that_fits(repo, build):
@@ -29,3 +30,11 @@ def test_a_mention_points_to_the_one_function_that_fits(repo, build):
     assert "api/_wick_age" not in kg.snapshot.table(Symbols)["id"]
     [naming] = [s for s in kg.show("_wick_age").sections if s.title == "Commits that name it"]
     assert naming.rows["subject"].to_list() == ["Explain _wick_age"]
+
+
+def test_the_code_settles_a_doubtful_method_that_is_named_with_its_class(repo, build):
+    message = "Rely on the glow of _Lamp.wick_size, not of _Stove.wick_size"
+    assert extract(message) == [], "the text alone must leave both in doubt"
+    repo.commit(message, {"lamp.py": "class _Lamp:\n    def wick_size(self): ...\n"})
+    targets = build(repo).snapshot.table(Mentions)["target"].to_list()
+    assert targets == [f"function/{repo.path.name}/lamp.py/lamp._Lamp.wick_size"]
