@@ -82,13 +82,13 @@ def is_product(path: pl.Expr) -> pl.Expr:
 
 
 def is_undiffed(path: pl.Expr) -> pl.Expr:
-    """A generated or vendored file whose lines are not compared, and so are not counted."""
+    """A generated, vendored or translated file whose lines are neither compared nor counted."""
     return path.str.contains(_pattern_of_globs(" ".join(undiffed_globs()))).fill_null(False)
 
 
 def undiffed_globs() -> list[str]:
     """The patterns of .gitattributes that match those files, if case is ignored."""
-    rules = [*_patterns()["foreign"], *_patterns()["generated"]]
+    rules = [rule for sort in ("foreign", "generated", "translation") for rule in _patterns()[sort]]
     return [glob for rule in rules for glob in rule.get("undiffed", "").split()]
 
 

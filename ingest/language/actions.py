@@ -60,9 +60,8 @@ def _set_action(tokens: Tokens, place: int, verb: int | None, names: dict[int, E
     replaced = meaning == Verb.REPLACES or words[after] in word_set("actions", "arrows")
     # A function that is replaced is mostly just no longer called.
     if meaning == Verb.RENAMES or (replaced and entity.kind == EntityKind.FLAG):
-        new = _new_name(
-            tokens, after, names, reach=_MAX_WORDS_BEFORE_TO if meaning == Verb.RENAMES else 1
-        )
+        reach = _MAX_WORDS_BEFORE_TO if meaning == Verb.RENAMES else 1
+        new = _new_name(tokens, after, names, reach=reach)
         if new and new.name != entity.name:
             entity.action, new.action = Action.RENAMES_FROM, Action.RENAMES_TO
             if entity.kind == new.kind and meaning == Verb.RENAMES:

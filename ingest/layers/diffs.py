@@ -1,7 +1,6 @@
 """What each commit changes, by its sha."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import polars as pl
 
@@ -55,17 +54,17 @@ class DiffLayer(Layer):
         for source in held.repositories:
             # git stores the newest content whole, and older as differences.
             own = rows.filter(source=source.id).reverse()
-            depth = Depth(source.depth)
-            read = partial(pools.reading.submit, read_diffs, source.git)
+            git, depth = source.git, Depth(source.depth)
             for merges in own.filter(merge=True).iter_slices(MAX_BATCH):
-                yield Batch(source, merges.height, read([], merges["key"].to_list(), depth))
+                future = pools.reading.submit(read_diffs, git, [], merges["key"].to_list(), depth)
+                yield Batch(source, merges.height, future)
             commits = own.filter(merge=False)["key"].to_list()
             while commits:
                 size = min(max(left // (pools.readers + 1), MIN_BATCH), MAX_BATCH)
                 if len(commits) < size + MIN_BATCH // 2:
                     size = len(commits)
                 batch, commits, left = commits[:size], commits[size:], left - size
-                yield Batch(source, size, read(batch, [], depth))
+                yield Batch(source, size, pools.reading.submit(read_diffs, git, batch, [], depth))
 
     def keep(self, tables: TableSet) -> None:
         """Keep the stored reading of a commit that could now be read only less deeply."""

@@ -44,7 +44,7 @@ CASES = {
         "src/lock.c lock.json src/generator.py package.json",
     ),
     paths.is_undiffed: (
-        "a/Cargo.lock Vendor/a/b.go web/dist/a.js dist/a/b.css a.Designer.cs",
+        "a/Cargo.lock Vendor/a/b.go web/dist/a.js dist/a/b.css a.Designer.cs po/de.po",
         "deps/lua/a.c src/vendor src/vendors/a.c a.lock/b.c mydist/a.js gosum",
     ),
     paths.is_product: (
