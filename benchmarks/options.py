@@ -13,10 +13,11 @@ from pathlib import Path
 
 import polars as pl
 
+from commitkg.graph.table import TableSet
 from commitkg.ingest.code.structure.tree import outline_keys
 from commitkg.ingest.link.options.tip import options_of
 from commitkg.ingest.parsing import Extent, read_outlines
-from commitkg.ingest.schema import OptionReads, OptionSites, SettingFields, TextOptions, Tip
+from commitkg.ingest.schema import Tree
 from commitkg.ingest.sources.git.command import Git
 from commitkg.ingest.sources.git.objects import read_tree
 from commitkg.ingest.tip_state import scan_tip
@@ -41,16 +42,7 @@ def definitions(repository: Path, revision: str) -> pl.DataFrame:
     tree = read_tree(git, revision)
     keys = tree.select(outline_keys()).to_series().drop_nulls()
     parsed = read_outlines(git, dict.fromkeys(keys, Extent.OPTIONS))
-    scanned = scan_tip(git, tree)
-    found = options_of(
-        repository.name,
-        tree,
-        scanned[Tip],
-        scanned[TextOptions],
-        sites=parsed[OptionSites],
-        fields=parsed[SettingFields],
-        reads=parsed[OptionReads],
-    )
+    found = options_of(repository.name, TableSet({Tree: tree}) | parsed | scan_tip(git, tree))
     return found.filter(kind="flag", relation="defines", sure=True).drop_nulls("name")
 
 

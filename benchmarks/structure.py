@@ -1,6 +1,6 @@
 """Imports and calls against a language's own tools.
 
-    python benchmarks/structure.py LANGUAGE WORK_TREE [ARGUMENT...] [--errors N]
+    python benchmarks/structure.py LANGUAGE WORK_TREE [ARGUMENT...] [--errors N] [--compiled]
 
 LANGUAGE names a module of benchmarks/truths/, which is given the further arguments. A call is a
 calling file with a function, which is known by its file and bare name. Calls within one file are
@@ -21,14 +21,15 @@ from commitkg.ingest.code.structure.parse import UnreadableError, parse
 from commitkg.ingest.code.structure.tree import READERS, calls, reader_of, resolve
 
 
-def found(root: Path) -> Truth:
-    """What commitkg finds in the tracked files."""
+def found(root: Path, compiled: dict[str, bytes]) -> Truth:
+    """What commitkg finds in the tracked files, or in what was `compiled` of them."""
     listed = subprocess.check_output(["git", "-C", root, "ls-files", "-z"], text=True)
     paths = pl.DataFrame({"path": listed.split("\0")})
     outlines = []
     for path, reader in paths.with_columns(reader=reader_of(pl.col("path"))).drop_nulls().rows():
         try:
-            outlines.append(("", path, parse(READERS[reader], (root / path).read_bytes()).outline))
+            source = compiled.get(path) or (root / path).read_bytes()
+            outlines.append(("", path, parse(READERS[reader], source).outline))
         except (UnreadableError, OSError):
             continue
     ours = Truth({path for _, path, _ in outlines}, set(), set())
@@ -69,11 +70,12 @@ def main() -> None:
     parser.add_argument("root", type=Path)
     parser.add_argument("arguments", nargs="*")
     parser.add_argument("--errors", type=int, default=0, help="show so many of each sort")
+    parser.add_argument("--compiled", action="store_true", help="only the `#if` branches built")
     options = parser.parse_args()
     root = options.root.resolve()
     truth = importlib.import_module(f"truths.{options.language}").truth(root, *options.arguments)
     start = time.process_time()
-    ours = found(root)
+    ours = found(root, truth.compiled if options.compiled else {})
     print(f"{root.name}: {len(ours.files):,} files in {time.process_time() - start:.1f} CPU s")
     for title, *sides in (
         ("imports", ours.imports, truth.imports),

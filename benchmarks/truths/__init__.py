@@ -1,6 +1,6 @@
 """What a language's own tools say of a work tree. Each module has `truth(root, *arguments)`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass
@@ -11,6 +11,8 @@ class Truth:
     imports: set[tuple[str, str]]
     calls: set[tuple[str, str, str]]  # the calling file, the defining file and the bare name
     callees: set[tuple[str, str]] | None = None  # if given, only calls of these are judged
+    # If given, what the compiler saw of some files, without the branches that it left out.
+    compiled: dict[str, bytes] = field(default_factory=dict)
 
 
 def from_rows(output: str) -> Truth:

@@ -26,12 +26,13 @@ def truth(root: Path, build: str) -> Truth:
     def relative(path: str | Path) -> str:
         return str(Path(path).resolve()).removeprefix(f"{root}/")
 
-    files, imports = set(), set()
+    files, imports, compiled = set(), set(), {}
     for entry in json.loads((Path(build) / "compile_commands.json").read_text()):
         if not Path(entry["directory"], entry["command"].split(" -o ")[1].split()[0]).exists():
             continue  # it did not compile
         files.add(relative(entry["file"]))
-        imports |= {(relative(entry["file"]), relative(header)) for header in _includes(entry)}
+        code = compiled[relative(entry["file"])] = _compiled(entry)
+        imports |= {(relative(entry["file"]), relative(to)) for to in _includes(entry, code)}
 
     defined, called = defaultdict(set), set()
     for graph in Path(build).rglob("*.ci"):
@@ -43,20 +44,22 @@ def truth(root: Path, build: str) -> Truth:
                 defined[symbol].add((relative(path), name[2]))
         called |= {(relative(path), symbol) for symbol, path in set(_EDGE.findall(text))}
     calls = {(path, *function) for path, symbol in called for function in defined[symbol]}
-    return Truth(files, imports, calls, set().union(*defined.values()))
+    return Truth(files, imports, calls, set().union(*defined.values()), compiled)
 
 
-def _includes(entry: dict[str, str]) -> Iterator[Path]:
-    """`-dI` keeps each `#include` that took effect, even of a header that was read before."""
-    source, words = Path(entry["file"]), shlex.split(entry["command"])
+def _compiled(entry: dict[str, str]) -> bytes:
+    """The branches of a source file that take effect, with their includes and macros unexpanded."""
+    words = shlex.split(entry["command"])
     options = [word for word in words if word.startswith(("-I", "-D", "-std"))]
-    command = [words[0], *options, "-E", "-dI", source]
-    expanded = subprocess.run(command, capture_output=True, encoding="latin-1").stdout
-    folders = [Path(word[2:]) for word in words if word.startswith("-I")]
-    current = None
-    for file, opening, name in re.findall(r'(?m)^# \d+ "(.*)"|^#include (["<])(.*)[">]', expanded):
-        if file:
-            current = file
-        elif current == str(source):
-            searched = [source.parent, *folders] if opening == '"' else folders
-            yield from [folder / name for folder in searched if (folder / name).is_file()][:1]
+    command = [words[0], *options, "-E", "-dI", "-fdirectives-only", entry["file"]]
+    output = subprocess.run(command, capture_output=True).stdout
+    _, *parts = re.split(rb'(?m)^# \d+ "(.*)".*\n', output)
+    pieces = zip(parts[::2], parts[1::2], strict=True)
+    return b"".join(code for file, code in pieces if file == entry["file"].encode())
+
+
+def _includes(entry: dict[str, str], code: bytes) -> Iterator[Path]:
+    folders = [Path(word[2:]) for word in shlex.split(entry["command"]) if word.startswith("-I")]
+    for opening, name in re.findall(r'(?m)^#include (["<])(.*)[">]', code.decode("latin-1")):
+        searched = [Path(entry["file"]).parent, *folders] if opening == '"' else folders
+        yield from [folder / name for folder in searched if (folder / name).is_file()][:1]

@@ -17,7 +17,7 @@ from ..schema import FOUND
 
 __all__ = [
     "by_language", "comments_and_code", "find_idioms", "git_options", "ignored", "language_of",
-    "languages", "may_hold_idiom", "offers_options",
+    "languages", "may_be_command", "may_hold_idiom", "offers_options",
 ]  # fmt: skip
 
 _FOLDER = resources.files("commitkg.data") / "idioms"
@@ -87,6 +87,12 @@ def offers_options(path: pl.Expr) -> pl.Expr:
     """Whether the options in a file are those of the product, not of its tests or its build."""
     maintenance = _load("languages")["maintenance"]
     return paths.is_product(path) & ~paths.is_build(path) & ~path.str.contains(maintenance)
+
+
+def may_be_command(path: pl.Expr) -> pl.Expr:
+    """Whether a Python script is one of the product's commands if its folder is a package."""
+    as_module = path.str.replace(r"/scripts?/([^/]+\.py)$", "/$1")
+    return (as_module != path) & offers_options(as_module)
 
 
 def by_language(frame: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:

@@ -82,3 +82,11 @@
   (#eq? @_key "args")
   (#not-match? @site "positional")
   (#set! prefix "--"))
+
+; jackspeak: opt({jobs: {description: "Help"}})
+(call_expression
+  function: (member_expression property: (_) @_method)
+  arguments: (arguments . (object (pair key: (_) @name value: (object (pair key: (_) @_key)) @site)) .)
+  (#match? @_method "^(opt|num|flag)(List)?$")
+  (#eq? @_key "description")
+  (#set! prefix "--"))

@@ -66,6 +66,8 @@ def _removed(old: Surface, new: Surface) -> Iterator[_Finding]:
 def _added(old: Surface, new: Surface) -> Iterator[_Finding]:
     """What is only exported from one more place is not new."""
     for name, symbols in _lacking(new, old):
+        if old.resolver.already_offered(name):
+            continue
         last = name.rpartition(new.resolver.SEPARATOR)[2]
         earlier = (each for each in new.names[symbols[0]] if each in old.symbols)
         if new.owner(name) or not any(

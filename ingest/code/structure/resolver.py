@@ -41,6 +41,7 @@ class Resolver(Scopes, ABC):
         self.extensions: dict[Symbol, list[Symbol]] = defaultdict(list)  # of each class
         self._imported: dict[File, set[File]] = {}
         self._reached: dict[CallSite, Sequence[Symbol]] = {}
+        self._units: dict[File, list[Symbol]] = {}
         self.prepare()
         owned = [symbol for file in self.files for symbol in self._place(file)]
         # A class that is written outside its owner may itself own others.
@@ -67,6 +68,10 @@ class Resolver(Scopes, ABC):
 
     def still_offers(self, name: str) -> bool:
         """Whether code that uses a qualified name still works, though the name is not public."""
+        return False
+
+    def already_offered(self, name: str) -> bool:
+        """Whether code could use a qualified name, though the name was not public."""
         return False
 
     def unsettled(self, edits: Edits) -> set[File]:
@@ -125,7 +130,7 @@ class Resolver(Scopes, ABC):
         name = call.chain.rpartition(".")[2]
         if name in self.COMMON_METHODS:
             return ()
-        found = [method for method in self.methods.get(name, ()) if self.sees(call.file, method)]
+        found = [each for each in self.methods_near(name, call.file) if self.sees(call.file, each)]
         found = [method for method in found if not self.OVERLOADS or takes(method, call.arguments)]
         visible = set(found)
         found = [method for method in found if visible.isdisjoint(self.overridden(method))]
@@ -173,6 +178,20 @@ class Resolver(Scopes, ABC):
         """All that its scope declares under its name."""
         return symbol.parent.members.get(self._filed_as(symbol), ()) if symbol.parent else ()
 
+    def unit(self, file: File) -> Symbol:
+        """A file `sees` no method outside its own unit and those of the files that it imports."""
+        return file.top
+
+    def methods_near(self, name: str, file: File) -> list[Symbol]:
+        """The methods of a name in those units."""
+        if name not in self._methods_by_unit:
+            return []
+        if file not in self._units:
+            files = (file, *sorted(self.imports(file), key=lambda f: (f.repository, f.path)))
+            self._units[file] = list(dict.fromkeys(map(self.unit, files)))
+        by_unit = self._methods_by_unit[name]
+        return [each for unit in self._units[file] if unit in by_unit for each in by_unit[unit]]
+
     @cached_property
     def methods(self) -> dict[str, list[Symbol]]:
         """All methods, by name."""
@@ -181,6 +200,15 @@ class Resolver(Scopes, ABC):
             for symbol in file.symbols:
                 if symbol.is_method:
                     methods[symbol.name].append(symbol)
+        return methods
+
+    @cached_property
+    def _methods_by_unit(self) -> dict[str, dict[Symbol, list[Symbol]]]:
+        methods: dict[str, dict[Symbol, list[Symbol]]] = defaultdict(lambda: defaultdict(list))
+        units = {file: self.unit(file) for file in self.files}
+        for name, namesakes in self.methods.items():
+            for method in namesakes:
+                methods[name][units[method.file]].append(method)
         return methods
 
     def _place(self, file: File) -> list[Symbol]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from ....graph.model import Kind, Usage
-from ....graph.table import among
-from ...code.idioms import ignored, offers_options
+from ....graph.table import Table, TableSet, among
+from ...code.idioms import ignored, may_be_command, offers_options
 from ...code.structure.tree import outline_keys
 from ...schema import (
     OptionForm,
@@ -31,34 +31,32 @@ _WEAKNESS = {OptionForm.COMPARED.value: 1, OptionForm.POSSIBLE.value: 2, OptionF
 
 def link_options(facts: Facts) -> CodeAtTip:
     """What the files at each repository's tip do with flags and APIs."""
+    blobs = facts[Tree].select("source", key=outline_keys()).unique(maintain_order=True)
+    own: dict[type[Table], dict[str, pl.DataFrame]]
+    own = {table: _by_source(facts[table]) for table in (Tree, Tip, TextOptions)}
+    for table in (OptionSites, SettingFields, OptionReads):
+        own[table] = _by_source(facts[table].join(blobs, on="key", maintain_order="left"))
     parts = [CodeAtTip.empty()]
-    for (source,), files in facts[Tree].partition_by("source", as_dict=True).items():
-        found = options_of(
-            str(source),
-            Tree.of(files),
-            Tip.of(facts[Tip].filter(source=source)),
-            TextOptions.of(facts[TextOptions].filter(source=source)),
-            sites=facts[OptionSites],
-            fields=facts[SettingFields],
-            reads=facts[OptionReads],
-        )
+    for source in own[Tree]:
+        tables = {table: rows.get(source, table.empty()) for table, rows in own.items()}
+        found = options_of(source, TableSet(tables))
         parts.append(CodeAtTip.of(found.with_columns(source=pl.lit(source))))
     return CodeAtTip.of(pl.concat(parts))
 
 
-def options_of(
-    repository: str,
-    tree: Tree,
-    tip: Tip,
-    texts: TextOptions,
-    *,
-    sites: OptionSites,
-    fields: SettingFields,
-    reads: OptionReads,
-) -> CodeAtTip:
-    """The same for one repository. The last three tables may hold other blobs too."""
+def _by_source(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    parts = rows.partition_by("source", as_dict=True)
+    return {str(source): own for (source,), own in parts.items()}
+
+
+def options_of(repository: str, facts: TableSet) -> CodeAtTip:
+    """The same for one repository, given its Tree with what was scanned and parsed of that."""
+    tree, tip, texts = facts[Tree], facts[Tip], facts[TextOptions]
+    sites, fields, reads = facts[OptionSites], facts[SettingFields], facts[OptionReads]
     files = tree.select("path", key=outline_keys()).drop_nulls("key")
-    own = files.filter(offers_options(pl.col("path")))
+    path = pl.col("path")
+    in_package = path.str.replace(r"[^/]*$", "__init__.py").is_in(tree["path"].implode())
+    own = files.filter(offers_options(path) | (may_be_command(path) & in_package))
     placed = pl.concat([PlacedSites.of(own.join(sites, on="key")), PlacedSites.of(texts)])
     project = repository.rpartition("/")[2]
     mains = placed.filter(form=OptionForm.MAIN)["path"]

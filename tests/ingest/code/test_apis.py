@@ -184,3 +184,25 @@ def test_export_lists_and_kernel_exports_count():
         ("lamp_on", "removed", True),
         ("probe", "added", False),
     ]
+
+
+def test_a_prototype_that_gains_an_export_macro_or_a_deprecation_is_no_difference():
+    marked = "LAMP_API int light(void);\nLAMP_API int dim(void);\n"
+    old = in_one_file("c", marked + "int trim(void);\nLAMP_API int pour(int);")
+    late = '#define LAMP_DEPRECATED(why)\n\nLAMP_DEPRECATED("Use fill()") LAMP_API int pour(int);'
+    assert differences(old, in_one_file("c", f"{marked}LAMP_API int trim(void);\n{late}")) == []
+
+
+def test_a_library_that_is_copied_beside_the_installed_headers_is_not_public():
+    files = {
+        "lib/Makefile": "install:\n\tinstall lamp.h $(DESTDIR)$(includedir)\n",
+        "lib/lamp.h": "LAMP_API int light(void);\n",
+    }
+    more = {"lib/hash.h": "HASH_API int hash(void);\n", "lib/dim.h": "LAMP_API int dim(void);\n"}
+    assert differences(files, files | more) == [("dim", "added", False)]
+
+
+def test_what_a_package_passes_on_from_a_dependency_is_public():
+    old = in_one_file("ts", "export { pour } from 'oil'\nexport function light() {}")
+    new = in_one_file("ts", "export function light() {}")
+    assert differences(old, new) == [("lamp.pour", "removed", True)]

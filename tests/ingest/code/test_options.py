@@ -48,6 +48,7 @@ LIBRARIES = [
     ("cc", 'void f() { QCommandLineOption d(QStringList() << "d" << "dim", tr("Dim")); }', "--dim"),
     ("cc", 'void f() { args::Flag d(p, "dim", "Dim it", {\'d\', "dim-it"}); }', "--dim-it"),
     ("cc", 'auto cli = Opt(dim)["-d"]["--dim"]("Dim it");', "--dim"),
+    ("js", 'jack().num({"max-glow": {description: "How bright", default: 3}})', "--max-glow=3"),
     ("py", 'p.add_argument("-w", "--wicks", type=int, default=-1)', "--wicks=-1"),
     ("py", 'p.add_argument("--dim")\np.add_argument("path", help="The file")', "--dim"),
     ("py", 'p.add_argument("--dim", action=BooleanOptionalAction)', "--dim --no-dim"),

@@ -44,6 +44,12 @@ def test_each_program_has_its_own_option(repo, build):
     assert found == {("--max-glow", "lamp", "1"), ("--max-glow", "torch", "2")}
 
 
+def test_a_script_inside_a_python_package_is_a_command(repo, build):
+    own = {"lamp/scripts/__init__.py": "", "lamp/scripts/light.py": PARSER.format(default=1)}
+    repo.commit("Start", own | {"web/scripts/release.py": PARSER.format(default=3)})
+    assert flags(build(repo), "name", "default") == {("--max-glow", "1")}
+
+
 def test_the_only_program_is_not_named_and_a_use_names_its_function(repo, build):
     repo.commit("Start", {"lamp.py": PARSER.format(default=1)})
     graph = build(repo)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 
 from ..outline import EMPTY, INSTANCE, Form, Import
 from ..resolver import Resolver, takes
@@ -12,8 +13,9 @@ from ..symbols import CallSite, Edits, File, Symbol, shared_folders
 from .c_edits import unsettled_files
 from .c_includes import Includes
 from .c_manifests import BuildFile, ExportList, Makefile, is_header
+from .c_namesakes import MANY_NAMESAKES, Namesakes, is_linked, stem
 from .c_public import PublicRule
-from .c_syntax import EXPORTED, FILE_LOCAL, CppSyntax, CSyntax
+from .c_syntax import EXPORTED, CppSyntax, CSyntax
 
 __all__ = ["CResolver"]
 
@@ -51,6 +53,7 @@ class CResolver(Resolver):
                     reach |= self._reach[other]
                 self._reach[file], changed = reach, changed or reach != before
         self._same: dict[Symbol, list[Symbol]] = {}
+        self._indexes: dict[tuple[Symbol, int], Namesakes] = {}
         self._used: dict[tuple[File, Import], Symbol | None] = {}
 
     def forget(self) -> None:
@@ -94,19 +97,23 @@ class CResolver(Resolver):
         """What the file's headers declare, with the definitions of the functions among that."""
         if not symbols:
             return symbols
-        seen = [each for each in symbols if self.sees(file, each) or each.form == Form.NAMESPACE]
-        if len(seen) == len(symbols):
+        if index := self._index(symbols):
+            seen = index.seen_by(file, self._reach[file])
+            symbols = symbols if seen else index.around(file)
+        else:
+            seen = [s for s in symbols if self.sees(file, s) or s.form == Form.NAMESPACE]
+        if seen and len(seen) == len(symbols):
             return seen
         if seen:
-            prototypes = [s for s in seen if _is_linked(s) and not s.declaration.has_body]
+            prototypes = [s for s in seen if is_linked(s) and not s.declaration.has_body]
             others = (each for one in prototypes for each in self._same_function(one))
-            return list(dict.fromkeys([*seen, *filter(_is_linked, others)]))
+            return list(dict.fromkeys([*seen, *filter(is_linked, others)]))
         # A header may rely on what its includer has included, or an include may not be found.
         headers = [
             s for s in symbols if is_header(s.file.path) and s.file.repository == file.repository
         ]
-        if any(_is_linked(each) and each.file.product for each in headers):
-            return [each for each in symbols if _is_linked(each)]
+        if any(is_linked(each) and each.file.product for each in headers):
+            return [each for each in symbols if is_linked(each)]
         return [each for each in headers if each.form in (Form.CLASS, Form.ALIAS)]
 
     def lookup(self, name: str, scope: Symbol, file: File) -> Sequence[Symbol]:
@@ -160,7 +167,7 @@ class CResolver(Resolver):
             bodies = [s for s in bodies if s.file.product or not self._is_stand_in(s, fitting)]
         if len(bodies) < 2:
             return bodies or [_main_prototype(fitting)]
-        headers = {_stem(s.file) for s in fitting if self.sees(file, s)}
+        headers = {stem(s.file) for s in fitting if self.sees(file, s)}
 
         def rank(body: Symbol) -> tuple[int, ...]:
             own = body.file.repository == file.repository
@@ -170,7 +177,7 @@ class CResolver(Resolver):
                 own,
                 shared_folders(file, body.file) if own else 0,
                 body.file.product,
-                _stem(body.file) in headers,
+                stem(body.file) in headers,
             )
 
         ranks = {body: rank(body) for body in bodies}
@@ -191,16 +198,17 @@ class CResolver(Resolver):
                     yield symbol
 
     def public(self) -> Iterator[tuple[str, Symbol]]:
-        for repository, group in groupby(self.files, key=lambda file: file.repository):
+        repository_of = attrgetter("repository")
+        manifests = {name: list(own) for name, own in groupby(self.manifests, repository_of)}
+        for repository, group in groupby(self.files, repository_of):
             files = list(group)
-            manifests = [each for each in self.manifests if each.repository == repository]
-            rule = PublicRule(manifests, files)
+            rule = PublicRule(manifests.get(repository, []), files)
             for symbol in (each for file in files for each in rule.declarations(file)):
                 same = [symbol]
                 if symbol.form == Form.FUNCTION and not symbol.declaration.has_body:
                     others = self._same_function(symbol)
                     same = [s for s in others if s.declaration.has_body and s.file.product]
-                    same = [_with_defaults(s, symbol) for s in same if _is_linked(s)]
+                    same = [_with_defaults(s, symbol) for s in same if is_linked(s)]
                     same = same or [_main_prototype(others)]
                     self._prototypes |= {
                         each: symbol for each in same if is_header(symbol.file.path)
@@ -217,21 +225,47 @@ class CResolver(Resolver):
         """
         return name in self._stand_ins
 
+    def already_offered(self, name: str) -> bool:
+        """A prototype in a public header is not new when it gains an export macro."""
+        return name in self._beside_public
+
+    @cached_property
+    def _public_headers(self) -> set[File]:
+        files = {self.prototype(symbol).file for _, symbol in list(self.public())}
+        return {file for file in files if is_header(file.path)}
+
+    @cached_property
+    def _beside_public(self) -> set[str]:
+        symbols = (symbol for file in self._public_headers for symbol in file.symbols)
+        return {self.label(each) for each in symbols if is_linked(each) and not each.is_method}
+
     @cached_property
     def _stand_ins(self) -> set[str]:
-        headers = {symbol.file for _, symbol in self.public() if is_header(symbol.file.path)}
-        symbols = (symbol for file in headers for symbol in file.symbols)
+        symbols = (symbol for file in self._public_headers for symbol in file.symbols)
         aliases = (each for each in symbols if each.form in (Form.MACRO, Form.ALIAS))
-        declared = (
-            s for file in self.files if file.product and is_header(file.path) for s in file.symbols
-        )
+        headers = (file for file in self.files if file.product and is_header(file.path))
+        declared = (symbol for file in headers for symbol in file.symbols)
         marked = (each for each in declared if EXPORTED in each.declaration.modifiers)
         return set(map(self.label, (*aliases, *marked)))
+
+    def _index(self, symbols: Sequence[Symbol]) -> Namesakes | None:
+        """An index of these, if they are many, and all that their scope has of one name."""
+        if len(symbols) < MANY_NAMESAKES:
+            return None
+        namesakes, key = self.namesakes(symbols[0]), (symbols[0], len(symbols))
+        if namesakes is not symbols and namesakes != symbols:
+            return None
+        if key not in self._indexes:
+            self._indexes[key] = Namesakes(symbols, self._bits)
+        return self._indexes[key]
 
     def _same_function(self, symbol: Symbol) -> list[Symbol]:
         """Its prototypes and definitions. Failing equal types, as many parameters will do."""
         if symbol not in self._same:
-            functions = [each for each in self.namesakes(symbol) if each.form == Form.FUNCTION]
+            namesakes = self.namesakes(symbol)
+            if not symbol.is_method and (index := self._index(namesakes)):
+                namesakes = index.around(symbol.file)
+            functions = [each for each in namesakes if each.form == Form.FUNCTION]
             same = [each for each in functions if _length(each) == _length(symbol)]
             exact = [each for each in same if _types(each) == _types(symbol)]
             is_defined = any(each.declaration.has_body for each in exact)
@@ -263,20 +297,12 @@ class CResolver(Resolver):
         return not is_header(body.file.path) and any(each.file.product for each in namesakes)
 
 
-def _is_linked(symbol: Symbol) -> bool:
-    return symbol.form == Form.FUNCTION and FILE_LOCAL not in symbol.declaration.modifiers
-
-
 def _length(function: Symbol) -> int:
     return len(function.declaration.parameters)
 
 
 def _types(function: Symbol) -> tuple[str, ...]:
     return tuple(parameter.type for parameter in function.declaration.parameters)
-
-
-def _stem(file: File) -> str:
-    return file.path.rpartition("/")[2].partition(".")[0]
 
 
 def _main_prototype(namesakes: Sequence[Symbol]) -> Symbol:

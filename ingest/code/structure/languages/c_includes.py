@@ -23,13 +23,15 @@ _SYSTEM = re.compile(
 
 class Includes:
     def __init__(self, files: Sequence[File]) -> None:
-        self._by_name: dict[str, list[File]] = defaultdict(list)
+        # By the file's name and its repository, and again with None for any repository.
+        self._by_name: dict[tuple[str, str | None], list[File]] = defaultdict(list)
         self._by_path: dict[tuple[str, str], File] = {}
         self._found: dict[tuple[str, str, str], File | None] = {}
         for file in files:
             path = file.path.removesuffix(".in")  # a template stands for what the build makes of it
             if self._by_path.setdefault((file.repository, path), file) is file:
-                self._by_name[posixpath.basename(path)].append(file)
+                for repository in (file.repository, None):
+                    self._by_name[posixpath.basename(path), repository].append(file)
 
     def find(self, file: File, written: str) -> File | None:
         """`written` has its quotes or angle brackets."""
@@ -45,8 +47,7 @@ class Includes:
         if _SYSTEM.fullmatch(name) and not quoted:
             return None
         name = re.sub(r"^(\.\./)+", "", posixpath.normpath(name))
-        fitting = self._ending_with(name)
-        if own := [each for each in fitting if each.repository == file.repository]:
+        if own := self._ending_with(name, file.repository):
             return _best(own, file, name, quoted=quoted)
         # Another repository offers only what it installs, perhaps under a folder of its own.
         for ending in (name, name.partition("/")[2]):
@@ -61,8 +62,8 @@ class Includes:
                 return offered[0]
         return None
 
-    def _ending_with(self, name: str) -> list[File]:
-        namesakes = self._by_name.get(posixpath.basename(name), ())
+    def _ending_with(self, name: str, repository: str | None = None) -> list[File]:
+        namesakes = self._by_name.get((posixpath.basename(name), repository), ())
         return [
             each for each in namesakes if f"/{each.path}".removesuffix(".in").endswith(f"/{name}")
         ]

@@ -36,11 +36,12 @@ _SPECIFIERS = re.compile(
       | (?<=class\ )[A-Z][A-Z0-9_]++(?=\s+(?!final\b)[A-Za-z_]\w*+\s*(?:\{|:|final\b))
       | (?<!struct\ )(?<!class\ )(?<!enum\ )(?<!union\ )[A-Z][A-Z0-9]*+_[A-Z0-9_]++
         (?=\s++(?:template\b|(?!const\b|final\b|operator\b)[A-Za-z_][\w:]*+[\s*&]++[A-Za-z_]))
+      | [A-Z0-9_]*DEPRECATED[A-Z0-9_]*+%b(?=\s++[A-Za-z_])
       | (?<=\w\ )UNUSED(?=[,)])
       | [A-Z_]*(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED|ALIGNED|ALIGNAS)%b
       | (?<=\)\ const\ )[A-Z][A-Z0-9_]++(?:%b)?
     )"""
-    % (_ARGUMENTS, _ARGUMENTS),
+    % (_ARGUMENTS, _ARGUMENTS, _ARGUMENTS),
     re.X,
 )
 # A macro around the head of a definition, as in `UNUSED(static int f(void)) {`.

@@ -114,7 +114,8 @@ class PublicRule:
 def _inner_headers(manifests: Sequence[File], files: Sequence[File]) -> set[File]:
     """Those in folders below an installed header, which are neither installed nor included by one.
 
-    An export macro there belongs to a library that was copied in.
+    An export macro there belongs to a library that was copied in. So does one in a header beside
+    them, if no installed header has a macro that starts like it.
     """
     names = {name for each in manifests for name in each.outline.details.get("names", ())}
     headers = [file for file in files if is_header(file.path) and file.product]
@@ -126,7 +127,17 @@ def _inner_headers(manifests: Sequence[File], files: Sequence[File]) -> set[File
         included = (each.module.strip('"<>') for file in found for each in file.outline.imports)
         names |= set(map(posixpath.basename, included))
     below = {file for file in headers if file.folder.startswith(above)}
-    return below - set(reached)
+    ours = {prefix for file in reached for prefix in _export_prefixes(file)}
+    folders = {file.folder for file in installed} if ours else set()
+    beside = {f for f in headers if f.folder in folders and ours.isdisjoint(_export_prefixes(f))}
+    return (below | beside) - set(reached)
+
+
+def _export_prefixes(header: File) -> set[str]:
+    """The first letters of its export macros, which name the library."""
+    modifiers = {word for each in header.outline.declarations for word in each.modifiers}
+    macros = (word.partition(" by ")[2] for word in modifiers)
+    return {macro[:3] for macro in macros if macro}
 
 
 def _helpers(header: File) -> set[Symbol]:

@@ -29,7 +29,7 @@ __all__ = ["EXPORTED", "FILE_LOCAL", "HIDDEN", "CSyntax", "CppSyntax"]
 
 # Modifiers.
 FILE_LOCAL = "file-local"  # static, or in a namespace with no name
-EXPORTED = "exported"  # by a macro or an attribute
+EXPORTED = "exported"  # by a macro or an attribute. A second modifier adds " by " and its name
 HIDDEN = "private"
 
 MIN_DISPATCHED = 6  # characters. A shorter name may be in a field's by chance
@@ -264,8 +264,8 @@ def _modifiers(
     is_alone = before.rstrip()[-1:] in b";{}/"
     macros = None if is_alone else _MACROS_BEFORE.search(re.sub(rb"#[^\n]*", b";", before))
     head = (macros[0] if macros else b"") + context.source[start : name.start_byte]
-    if EXPORT_MACRO.search(head.decode(errors="replace")):
-        yield EXPORTED
+    if macro := EXPORT_MACRO.search(head.decode(errors="replace")):
+        yield from (EXPORTED, f"{EXPORTED} by {macro[0]}")
     if enclosing and enclosing.form == Form.CLASS:
         if _is_private(node):
             yield HIDDEN

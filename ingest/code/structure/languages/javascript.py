@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ..outline import INSTANCE, ITEM, TOP, Form, Import, Passing
+from ..outline import INSTANCE, ITEM, TOP, Declaration, Form, Import, Passing
 from ..resolver import Resolver
 from ..scopes import Value
 from ..symbols import CallSite, File, Symbol
@@ -49,6 +49,7 @@ class JavaScriptResolver(Resolver):
     def prepare(self) -> None:
         self._modules = Modules(self.paths, self.manifests)
         self._exported: dict[tuple[Symbol, str], Sequence[Symbol]] = {}
+        self._unknown: dict[tuple[Symbol, str], Symbol] = {}
 
     def forget(self) -> None:
         super().forget()
@@ -199,9 +200,18 @@ class JavaScriptResolver(Resolver):
         if symbol.parent is None:
             yield from (("", whole) for whole in self._whole(symbol))
         for name in self._names(symbol, set()):
-            for member in () if name.startswith(("#", "_")) else self.member(symbol, name):
+            if name.startswith(("#", "_")):
+                continue
+            for member in self.member(symbol, name) or self._unknown_export(symbol, name):
                 if not {"private", "internal"} & set(member.declaration.modifiers):
                     yield f".{name}", member
+
+    def _unknown_export(self, module: Symbol, name: str) -> list[Symbol]:
+        """A variable that stands for what a module passes on from a dependency, or computes."""
+        if module.parent or name not in module.file.outline.details.get("exports", ()):
+            return []
+        stand_in = Symbol(Declaration(Form.VARIABLE, name), module.file, module)
+        return [self._unknown.setdefault((module, name), stand_in)]
 
     def _names(self, symbol: Symbol, seen: set[Symbol]) -> list[str]:
         """The names of its members, without the functions that are local to a function."""

@@ -120,9 +120,12 @@ class RustResolver(Resolver):
     def imported(self, file: File, imported: Import) -> Sequence[Symbol]:
         return list(self._along(file, imported))[-1]
 
+    def unit(self, file: File) -> Symbol:
+        return self.member(file.top, "crate")[0]
+
     def sees(self, file: File, symbol: Symbol) -> bool:
         """Methods need no import, so one is seen in its crate, and wherever its file is used."""
-        same_crate = self.member(file.top, "crate") == self.member(symbol.file.top, "crate")
+        same_crate = self.unit(file) is self.unit(symbol.file)
         is_open = symbol.file is file or not _is_private(symbol, self.around(symbol))
         return is_open and _has_receiver(symbol) and (same_crate or super().sees(file, symbol))
 
@@ -190,7 +193,7 @@ class RustResolver(Resolver):
         if not found and (imported.alias or imported.name == "*"):
             manifest = self._crates.manifest(file)
             if manifest and manifest.outline.details["paths_from_root"]:
-                found = self.member(self.member(file.top, "crate")[0], first)
+                found = self.member(self.unit(file), first)
         yield found
         for step in rest:
             if step != "*":
@@ -236,7 +239,7 @@ class RustResolver(Resolver):
             for file in self.files:
                 for symbol in file.symbols:
                     if "macro_export" in symbol.declaration.modifiers:
-                        key = self.member(file.top, "crate")[0], symbol.name.removesuffix("!")
+                        key = self.unit(file), symbol.name.removesuffix("!")
                         self._exported_macros.setdefault(key, []).append(symbol)
         return self._exported_macros
 

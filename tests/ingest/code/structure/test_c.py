@@ -243,3 +243,14 @@ def test_a_wrapper_in_a_header_reaches_the_overload_in_the_library():
     header = "int grab(void** p);\ntemplate <class T> int grab(T** p) { return grab((void**)p); }"
     structure = Structure({"grab.h": header, "grab.cpp": "int grab(void** p) { return 0; }"})
     assert ("grab.h", "grab.cpp") in structure.called_files
+
+
+def test_of_many_functions_of_one_name_each_caller_reaches_its_header_s():
+    files = {}
+    for n in range(20):
+        files[f"lamp{n}/include/lamp.h"] = "int light(void);\n"
+        files[f"lamp{n}/src/lamp.c"] = "int light(void) { return 0; }\n"
+        files[f"use{n}.c"] = f'#include "lamp{n}/include/lamp.h"\nint use() {{ return light(); }}'
+        files[f"own{n}.c"] = "static int light(void) {}\nint own() { return light(); }"
+    expected = {(f"use{n}.c", f"lamp{n}/src/lamp.c") for n in range(20)}
+    assert Structure(files).called_files == expected | {(f"own{n}.c",) * 2 for n in range(20)}
