@@ -121,3 +121,16 @@ def test_impact_leads_to_a_backtest_that_runs_when_asked(sample):
     page = Page(sample, page="impact").follow("How often is it right?")
     assert "Calibration" not in page.text
     assert "Calibration" in page.follow("Replay the commits").text and "TARMAQ" in page.text
+
+
+def test_a_fix_that_a_branch_lacks_links_to_its_backport(sample):
+    page = Page(sample, page="releases", old="release/3.0", new="main")
+    assert "`commitkg" not in page.text
+    assert "to release/3.0" in page.follow("backport").text and not page.failed
+
+
+def test_a_function_has_no_chart_of_only_the_commits_that_mention_it(repo, build):
+    repo.commit("Add trim_wick()", {"a.c": "int trim_wick(void) { return 1; }\n"})
+    kg = build(repo)
+    assert "Activity" in Page(kg, page="show", name="a.c").text
+    assert "Activity" not in Page(kg, page="show", name="trim_wick").text

@@ -172,4 +172,4 @@ def test_saved_queries_are_grouped_and_a_column_with_no_value_is_named(sample):
 
 def test_a_change_id_is_cut_short(build):
     kg = build(Pasted("messages", CONTRIBUTED.encode()))
-    assert "1" * 40 in Page(kg, page="show", name="WID-12").links["I111111111…"]
+    assert "I" + "1" * 40 in Page(kg, page="show", name="WID-12").follow("I111111111…").text

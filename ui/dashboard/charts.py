@@ -15,6 +15,7 @@ _FRAME = {
     "tooltip": {"trigger": "axis"},
 }
 _MOST_BARS = 170
+_TITLE = 22  # characters
 _MONTH = 28 * 86_400_000  # milliseconds
 _HEAT = ["#55709f", "#7d7398", "#b2675f", "#d1532f"]
 _WORK = {
@@ -87,8 +88,12 @@ def treemap(hotspots: pl.DataFrame, *, height: int) -> None:
 
 
 def _tail(folder: str) -> str:
+    """As many of a folder's last names as a tile has room for, and at least one."""
     parts = folder.split("/")
-    return folder if len(parts) <= 3 else "/".join(["…", *parts[-2:]])
+    while len(parts) > 1 and len("/".join(parts)) > _TITLE:
+        parts.pop(0)
+    tail = "/".join(parts)
+    return tail if tail == folder else f"…/{tail}"
 
 
 def _draw(spec: dict[str, Any], height: int) -> None:

@@ -52,9 +52,9 @@ def draw(kg: KnowledgeGraph) -> None:
             _timeline(history)
             if len(history) <= _EVENTS:
                 rest = [part for part in rest if part.key != "history"]
-        elif subject.id and len(counts := ask(kg.activity, name=subject.id)):
-            with card("Activity"):
-                charts.activity(counts, height=180)
+        elif subject.id and subject.kind not in (Kind.FUNCTION, Kind.CLASS):
+            # A function's chart would have only the commits that mention it, and not its edits.
+            _activity(kg, subject.id)
     if subject.id and subject.kind == Kind.FILE:
         rest = [with_evidence(part, [subject.id]) for part in rest]
     sections(rest, rows=8)
@@ -104,6 +104,12 @@ def _forge(report: Report) -> list[Markup]:
     """A button to the subject's page on its tracker or forge, if it has one."""
     site = "Tracker" if report.subject and report.subject.kind == Kind.TICKET else "Forge"
     return [outside(site, fact.url, "button") for fact in report.facts if fact.url][:1]
+
+
+def _activity(kg: KnowledgeGraph, id: str) -> None:
+    if len(counts := ask(kg.activity, name=id)):
+        with card("Activity"):
+            charts.activity(counts, height=180)
 
 
 def _timeline(history: pl.DataFrame) -> None:

@@ -16,6 +16,7 @@ _STEPS = {
     r" Try `commitkg search`\.": "",
     r"Try `commitkg show .*`\.": "Search for it to read its story.",
     r"`commitkg show` tells": "A search leads to",
+    r"`commitkg backport`": "The backport link",
     r"`commitkg queries` lists": "The saved queries list",
     r"`commitkg sources` lists": "The Sources page lists",
     r"`commitkg sources --remove .*?` takes": "Its Remove button takes",

@@ -21,6 +21,7 @@ _TILES_MEAN = (
     "A larger tile is a file that changed more often and more lately. A redder one had a greater "
     "share of fixes."
 )
+_COUNTED = "Changes by kind of work. Ports, merges, bots and bulk changes are not counted."
 _TOTALS = {"apis": "APIs", "files": "files changed"}
 
 
@@ -42,9 +43,7 @@ def draw(kg: KnowledgeGraph) -> None:
     note(_what_is_counted(kg, totals["releases"], repository, since, until))
 
     counts = ask(kg.activity, **scope, every="1w" if since else "1mo")
-    with card(
-        "Activity", "Commits by kind of work." if len(counts) else "No commit here has a date."
-    ):
+    with card("Activity", _COUNTED if len(counts) else "No commit here has a date."):
         if len(counts):
             charts.activity(counts, height=220)
 

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+import polars as pl
 import streamlit as st
 
-from ...graph import Fact, KnowledgeGraph, Report
+from ...graph import Fact, KnowledgeGraph, Need, Report, Section
 from . import fields
-from .markup import button, heading, here, note, tabs
+from .markup import button, heading, here, note, tabs, url
 from .mistakes import needs_a_repository
 from .reports import document, summary, take_away
 from .site import ask
@@ -15,6 +16,7 @@ from .tables import card, sections
 
 __all__ = ["draw"]
 
+_LACKING = (f"{Need.NEEDED}_fixes", f"{Need.UNKNOWN}_fixes")
 _READING = "being read from the code of both sides"
 
 
@@ -55,16 +57,27 @@ def draw(kg: KnowledgeGraph) -> None:
     # Comparing APIs may take seconds, so what the graph itself knows is drawn first.
     view = kg.version, old, new, options
     if st.session_state.get("compared") != view:
-        _changes(_while_reading(kg.stored_only().compare(old, new, **options)))
+        _changes(_while_reading(kg.stored_only().compare(old, new, **options)), old, repository)
         ask(kg.compare, old, new, **options)
         st.session_state.compared = view
         st.rerun()
-    _changes(ask(kg.compare, old, new, **options))
+    _changes(ask(kg.compare, old, new, **options), old, repository)
 
 
-def _changes(report: Report) -> None:
+def _changes(report: Report, old: str, repository: str | None) -> None:
     summary(replace(report, document=None))
-    sections(report.sections, rows=15)
+    parts = [
+        _with_backports(part, old, repository) if part.key in _LACKING else part
+        for part in report.sections
+    ]
+    sections(parts, rows=15)
+
+
+def _with_backports(fixes: Section, to: str, repository: str | None) -> Section:
+    """Each fix links to the plan that takes it to `to`."""
+    plans = [url("bug", repository=repository, fix=id, to=to) for id in fixes.rows["commit_id"]]
+    links = {"plan": pl.lit("backport"), "plan_id": pl.Series(plans, dtype=pl.String)}
+    return replace(fixes, rows=fixes.rows.with_columns(**links))
 
 
 def _while_reading(report: Report) -> Report:

@@ -23,7 +23,7 @@ def draw(kg: KnowledgeGraph) -> None:
         note("Ask a question, or type a name, a path, a sha or any words in the box above.")
         return
     found = ask(kg.answer, text, kinds=kinds, limit=_LIMIT)
-    _answers(found)
+    _answers(kg, found)
     for line in found.notes:
         note(line)
     _saved_queries(found)
@@ -36,10 +36,12 @@ def draw(kg: KnowledgeGraph) -> None:
         note(f"These are the best {_LIMIT}. Add a word or choose a kind to see others.")
 
 
-def _answers(found: Findings) -> None:
+def _answers(kg: KnowledgeGraph, found: Findings) -> None:
+    homes = kg.homes([answer.subject for answer in found.answers])
     for answer in found.answers:
         if answer.facts:
-            card(answer.title).html(facts(answer.report()))
+            home = f" in {homes[answer.subject]}" if answer.subject in homes else ""
+            card(answer.title + home).html(facts(answer.report()))
         sections(answer.sections)
 
 

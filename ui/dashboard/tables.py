@@ -17,6 +17,7 @@ from ..render import cell, shown_columns
 from ..text import plain
 from . import fields
 from .markup import here, join, link, outside, tag
+from .mistakes import for_pages
 
 __all__ = ["as_csv", "card", "section", "sections"]
 
@@ -62,7 +63,7 @@ def _width(frame: pl.DataFrame) -> int:
 
 def section(part: Section, *, rows: int = 10) -> None:
     total = part.rows.height
-    with card(part.title, part.note):
+    with card(part.title, for_pages(part.note)):
         if not total:
             st.html(tag("p", "" if part.note else "None.", css="note"))
         elif st.query_params.get("table") == part.title:

@@ -32,7 +32,7 @@ def api_facts(apis: ApiComparison) -> dict[str, object]:
     if breaking := rows.filter("breaks").height:
         summary += f"; callers of {breaking:,} must change"
     if unsure := rows["breaks"].null_count():
-        summary += f"; those of {unsure:,} may have to"
+        summary += f"; callers of {unsure:,} may have to change"
     lines: dict[str, object] = {"APIs": summary}
     if not apis.parsed:
         lines["APIs not compared"] = (
