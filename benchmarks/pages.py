@@ -10,7 +10,9 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
+import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
@@ -22,11 +24,8 @@ SHOWN = [
     "file", "person", "flag", "api", "function", "class", "ticket", "commit", "release",
     "repository",
 ]  # fmt: skip
-# `hasBegun` tells the new page from the last one, which may have the same heading.
 VISIT = """url => {
-    window.hasBegun = false;
-    new MutationObserver(() => window.hasBegun = true).observe(
-        document.querySelector('.stApp'), {attributeFilter: ['data-test-script-state']});
+    window.lastPage = document.querySelector('.stMainBlockContainer').textContent;
     history.pushState({}, '', url);
     dispatchEvent(new PopStateEvent('popstate'));
 }"""
@@ -34,7 +33,7 @@ DRAWN = """() => {
     const all = selector => [...document.querySelectorAll(selector)], [title] = all('h1');
     const shows = frame => frame.contentDocument?.querySelector('.ace_line')
         || frame.contentDocument?.querySelector('#cy')?._cyreg?.cy.nodes().length;
-    return title && window.hasBegun !== false
+    return title && document.querySelector('.stMainBlockContainer').textContent !== window.lastPage
         && all('[data-test-script-state=notRunning]').length
         && !all('[data-testid=stSkeleton]').length
         && all('.stEChartsChart').every(chart => chart.querySelector('svg path'))
@@ -82,9 +81,13 @@ def views(kg: KnowledgeGraph) -> dict[str, str]:
     }
 
 
-def cpu(server: psutil.Process) -> float:
-    """Seconds that the server has used, with the git commands that have ended."""
-    return sum(server.cpu_times()[:4])
+def cpu(server: psutil.Process) -> np.ndarray:
+    """Seconds used by the server, with the git commands that have ended, and by the browser."""
+    browser = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            browser += sum(process.cpu_times()[:2]) if "chrom" in process.name() else 0
+    return np.array([sum(server.cpu_times()[:4]), browser])
 
 
 def main() -> None:
@@ -110,15 +113,15 @@ def main() -> None:
             page.goto(address[0] + url("search"))
             page.wait_for_function(DRAWN)
             print(f"{time.perf_counter() - started:5.2f} s to load Streamlit in a new browser\n")
-            print(" drawn  server's CPU  page")
+            print(" drawn  server's CPU  browser's CPU  page")
             for name, view in pages.items():
-                started, used = time.perf_counter(), cpu(server)
+                used, started = cpu(server), time.perf_counter()
                 page.evaluate(VISIT, view)
                 page.wait_for_function(DRAWN, polling=20)
                 seconds, used = time.perf_counter() - started, cpu(server) - used
                 if page.get_by_role("alert").count():
                     sys.exit(f"{name}: {page.get_by_role('alert').first.inner_text()}")
-                print(f"{seconds:5.2f} s {used:10.2f} s  {name}")
+                print(f"{seconds:5.2f} s {used[0]:10.2f} s {used[1]:12.2f} s  {name}")
                 slowest = max(slowest, seconds)
     finally:
         server.terminate()
