@@ -20,7 +20,8 @@ class Planner:
     fixes: Sequence[str]
     # Takes a commit and the paths where it conflicts. Gives what may help, the likeliest first.
     prerequisites: Callable[[str, Collection[str]], Iterable[str]]
-    built_on: Callable[[str], set[str]]  # the commits whose lines one changes or touches
+    # Takes the same. Gives the commits whose lines that one changes or touches, in any file.
+    built_on: Callable[[str, Collection[str]], set[str]]
     order: Callable[[str], int]  # a commit's place in history
     most: int  # picks, the fix among them
 
@@ -55,7 +56,8 @@ class Planner:
             if helper := next((sha for sha in helpers if sha not in tried), None):
                 added = {helper}
                 if len(helped) >= ONE_BY_ONE:
-                    whole = self._with_foundations(helper, tried, self.most - len(picks))
+                    room = self.most - len(picks)
+                    whole = self._with_foundations(helper, conflicts, tried, room)
                     if whole is None:
                         oversized += 1
                     else:
@@ -70,11 +72,13 @@ class Planner:
                 hopeless.update((helped[stuck], path) for path in conflicts)
         return None
 
-    def _with_foundations(self, sha: str, tried: set[str], most: int) -> set[str] | None:
+    def _with_foundations(
+        self, sha: str, conflicts: Collection[str], tried: set[str], most: int
+    ) -> set[str] | None:
         """A commit and all that it is built on, directly or not. None if those are too many."""
         found, waiting = {sha}, [sha]
         while waiting and len(found) <= most:
-            new = self.built_on(waiting.pop()) - found - tried
+            new = self.built_on(waiting.pop(), conflicts) - found - tried
             found |= new
             waiting += sorted(new, key=self.order)
         return None if waiting else found

@@ -1,7 +1,10 @@
 """The earlier commits without which a commit may not apply, by the history of its lines."""
 
+import posixpath
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
+
+from polars import col
 
 from ..lines.blame import Blame
 from ..lines.versions import Version, Versions
@@ -18,18 +21,34 @@ class Prerequisites:
     def __init__(self, versions: Versions, has: Callable[[int], bool]) -> None:
         self._versions, self._has = versions, has
         self._blame = cache(lambda number: Blame(versions, versions[number]))
-        self._covering: dict[int, Blame] = {}  # for each version, one whose history has it
+        self._covering: dict[int, Blame] = {}  # by the number of each version in its history
 
-    def built_on(self, seqs: Sequence[int]) -> set[int]:
-        """The commits that the target lacks, and whose lines `seqs` change or touch in any file."""
-        found = set()
+    def built_on(self, seqs: Sequence[int], conflicts: Collection[str]) -> set[int]:
+        """The commits that the target lacks, and whose lines `seqs` change or touch in any file.
+
+        The graph has no lines of some files, such as lock files. If one of those conflicts, each
+        of its edits counts as built on the one before.
+        """
+        found: set[int] = set()
         for version in (version for seq in seqs for version in self._versions.of_commit(seq)):
-            if version.number not in self._covering:
-                blame = self._blame(version.number)
-                self._covering.update((each.number, blame) for each in blame.history)
-            found |= self._covering[version.number].built_on(version.number)
+            before = self._versions.before(version)
+            if before is None:
+                continue
+            if _has_lines(version):
+                found |= self._blame_of(version).built_on(version.number)
+            elif version.path in conflicts:
+                found.add(before.number)
+            if before.path != version.path:  # a rename needs the file to be there
+                found.add(self._versions.leading_to(before)[0].number)
         earlier = {self._versions[number].seq for number in found}
         return {seq for seq in earlier if not self._has(seq)}
+
+    def _blame_of(self, version: Version) -> Blame:
+        """Any whose history has this version."""
+        if version.number not in self._covering:
+            blame = self._blame(version.number)
+            self._covering.update((each.number, blame) for each in blame.history)
+        return self._covering[version.number]
 
     def of(self, seqs: Sequence[int], conflicts: Collection[str]) -> Iterator[int]:
         """For the edits that `seqs` make to the files that conflict, the most telling first."""
@@ -40,12 +59,25 @@ class Prerequisites:
             for version in made
             if any(each.path in conflicts for each in self._versions.of_file(version.file))
         ]
+        # So is one in a file that is added to a renamed folder.
+        names = {posixpath.basename(path) for path in conflicts}
+        for version in made:
+            if not version.steps and posixpath.basename(version.path) in names:
+                yield from self._folder_maker(version)
         for reach in REACHES:
             behind = {seq for version in files for seq in self._behind(version, reach)}
             yield from sorted(behind, reverse=True)
         for version in files:
-            if len(lacking := self._lacking(version)) <= FEW_EDITS:
+            lacking = self._lacking(version)
+            if len(lacking) <= FEW_EDITS or not _has_lines(version):
                 yield from reversed(lacking)
+
+    def _folder_maker(self, version: Version) -> list[int]:
+        """The first commit to have a file in a version's folder, if the target lacks it."""
+        rows = self._versions.table
+        rows = rows.filter(col("path").str.starts_with(posixpath.dirname(version.path) + "/"))
+        first = rows.filter(col("seq") < version.seq)["seq"].head(1)
+        return [seq for seq in first if not self._has(seq)]
 
     def _behind(self, version: Version, reach: int) -> list[int]:
         before = self._versions.before(version)
@@ -63,3 +95,7 @@ class Prerequisites:
         """The commits that made the file what it was before this version, less the target's."""
         earlier = self._versions.leading_to(version)[:-1]
         return [each.seq for each in earlier if len(each.steps) < 2 and not self._has(each.seq)]
+
+
+def _has_lines(version: Version) -> bool:
+    return all(step.numbers is not None for step in version.steps)

@@ -1,7 +1,7 @@
 """A release or a branch as the target of cherry-picks."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import polars as pl
 
@@ -89,11 +89,10 @@ class Target:
             parts = self.parts(seqs[sha])
             return as_picks(self._prerequisites.of(parts, conflicts), parts)
 
-        @cache
-        def built_on(sha: str) -> set[str]:
+        def built_on(sha: str, conflicts: Collection[str]) -> set[str]:
             parts = self.parts(seqs[sha])
             own = [seq for seq in parts if seq == parts[-1] or not self._commits["merge"][seq]]
-            return set(as_picks(self._prerequisites.built_on(own), parts))
+            return set(as_picks(self._prerequisites.built_on(own, conflicts), parts))
 
         picks = Planner(trial, list(seqs), prerequisites, built_on, seqs.__getitem__, most).plan()
         return [seqs[sha] for sha in picks] if picks else None

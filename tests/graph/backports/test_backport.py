@@ -9,9 +9,10 @@ from projects import Project
 from typer.testing import CliRunner
 
 from commitkg.graph import CommitkgError
-from commitkg.graph.backports import planning
+from commitkg.graph.backports import planning, prerequisites
 from commitkg.ingest import Pasted
 from commitkg.ui.cli import application
+from histories import prose
 from reports import fact
 
 
@@ -55,6 +56,16 @@ def test_a_chain_longer_than_the_rounds_of_the_search_is_found(project, build, m
     project.run(found)
 
 
+def test_a_conflict_in_a_lock_file_is_resolved_without_its_lines(project, build, monkeypatch):
+    monkeypatch.setattr(prerequisites, "FEW_EDITS", 2)
+    repo = project.repo
+    chain = [repo.commit(f"chore: update {n}", {"Cargo.lock": f"version {n}\n"}) for n in range(6)]
+    (repo.path / "Cargo.lock").write_text("version 6\n")
+    fix = project.edit("fix: crash", project.start, a=[10])
+    found = build(repo).backport(fix, "stable")
+    assert shas(found.picks) == [*chain, fix]
+
+
 def test_a_port_that_applies_is_offered_where_the_fix_conflicts(project, build):
     repo = project.repo
     needed = project.edit("feat: needed", a=[11])
@@ -95,6 +106,16 @@ def test_a_file_is_followed_through_a_rename(project, build):
     found = build(project.repo).backport(fix, "stable")
     assert shas(found.picks) == [needed, fix]
     project.run(found)
+
+
+def test_a_file_added_to_a_renamed_folder_needs_the_rename(repo, build):
+    start = repo.commit("feat: start", {"src/a.c": prose("a"), "top.c": "int top;\n"})
+    repo.git("branch", "stable")
+    repo.git("mv", "src", "core")
+    moved = repo.commit("refactor: rename")
+    files = {"core/new.c": prose("new"), "top.c": "long top;\n"}
+    fix = repo.commit(f"fix: crash\n\nFixes: {start[:12]}", files)
+    assert shas(build(repo).backport(fix, "stable").picks) == [moved, fix]
 
 
 def test_a_ref_without_the_origin_is_unaffected(project, build):
