@@ -31,7 +31,7 @@ def tokenize(text: str) -> tuple[Doc, Tokens]:
     prose, listed = text, []
     for rule in included("list"):
         line = rule["line"]
-        lines = pattern(rf"{line}(?:\s+{line})*+")
+        lines = pattern(rf"{line}(?>(?:\s+{line})*)")
         prose = lines.sub(lambda block: " " * len(block[0]), prose)
         listed += [
             Entity(rule["kind"], item[1], *item.span(1), action=item[2])

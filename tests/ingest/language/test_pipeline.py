@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from importlib.resources import files
 
 import pytest
 from hypothesis import given, settings
@@ -32,6 +34,13 @@ def facts(*messages):
 def test_importing_loads_neither_spacy_nor_polars():
     code = "import sys, commitkg.ingest.language; print({'spacy', 'polars'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_no_rule_has_a_possessive_group_which_early_pythons_match_wrongly():
+    topics = [file for file in (files("commitkg.data") / "rules").iterdir() if ".toml" in file.name]
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{[0-9,]+\})\+")
+    assert topics
+    assert [file.name for file in topics if possessive.search(file.read_text("utf-8"))] == []
 
 
 def test_the_pipeline_sets_spans():
