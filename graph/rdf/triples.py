@@ -42,7 +42,7 @@ def statements(read: Read, tables: Container[str] = TABLES) -> Iterator[pl.DataF
 
 
 def edges(read: Read) -> pl.DataFrame:
-    """The `source`, `target` and `relation` of each triple that links to a node.
+    """The `source`, `target` and `relation` of each triple that links to a node. Some repeat.
 
     The relation is the property's name without its prefix. The links of what a rule's `class`
     makes, such as a ck:CoChange, are left out: it only describes another edge.
@@ -54,7 +54,7 @@ def edges(read: Read) -> pl.DataFrame:
     frames.append(_trailers(read))
     relation = pl.col("p").str.strip_prefix(NS).str.strip_prefix(BASE + "role#")
     links = [frame.select(source="s", target="node", relation=relation) for frame in frames]
-    return pl.concat(links).unique(maintain_order=True)
+    return pl.concat(links)
 
 
 def _classes(read: Read) -> Iterator[pl.DataFrame]:

@@ -54,7 +54,7 @@ def _not_yet(snapshot: Snapshot, life: SymbolLife, ref: str) -> Fact | None:
     ):
         return None
     events = symbol_events(snapshot).filter(among("symbol", life.names))
-    if history_of(snapshot, tip["seq"]).filter(among("seq", events["seq"])).height:
+    if history_of(snapshot, tip["seq"]).gather(events["seq"]).any():
         return None
     return Fact(
         "Answer",

@@ -110,7 +110,7 @@ def _find_tip(snapshot: Snapshot, name: str, repository: str | None) -> tuple[st
 
 def _release_before(snapshot: Snapshot, refs: pl.DataFrame, seq: int) -> str | None:
     """The name of the latest release among a commit's ancestors."""
-    reached = among("seq", history_of(snapshot, seq)["seq"])
+    reached = history_of(snapshot, seq).gather(refs["seq"])
     names = refs.filter("ships", reached, col("seq") != seq)["name"]
     return names[-1] if len(names) else None
 

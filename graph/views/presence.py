@@ -51,10 +51,9 @@ def ancestry(snapshot: Snapshot) -> Ancestry:
     return Ancestry(snapshot.table(Parents, "seq", "parent_seq"), snapshot.table(Commits).height)
 
 
-def history_of(snapshot: Snapshot, seq: int) -> pl.DataFrame:
-    """A commit and its ancestors, oldest first."""
-    reached = pl.Series(ancestry(snapshot).reached_by([seq]), dtype=pl.Int8)
-    return commit_table(snapshot).filter(reached == 1)
+def history_of(snapshot: Snapshot, seq: int) -> pl.Series:
+    """For each commit, whether it is this one or one of its ancestors."""
+    return pl.Series(ancestry(snapshot).reached_by([seq]), dtype=pl.Int8) == 1
 
 
 def presence_at(snapshot: Snapshot, tips: Iterable[int]) -> Presence:

@@ -1,7 +1,9 @@
 """Choosing commits, files and folders."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache, partial
 from typing import Any
 
 import polars as pl
@@ -68,16 +70,28 @@ def commit_table(snapshot: Snapshot) -> pl.DataFrame:
 
 def commits_in(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
     """Every commit in the scope, oldest first."""
+    return _recent_scopes(snapshot)(scope)
+
+
+@per_snapshot
+def _recent_scopes(snapshot: Snapshot) -> Callable[[Scope], pl.DataFrame]:
+    """One answer asks for the same scope many times."""
+    return lru_cache(4)(partial(_commits_in, snapshot))
+
+
+def _commits_in(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
     commits, day = commit_table(snapshot), col("committed").dt.date()
     if scope.since:
         commits = commits.filter(day >= scope.since)
     if scope.until:
         commits = commits.filter(day <= scope.until)
-    if scope.repository:
-        held = snapshot.table(Origins).filter(source=repository_id(snapshot, scope.repository))
+    source = scope.repository and repository_id(snapshot, scope.repository)
+    if source and snapshot.table(Sources).height > 1:
+        held = snapshot.table(Origins, "commit", "source").filter(source=source)
         commits = commits.filter(among("id", held["commit"]))
     if scope.prefix:
-        touches = snapshot.table(Touches).filter(among("file", files_in(snapshot, scope)["id"]))
+        touches = snapshot.table(Touches, "seq", "file")
+        touches = touches.filter(among("file", files_in(snapshot, scope)["id"]))
         commits = commits.filter(among("seq", touches["seq"]))
     return commits
 

@@ -30,7 +30,8 @@ def named(snapshot: Snapshot, frame: pl.DataFrame, *columns: str) -> pl.DataFram
     ids = [frame[name].cast(pl.String).alias(f"{name}_id") for name in columns]
     known = _labels(snapshot).filter(among("id", pl.concat(ids)))
     for name, own in zip(columns, ids, strict=True):
-        labels = own.replace(known["id"], known["label"]).alias(name)
+        found = own.to_frame("id").join(known, on="id", how="left", maintain_order="left")
+        labels = found["label"].fill_null(own).alias(name)
         frame = frame.with_columns(labels).insert_column(frame.columns.index(name) + 1, own)
     return frame
 

@@ -154,8 +154,10 @@ def _tickets(snapshot: Snapshot, commits: pl.DataFrame) -> dict[str, list[Refere
 
 def _contributors(snapshot: Snapshot, gap: Comparison, repository: str) -> tuple[Contributor, ...]:
     commits = commit_table(snapshot)
-    wrote = snapshot.table(Roles).filter(among("relation", [Role.AUTHOR, Role.CO_AUTHOR]))
-    earlier = wrote.filter(among("commit", history_of(snapshot, gap.old_seq)["id"]))["person"]
+    wrote = snapshot.table(Roles, "commit", "person", "relation")
+    wrote = wrote.filter(among("relation", [Role.AUTHOR, Role.CO_AUTHOR]))
+    in_old = commits["id"].filter(history_of(snapshot, gap.old_seq))
+    earlier = wrote.filter(among("commit", in_old))["person"]
     cut = snapshot.table(Parents, "seq", "parent_seq").filter(col("parent_seq").is_null())["seq"]
     whole = commits[cut].filter("main", repository=repository).is_empty()
     people = snapshot.table(People).filter(

@@ -66,7 +66,7 @@ def _differences(snapshot: Snapshot, sides: Sides) -> SymbolChanges:
     )  # fmt: skip
     # What the main line gained and never lost, yet lacks, was moved by a merge to vendored code.
     kept = symbol_events(snapshot).filter(col("alive").all().over("symbol"))
-    kept = kept.filter(among("seq", commit_table(snapshot).filter("main")["seq"]))["symbol"]
+    kept = kept.filter(commit_table(snapshot)["main"].gather(kept["seq"]))["symbol"]
     symbols = snapshot.table(Symbols).filter(col("exists").ne_missing(False) | ~among("id", kept))
     symbols = symbols.select("kind", "renamed_to", symbol="id")
     rows = states.join(symbols, on="symbol").with_columns(what=what).drop_nulls("what")

@@ -53,8 +53,14 @@ def name_key(text: str) -> str:
 
 def nodes_with(snapshot: Snapshot, ids: Iterable[str], kinds: Sequence[str] = ()) -> pl.DataFrame:
     """The nodes and folders that have these ids and kinds, each with its label as its `name`."""
-    nodes = _nodes(snapshot).filter(among("id", ids)).filter(_of_kinds(kinds))
-    return nodes.with_columns(name="label").sort("id")
+    ids = list(ids)
+    nodes = _named_nodes(snapshot).filter(among("id", ids))
+    if any(id.startswith((f"{Kind.COMMIT}/", f"{Kind.CHANGE}/")) for id in ids):
+        commits = snapshot.table(Nodes).filter(among("id", ids), _IS_COMMIT)
+        nodes = pl.concat(
+            [nodes, commits.with_columns(gone=False, text_only=False)], how="diagonal"
+        )
+    return nodes.filter(_of_kinds(kinds)).with_columns(name="label").sort("id")
 
 
 def names_where(snapshot: Snapshot, fits: pl.Expr, kinds: Sequence[str] = ()) -> pl.DataFrame:
@@ -62,7 +68,8 @@ def names_where(snapshot: Snapshot, fits: pl.Expr, kinds: Sequence[str] = ()) ->
 
     A name's `key` is its lower case, and `own` is true if it is its node's label.
     """
-    names = _names(snapshot).filter(fits).join(_named_nodes(snapshot), on="id")
+    names = _names(snapshot).filter(fits)
+    names = names.join(_named_nodes(snapshot).filter(among("id", names["id"])), on="id")
     names = names.filter(_of_kinds(kinds)).sort(~col("own"), "name", "id")
     return names.unique(["id", "key"], maintain_order=True)
 
@@ -74,12 +81,6 @@ def kinds_named(snapshot: Snapshot) -> set[str]:
 
 def _of_kinds(kinds: Sequence[str]) -> pl.Expr:
     return among("kind", kinds) if kinds else pl.lit(True)
-
-
-@per_snapshot
-def _nodes(snapshot: Snapshot) -> pl.DataFrame:
-    commits = snapshot.table(Nodes).filter(_IS_COMMIT).with_columns(gone=False, text_only=False)
-    return pl.concat([_named_nodes(snapshot), commits], how="diagonal")
 
 
 @per_snapshot

@@ -8,7 +8,9 @@ from ...schema import Nodes, Partners
 from ...snapshot import Snapshot, per_snapshot
 from ...table import among
 
-__all__ = ["CHANGES_WITH", "SHARES_COMMITS", "STRUCTURE", "all_edges", "relation_names"]
+__all__ = [
+    "CHANGES_WITH", "SHARES_COMMITS", "STRUCTURE", "all_links", "edges_where", "relation_names",
+]  # fmt: skip
 
 CHANGES_WITH = "changesWith"
 SHARES_COMMITS = "shares-commits"  # the one derived relation: a summary, which no triple states
@@ -21,16 +23,21 @@ _RANKS = {
 
 
 @per_snapshot
-def all_edges(snapshot: Snapshot) -> pl.DataFrame:
-    """The `source`, `target`, `relation`, `weight` and `derived` of each edge, by rank."""
-    nodes = snapshot.table(Nodes)["id"]
-    found = edges(snapshot.table).filter(among("source", nodes), among("target", nodes))
-    pairs = found.filter(relation=CHANGES_WITH).join(
-        snapshot.table(Partners).select(source="file", target="partner", weight="together"),
-        on=["source", "target"],
-        maintain_order="left",
+def all_links(snapshot: Snapshot) -> pl.DataFrame:
+    """The `source`, `target` and `relation` of every link. Some repeat, or end at no node."""
+    return edges(snapshot.table)
+
+
+def edges_where(snapshot: Snapshot, *conditions: pl.Expr) -> pl.DataFrame:
+    """The `source`, `target`, `relation`, `weight` and `derived` of some edges, by rank."""
+    found = all_links(snapshot).filter(*conditions).unique(maintain_order=True)
+    ends = pl.concat([found["source"], found["target"]])
+    nodes = snapshot.table(Nodes, "id").filter(among("id", ends))["id"]
+    found = found.filter(among("source", nodes), among("target", nodes))
+    weights = snapshot.table(Partners).select(
+        source="file", target="partner", relation=pl.lit(CHANGES_WITH), weight="together"
     )
-    found = pl.concat([found.filter(col("relation") != CHANGES_WITH), pairs], how="diagonal")
+    found = found.join(weights, on=found.columns, how="left", maintain_order="left")
     found = found.with_columns(col("weight").fill_null(1), derived=False)
     return found.sort(col("relation").replace_strict(_RANKS, default=1), maintain_order=True)
 
@@ -38,4 +45,4 @@ def all_edges(snapshot: Snapshot) -> pl.DataFrame:
 @per_snapshot
 def relation_names(snapshot: Snapshot) -> list[str]:
     """Those that this graph has, with the derived one first."""
-    return [SHARES_COMMITS, *all_edges(snapshot)["relation"].unique().sort()]
+    return [SHARES_COMMITS, *all_links(snapshot)["relation"].unique().sort()]

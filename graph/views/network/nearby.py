@@ -13,7 +13,7 @@ from ...schema import Commits, Nodes
 from ...snapshot import Snapshot, per_snapshot
 from ...table import among
 from ..scope import Scope, commits_in, noisy
-from .edges import SHARES_COMMITS, STRUCTURE, all_edges, relation_names
+from .edges import SHARES_COMMITS, STRUCTURE, all_links, edges_where, relation_names
 from .view import View, node_called, view_of
 
 __all__ = ["cluster_view", "neighbours"]
@@ -42,7 +42,7 @@ def neighbours(
     _check_relations(snapshot, relations)
     id = node_called(snapshot, id)
     commits = commits_in(snapshot, Scope(since=since, until=until))
-    own = all_edges(snapshot).filter((col("source") == id) | (col("target") == id))
+    own = edges_where(snapshot, (col("source") == id) | (col("target") == id))
     if since or until:
         own = own.filter(_is_edge_of(commits))
     edges = pl.concat([own, _shared(snapshot, id, own, commits)], how="diagonal")
@@ -68,14 +68,14 @@ def neighbours(
 
 def cluster_view(snapshot: Snapshot, files: Sequence[str]) -> View:
     """Some files, each tied to the two of them that it changes with most."""
-    edges = all_edges(snapshot).filter(among("source", files), among("target", files))
+    edges = edges_where(snapshot, among("source", files), among("target", files))
     edges = edges.sort(-col("weight"), "source", "target")
     return view_of(snapshot, files, edges.group_by("source", maintain_order=True).head(2))
 
 
 def _check_relations(snapshot: Snapshot, relations: Sequence[str]) -> None:
-    present = relation_names(snapshot)
     for name in relations:
+        present = relation_names(snapshot)
         if name not in present and f"ck:{name}" not in {term.name for term in terms()}:
             raise CommitkgError(f"No edge is named {name!r}. Use one of: {', '.join(present)}.")
 
@@ -93,7 +93,7 @@ def _shared(snapshot: Snapshot, id: str, own: pl.DataFrame, commits: pl.DataFram
     ties = own.filter(~among("relation", STRUCTURE) | (col("relation") == "source"), target=id)
     its_commits = commits.filter("ranked", among("id", ties["source"]))
     return (
-        all_edges(snapshot)
+        all_links(snapshot)
         .filter(among("source", its_commits["id"]), ~among("relation", _NOT_SHARED))
         .filter(col("target") != id, ~among("target", noisy(snapshot)))
         .group_by("target")
@@ -121,7 +121,7 @@ def _strongest_first(near: pl.DataFrame) -> pl.DataFrame:
 @per_snapshot
 def _degrees(snapshot: Snapshot) -> pl.DataFrame:
     """How many imports and calls each file or function has, in either direction."""
-    edges = all_edges(snapshot).filter(among("relation", ["imports", "calls"]))
+    edges = all_links(snapshot).filter(among("relation", ["imports", "calls"]))
     ends = pl.concat([edges["source"], edges["target"]]).alias("id")
     return ends.value_counts(name="degree")
 
@@ -129,4 +129,4 @@ def _degrees(snapshot: Snapshot) -> pl.DataFrame:
 @per_snapshot
 def _lone_changes(snapshot: Snapshot) -> pl.Series:
     """The changes that have one commit, which a picture would only show twice."""
-    return snapshot.table(Commits).filter(col("change").is_unique())["change"]
+    return snapshot.table(Commits, "change").filter(col("change").is_unique())["change"]

@@ -15,7 +15,7 @@ from ...snapshot import Snapshot, per_snapshot
 from ...table import among
 from ..scope import commit_table, noisy
 from ..wording import label, named
-from .edges import CHANGES_WITH, STRUCTURE, all_edges
+from .edges import CHANGES_WITH, STRUCTURE, all_links, edges_where
 from .view import View, node_called, view_of
 
 __all__ = ["as_report", "connect"]
@@ -42,7 +42,7 @@ def connect(snapshot: Snapshot, a: str, b: str) -> View:
     if not nodes:
         names = f"{label(snapshot, a)} to {label(snapshot, b)}"
         raise CommitkgError(f"No commit connects {names}. `commitkg show` tells each one's story.")
-    edges = all_edges(snapshot).filter(among("source", nodes), among("target", nodes), _FOLLOWED)
+    edges = edges_where(snapshot, among("source", nodes), among("target", nodes), _FOLLOWED)
     steps = [edges.filter(among("source", s), among("target", s))[:1] for s in pairwise(nodes)]
     return view_of(snapshot, nodes, pl.concat([edges.clear(), *steps]))
 
@@ -88,8 +88,9 @@ def _cheapest_path(network: _Network, a: str, b: str) -> list[str]:
 @per_snapshot
 def _network(snapshot: Snapshot) -> _Network:
     nodes = snapshot.table(Nodes)
-    numbers = col("source", "target").cast(pl.Enum(nodes["id"])).to_physical().cast(pl.Int32)
-    source, target = all_edges(snapshot).filter(_FOLLOWED).select(numbers).to_numpy().T
+    numbers = col("source", "target").cast(pl.Enum(nodes["id"]), strict=False).to_physical()
+    ends = all_links(snapshot).filter(_FOLLOWED).select(numbers.cast(pl.Int32)).drop_nulls()
+    source, target = (end.to_numpy() for end in ends)
     tails, heads = np.concatenate([source, target]), np.concatenate([target, source])
     noise = snapshot.table(Commits).filter(col("noise").is_not_null() | col("merge"))["id"]
     is_ref = among("kind", [Kind.RELEASE, Kind.BRANCH])

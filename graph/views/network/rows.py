@@ -9,7 +9,7 @@ from polars import col
 from ...schema import Nodes
 from ...snapshot import Snapshot
 from ...table import among
-from .edges import all_edges
+from .edges import edges_where
 from .view import View, view_of
 
 __all__ = ["rows_view", "triples_view"]
@@ -26,7 +26,7 @@ def rows_view(snapshot: Snapshot, rows: Sequence[Sequence[str]], asked: Collecti
     known = _known(snapshot, [id for row in rows for id in row])
     rows = [[id for id in dict.fromkeys(row) if id in known] for row in rows]
     pairs = pl.DataFrame([p for row in rows for p in permutations(row, 2)], _ENDS, orient="row")
-    stated = all_edges(snapshot).filter(among("source", list(known)))
+    stated = edges_where(snapshot, among("source", known), among("target", known))
     stated = stated.join(pairs, on=list(_ENDS), how="semi", maintain_order="left")
     stated = stated.sort(~col("relation").is_in(list(asked)), maintain_order=True)
     couples = pl.DataFrame([row for row in rows if len(row) == 2], _ENDS, orient="row")
@@ -39,7 +39,7 @@ def triples_view(snapshot: Snapshot, triples: Sequence[tuple[str, str, str]]) ->
     """Rows of source, target and relation. One that the graph does not hold is marked derived."""
     known = _known(snapshot, [id for triple in triples for id in triple[:2]])
     triples = [triple for triple in triples if known.issuperset(triple[:2])]
-    held = all_edges(snapshot).filter(among("source", list(known)), among("target", list(known)))
+    held = edges_where(snapshot, among("source", known), among("target", known))
     stated = set(held["source", "target", "relation"].rows())
     rows = [(*triple, 1, triple not in stated) for triple in triples]
     ids = list(dict.fromkeys(id for triple in triples for id in triple[:2]))

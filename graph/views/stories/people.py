@@ -70,7 +70,7 @@ def person_story(snapshot: Snapshot, id: str, name: str) -> Report:
 
 
 def _commits_as(snapshot: Snapshot, person: str, *roles: Role) -> pl.DataFrame:
-    parts = snapshot.table(Roles).filter(among("relation", roles), person=person)
+    parts = snapshot.table(Roles).filter(person=person).filter(among("relation", roles))
     return commit_table(snapshot).filter(among("id", parts["commit"]))
 
 

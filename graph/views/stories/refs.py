@@ -9,9 +9,7 @@ from ...table import among
 from ..packages import changes_of, package_of_refs
 from ..presence import history_of
 from ..releases import compare
-from ..scope import (
-    row_of,
-)
+from ..scope import commit_table, row_of
 from ..wording import dated, facts, pointer
 from .sections import commit_list
 
@@ -32,7 +30,7 @@ def ref_story(snapshot: Snapshot, id: str, name: str, repositories: Repositories
     }
     title = f"{ref['kind'].capitalize()} {name}"
     if base is None:
-        commits = history_of(snapshot, ref["seq"])
+        commits = commit_table(snapshot).filter(history_of(snapshot, ref["seq"]))
         if package := package_of_refs(snapshot, [id]):
             commits = commits.filter(among("change", changes_of(snapshot, package)))
             lines["Package"] = ref["package_name"]

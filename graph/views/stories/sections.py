@@ -37,8 +37,10 @@ def change_list(snapshot: Snapshot, changes: Outcomes, title: str = "Changes") -
 
 def commit_list(snapshot: Snapshot, commits: pl.DataFrame, title: str = "Commits") -> Section:
     """Those of the main line, newest first, and then the changes that it lacks."""
-    main = on_main(commits)
-    others = commits.filter(~among("change", main["change"]))
+    shown = "id", "committed", "author", "changelist", "noise", "subject", "main", "change"
+    main, others = on_main(commits[shown]), commits[shown].filter(~col("main"))
+    ported = main.filter(among("change", others["change"]))["change"]
+    others = others.filter(~among("change", ported))
     others = others.unique("change", keep="first", maintain_order=True)
     rows = pl.concat([main.reverse(), others.reverse()]).select(
         date="committed",
@@ -119,10 +121,11 @@ def branches(
 def symbol_list(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
     """The flags and APIs that these commits change or name."""
     action = col("action").str.replace("-(from|to)$", "")
-    events = snapshot.table(Events).select("commit", node="symbol", relation=action)
-    mentions = snapshot.table(Mentions, "commit", "target")
+    own = among("commit", commits["id"])
+    events = snapshot.table(Events).filter(own).select("commit", node="symbol", relation=action)
+    mentions = snapshot.table(Mentions, "commit", "target").filter(own)
     mentions = mentions.select("commit", node="target", relation=pl.lit("mentions"))
-    ties = pl.concat([events, mentions]).filter(among("commit", commits["id"]))
+    ties = pl.concat([events, mentions])
     symbols = snapshot.table(Symbols).select("kind", "exists", "default", node="id")
     rows = ties.join(symbols, on="node").group_by("node", "kind", "exists", "default")
     rows = rows.agg(what=col("relation").unique().sort().str.join(", "))
@@ -172,6 +175,6 @@ def owner_facts(people: pl.DataFrame) -> dict[str, object]:
 
 
 def total(commits: pl.DataFrame) -> str:
-    main = on_main(commits).height
+    main = on_main(commits.select("main")).height
     more = commits.height - main
     return f"{main:,} on the main line, {more:,} more on other branches" if more else f"{main:,}"

@@ -252,7 +252,8 @@ def _inclusions(snapshot: Snapshot, commits: pl.DataFrame) -> Section:
     links = snapshot.table(Links).filter(
         among("commit", commits["id"]) | among("target", commits["id"]), relation=Relation.INCLUDES
     )
-    parts = commit_table(snapshot).filter(~col("merge") | among("id", commits["id"]))
+    parts = commit_table(snapshot).filter(among("id", links["target"]))
+    parts = parts.filter(~col("merge") | among("id", commits["id"]))
     rows = links.join(parts.select("subject", target="id", part="seq"), on="target")
     rows = rows.join(commit_table(snapshot).select("seq", "release", commit="id"), on="commit")
     rows = rows.sort("seq", "part").select("release", "subject", port="commit", includes="target")

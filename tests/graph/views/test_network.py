@@ -9,7 +9,7 @@ import pytest
 from commitkg.graph import CommitkgError, KnowledgeGraph
 from commitkg.graph.rdf.triples import MAPPING
 from commitkg.graph.views import network
-from commitkg.graph.views.network.edges import all_edges
+from commitkg.graph.views.network.edges import edges_where
 from histories import BEN, Repo, prose
 
 
@@ -71,7 +71,7 @@ def test_an_expansion_moves_nothing_and_covers_no_label(sample):
 def test_the_edges_are_the_triples_between_nodes_under_the_same_names(sample):
     nodes = set(sample.table("nodes")["id"])
     triples = {edge for edge in sample.to_networkx().edges(keys=True) if {*edge[:2]} <= nodes}
-    edges = all_edges(sample.snapshot)["source", "target", "relation"].rows()
+    edges = edges_where(sample.snapshot, pl.lit(True))["source", "target", "relation"].rows()
     assert len(edges) > 1000 and sorted(edges) == sorted(triples)
 
 
