@@ -123,7 +123,8 @@ def _trailers(read: Read) -> pl.DataFrame:
 
 def _distinct_roles(read: Read) -> pl.DataFrame:
     """Someone who is named by both Acked-by and Reviewed-by is one reviewer."""
-    return read("roles").select("commit", "person", "relation").unique(maintain_order=True)
+    roles = read("roles").filter(among("relation", [Role.CO_AUTHOR, Role.REVIEWER]))
+    return roles.select("commit", "person", "relation").unique(maintain_order=True)
 
 
 def _pairs(read: Read) -> pl.DataFrame:

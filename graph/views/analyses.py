@@ -38,7 +38,9 @@ def totals(snapshot: Snapshot, scope: Scope = EVERYTHING) -> dict[str, int]:
     plurals = {Kind.PERSON: "people"}
     for kind in (Kind.PERSON, Kind.FILE, Kind.TICKET, Kind.FLAG, Kind.API, Kind.RELEASE):
         counts[plurals.get(kind, f"{kind}s")] = int((kinds == kind).sum())
-    changed = snapshot.table(Touches).filter(among("seq", commits["seq"]))["file"].unique()
+    changed = (
+        snapshot.table(Touches, "seq", "file").filter(among("seq", commits["seq"]))["file"].unique()
+    )
     counts["files"] = files_in(snapshot, scope).filter(among("id", changed)).height
     return counts
 
@@ -158,19 +160,17 @@ def reviewers(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
 
 def touched_files(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     """The files of these commits, each with how many of their changes touched it."""
-    touches = snapshot.table(Touches).join(commits.select("seq", "change"), on="seq")
+    touches = snapshot.table(Touches, "seq", "file").join(commits["seq", "change"], on="seq")
     files = touches.group_by("file").agg(changes=col("change").n_unique())
     return named(snapshot, files.sort(["changes", "file"], descending=[True, False]), "file")
 
 
 def areas(snapshot: Snapshot, commits: pl.DataFrame) -> pl.DataFrame:
     """The folders whose files these commits change most."""
-    touches = (
-        snapshot.table(Touches).select("seq", id="file").join(commits["seq", "change"], on="seq")
-    )
+    touches = snapshot.table(Touches, "seq", "file").join(commits["seq", "change"], on="seq")
     files = snapshot.table(Files).filter(col("exists").ne_missing(False))
-    files = files.select("id", "repository", folder=col("path").str.extract(r"^(.*[^/])/"))
-    work = touches.join(files.drop_nulls("folder"), on="id").group_by("repository", "folder")
+    files = files.select("repository", file="id", folder=col("path").str.extract(r"^(.*[^/])/"))
+    work = touches.join(files.drop_nulls("folder"), on="file").group_by("repository", "folder")
     rows = work.agg(changes=col("change").n_unique())
     rows = rows.select("folder", folder_id=folder_id(col("folder")), changes="changes")
     return rows.sort(["changes", "folder_id"], descending=[True, False])
@@ -225,7 +225,7 @@ def _concerns_folder(snapshot: Snapshot, scope: Scope) -> pl.Expr:
     A flag that is gone has no uses, so each of its events counts, unless its commit is a bulk edit.
     """
     inside, usages = among("file", files_in(snapshot, scope)["id"]), snapshot.table(Usages)
-    wider = snapshot.table(Touches).filter(~inside)["seq"]
+    wider = snapshot.table(Touches, "seq", "file").filter(~inside)["seq"]
     bulk = snapshot.table(Commits).filter(noise=Noise.BULK)["seq"]
     gone = ~among("symbol", usages["symbol"]) & ~among("seq", bulk)
     return among("symbol", usages.filter(inside)["symbol"]) | ~among("seq", wider) | gone
@@ -269,11 +269,11 @@ def clusters(snapshot: Snapshot, scope: Scope = EVERYTHING) -> pl.DataFrame:
 
 def work_on_files(snapshot: Snapshot, scope: Scope) -> pl.DataFrame:
     """A row for each ranked change to a file in the scope that still exists."""
-    commits = commits_in(snapshot, scope).filter("ranked")
+    columns = "seq", "change", "author", "kind", "committed", "focused"
+    commits = commits_in(snapshot, scope).select("ranked", *columns).filter("ranked")
     files = files_in(snapshot, scope).filter(col("exists").ne_missing(False))
     return (
-        snapshot.table(Touches)
-        .select("seq", "file", "added", "deleted")
+        snapshot.table(Touches, "seq", "file", "added", "deleted")
         .join(files.select("path", "repository", file="id"), on="file")
-        .join(commits.select("seq", "change", "author", "kind", "committed", "focused"), on="seq")
+        .join(commits[columns], on="seq")
     )

@@ -61,7 +61,7 @@ def _involves(snapshot: Snapshot, id: str) -> pl.Expr:
         case Kind.TICKET:
             return among("id", snapshot.table(Work).filter(ticket=id)["commit"])
         case Kind.FILE:
-            return among("seq", snapshot.table(Touches).filter(file=id)["seq"])
+            return among("seq", snapshot.table(Touches, "seq", "file").filter(file=id)["seq"])
         case _:
             repository, path = folder_table(snapshot).filter(id=id)["repository", "path"].row(0)
             return among("seq", work_on_files(snapshot, Scope(repository, folder=path))["seq"])

@@ -94,13 +94,13 @@ def _summary(snapshot: Snapshot, life: SymbolLife) -> dict[str, object]:
         )
     if len(life.defaults) > 1:
         lines["Defaults"] = " > ".join(life.defaults)
-    spellings = snapshot.table(Mentions).filter(col("name") != life.name, target=life.id)["name"]
+    spellings = snapshot.table(Mentions, "target", "name").filter(target=life.id)["name"]
     lines |= {
         "First shipped": _shipment(snapshot, life.first_shipped),
         "This default since": _shipment(snapshot, life.default_since),
         "Formerly": _formerly(snapshot, life),
         "Same name": _namesakes(snapshot, life),
-        "Also written": ", ".join(spellings.unique().sort()),
+        "Also written": ", ".join(sorted({*spellings.drop_nulls()} - {life.name})),
     }
     exists = life.status.standing == Standing.EXISTS
     if exists and life.defaults and life.status.default not in (None, *life.defaults[-1:]):

@@ -204,7 +204,8 @@ def _separate_arrivals(snapshot: Snapshot, events: pl.DataFrame, definers: pl.Se
     """The commits that gave the name to other code, in a history that was merged in later."""
     arrivals = events.filter(among("action", ARRIVALS))["seq"]
     main = on_main(commit_table(snapshot).filter(among("seq", arrivals)))["seq"].to_list()
-    touches = snapshot.table(Touches).filter(among("seq", main), among("file", definers))
+    touches = snapshot.table(Touches, "seq", "file")
+    touches = touches.filter(among("seq", main), among("file", definers))
     in_todays_files = set(touches["seq"])
     if not in_todays_files or in_todays_files == set(main):
         return []
