@@ -20,7 +20,7 @@ _ONE = rf"(?>(?:--?(?:\[no-?\]-?)?{LONG_NAME}|-[^\s-]){_VALUE}*)"
 _DASHED = re.compile(rf"\s*!?{_ONE}(?:\s*[,|/ ]\s*!?{_ONE})*\s*")
 _LONG = re.compile(rf"(?<![\w\]-])--(\[no-?\]-?)?({LONG_NAME})")
 _ONE_DASH = re.compile(r"-[a-z][a-zA-Z][\w-]*[a-z0-9](?==?$)")
-_BARE = re.compile(r"(?:[a-z]|[0-9]+[a-z-]{2})[A-Za-z0-9]*+(?:[._-][A-Za-z0-9]++)*+")
+_BARE = re.compile(r"(?:[a-z]|[0-9]+[a-z-]{2})[A-Za-z0-9]*+(?:[._-][A-Za-z0-9]++)*")
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _MAX_NAME = 120
 

@@ -5,8 +5,9 @@ from functools import cache
 
 __all__ = ["COMMENT", "STRING", "blank", "blank_bodies", "blank_in_macro"]
 
-STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'"""
-COMMENT = rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+# Groups are repeated as `(?>(?:...)*)`, since Python before 3.11.5 gets `(?:...)*+` wrong.
+STRING = rb""""(?>(?:[^"\\\n]++|\\.)*)"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'"""
+COMMENT = rb"//[^\n]*+|/\*(?>(?:[^*]++|\*(?!/))*)(?:\*/)?"
 
 _MAX_BLOCKS = 12  # inside each other. A body with more is parsed as it is
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
@@ -32,8 +33,8 @@ def _bodies() -> re.Pattern[bytes]:
     """Matches some code up to the next body, and what is inside that body."""
     inside = rb"(?!)"
     for _ in range(_MAX_BLOCKS):
-        inside = rb"""(?:[^{}"'/]++|%b|["'/]|\{%b\})*+""" % (_OPAQUE, inside)
+        inside = rb"""(?>(?:[^{}"'/]++|%b|["'/]|\{%b\})*)""" % (_OPAQUE, inside)
     opening = rb"\)\s*+(?:throws[\w\s,.]++)?\{"
     record = rb"\brecord\s++\w++\s*+[(<][^{;]*+"
-    code = rb"""(?:[^)"'/r]++|%b|%b|(?!%b).)*+""" % (_OPAQUE, record, opening)
+    code = rb"""(?>(?:[^)"'/r]++|%b|%b|(?!%b).)*)""" % (_OPAQUE, record, opening)
     return re.compile(rb"(%b(?:%b)?)(%b(?=\}))?" % (code, opening, inside), re.S)

@@ -1,4 +1,4 @@
-"""Making C and C++ parse without running the preprocessor. Every byte keeps its place."""
+"""Making C and C++ parse without running the preprocessor. Every byte of code keeps its place."""
 
 import re
 from dataclasses import dataclass, field
@@ -13,14 +13,15 @@ EXPORT_MACRO = re.compile(
     r'|dllexport|visibility\s*\(\s*"default"'
 )
 
-_CODE = rb"""(?:[^"'/]++|%b|["']|/(?![/*]))*+""" % STRING
+_CODE = rb"""(?>(?:[^"'/]++|%b|["']|/(?![/*]))*)""" % STRING
 _CODE_THEN_COMMENT = re.compile(rb"(%b)(%b|\Z)" % (_CODE, COMMENT), re.S)
 _STRINGS = re.compile(STRING, re.S)
+_REST_OF_LINE = rb"(?>(?:[^\\\n]++|\\(?:\r?\n)?)*)"  # with those that continue it
 _CONDITIONAL = re.compile(
-    rb"\n[ \t]*+#[ \t]*+(if|el|endif|pragma|undef|error|warning)((?:\\\r?\n|[^\n])*+)"
+    rb"\n[ \t]*+#[ \t]*+(if|el|endif|pragma|undef|error|warning)(%b)" % _REST_OF_LINE
 )
 _INCLUDE = re.compile(rb"(\n[ \t]*#[ \t]*include[^\n]*)")
-_ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]*+\))*+\)"
+_ARGUMENTS = rb"\((?>(?:[^()\n]++|\([^()\n]*+\))*)\)"
 _NOT_C = re.compile(
     rb"<<<[^;]{1,300}?>>>"  # a kernel's launch
     rb"|__(?:global|device|host|shared|constant|managed|forceinline|noinline)__\b"
@@ -52,7 +53,7 @@ _WRAPPED_HEAD = re.compile(
 _WRAPPED_TYPE = re.compile(
     rb"(\n(?:extern )?)([A-Z]\w*[A-Z] ?\()([\w *]++)\)(?=[\s*]*+(?=\w*[a-z])\w++ ?\()"
 )
-_DIRECTIVE = re.compile(rb"(\n[ \t]*+#(?:[^\\\n]++|\\(?:\r?\n)?)*+)")
+_DIRECTIVE = re.compile(rb"(\n[ \t]*+#%b)" % _REST_OF_LINE)
 
 
 @dataclass
@@ -73,7 +74,13 @@ def prepare(source: bytes) -> bytes:
     if _MAY_NOT_BE_C.search(text) or b"<<<" in text:
         parts[::2] = [_NOT_C.sub(_blank, code) for code in parts[::2]]
     parts[::2] = [_SPECIFIERS.sub(_blank, code) for code in parts[::2]]
+    parts[1::2] = map(_without_trailing_space, parts[1::2])
     return b"".join(parts)[1:]
+
+
+def _without_trailing_space(directive: bytes) -> bytes:
+    """After `#define NAME` and a space, the grammar would take the next line for its value."""
+    return b"\n" + directive[1:].rstrip(b" \t\r").rjust(len(directive) - 1)
 
 
 def may_mark_exports(source: bytes) -> bool:

@@ -254,3 +254,8 @@ def test_of_many_functions_of_one_name_each_caller_reaches_its_header_s():
         files[f"own{n}.c"] = "static int light(void) {}\nint own() { return light(); }"
     expected = {(f"use{n}.c", f"lamp{n}/src/lamp.c") for n in range(20)}
     assert Structure(files).called_files == expected | {(f"own{n}.c",) * 2 for n in range(20)}
+
+
+def test_a_macro_with_only_a_comment_for_its_value_does_not_hide_the_next_line():
+    source = "#define QUIET(why) /* nothing */\nint light(void) { return 0; }\n"
+    assert set(Structure({"lamp.c": source}).symbols) == {"light"}
