@@ -40,6 +40,6 @@ class WordLayer(Layer):
 
 def _read_words(git: Git, blobs: list[str]) -> TableSet:
     texts = [blob if blob and b"\0" not in blob else b"" for blob in read_blobs(git, blobs)]
-    words = identifiers(to_strings("text", texts)).group_by("text").agg(words=pl.col("word").sort())
+    words = identifiers(to_strings("text", texts)).group_by("text").agg(words="word")
     keys = pl.DataFrame({"key": blobs}).with_row_index("text")
     return TableSet({BlobWords: keys.join(words, "text", "left", maintain_order="left")})
