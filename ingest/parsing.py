@@ -8,7 +8,7 @@ import polars as pl
 from ..graph import paths
 from ..graph.table import TableSet
 from .code import options, structure
-from .code.idioms import may_be_command, offers_options
+from .code.idioms import offers_options, outside_scripts
 from .code.structure.parse import UnreadableError, parse
 from .code.structure.syntax import Syntax
 from .code.structure.tree import READERS
@@ -40,8 +40,8 @@ class Extent(IntEnum):
 def extent_of(path: pl.Expr) -> pl.Expr:
     """Vendored and generated code can be called, but nobody here maintains what it calls."""
     return (
-        pl.when(offers_options(path) | may_be_command(path)).then(int(Extent.OPTIONS))
-        .when(paths.is_foreign(path) | paths.is_generated(path)).then(int(Extent.DECLARATIONS))
+        pl.when(offers_options(outside_scripts(path))).then(int(Extent.OPTIONS))
+        .when(paths.is_undiffed(path)).then(int(Extent.DECLARATIONS))
         .otherwise(int(Extent.CALLS))
     )  # fmt: skip
 

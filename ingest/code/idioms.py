@@ -17,7 +17,7 @@ from ..schema import FOUND
 
 __all__ = [
     "by_language", "comments_and_code", "find_idioms", "git_options", "ignored", "language_of",
-    "languages", "may_be_command", "may_hold_idiom", "offers_options",
+    "languages", "may_hold_idiom", "offers_options", "outside_scripts",
 ]  # fmt: skip
 
 _FOLDER = resources.files("commitkg.data") / "idioms"
@@ -89,10 +89,9 @@ def offers_options(path: pl.Expr) -> pl.Expr:
     return paths.is_product(path) & ~paths.is_build(path) & ~path.str.contains(maintenance)
 
 
-def may_be_command(path: pl.Expr) -> pl.Expr:
-    """Whether a Python script is one of the product's commands if its folder is a package."""
-    as_module = path.str.replace(r"/scripts?/([^/]+\.py)$", "/$1")
-    return (as_module != path) & offers_options(as_module)
+def outside_scripts(path: pl.Expr) -> pl.Expr:
+    """`lamp/light.py` for `lamp/scripts/light.py`. A Python package's scripts are its commands."""
+    return path.str.replace(r"/scripts?/([^/]+\.py)$", "/$1")
 
 
 def by_language(frame: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:

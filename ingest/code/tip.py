@@ -13,10 +13,10 @@ from .idioms import (
     may_hold_idiom,
 )
 
-__all__ = ["find_definitions", "find_uses", "scannable", "spellings_of"]
+__all__ = ["SEVERAL_WORDS", "find_definitions", "find_uses", "scannable", "spellings_of"]
 
 # Finding a single word in a file does not show that the file means the flag.
-_SEVERAL_WORDS = r"[A-Za-z0-9][_.-][A-Za-z0-9]|[a-z][A-Z]"
+SEVERAL_WORDS = r"[A-Za-z0-9][_.-][A-Za-z0-9]|[a-z][A-Z]"
 _MARKED = r"(?-u:\B)\x02[^\x02\x03]+\x03(?-u:\B)"
 
 
@@ -64,7 +64,7 @@ def spellings_of(defined: pl.DataFrame) -> pl.DataFrame:
     )
     return (
         pl.concat(symbols.select("kind", "name", spelling=form) for form in forms)
-        .filter(spelling.str.contains(_SEVERAL_WORDS))
+        .filter(spelling.str.contains(SEVERAL_WORDS))
         .unique()
         .filter(spelling.is_unique())
     )

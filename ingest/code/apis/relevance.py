@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from ..structure.languages.c import CResolver
+from ..structure.languages.c_heads import EXPORTED
 from ..structure.languages.c_manifests import is_header
 from ..structure.languages.c_preprocessor import may_mark_exports
 from ..structure.languages.c_public import PublicRule
-from ..structure.languages.c_syntax import EXPORTED
 from ..structure.languages.java import JavaResolver, is_accessible, is_internal
 from ..structure.outline import Form, Outline
 from ..structure.symbols import File

@@ -6,7 +6,7 @@ import polars as pl
 
 from ....graph.model import Kind, Usage
 from ....graph.table import Table, TableSet, among
-from ...code.idioms import ignored, may_be_command, offers_options
+from ...code.idioms import ignored, offers_options, outside_scripts
 from ...code.structure.tree import outline_keys
 from ...schema import (
     OptionForm,
@@ -56,7 +56,8 @@ def options_of(repository: str, facts: TableSet) -> CodeAtTip:
     files = tree.select("path", key=outline_keys()).drop_nulls("key")
     path = pl.col("path")
     in_package = path.str.replace(r"[^/]*$", "__init__.py").is_in(tree["path"].implode())
-    own = files.filter(offers_options(path) | (may_be_command(path) & in_package))
+    judged = pl.when(in_package).then(outside_scripts(path)).otherwise(path)
+    own = files.with_columns(judged=judged).filter(offers_options(pl.col("judged"))).drop("judged")
     placed = pl.concat([PlacedSites.of(own.join(sites, on="key")), PlacedSites.of(texts)])
     project = repository.rpartition("/")[2]
     mains = placed.filter(form=OptionForm.MAIN)["path"]

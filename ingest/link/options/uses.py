@@ -5,6 +5,7 @@ import polars as pl
 from ....graph.model import DeclarationKind, Kind, Usage
 from ....graph.schema import Declarations, Symbols, Usages
 from ....graph.table import Id
+from ...code.tip import SEVERAL_WORDS
 from ...schema import OptionReads, Tip
 from ..files.lineage import FileNames
 from .confirm import PlacedSites
@@ -13,7 +14,6 @@ __all__ = ["CodeAtTip", "OptionDefinitions", "PlacedReads", "option_uses", "with
 
 # What holds the parsed options, as in `args.max_depth`.
 _HOLDS_OPTIONS = r"(?i)(^|_|[a-z])(args|arguments|argv|opts?|options?|flags|config|cfg|settings)$"
-_SEVERAL_WORDS = r"[A-Za-z0-9][_.-][A-Za-z0-9]|[a-z][A-Z]"
 
 
 class CodeAtTip(Tip):
@@ -44,7 +44,7 @@ def option_uses(defined: OptionDefinitions, reads: PlacedReads) -> pl.DataFrame:
     options = defined.select("name", "field", plain=_plain(name), family=_family()).unique()
     found = reads.with_columns(plain=_plain(word), family=_family())
     members = found.filter(receiver.is_not_null())
-    several_words = options.filter(name.str.contains(_SEVERAL_WORDS))
+    several_words = options.filter(name.str.contains(SEVERAL_WORDS))
     matches = [
         found.filter(receiver.is_null()).join(options, on=["plain", "family"]),
         members.join(options, left_on=["word", "family"], right_on=["field", "family"]),

@@ -11,11 +11,21 @@ from ..resolver import Resolver, takes
 from ..scopes import Value
 from ..symbols import CallSite, Edits, File, Symbol, shared_folders
 from .c_edits import unsettled_files
+from .c_functions import (
+    arity,
+    is_linked,
+    is_stand_in,
+    main_prototype,
+    parameter_types,
+    stem,
+    with_defaults,
+)
+from .c_heads import EXPORTED
 from .c_includes import Includes
 from .c_manifests import BuildFile, ExportList, Makefile, is_header
-from .c_namesakes import MANY_NAMESAKES, Namesakes, is_linked, stem
+from .c_namesakes import MANY_NAMESAKES, Namesakes
 from .c_public import PublicRule
-from .c_syntax import EXPORTED, CppSyntax, CSyntax
+from .c_syntax import CppSyntax, CSyntax
 
 __all__ = ["CResolver"]
 
@@ -158,15 +168,15 @@ class CResolver(Resolver):
         if len(candidates) < 2:
             return candidates
         file, fitting = call.file, candidates
-        if len(set(map(_length, candidates))) > 1:
+        if len(set(map(arity, candidates))) > 1:
             # Only a prototype has the defaults, so its definition is known by its length.
-            lengths = {_length(each) for each in candidates if takes(each, call.arguments)}
-            fitting = [each for each in candidates if _length(each) in lengths] or candidates
+            lengths = {arity(each) for each in candidates if takes(each, call.arguments)}
+            fitting = [each for each in candidates if arity(each) in lengths] or candidates
         bodies = [each for each in fitting if each.declaration.has_body]
         if file.product:  # never a test's stand-in
-            bodies = [s for s in bodies if s.file.product or not self._is_stand_in(s, fitting)]
+            bodies = [s for s in bodies if s.file.product or not is_stand_in(s, fitting)]
         if len(bodies) < 2:
-            return bodies or [_main_prototype(fitting)]
+            return bodies or [main_prototype(fitting)]
         headers = {stem(s.file) for s in fitting if self.sees(file, s)}
 
         def rank(body: Symbol) -> tuple[int, ...]:
@@ -181,8 +191,10 @@ class CResolver(Resolver):
             )
 
         ranks = {body: rank(body) for body in bodies}
-        best = {_types(body): ranks[body] for body in sorted(bodies, key=ranks.__getitem__)}
-        return [body for body in bodies if ranks[body] == best[_types(body)]]
+        best = {
+            parameter_types(body): ranks[body] for body in sorted(bodies, key=ranks.__getitem__)
+        }
+        return [body for body in bodies if ranks[body] == best[parameter_types(body)]]
 
     def declared(self, file: File) -> Iterator[Symbol]:
         """A prototype is a node only if the function has no body anywhere."""
@@ -192,8 +204,8 @@ class CResolver(Resolver):
             else:
                 same = self._same_function(symbol)
                 bodies = (s for s in same if s.declaration.has_body)
-                if not any(s.file.product or not self._is_stand_in(s, same) for s in bodies) and (
-                    symbol is _main_prototype(same)
+                if not any(s.file.product or not is_stand_in(s, same) for s in bodies) and (
+                    symbol is main_prototype(same)
                 ):
                     yield symbol
 
@@ -208,8 +220,8 @@ class CResolver(Resolver):
                 if symbol.form == Form.FUNCTION and not symbol.declaration.has_body:
                     others = self._same_function(symbol)
                     same = [s for s in others if s.declaration.has_body and s.file.product]
-                    same = [_with_defaults(s, symbol) for s in same if is_linked(s)]
-                    same = same or [_main_prototype(others)]
+                    same = [with_defaults(s, symbol) for s in same if is_linked(s)]
+                    same = same or [main_prototype(others)]
                     self._prototypes |= {
                         each: symbol for each in same if is_header(symbol.file.path)
                     }
@@ -266,8 +278,8 @@ class CResolver(Resolver):
             if not symbol.is_method and (index := self._index(namesakes)):
                 namesakes = index.around(symbol.file)
             functions = [each for each in namesakes if each.form == Form.FUNCTION]
-            same = [each for each in functions if _length(each) == _length(symbol)]
-            exact = [each for each in same if _types(each) == _types(symbol)]
+            same = [each for each in functions if arity(each) == arity(symbol)]
+            exact = [each for each in same if parameter_types(each) == parameter_types(symbol)]
             is_defined = any(each.declaration.has_body for each in exact)
             self._same[symbol] = (exact if is_defined else same) or [symbol]
         return self._same[symbol]
@@ -291,34 +303,3 @@ class CResolver(Resolver):
                 functions = super().callees(CallSite(chain, -1, file.top, file))
                 given[file.repository, field] += [s for s in functions if s.form == Form.FUNCTION]
         return {key: own for key, own in given.items() if len(set(map(self.label, own))) == 1}
-
-    def _is_stand_in(self, body: Symbol, namesakes: Sequence[Symbol]) -> bool:
-        """Whether code outside the product defines what the product declares."""
-        return not is_header(body.file.path) and any(each.file.product for each in namesakes)
-
-
-def _length(function: Symbol) -> int:
-    return len(function.declaration.parameters)
-
-
-def _types(function: Symbol) -> tuple[str, ...]:
-    return tuple(parameter.type for parameter in function.declaration.parameters)
-
-
-def _main_prototype(namesakes: Sequence[Symbol]) -> Symbol:
-    return max(
-        namesakes,
-        key=lambda each: (
-            not each.declaration.has_body,
-            each.file.product,
-            is_header(each.file.path),
-        ),
-    )
-
-
-def _with_defaults(definition: Symbol, prototype: Symbol) -> Symbol:
-    """Give a definition the defaults that only its prototype states."""
-    pairs = zip(definition.declaration.parameters, prototype.declaration.parameters, strict=True)
-    parameters = tuple(own._replace(default=own.default or other.default) for own, other in pairs)
-    definition.declaration = definition.declaration._replace(parameters=parameters)
-    return definition

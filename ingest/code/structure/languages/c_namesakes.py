@@ -5,22 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from ..outline import Form
 from ..symbols import File, Symbol
-from .c_syntax import FILE_LOCAL
+from .c_functions import is_linked, stem
 from .manifests import folders_above
 
-__all__ = ["MANY_NAMESAKES", "Namesakes", "is_linked", "stem"]
+__all__ = ["MANY_NAMESAKES", "Namesakes"]
 
 MANY_NAMESAKES = 12
-
-
-def is_linked(symbol: Symbol) -> bool:
-    """Whether it is a function that other files can call."""
-    return symbol.form == Form.FUNCTION and FILE_LOCAL not in symbol.declaration.modifiers
-
-
-def stem(file: File) -> str:
-    """`lamp` for `src/lamp.h.in`."""
-    return file.path.rpartition("/")[2].partition(".")[0]
 
 
 class Namesakes:

@@ -7,8 +7,8 @@ from fnmatch import translate
 
 from ..outline import Form
 from ..symbols import File, Symbol
+from .c_heads import EXPORTED, FILE_LOCAL, HIDDEN
 from .c_manifests import is_header
-from .c_syntax import EXPORTED, FILE_LOCAL, HIDDEN
 
 __all__ = ["PublicRule"]
 

@@ -1,7 +1,6 @@
 """Reading C and C++, with HIP and CUDA."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 import tree_sitter_c
@@ -22,15 +21,11 @@ from ..outline import (
 )
 from ..syntax import Captures, Context, Syntax, one_line, text
 from .blanking import blank_bodies
+from .c_heads import modifiers_of, signature_of, used_statics
 from .c_names import TEMPLATES, last_name, qualified_names, template_parts, tidy_type, unwrap
-from .c_preprocessor import EXPORT_MACRO, prepare, without_comments
+from .c_preprocessor import prepare
 
-__all__ = ["EXPORTED", "FILE_LOCAL", "HIDDEN", "CSyntax", "CppSyntax"]
-
-# Modifiers.
-FILE_LOCAL = "file-local"  # static, or in a namespace with no name
-EXPORTED = "exported"  # by a macro or an attribute. A second modifier adds " by " and its name
-HIDDEN = "private"
+__all__ = ["CSyntax", "CppSyntax"]
 
 MIN_DISPATCHED = 6  # characters. A shorter name may be in a field's by chance
 
@@ -42,11 +37,7 @@ _MAPS = {"map", "unordered_map", "multimap", "unordered_multimap"}
 _SPECIFIERS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
 _CALLED = re.compile(r"(\.|->|#)? ?\b([A-Za-z_][\w:]*)\s*\(")
 _ASSIGNED = re.compile(r"[.>](\w++)\s*+=\s*+&?([A-Za-z_][\w:]*+)\s*+[;,]", re.ASCII)
-_OPEN_MACRO = re.compile(rb"\b[A-Z]\w*[A-Z] ?\( *\Z")
-_STATIC_FUNCTION = re.compile(rb"static\s[\w\s*]{0,120}?\b(\w+)\s*\(")
-_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
 _KERNEL_EXPORT = re.compile(rb"\nEXPORT_SYMBOL\w*\((\w+)")
-_MACROS_BEFORE = re.compile(rb"(?:\b[A-Z_][A-Z0-9_]*(?:\([^()]*\))?\s+)*\Z")
 _KEYWORDS = {"if", "for", "while", "switch", "return", "sizeof", "defined", "catch", "else"}
 
 
@@ -145,8 +136,8 @@ class CSyntax(Syntax):
             owner=context.chain(name).rpartition(".")[0],
             parameters=tuple(self.parameters(listed)) if listed else (),
             returns=tidy_type((node.text or b"")[: _type_length(node, name, captures)]),
-            modifiers=tuple(_modifiers(node, name, enclosing, context)),
-            signature=_signature(node, function, context),
+            modifiers=tuple(modifiers_of(node, name, enclosing, context)),
+            signature=signature_of(node, function, context),
         )
         in_class = declaration.owner or (enclosing and enclosing.form == Form.CLASS)
         if "type" not in captures and not in_class:
@@ -184,7 +175,7 @@ class CSyntax(Syntax):
         body = captures["body"][0]
         return declaration._replace(
             bases=tuple(context.chain(base) for base in bases if base.type != "access_specifier"),
-            modifiers=tuple(_modifiers(node, body, context.enclosing(), context)),
+            modifiers=tuple(modifiers_of(node, body, context.enclosing(), context)),
         )
 
 
@@ -234,69 +225,12 @@ class CppSyntax(CSyntax):
     def finish(self, root: Node, context: Context) -> None:
         """Also the static functions that the file itself uses, which matters in a header."""
         super().finish(root, context)
-        if used := _used_statics(root.text or b""):
+        if used := used_statics(root.text or b""):
             context.details["used"] = used
 
 
 def _type_length(node: Node, name: Node, captures: Captures) -> int:
     return name.start_byte - node.start_byte if "type" in captures else 0
-
-
-def _start(node: Node, context: Context) -> int:
-    """Where a declaration starts, with any macro that was around the type of its result."""
-    before = context.source[max(node.start_byte - 60, 0) : node.start_byte]
-    macro = _OPEN_MACRO.search(before) if before.rstrip().endswith(b"(") else None
-    return node.start_byte - (len(macro[0]) if macro else 0)
-
-
-def _signature(node: Node, function: Node, context: Context) -> str:
-    written = without_comments(context.source[_start(node, context) : function.end_byte])
-    return " ".join(written.decode(errors="replace").split())
-
-
-def _modifiers(
-    node: Node, name: Node, enclosing: Declaration | None, context: Context
-) -> Iterator[str]:
-    """From the text before the name, with the macros that were blanked out."""
-    start = _start(node, context)
-    before = context.source[max(start - 60, 0) : start]
-    # Mostly another statement ends just before it.
-    is_alone = before.rstrip()[-1:] in b";{}/"
-    macros = None if is_alone else _MACROS_BEFORE.search(re.sub(rb"#[^\n]*", b";", before))
-    head = (macros[0] if macros else b"") + context.source[start : name.start_byte]
-    if macro := EXPORT_MACRO.search(head.decode(errors="replace")):
-        yield from (EXPORTED, f"{EXPORTED} by {macro[0]}")
-    if enclosing and enclosing.form == Form.CLASS:
-        if _is_private(node):
-            yield HIDDEN
-    elif b"static" in _words(head) or (enclosing and enclosing.signature == "namespace"):
-        yield FILE_LOCAL
-
-
-def _words(code: bytes) -> list[bytes]:
-    return code.translate(_ONLY_WORDS).split()
-
-
-def _used_statics(code: bytes) -> list[str]:
-    """The static functions that a file names more often than it declares them."""
-    declared = Counter(_STATIC_FUNCTION.findall(code))
-    written = Counter(_words(code) if declared else ())
-    return sorted(name.decode() for name, times in declared.items() if written[name] > times)
-
-
-def _is_private(member: Node) -> bool:
-    while member.parent and member.parent.type != "field_declaration_list":
-        member = member.parent
-    body = member.parent
-    if not body or not body.parent:
-        return False
-    is_private = body.parent.type == "class_specifier"
-    for child in body.named_children:
-        if child == member:
-            break
-        if child.type == "access_specifier":
-            is_private = child.text == b"private"
-    return is_private
 
 
 def _macro(declaration: Declaration, captures: Captures) -> Declaration | None:

@@ -1,4 +1,4 @@
-"""What the readers of package manifests share."""
+"""Helpers for the paths and the manifests of packages."""
 
 import posixpath
 from collections.abc import Iterator

@@ -12,6 +12,7 @@ from .python_syntax import PythonSyntax
 __all__ = ["PythonResolver"]
 
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
+_SCRIPTS = {"setup", "conftest", "noxfile", "manage", "tasks", "fabfile", "versioneer"}
 
 
 class PythonResolver(Resolver):
@@ -180,9 +181,6 @@ class PythonResolver(Resolver):
         roots = (self._roots[file], *_SOURCE_FOLDERS)
         folders = (self._modules.get((file.repository, f"{r}/{path}".lstrip("/"))) for r in roots)
         return next(filter(None, folders), None)
-
-
-_SCRIPTS = {"setup", "conftest", "noxfile", "manage", "tasks", "fabfile", "versioneer"}
 
 
 def _is_package(file: File) -> bool:

@@ -19,7 +19,7 @@ from ..outline import (
     Parameter,
     Passing,
 )
-from ..syntax import Captures, Context, Syntax, one_line, text
+from ..syntax import Captures, Context, Syntax, one_line, parts, text
 
 __all__ = ["PythonSyntax"]
 
@@ -91,10 +91,10 @@ class PythonSyntax(Syntax):
                 yield Import(name, alias=name.partition(".")[0])
 
     def parameters(self, node: Node) -> Iterator[Parameter]:
-        parts = [child for child in node.named_children if not child.is_extra]
-        only_by_position = any(part.type == "positional_separator" for part in parts)
+        listed = parts(node)
+        only_by_position = any(part.type == "positional_separator" for part in listed)
         passing = Passing.POSITION if only_by_position else Passing.POSITION_OR_NAME
-        for part in parts:
+        for part in listed:
             if part.type == "positional_separator":
                 passing = Passing.POSITION_OR_NAME
             elif part.type == "keyword_separator":
@@ -174,10 +174,10 @@ def _annotated(annotation: str) -> str:
 
 def _split(written: str, separator: str) -> list[str]:
     """Split where no bracket is open."""
-    parts: list[str] = []
-    for part in written.split(separator):
-        if parts and parts[-1].count("[") > parts[-1].count("]"):
-            parts[-1] += separator + part
+    pieces: list[str] = []
+    for piece in written.split(separator):
+        if pieces and pieces[-1].count("[") > pieces[-1].count("]"):
+            pieces[-1] += separator + piece
         else:
-            parts.append(part)
-    return parts
+            pieces.append(piece)
+    return pieces
