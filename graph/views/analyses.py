@@ -7,9 +7,10 @@ from polars import col
 
 from ..cochange import co_changes
 from ..model import CommitKind, Kind, Noise, Role
-from ..schema import Commits, Files, Nodes, Roles, Symbols, Touches, Usages, Work
+from ..schema import Commits, Declarations, Files, Nodes, Roles, Symbols, Touches, Usages, Work
 from ..snapshot import Snapshot
 from ..table import among
+from .names.declarations import edits_of
 from .scope import EVERYTHING, Scope, commits_in, files_in, folder_id, involved, noisy
 from .subjects.owners import NOBODY, active_people
 from .subjects.symbols import symbol_events
@@ -53,7 +54,11 @@ def activity(
     if node and node in commits["author"]:
         commits = commits.filter(author=node)
     elif node:
-        commits = commits.filter(among("id", involved(snapshot).filter(node=node)["commit"]))
+        declared = snapshot.table(Declarations).filter(id=node)
+        own = [involved(snapshot).filter(node=node)["commit"]]
+        for name, file in declared["name", "file"].rows():
+            own.append(edits_of(snapshot, name).filter(file=file)["commit"])
+        commits = commits.filter(among("id", pl.concat(own)))
     period = col("committed").dt.truncate(every).alias("period")
     periods = commits.group_by(period, col("kind").fill_null("other")).len("commits")
     return periods.sort("period", "kind")

@@ -6,10 +6,10 @@ import polars as pl
 from polars import col
 
 from ...paths import is_product
-from ...schema import Declarations, Files
+from ...schema import Declarations, Files, Functions
 from ...snapshot import Snapshot
 
-__all__ = ["declarations_called", "name_parts"]
+__all__ = ["declarations_called", "edits_of", "name_parts"]
 
 
 def name_parts(name: str) -> list[str]:
@@ -44,3 +44,10 @@ def declarations_called(snapshot: Snapshot, name: str) -> pl.DataFrame:
     if owners and (kept := found.filter(~is_member)).height:
         found = kept
     return found
+
+
+def edits_of(snapshot: Snapshot, bare: str) -> pl.DataFrame:
+    """The rows of Functions for every function of this name, each with its file's `path`."""
+    called = col("name").eq(bare) | col("name").str.ends_with(f"::{bare}")
+    files = snapshot.table(Files).select("path", file="id")
+    return snapshot.table(Functions).filter(called).join(files, on="file")

@@ -5,10 +5,10 @@ from polars import col
 
 from ...model import DeclarationKind
 from ...report import Report, Section
-from ...schema import Declarations, Files, Functions
+from ...schema import Declarations, Files
 from ...snapshot import Snapshot
 from ...table import among
-from ..names.declarations import declarations_called, name_parts
+from ..names.declarations import declarations_called, edits_of, name_parts
 from ..presence import outcomes
 from ..scope import commit_table, commits_naming, main_or_all, row_of
 from ..wording import dated, facts, filled, named, pointer
@@ -22,7 +22,7 @@ def declaration_story(snapshot: Snapshot, id: str, name: str) -> Report:
     """The story of one declaration, together with its overloads."""
     own = row_of(snapshot, Declarations, id)
     overloads = snapshot.table(Declarations).filter(file=own["file"], label=own["label"])
-    edits = _edits(snapshot, own["name"]).filter(file=own["file"])
+    edits = edits_of(snapshot, own["name"]).filter(file=own["file"])
     noun = "Class" if own["kind"] == DeclarationKind.CLASS else "Function"
     return _story(snapshot, f"{noun} {name}", overloads["id"].to_list(), edits, id)
 
@@ -33,7 +33,7 @@ def function_story(snapshot: Snapshot, name: str, id: str = "") -> Report | None
     `name` may have its class or module in front.
     """
     *owners, bare = name_parts(name)
-    found, edits = declarations_called(snapshot, name), _edits(snapshot, bare)
+    found, edits = declarations_called(snapshot, name), edits_of(snapshot, bare)
     if owners and found.height:
         edits = edits.filter(among("file", found["file"]))
     elif owners:
@@ -63,12 +63,6 @@ def _arrival(snapshot: Snapshot, ids: list[str]) -> dict[str, object]:
         "By": pointer(snapshot, first["author"]),
         "First shipped": pointer(snapshot, first["shipped"]),
     }
-
-
-def _edits(snapshot: Snapshot, bare: str) -> pl.DataFrame:
-    called = col("name").eq(bare) | col("name").str.ends_with(f"::{bare}")
-    files = snapshot.table(Files).select("path", file="id")
-    return snapshot.table(Functions).filter(called).join(files, on="file")
 
 
 def _story(

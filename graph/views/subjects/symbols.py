@@ -235,7 +235,8 @@ def _in_refs(snapshot: Snapshot, events: pl.DataFrame) -> tuple[SymbolInRefs, Sy
     ]
     refs = refs.drop("commit", "seq").with_columns(ref="id", index=pl.Series(last, dtype=pl.UInt32))
     rows = refs.join(events.with_row_index(), on="index", maintain_order="left")
-    branches = rows.filter(kind=Kind.BRANCH).sort("main", "date", "ref", descending=True)
+    branches = rows.filter(kind=Kind.BRANCH)
+    branches = branches.sort("main", "maintained", "date", "ref", descending=True)
     return SymbolInRefs.of(rows.filter(kind=Kind.RELEASE)), SymbolInRefs.of(branches)
 
 

@@ -48,6 +48,7 @@ QUESTIONS = {
     "lines": ("who last touched line 3 of pool.c?", None, "Line src/memory/pool.c:3"),
     "latest release": ("what is the latest release?", None, "Latest release"),
     "hotspots": ("which files change most often?", None, "halved for each year"),
+    "recent flag changes": ("which flags were added lately?", None, "LANTERN_GRAPH_CAPTURE"),
     "file's changes": ("what changed in graph.c from 2.0.0 to 2.1.0?", None, "src/render/graph.c"),
     "release's date": ("when was 2.1.0 released?", None, "Release v2.1.0"),
     "unreleased": ("what has not been released yet?", None, " to main"),

@@ -134,3 +134,17 @@ def test_presence_agrees_with_a_walk_over_parents(sample):
             reached |= todo
             todo = {parent for seq in todo for parent in parents.get(seq, ())} - reached
         assert reached == {seq for seq, mask in enumerate(held) if mask >> bit & 1}
+
+
+def test_a_guessed_kind_is_marked_wherever_it_is_shown(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    repo.git("tag", "v1.0")
+    stated = repo.commit("fix: close the file", {"a.c": prose("a", 1)})
+    guessed = repo.commit("Avoid a crash when the pool is empty", {"a.c": prose("a", 2)})
+    repo.git("tag", "v1.1")
+    kg = build(repo)
+    kinds = [{f.name: f.value for f in kg.show(sha).facts}["Kind"] for sha in (stated, guessed)]
+    assert kinds == ["fix", "fix (a guess)"]
+    report = kg.compare("v1.0", "v1.1")
+    assert report.tables()["changes_by_ticket"]["kind_guessed"].to_list() == [None, True]
+    assert "1 change is a guess" in report.document.paragraphs[1][0].text

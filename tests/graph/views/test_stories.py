@@ -235,3 +235,17 @@ def test_spans_are_in_order_and_hold_their_names(sample, words):
     assert (told.spans["start"][1:] >= told.spans["end"][:-1]).all()
     start, end, _, name, target = told.spans.filter(kind="ticket").row(0)
     assert (told.text[start:end], target) == (name, f"ticket/{name}")
+
+
+def test_a_flags_releases_keep_an_older_scheme_of_tags_first(repo, build):
+    for n, tag in enumerate(["V19990626", "V20000512", "R_1_0", "R_2_0"]):
+        repo.commit(f"Step {n}", {"a.c": f'int f(void) {{ return getenv("LAMP_DEBUG") + {n}; }}\n'})
+        repo.git("tag", tag)
+    runs = build(repo).show("LAMP_DEBUG").tables()["releases"]
+    assert runs["first", "last"].rows() == [("V19990626", "R_2_0")]
+
+
+def test_a_functions_activity_counts_the_commits_that_edit_it(repo, build):
+    for n in range(3):
+        repo.commit(f"Step {n}", {"a.c": f"static int wick(void)\n{{\n    return {n};\n}}\n"})
+    assert build(repo).activity(name="wick")["commits"].sum() == 3
