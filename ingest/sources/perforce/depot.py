@@ -10,7 +10,7 @@ from ..record import Edit
 __all__ = ["HEADING", "ROWS", "listed_files"]
 
 HEADING = r"Affected files \.\.\."
-ROWS = r"\.\.\. //.*(?:\n\.\.\. //.*)*+"
+ROWS = r"\.\.\. //.*(?>(?:\n\.\.\. //.*)*)"
 
 _ROW = re.compile(r"^\.\.\. (//[^#\n]+)#\d+ (?!moved )([\w/]+)", re.M)
 _MOVED = re.compile(r"^\.\.\. (//[^#\n]+)#\d+ .{0,40}?\bmoved from (//[^#\n]+)#", re.M)

@@ -14,14 +14,14 @@ TRAILER = (
     r"|(?:Bug|Test|Fixes|Closes|Link): .*(?=\n(?:\n|[A-Z][a-z]*(?:-[A-Za-z]+)+: |\[))"
 )
 # Trailers that lead up to another Change-Id are the next record's.
-TRAILERS = rf"(?:\n+\(cherry.picked from .*)*+(?:(?:\n+(?:{TRAILER}))++(?!\nChange-Id))?"
+TRAILERS = rf"(?>(?:\n+\(cherry.picked from .*)*)(?:(?>(?:\n+(?:{TRAILER}))+)(?!\nChange-Id))?"
 SIGN = re.compile(rf"^(?:{CHANGE_ID}|{MARKER}|{depot.HEADING})", re.M)
 END = re.compile(
     rf"^(?:(?:{depot.ROWS}(?:\n+{CHANGE_ID})?|{CHANGE_ID}){TRAILERS}|(?={MARKER}))"
     rf"(?:\s*+{MARKER})?",
     re.M,
 )
-NAME = re.compile(r"(?![-*\[(#])(?:[^\s:=/<>]+ ?){1,5}+(?:<[^<>]*>)?")
+NAME = re.compile(r"(?![-*\[(#])(?>(?:[^\s:=/<>]+ ?){1,5})(?:<[^<>]*>)?")
 
 
 def read(text: str) -> Log:

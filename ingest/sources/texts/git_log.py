@@ -15,10 +15,10 @@ SIGN = re.compile(
     re.M,
 )
 FIELD = re.compile(r"^([A-Za-z]+):?[ \t]+(.*)", re.M)
-INDENTED = re.compile(r"\A(?:(?:    .*|\t.*| *)\n)*+")
-NOTES = re.compile(r"\A(?:Notes(?: \(.*\))?:\n(?:(?:    .*)?\n)*+)*+")
+INDENTED = re.compile(r"\A(?>(?:(?:    .*|\t.*| *)\n)*)")
+NOTES = re.compile(r"\A(?>(?:Notes(?: \(.*\))?:\n(?>(?:(?:    .*)?\n)*))*)")
 GRAPH_ROW = re.compile(
-    rf"^((?:[|\\/] )*+[*o<>=][-.]*+ [ |\\/]*+)(?=commit {SHA}|[0-9a-f]{{7,64}}\b)", re.M
+    rf"^((?>(?:[|\\/] )*)[*o<>=][-.]*+ [ |\\/]*+)(?=commit {SHA}|[0-9a-f]{{7,64}}\b)", re.M
 )
 
 

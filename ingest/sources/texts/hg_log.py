@@ -20,7 +20,9 @@ HEADER = re.compile(rf"^({DRAWING})changeset:{NUMBERS}", re.M)
 SIGN = re.compile(rf"^{DRAWING}changeset:{NUMBERS}|\A[^\s:]{{1,30}} ?:{NUMBERS}", re.M)
 FIELD = re.compile(r"([a-z]+[+-]?): +(.*)\n")
 STATUS_ROWS = re.compile(r"files:\n((?:[AMR ] .+\n)*)")
-STATUS_ROWS_BELOW = re.compile(r"\n\nfiles:\n((?:[AMR ] .+(?:\n|\Z))*+)(?=\s*\Z|\n?diff -|\n? \S)")
+STATUS_ROWS_BELOW = re.compile(
+    r"\n\nfiles:\n((?>(?:[AMR ] .+(?:\n|\Z))*))(?=\s*\Z|\n?diff -|\n? \S)"
+)
 DESCRIPTION = re.compile(r"description:\n")
 # hg leaves two empty lines between a description and its files.
 FILES = re.compile(r"\n\n\n(?= .+\| +(?:\d+|Bin)|diff -)")

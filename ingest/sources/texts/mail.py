@@ -19,7 +19,7 @@ SIGN = re.compile(
     re.M,
 )
 SIGNATURE = re.compile(r"\n(?:-- *\n(?:[^-+ @\n].*+\n?){1,6}|-{14}\w.*--)\s*\Z")
-BRACKETS = re.compile(r"(?:\[(?![A-Z]{2,}-\d+\])[^][]*\][ :]*)*+")
+BRACKETS = re.compile(r"(?>(?:\[(?![A-Z]{2,}-\d+\])[^][]*\][ :]*)*)")
 PREFIX = re.compile(
     r"(?:\[[^][]*\] ?){0,2}?\[[^][]{0,80}(?:PATCH|RFC|\b\d+/\d+(?=\]))[^][]{0,80}\] ?", re.I
 )
@@ -27,10 +27,10 @@ REPLY = re.compile(r"(?:\[[^][]*\] *){0,3}(?:re|aw|sv):", re.I)
 COVER = re.compile(r"\b0+/\d+\]")
 FOOTER = re.compile(r"\n(?:_{40,}\n.* mailing list|-{14} next part -{14}\n(?=An? .* scrubbed))")
 # An empty line is in no hunk, so this cannot be part of a diff.
-STAT_END = re.compile(r"^ \d+ files? changed.*\n(?: .*\n)*+\n++(?=diff --git )", re.M)
+STAT_END = re.compile(r"^ \d+ files? changed.*\n(?>(?: .*\n)*)\n++(?=diff --git )", re.M)
 RULE = re.compile(r"\n--- *(?=\n)")
 OWN_HEADERS = re.compile(
-    r"\s*(?:>?From [0-9a-f]{40} .*\n)?((?:(?:From|Date|Subject): .*\n(?:[ \t]+\S.*\n)*+)++)"
+    r"\s*(?:>?From [0-9a-f]{40} .*\n)?((?>(?:(?:From|Date|Subject): .*\n(?>(?:[ \t]+\S.*\n)*))+))"
 )
 PATCH_BREAK = re.compile(r"^(?:---\s*$|--- \S|diff -|Index: )", re.M)
 CUTTING_LINE = re.compile(r"^(?=.{0,200}$).*(?:>8|8<|>%|%<).*\n", re.M)

@@ -7,8 +7,8 @@ from ..record import Log, Record, sections
 __all__ = ["SIGN", "read"]
 
 HANDLE = r"@[A-Za-z0-9][\w-]*+(?:\[bot\])?"
-AVATARS = rf"{HANDLE}(?: {HANDLE})*+"
-BADGES = r"(?:(?:…|Loading.*| *)\n){0,4}+(?:(?:Unv|V|Partially v)erified *\n(?:.*+\n){0,12}?)?"
+AVATARS = rf"{HANDLE}(?>(?: {HANDLE})*)"
+BADGES = r"(?>(?:(?:…|Loading.*| *)\n){0,4})(?:(?:Unv|V|Partially v)erified *\n(?:.*+\n){0,12}?)?"
 # The avatars, the subject and the sha. An author with no account has no avatar.
 SIGNED_IN = rf"^({AVATARS}) *\n+(.+)\n{BADGES}([0-9a-f]{{7,10}}) *$"
 COMMIT = re.compile(rf"{SIGNED_IN}|^(?!@|to *$|.* from *$)(.+)\n([0-9a-f]{{7}}) $", re.M)

@@ -11,7 +11,7 @@ __all__ = ["as_git_diff", "is_git_diff"]
 
 HEADER = r"--- (?P<old>.+)\n\+\+\+ (?P<new>.+)\n(?=@@ )"
 ENTRY = re.compile(
-    rf"^(?:{HEADER}(?P<hunks>(?:(?!--- .+\n\+\+\+ |-- ?\n\d)(?:[-+ \\@].*)?\n)*+)"
+    rf"^(?:{HEADER}(?P<hunks>(?>(?:(?!--- .+\n\+\+\+ |-- ?\n\d)(?:[-+ \\@].*)?\n)*))"
     r"|(?:Binary f|F)iles (?P<old_binary>.{1,500}?) and (?P<new_binary>.{1,500}) differ$"
     r"|Only in (?P<folder>.{1,500}?): (?P<name>.+)"
     r"|Index: (?P<deleted>.+) \(deleted\)$"
