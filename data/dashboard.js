@@ -43,8 +43,23 @@ function showSearch() {
 addEventListener("popstate", showSearch);
 showSearch();
 
+const linkOf = ({ target }) => target.closest(".stHtml a:not([target])");
+const fieldInUse = () => document.querySelector("[class*=st-key-field-] input:focus");
+
+// A field is sent when it loses the focus. That waits until a link has been followed: the link
+// was made without the field's text, and a redraw in the middle of a click would swallow it.
+addEventListener("mousedown", (event) => {
+  if (linkOf(event) && fieldInUse()) event.preventDefault();
+});
+
+function sendField() {
+  if (!fieldInUse()) return;
+  hasMovedOn = false;
+  fieldInUse().blur();
+}
+
 addEventListener("click", (event) => {
-  const link = event.target.closest(".stHtml a:not([target])");
+  const link = linkOf(event);
   if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const query = new URLSearchParams(link.search);
@@ -55,7 +70,9 @@ addEventListener("click", (event) => {
       else query.delete(name);
     }
   }
+  const isSamePage = query.get("page") === current().get("page");
   go(query, { scroll: !link.matches(".stay") });
+  if (isSamePage) setTimeout(sendField);
 });
 
 addEventListener("input", (event) => {

@@ -339,3 +339,13 @@ def test_a_fields_late_answer_does_not_undo_a_link(page, server):
     expect(page.locator("h1")).to_have_text("Bugs")
     settle(page)
     assert urlsplit(page.url).query == "page=bug"
+
+
+def test_a_tab_that_is_clicked_straight_from_a_field_keeps_its_text(page, server):
+    page.goto(f"{server}/?page=query&question=file-owners")
+    expect(page.get_by_role("heading", name="Results")).to_be_visible()
+    page.get_by_label("A path, present or past").fill("src/shader/cache.c")
+    link(page, "Chart").click()
+    expect(editor_of(page).locator(".ace_text-layer")).to_contain_text("src/shader/cache.c")
+    expect(page.locator(".stEChartsChart")).to_be_visible()
+    page.wait_for_url(lambda url: {"show", "_file"} <= parse_qs(urlsplit(url).query).keys())

@@ -62,9 +62,10 @@ def draw(site: Site) -> None:
 
 
 def _list(kg: KnowledgeGraph) -> None:
+    sentence = pl.element().str.head(1).str.to_uppercase() + pl.element().str.slice(1)
     rows = kg.sources().select(
         source="name", source_id="id", title="title", format="format", commits="commits",
-        url="url", notes=pl.col("notes").list.join(" "),
+        url="url", notes=pl.col("notes").list.eval(sentence).list.join(" "),
     )  # fmt: skip
     section(Section("In this graph", rows))
 
