@@ -51,6 +51,7 @@ def resolve_language(
         for _, caller, callee, line, times in calls_in(resolver, file)
         if callee in symbols
     )
+    resolver.start_file()  # so that what follows does not depend on which file was the last
     tables = {
         Resolutions: pl.DataFrame({"key": [key]}),
         ResolvedFiles: placed,
