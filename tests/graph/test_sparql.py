@@ -4,6 +4,7 @@ import io
 import json
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
 from xml.etree import ElementTree
@@ -208,15 +209,21 @@ def test_the_word_service_is_fine_where_it_is_no_keyword(ask, sample):
         ]
 
 
-def test_a_runaway_is_ended_while_others_are_served(ask):
+def test_others_are_served_while_a_query_runs_away(ask):
+    cancel = threading.Event()
     with ThreadPoolExecutor() as threads:
-        runaway = threads.submit(ask, RUNAWAY, timeout=2)
-        served = 0
-        while not runaway.done():
-            served += bool(ask("ASK { ?s ?p ?o }"))
-    assert served > 1
-    with pytest.raises(sparql.LimitError, match="limit of 2 s"):
+        runaway = threads.submit(ask, RUNAWAY, timeout=3600, cancel=cancel)
+        try:
+            assert all(ask("ASK { ?s ?p ?o }") for _ in range(3)) and not runaway.done()
+        finally:
+            cancel.set()
+    with pytest.raises(CommitkgError, match="cancelled"):
         runaway.result()
+
+
+def test_a_runaway_is_ended_at_its_time_limit(ask):
+    with pytest.raises(sparql.LimitError, match="limit of 1 s"):
+        ask(RUNAWAY, timeout=1)
     assert ask("ASK {}")
 
 

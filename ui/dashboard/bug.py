@@ -9,7 +9,7 @@ from . import fields
 from .markup import button, heading, here, note
 from .mistakes import mistake, needs_a_repository
 from .pasted import pasted_diff
-from .reports import facts, summary, take_away
+from .reports import facts, offer_markdown, summary
 from .site import ask
 from .tables import card, sections
 
@@ -82,5 +82,5 @@ def _backport(kg: KnowledgeGraph, fix: str, target: str, repository: str | None)
         if plan.command:
             note(f"With {plan.to} checked out, run:")
             st.code(plan.command, language=None, wrap_lines=True)
-        take_away(report, name="plan")
+        offer_markdown(report, name="plan")
     sections(report.sections, rows=15)

@@ -24,8 +24,9 @@ _PLACES = np.array([12, 14, 10, 16, 8, 18, 6, 20, 4])  # among the steps, from t
 
 @dataclass(frozen=True)
 class Route:
-    """`bend` is the distance of a Bézier curve's control point from the straight line.
+    """The course of one edge.
 
+    `bend` is the distance of a Bézier curve's control point from the straight line.
     The middle of `name` is `along` the edge from its source, and moved off it by `shift`.
     """
 

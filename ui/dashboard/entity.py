@@ -13,7 +13,7 @@ from ..render import cell
 from . import charts, fields
 from .evidence import with_evidence
 from .markup import badge, button, heading, highlight, join, link, note, outside, tag, url
-from .reports import facts, summary, take_away
+from .reports import facts, offer_markdown, summary
 from .site import ask
 from .tables import card, sections
 
@@ -30,7 +30,7 @@ def draw(kg: KnowledgeGraph) -> None:
     report = ask(kg.show, st.query_params.get("name", ""))
     subject = report.subject
     assert subject
-    typed = _typed(kg, subject)
+    typed = _name_for_forms(kg, subject)
     homes = kg.homes([subject.id or ""]).values() if subject.kind != Kind.REPOSITORY else ()
     lead = join([badge(subject.kind), *(f" in {name}" for name in homes)])
     heading(subject.name, lead, _actions(kg, subject, typed) + _forge(report))
@@ -45,7 +45,7 @@ def draw(kg: KnowledgeGraph) -> None:
     with st.container(horizontal=True):
         with card("Summary"):
             st.html(facts(report))
-            take_away(report)
+            offer_markdown(report)
         if subject.id and subject.kind == Kind.COMMIT:
             _message(kg, subject.id)
         elif history is not None:
@@ -62,8 +62,8 @@ def draw(kg: KnowledgeGraph) -> None:
 
 
 def _ask_for_lines() -> str:
-    look = {"placeholder": "For their story, such as 12 or 12-20", "width": 300}
-    lines = fields.text("Lines", "lines", drops=["table"], **look).replace(" ", "")
+    widget = {"placeholder": "For their story, such as 12 or 12-20", "width": 300}
+    lines = fields.text("Lines", "lines", drops=["table"], **widget).replace(" ", "")
     if lines and not re.fullmatch(r"[0-9]+(-[0-9]+)?", lines):
         raise CommitkgError(f"{lines!r} names no lines. Give a number, or two such as 12-20.")
     return lines
@@ -74,7 +74,7 @@ def _lines(story: Report) -> None:
     sections(story.sections, rows=25)
 
 
-def _typed(kg: KnowledgeGraph, subject: Subject) -> str:
+def _name_for_forms(kg: KnowledgeGraph, subject: Subject) -> str:
     """What to fill a form with: the name, unless it could mean something else."""
     with suppress(CommitkgError):
         if ask(kg.resolve, subject.name) == subject.id:

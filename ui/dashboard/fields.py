@@ -45,6 +45,7 @@ def begin() -> None:
 
 
 def _bind(field: _Field) -> dict[str, Any]:
+    """Set a field to its value in the URL, and give the arguments that tie a widget to it."""
     # Streamlit's own bind="query-params" loses a parameter that two pages both use.
     st.session_state.form[1].append(field)
     if field.key not in st.session_state or st.session_state[field.key] != field.in_url():
@@ -53,7 +54,10 @@ def _bind(field: _Field) -> dict[str, Any]:
 
 
 def _write() -> None:
-    """Put each field in the URL: a busy browser reports a change before it has the last one's."""
+    """Put every changed field in the URL, and not only the one that has just changed.
+
+    A busy browser can report a second change before it has received the URL of the first.
+    """
     page, drawn = st.session_state.form
     if page != st.query_params.get("page"):
         return  # the visitor has followed a link since
@@ -70,9 +74,9 @@ def row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def text(label: str, name: str, *, drops: Sequence[str] = (), **look: Any) -> str:
+def text(label: str, name: str, *, drops: Sequence[str] = (), **widget: Any) -> str:
     """A change also removes the parameters in `drops`."""
-    return st.text_input(label, "", **look, **_bind(_Field(name, "", drops))).strip()
+    return st.text_input(label, "", **widget, **_bind(_Field(name, "", drops))).strip()
 
 
 def choice(
@@ -82,24 +86,24 @@ def choice(
     default: str | None = None,
     *,
     drops: Sequence[str] = (),
-    **look: Any,
+    **widget: Any,
 ) -> Any:
     field = _Field(name, default, drops)
     if (value := field.in_url()) and value not in options:
         options = [str(value), *options]
-    look = {"placeholder": "All"} | look | _bind(field)
-    return st.selectbox(label, options, index=0 if default else None, **look)
+    widget = {"placeholder": "All"} | widget | _bind(field)
+    return st.selectbox(label, options, index=0 if default else None, **widget)
 
 
 def choices(
-    label: str, name: str, options: Sequence[str], *, drops: Sequence[str] = (), **look: Any
+    label: str, name: str, options: Sequence[str], *, drops: Sequence[str] = (), **widget: Any
 ) -> tuple[str, ...]:
     """Unless it takes new options, it refuses a value that it does not offer."""
     unknown = [value for value in st.query_params.get_all(name) if value and value not in options]
-    look = {"placeholder": "All", "select_all": False} | look | _bind(_Field(name, [], drops))
-    if look.get("accept_new_options"):
-        return tuple(st.multiselect(label, options, **look))
-    chosen = st.multiselect(label, [*dict.fromkeys(unknown), *options], **look)
+    widget = {"placeholder": "All", "select_all": False} | widget | _bind(_Field(name, [], drops))
+    if widget.get("accept_new_options"):
+        return tuple(st.multiselect(label, options, **widget))
+    chosen = st.multiselect(label, [*dict.fromkeys(unknown), *options], **widget)
     if unknown:
         raise CommitkgError(f"{label} has no {unknown[0]!r}. Choose from: {', '.join(options)}.")
     return tuple(chosen)
@@ -108,7 +112,7 @@ def choices(
 def repository(
     kg: KnowledgeGraph, default: str | None = None, *, drops: Sequence[str] = ()
 ) -> str | None:
-    """Offered only where there is a choice, or the URL has made one."""
+    """The field is drawn only if there are several repositories, or the URL names another."""
     names = kg.repositories()
     if len(names) < 2 and st.query_params.get("repository", "") in ("", *names):
         return None
@@ -116,7 +120,7 @@ def repository(
 
 
 def source(kg: KnowledgeGraph, *, drops: Sequence[str] = ()) -> str | None:
-    """As `repository`, where a text will do too."""
+    """Like `repository`, but it offers the texts too."""
     names = kg.sources()["name"].sort().to_list()
     if names == kg.repositories() or len(names) < 2:
         return repository(kg, drops=drops)

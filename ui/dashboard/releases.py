@@ -10,7 +10,7 @@ from ...graph import Fact, KnowledgeGraph, Need, Report, Section
 from . import fields
 from .markup import button, heading, here, note, tabs, url
 from .mistakes import needs_a_repository
-from .reports import document, summary, take_away
+from .reports import document, offer_markdown, summary
 from .site import ask
 from .tables import card, sections
 
@@ -81,7 +81,7 @@ def _with_backports(fixes: Section, to: str, repository: str | None) -> Section:
 
 
 def _while_reading(report: Report) -> Report:
-    """Without what it says of APIs, if that is not the whole of it."""
+    """The report to show until the APIs are compared, with a notice in place of them."""
     if all(fact.name != "APIs not compared" for fact in report.facts):
         return report
     facts = [fact for fact in report.facts if not fact.name.startswith("APIs")]
@@ -101,5 +101,5 @@ def _notes(report: Report) -> None:
         note("Release notes go from a tag to another tag, or to a branch that goes on from it.")
         return
     with card(report.document.title):
-        take_away(report)
+        offer_markdown(report)
         st.html(document(report.document))

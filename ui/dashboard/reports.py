@@ -1,4 +1,4 @@
-"""The top of an answer, with the means to take it away, and prose that is meant for publishing."""
+"""The parts of a report that are not tables: its facts, its Markdown and its release notes."""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from .markup import here, join, link, outside, tag
 from .mistakes import for_pages
 from .tables import card
 
-__all__ = ["document", "facts", "summary", "take_away"]
+__all__ = ["document", "facts", "summary", "offer_markdown"]
 
 _ELEMENTS = {"plain": "span", "strong": "strong", "code": "code"}
 _ITEMS_DRAWN = 300
@@ -26,11 +26,11 @@ def summary(report: Report, *, homes: Iterable[str] = ()) -> None:
     names = ", ".join(sorted(set(homes)))
     with card(report.title, names and f"In {names}."):
         st.html(facts(report))
-        take_away(report)
+        offer_markdown(report)
 
 
 def facts(report: Report) -> Markup:
-    """A report's summary. Whatever its tables link is a link here too."""
+    """A report's facts as a list. A name that its tables link to is a link here too."""
     ids: dict[str, str] = {}
     for rows in (part.rows.head(_LINKED_ROWS) for part in report.sections):
         for name in rows.columns:
@@ -52,7 +52,7 @@ def facts(report: Report) -> Markup:
     return tag("dl", *(tag("dt", fact.name) + tag("dd", value(fact)) for fact in lines))
 
 
-def take_away(report: Report, *, name: str = "markdown") -> None:
+def offer_markdown(report: Report, *, name: str = "markdown") -> None:
     """The whole report as Markdown, to copy or to download. `name` is its parameter in the URL."""
     is_open = bool(st.query_params.get(name))
     file = "-".join(re.findall(r"[\w.]+", report.title.lower()))[:80] + ".md"

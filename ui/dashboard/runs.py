@@ -28,7 +28,7 @@ class Run:
 
 
 class Runs:
-    """One at a time. Every page of a server sees the `latest`."""
+    """Runs one change at a time. Every visitor of a server sees the `latest`."""
 
     def __init__(self) -> None:
         self.latest: Run | None = None

@@ -23,7 +23,7 @@ _ANSWERS: weakref.WeakKeyDictionary[object, Callable[..., Any]] = weakref.WeakKe
 
 
 class Site:
-    """`local` says that only this machine can reach the server."""
+    """One server's graph. `local` says that only this machine can reach the server."""
 
     def __init__(self, graph: Path, *, local: bool) -> None:
         self.graph, self.local, self.current = graph, local, follow(graph)

@@ -67,18 +67,18 @@ def section(part: Section, *, rows: int = 10) -> None:
         if not total:
             st.html(tag("p", "" if part.note else "None.", css="note"))
         elif st.query_params.get("table") == part.title:
-            _whole(part)
+            _all_rows(part)
         elif total <= rows + 2:
             st.html(_table(part.rows, part.title))
         else:
-            more = _step(f"Show all {total:,}", **_CLOSED | {"table": part.title})
+            more = _table_link(f"Show all {total:,}", **_CLOSED | {"table": part.title})
             st.html(_table(part.rows.head(rows), part.title) + tag("footer", more))
 
 
-def _whole(part: Section) -> None:
+def _all_rows(part: Section) -> None:
     frame, shown = part.rows, shown_columns(part.rows.columns)
-    look = {"type": "search", "placeholder": "Filter these rows", "label_visibility": "collapsed"}
-    if find := fields.text("Filter", "find", drops=["row"], width=320, **look):
+    widget = {"type": "search", "placeholder": "Filter these rows", "label_visibility": "collapsed"}
+    if find := fields.text("Filter", "find", drops=["row"], width=320, **widget):
         text = pl.col(name for name in shown if not frame[name].dtype.is_nested()).cast(pl.String)
         found = text.str.to_lowercase().str.contains(find.lower(), literal=True)
         frame = frame.filter(pl.any_horizontal(found))
@@ -90,9 +90,9 @@ def _whole(part: Section) -> None:
     last = min(first + _PAGE, frame.height)
     steps = [
         tag("span", f"Rows {min(first + 1, last):,} to {last:,} of {frame.height:,}"),
-        _step("Previous", row=max(first - _PAGE, 0)) if first else "",
-        _step("Next", row=last) if last < frame.height else "",
-        _step("Show fewer", **_CLOSED),
+        _table_link("Previous", row=max(first - _PAGE, 0)) if first else "",
+        _table_link("Next", row=last) if last < frame.height else "",
+        _table_link("Show fewer", **_CLOSED),
     ]
     st.html(tag("footer", *steps) + _table(frame[first:last], part.title))
     st.download_button(
@@ -131,7 +131,9 @@ def _table(frame: pl.DataFrame, title: str) -> Markup:
         if any(cells):
             first, second = (f"-{name}", name) if numeric else (name, f"-{name}")
             label = name.replace("_", " ") + {name: " ↑", f"-{name}": " ↓"}.get(order or "", "")
-            sort = _step(label, table=title, sort=second if order == first else first, row=None)
+            sort = _table_link(
+                label, table=title, sort=second if order == first else first, row=None
+            )
             headers.append(tag("th", sort, css=css))
             columns.append([tag("td", content, css=css) for content in cells])
     body = [tag("tr", *row) for row in zip(*columns, strict=True)]
@@ -164,5 +166,5 @@ def _value(column: str, value: object, id: Any) -> Markup:
     return link(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", id)
 
 
-def _step(text: str, **changes: object) -> Markup:
+def _table_link(text: str, **changes: object) -> Markup:
     return tag("a", text, href=here(**changes), css="stay")
