@@ -58,6 +58,7 @@ def resolve_language(
         ResolvedSymbols: ResolvedSymbols.of_rows(_symbol_rows(resolver, numbers, symbols)),
         ResolvedCalls: pl.concat([kept, found]).sort("file", maintain_order=True),
     }
+    resolver.release()
     return TableSet({table: rows.with_columns(key=pl.lit(key)) for table, rows in tables.items()})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from .outline import CALL, INSTANCE, ITEM, MANY, Form, Passing
+from .outline import CALL, EMPTY, INSTANCE, ITEM, MANY, Form, Passing
 from .scopes import Scopes
 from .symbols import CallSite, Edits, File, Symbol
 from .syntax import Manifest, Reader
@@ -210,6 +210,13 @@ class Resolver(Scopes, ABC):
             for method in namesakes:
                 methods[name][units[method.file]].append(method)
         return methods
+
+    def release(self) -> None:
+        """End its use. Without their cycles, files and symbols are freed far more quickly."""
+        for file in self.files:
+            for symbol in (file.top, *file.symbols):
+                symbol.members.clear()
+            file.symbols, file.bindings, file.outline = [], {}, EMPTY
 
     def _place(self, file: File) -> list[Symbol]:
         """Put a file's declarations in their scopes. Return those that name an owner."""

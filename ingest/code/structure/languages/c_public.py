@@ -118,11 +118,12 @@ def _inner_headers(manifests: Sequence[File], files: Sequence[File]) -> set[File
     them, if no installed header has a macro that starts like it.
     """
     names = {name for each in manifests for name in each.outline.details.get("names", ())}
-    headers = [file for file in files if is_header(file.path) and file.product]
-    installed = [file for file in headers if posixpath.basename(file.path) in names]
+    products = (file for file in files if is_header(file.path) and file.product)
+    headers = {file: posixpath.basename(file.path) for file in products}
+    installed = [file for file, name in headers.items() if name in names]
     above = tuple({f"{file.folder}/" for file in installed if file.folder})
     reached: list[File] = []
-    while len(found := [f for f in headers if posixpath.basename(f.path) in names]) > len(reached):
+    while len(found := [file for file, name in headers.items() if name in names]) > len(reached):
         reached = found
         included = (each.module.strip('"<>') for file in found for each in file.outline.imports)
         names |= set(map(posixpath.basename, included))
