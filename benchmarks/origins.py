@@ -83,18 +83,21 @@ def outcomes(graph: Path, fixes: int) -> list[Outcome]:
     return [outcome(case) for case in find_cases(kg, fixes)]
 
 
-def calibration_error(found: list[Outcome]) -> float:
+def calibration_error(given: np.ndarray, right: np.ndarray) -> float:
     """The mean gap between the first suspect's probability and its share of hits, by tenths."""
-    given, right = np.array([(each.probability, each.first) for each in found]).T
     bins = np.minimum(given * BINS, BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, given - right)).sum() / len(found))
+    return float(np.abs(np.bincount(bins, given - right)).sum() / len(given))
 
 
 def row(name: str, found: list[Outcome]) -> str:
     columns = ("b_szz", "b_szz_any", "r_szz", "first", "top_three")
     shares = [np.mean([getattr(each, column) for each in found]) for column in columns]
     cells = [name, str(len(found)), *(f"{share:.2f}" for share in shares)]
-    return f"| {' | '.join(cells)} | {calibration_error(found):.2f} |"
+    given, right = np.array([(each.probability, each.first) for each in found]).T
+    # So few fixes would show some error even if every probability were exactly right.
+    draws = np.random.default_rng(0).random((200, len(given))) < given
+    by_chance = np.mean([calibration_error(given, hits) for hits in draws])
+    return f"| {' | '.join(cells)} | {calibration_error(given, right):.2f} ({by_chance:.2f}) |"
 
 
 def main() -> None:
@@ -102,7 +105,7 @@ def main() -> None:
     parser.add_argument("graphs", type=Path, nargs="+")
     parser.add_argument("--fixes", type=int, default=150, help="the newest of each repository")
     options = parser.parse_args()
-    print("| | fixes | B-SZZ | B-SZZ, any | R-SZZ | first | top three | calibration error |")
+    print("| | fixes | B-SZZ | B-SZZ, any | R-SZZ | first | top three | calibration (chance) |")
     everything = []
     for graph in options.graphs:
         everything += (found := outcomes(graph, options.fixes))

@@ -29,7 +29,7 @@ class FollowUp:
 def find_follow_ups(
     snapshot: Snapshot, seqs: Iterable[int], has: Callable[[int], bool]
 ) -> list[FollowUp]:
-    """Those of these commits, and theirs in turn, oldest first. The target `has` none of them."""
+    """The follow-ups of some commits, and theirs in turn, less those that the target `has`."""
     commits = snapshot.table(Commits)
     ties = _ties(snapshot)
     seen = set(commits["change"].gather(list(seqs)))

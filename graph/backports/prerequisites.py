@@ -51,7 +51,7 @@ class Prerequisites:
         return self._covering[version.number]
 
     def of(self, seqs: Sequence[int], conflicts: Collection[str]) -> Iterator[int]:
-        """For the edits that `seqs` make to the files that conflict, the most telling first."""
+        """The commits that may resolve the conflicts of `seqs`, the likeliest first."""
         made = [version for seq in seqs for version in self._versions.of_commit(seq)]
         # A conflict in a renamed file is reported under the path that the target has for it.
         files = [version for version in made if version.path in conflicts] or [

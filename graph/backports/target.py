@@ -22,7 +22,7 @@ MOST_PORTS = 10  # of a fix, that are tried
 
 
 class Target:
-    """Commits are given by their `seq`."""
+    """The commit onto which others are picked. Commits are given by their `seq`."""
 
     def __init__(self, snapshot: Snapshot, tip: int) -> None:
         self._snapshot, self._commits = snapshot, snapshot.table(Commits)

@@ -22,7 +22,7 @@ NO_TEXT = "The repository is no longer where it was ingested, so its lines canno
 def tracing(
     snapshot: Snapshot, repository: Repository | None, ignored: Collection[int] = ()
 ) -> Iterator[Tracer | None]:
-    """None without a repository."""
+    """A tracer that reads from the repository, or None if there is no repository."""
     if repository is None:
         yield None
         return

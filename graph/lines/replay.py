@@ -31,15 +31,11 @@ def line_of(mark: int) -> int:
 
 
 class Replay:
-    """Is given versions in order, and keeps the marks of each for as long as another needs them."""
+    """Applies versions in order, and keeps the marks of each for as long as another needs them."""
 
     def __init__(self, versions: Iterable[Version]) -> None:
         self._needed = Counter(step.before for version in versions for step in version.steps)
         self._marks: dict[int | None, Marks] = {}
-
-    def marks(self, version: int | None) -> Sequence[int]:
-        """Those of a version that is still needed."""
-        return self._marks.get(version, ())
 
     def apply(self, version: Version, replaced: list[Marks] | None = None) -> Sequence[int]:
         """The mark of each of a version's lines. Unknown lines at its end may be left out.

@@ -87,7 +87,7 @@ class _Deleted:
 
 
 class Tracer:
-    """Keeps what it has read, so use one for all the lines of an answer."""
+    """Follows lines back. It keeps what it has read, so use one for all the lines of an answer."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ class Tracer:
         read: ReadLines,
         ignored: Collection[int] = (),
     ) -> None:
-        """`shas` are those of all commits, and `ignored` holds the `seq` of some."""
+        """`shas` has every commit's sha by its `seq`. The `ignored` commits are looked through."""
         self.versions, self._shas, self._read, self._ignored = versions, shas, read, ignored
         self._texts: dict[int, list[str]] = {}
         self._blames: dict[int, Blame] = {}  # for each version, one whose history has it
@@ -123,7 +123,7 @@ class Tracer:
         return before[rewrite.old_start - 1 :][: len(rewrite.deleted)]
 
     def history(self, mark: int, text: str) -> Iterator[Stop]:
-        """Newest first. It ends with the commit that wrote the line, unless that is unknown."""
+        """The commits that shaped a line, from the newest to the one that first wrote it."""
         while mark != UNKNOWN:
             version, line = self.versions[version_of(mark)], line_of(mark)
             source = self._source(version, line, text)

@@ -1,7 +1,7 @@
 """The versions of files, as the table `Hunks` has them."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import polars as pl
@@ -84,16 +84,17 @@ class Versions:
 
     def __init__(self, hunks: Hunks) -> None:
         self.table = hunks
+        self._numbers, self._seqs = hunks["version"].to_numpy(), hunks["seq"].to_numpy()
         self._by_file: dict[str, list[Version]] = {}
         self._by_number: dict[int, Version] = {}
 
     def __getitem__(self, number: int) -> Version:
         if number not in self._by_number:
-            self.of_file(self.table["file"][self.table["version"].search_sorted(number, "left")])
+            self.of_file(self.table["file"][bisect_left(self._numbers, number)])
         return self._by_number[number]
 
     def of_file(self, file: str) -> list[Version]:
-        """Oldest first."""
+        """The versions of a file, oldest first."""
         if file not in self._by_file:
             rows = self.table.filter(self.table["file"] == file)
             versions = list(read_versions(rows))
@@ -106,22 +107,14 @@ class Versions:
         return {version.seq for version in self.of_file(file)}
 
     def of_commit(self, seq: int) -> list[Version]:
-        """Those that a commit makes."""
-        seqs = self.table["seq"]
-        start, end = seqs.search_sorted(seq, "left"), seqs.search_sorted(seq, "right")
+        """The versions that a commit makes."""
+        start, end = bisect_left(self._seqs, seq), bisect_right(self._seqs, seq)
         return list(read_versions(self.table[start:end]))
 
     def before(self, version: Version) -> Version | None:
         """The version that the commit's first parent with that file had."""
         number = version.steps[0].before if version.steps else None
         return None if number is None else self[number]
-
-    def at(self, path: str, blob: str, reached: Sequence[int]) -> Version | None:
-        """The version that a commit has, given its blob there by `Repository.blobs`.
-
-        `reached[seq]` is true of that commit and its ancestors.
-        """
-        return next((each for each in self.with_blob(path, blob) if reached[each.seq]), None)
 
     def with_blob(self, path: str, blob: str) -> list[Version]:
         """The versions with a path and a blob, whose name may be cut short. Newest first."""

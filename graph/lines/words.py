@@ -1,10 +1,10 @@
 """Comparing lines of code, in any language."""
 
 import re
+from functools import lru_cache
 
-__all__ = ["identifiers", "indent", "is_code", "letters", "squeezed", "stems"]
+__all__ = ["names_in", "indent", "is_code", "letters", "squeezed", "stems"]
 
-_LAYOUT = str.maketrans("'", '"', " \t\r\f")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w+|\d+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _COMMENT = re.compile(r"\s*(?://|/\*|\*[ /]|\*$|#(?![a-z\[])|--\s|<!--|dnl\s)")
@@ -12,8 +12,8 @@ _STEM = 6  # letters
 
 
 def squeezed(line: str) -> str:
-    """Without white space, and with one kind of quote."""
-    return line.translate(_LAYOUT)
+    """A line without white space, and with one kind of quote."""
+    return "".join(line.split()).replace("'", '"')
 
 
 def letters(line: str) -> int:
@@ -26,15 +26,20 @@ def indent(line: str) -> int:
 
 
 def is_code(line: str) -> bool:
-    """Neither blank, nor only brackets, nor a comment."""
+    """Whether a line is neither blank, nor only brackets, nor a comment."""
     return bool(_IDENTIFIER.search(line)) and not _COMMENT.match(line)
 
 
-def identifiers(text: str) -> set[str]:
-    """Its names and numbers."""
+def names_in(text: str) -> set[str]:
+    """The identifiers and numbers in some code."""
     return set(_IDENTIFIER.findall(text))
 
 
 def stems(text: str) -> set[str]:
     """The starts of its words, with names cut into theirs: `parse` and `header` in parseHeaders."""
-    return {part.lower().removesuffix("s")[:_STEM] for part in _PART.findall(text) if len(part) > 1}
+    return set[str]().union(*map(_stems_of_word, text.split()))
+
+
+@lru_cache(maxsize=50_000)
+def _stems_of_word(word: str) -> list[str]:
+    return [part.lower().removesuffix("s")[:_STEM] for part in _PART.findall(word) if len(part) > 1]

@@ -4,19 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from polars import col
 
 from ..lines.blame import Blame
 from ..lines.replay import UNKNOWN
 from ..lines.tracing import Tracer
 from ..lines.versions import file_versions
-from ..model import CommitKind, Relation
-from ..schema import Commits, Files, Links
+from ..schema import Commits, Files
 from ..snapshot import Snapshot, per_snapshot
 from .clues import PLACE_REACH, PLACE_SIGNS, REACH, Clue, Sign, place_clues
 from .features import CommitFacts, Features, Lineups, describe
 from .fix import FILE_RANK, Fix, FixedFile
 from .messages import compare_messages, named_alike
+from .precedents import precedents
 from .reading import FileReading
 
 __all__ = ["Inquiry"]
@@ -25,11 +24,11 @@ MOST_FILES = 8  # of a fix, whose text is read
 MOST_FILES_ASIDE = 4
 SUBJECTS = 150  # the latest of each file, which show how common a word is
 
-_KINDS = (CommitKind.FIX, CommitKind.FEATURE, CommitKind.REFACTOR)
+_CLOSE = (Sign.MADE_HUNK, Sign.MADE_AKIN)
 
 
 class Inquiry:
-    """Without a `tracer` to read text with, there are only the clues that hunks give."""
+    """The clues of one fix. Without a `tracer` to read text with, only hunks give any."""
 
     def __init__(self, snapshot: Snapshot, fix: Fix, tracer: Tracer | None) -> None:
         self.snapshot, self.fix, self.tracer = snapshot, fix, tracer
@@ -67,28 +66,32 @@ class Inquiry:
 
     def _follow_statements(self) -> None:
         """A fix that finishes an earlier one often has the origin which that one stated."""
-        blamed = _blamed(self.snapshot)
-        for seq in [seq for seq in self.clues if seq in blamed]:
-            for file, clue in [*self.clues[seq]]:
-                if clue.sign in (Sign.MADE_HUNK, Sign.MADE_AKIN):
-                    for origin in blamed[seq]:
-                        self._note(origin, file, clue._replace(sign=Sign.BLAMED_BEFORE))
+        for seq, clues in [*self.clues.items()]:
+            close = [(file, clue) for file, clue in clues if clue.sign in _CLOSE]
+            for origin in precedents(self.snapshot).stated_by(seq) if close else ():
+                for file, clue in close:
+                    self._note(origin, file, clue._replace(sign=Sign.BLAMED_BEFORE))
 
     def _note(self, seq: int, file: FixedFile, clue: Clue) -> None:
         if seq not in self.fix.own:
             self.clues[seq].append((file, clue))
 
     def features(self) -> Features:
-        """For each commit in `clues`, which must not be empty."""
+        """The features of each commit in `clues`, which must not be empty."""
+        facts, suspects, base = _commit_facts(self.snapshot), [*self.clues], self.fix.base
         if not self.tracer:
-            return describe(self._lineups(PLACE_SIGNS), _commit_facts(self.snapshot))
-        features = describe(self._lineups(list(Sign)), _commit_facts(self.snapshot))
+            return describe(self._lineups(PLACE_SIGNS), facts)
+        features = describe(self._lineups(list(Sign)), facts)
         lines = [line for file in self.files for line in _lines_of(file, self.tracer)]
-        earlier = {version.seq for blame in self._blames for version in blame.history[-SUBJECTS:]}
-        wording = compare_messages(self.snapshot, self.fix.subject, lines, [*self.clues], earlier)
-        kinds = self.snapshot.table(Commits)["kind"].gather([*self.clues])
-        features |= {f"is_{kind}": kinds.eq_missing(kind).to_numpy() for kind in _KINDS}
-        return features | self._in_files(features["files"]) | wording
+        latest = {version.seq for blame in self._blames for version in blame.history[-SUBJECTS:]}
+        nearby = {version.seq for blame in self._blames for version in blame.history}
+        return {
+            **features,
+            **_in_all(features),
+            **self._in_files(features["files"]),
+            **compare_messages(self.snapshot, self.fix.subject, lines, suspects, latest),
+            **precedents(self.snapshot).before(base).describe(suspects, base, nearby, facts),
+        }
 
     def _lineups(self, signs: Sequence[Sign]) -> Lineups:
         weights = {sign: np.zeros(len(self.clues)) for sign in signs}
@@ -131,6 +134,17 @@ class Inquiry:
         }
 
 
+def _in_all(features: Features) -> Features:
+    """How much of all the evidence points to each suspect."""
+    shares = np.array([features[f"{sign}_share"] for sign in Sign])
+    total = shares.sum(axis=0)
+    return {
+        "signs": np.count_nonzero(shares, axis=0),
+        "all_shares": total,
+        "all_shares_against_best": total / max(total.max(), 1e-9),
+    }
+
+
 def _lines_of(file: FixedFile, tracer: Tracer) -> list[str]:
     before = tracer.text(file.before)
     deleted = (before[hunk.old_start - 1 :][: hunk.deleted] for hunk in file.ranges)
@@ -145,14 +159,3 @@ def _commit_facts(snapshot: Snapshot) -> CommitFacts:
 @per_snapshot
 def _file_ranks(snapshot: Snapshot) -> dict[str, int]:
     return dict(snapshot.table(Files).select("id", FILE_RANK).rows())
-
-
-@per_snapshot
-def _blamed(snapshot: Snapshot) -> dict[int, list[int]]:
-    """The earlier commits that each one's message blames, all by `seq`."""
-    seqs = snapshot.table(Commits).select("id", "seq")
-    links = snapshot.table(Links).filter(relation=Relation.FIXES)
-    links = links.join(seqs.rename({"id": "commit"}), on="commit")
-    links = links.join(seqs.rename({"id": "target", "seq": "origin"}), on="target")
-    links = links.filter(col("origin") < col("seq"))
-    return dict(links.group_by("seq").agg(col("origin").sort()).rows())

@@ -41,7 +41,7 @@ def resolve_fix(snapshot: Snapshot, name: str, repository: str | None) -> str:
 
 
 def fixing_commits(snapshot: Snapshot, id: str) -> Commits:
-    """Oldest first. A merge stands for what it brought, and so does a port of a whole merge."""
+    """A fix's commits, oldest first. A merge, or a port of one, stands for what it brought."""
     commits = snapshot.table(Commits)
     if id.startswith(f"{Kind.TICKET}/"):
         found = _of_ticket(snapshot, id)

@@ -86,7 +86,7 @@ def _old_paths(snapshot: Snapshot, diffs: Sequence[FileDiff]) -> dict[str, str]:
 def _place(
     snapshot: Snapshot, tracer: Tracer | None, repository: str, path: str | None, diff: FileDiff
 ) -> FixedFile | None:
-    """In the content that the patch names, or else in the newest that has all its lines."""
+    """Place a diff in the version that it names, or else in the newest that has all its lines."""
     if path is None:
         return None
     versions, commits = (
@@ -129,7 +129,7 @@ def _find(hunk: Hunk, text: list[str]) -> int | None:
 
 
 def _next_versions(snapshot: Snapshot, file: FixedFile) -> list[Version]:
-    """Those that commits other than merges made of the version that the patch changes."""
+    """The versions that commits other than merges made from the one that the patch changes."""
     later = file_versions(snapshot).of_file(file.before.file)
     return [v for v in later if [step.before for step in v.steps] == [file.before.number]]
 

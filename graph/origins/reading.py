@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from rapidfuzz import fuzz, process
 
@@ -12,7 +12,7 @@ from ..lines.blame import Blame, Rewrite
 from ..lines.replay import UNKNOWN, version_of
 from ..lines.tracing import Deed, Stop, Tracer
 from ..lines.versions import Range
-from ..lines.words import identifiers, is_code, letters, squeezed, stems
+from ..lines.words import is_code, letters, names_in, squeezed, stems
 from .blocks import find_body, find_openers
 from .clues import REACH, Clue, Sign, distances
 from .fix import FixedFile
@@ -22,12 +22,14 @@ __all__ = ["FileReading"]
 TRACED_LINES = 8  # of those that a hunk deletes, how many are followed back
 TRACED_AROUND = 3  # and of those on each side of it
 AKIN = 3  # and of those in its function that share names with it
-ASIDE = 0.2
+ASIDE = 0.2  # the weight of a hunk that adds lines outside any function
 DEPTH = 6  # commits in the history of one line
-LATEST_VERSIONS = 6
+LATEST_VERSIONS = 6  # of the file, whose deleted lines are read
 HUNKS = 12  # whose surroundings are read
 COMMON_NAME = 25  # a name on more lines of a file than this says nothing
 RESTORED = 80  # how alike, in percent, a line of the fix must be to one that was deleted
+
+_WORD = re.compile(r"\w")
 
 
 class FileReading:
@@ -41,8 +43,8 @@ class FileReading:
         self.deleted = [self.text[n - 1] for n, distance in self.near.items() if not distance]
         self._kept = {squeezed(line) for lines in file.added for line in lines}
         self._histories: dict[int, list[Stop]] = {}
-        self.added_names = identifiers("\n".join(self.added))
-        self.deleted_names = identifiers("\n".join(filter(is_code, self.deleted)))
+        self.added_names = names_in("\n".join(self.added))
+        self.deleted_names = names_in("\n".join(filter(is_code, self.deleted)))
 
     def clues(self) -> Iterator[Clue]:
         for hunk, added in islice(zip(self.file.ranges, self.file.added, strict=True), HUNKS):
@@ -68,7 +70,7 @@ class FileReading:
             yield Clue(edits[-1].version.number, began, weight, line)
 
     def _others(self, line: int, edited: Sign, weight: float) -> Iterator[Clue]:
-        """Those that edited it, or only carried it along."""
+        """The commits that edited a line, or only moved or reformatted it."""
         for stop in self._history(line):
             if stop.deed != Deed.WROTE:
                 sign = edited if stop.deed.matters else Sign.PASSED
@@ -119,7 +121,7 @@ class FileReading:
         return above, below
 
     def _counts(self, line: int) -> bool:
-        """Code does, and so does prose where the fix changes no code."""
+        """Whether a line is worth following: code is, and prose if the fix changes no code."""
         text = self.text[line - 1]
         return is_code(text) if self.added_names or self.deleted_names else letters(text) > 0
 
@@ -154,8 +156,8 @@ class FileReading:
                 yield Clue(version_of(mark), Sign.TOUCHED_FUNCTION, 1 / len(body), line)
 
         own = [*added, *self.text[hunk.old_start - 1 :][: hunk.deleted]]
-        wanted = identifiers("\n".join(filter(is_code, own)))
-        shared = {n: wanted & identifiers(self.text[n - 1]) for n in body if self.near.get(n) != 0}
+        wanted = names_in("\n".join(filter(is_code, own)))
+        shared = {n: wanted & names_in(self.text[n - 1]) for n in body if self.near.get(n) != 0}
         uses = Counter(name for names in shared.values() for name in names)
         kinship = {n: math.fsum(1 / uses[name] for name in names) for n, names in shared.items()}
         for line in sorted(kinship, key=lambda n: (-kinship[n], abs(n - hunk.old_start)))[:AKIN]:
@@ -165,7 +167,7 @@ class FileReading:
     def _names(self) -> Iterator[Clue]:
         """Who wrote the file's other lines with the names in the fix's lines or subject."""
         changed = self.added_names ^ self.deleted_names
-        in_subject = {name for name in identifiers(self.subject) if len(name) > 3}
+        in_subject = {name for name in names_in(self.subject) if len(name) > 3}
         whole = "\n".join(self.text)
         names = sorted(self.added_names | self.deleted_names | in_subject)
         for name in (name for name in names[:200] if len(name) > 2):
@@ -223,7 +225,7 @@ class FileReading:
                 if back := process.extractOne(key, keys, scorer=fuzz.ratio, score_cutoff=RESTORED):
                     weight = (back[1] - RESTORED + 1) / (101 - RESTORED)
                     yield Clue(version, Sign.DELETED_RESTORED, weight**2, lines[version])
-            if shared := new_names & identifiers("\n".join(texts)):
+            if shared := new_names & names_in("\n".join(texts)):
                 yield Clue(
                     version, Sign.DELETED_NAMES, len(shared) / len(new_names), lines[version]
                 )
@@ -252,16 +254,18 @@ def _tokens(line: str) -> set[str]:
 
 
 def _spread(lines: list[int]) -> list[int]:
-    """As many as are followed back, from all over a hunk."""
+    """At most TRACED_LINES of these lines, evenly spaced."""
     return lines[:: math.ceil(len(lines) / TRACED_LINES) or 1]
 
 
 def _lines_with(name: str, text: str) -> list[int]:
     """The lines that have a name, or none if it is common."""
-    if text.count(name) > 4 * COMMON_NAME:
+    pieces = text.split(name, 4 * COMMON_NAME)
+    if len(pieces) > 4 * COMMON_NAME:
         return []
-    lines, line, start = [], 1, 0
-    for match in re.finditer(rf"{name}\b(?<!\w{name})", text):
-        line, start = line + text.count("\n", start, match.start()), match.start()
-        lines.append(line)
+    lines, line = [], 1
+    for before, after in pairwise(pieces):
+        line += before.count("\n")
+        if not _WORD.search(before[-1:] + after[:1]):
+            lines.append(line)
     return lines if len(lines) <= COMMON_NAME else []

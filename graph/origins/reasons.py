@@ -57,14 +57,17 @@ def explain(
     clues: Sequence[tuple[FixedFile, Clue]], tracer: Tracer | None
 ) -> tuple[list[str], list[Pointer]]:
     """The best reasons to suspect the commit with these clues, and their lines."""
-    by_sign: dict[Sign, list[Pointer | None]] = defaultdict(list)
+    by_sign: dict[Sign, list[tuple[FixedFile, int | None]]] = defaultdict(list)
     for file, clue in clues:
-        by_sign[clue.sign].append(_pointer(file, clue.line, tracer) if clue.line else None)
+        by_sign[clue.sign].append((file, clue.line))
     reasons: list[str] = []
     lines: dict[Pointer, None] = {}
     for sign, words in _WORDS.items():
-        new = dict.fromkeys(line for line in by_sign[sign] if line and line not in lines)
-        if len(reasons) < MOST_REASONS and (new if "{lines}" in words else by_sign[sign]):
+        if len(reasons) == MOST_REASONS:
+            break
+        pointers = (_pointer(file, line, tracer) for file, line in by_sign[sign] if line)
+        new = dict.fromkeys(pointer for pointer in pointers if pointer not in lines)
+        if new if "{lines}" in words else by_sign[sign]:
             reasons.append(words.format(lines=count(len(new), "line")))
             lines |= new
     return reasons, list(lines)[:MOST_LINES]

@@ -46,7 +46,7 @@ class Bug:
         return verdicts(self.snapshot, presence, bits, self.fixes, self.causes, self.base)
 
     def releases(self) -> list[Standing]:
-        """Those of the package that holds the fixed code, in the order of their versions."""
+        """The releases of the package that holds the fixed code, in order of version."""
         refs = self._refs().filter("ships", among("package", self._packages()), kind=Kind.RELEASE)
         return self._standings(refs.sort("version"))
 
@@ -60,7 +60,7 @@ class Bug:
         return numbered_refs(self.snapshot).filter(col("repository").eq_missing(self.repository))
 
     def _packages(self) -> pl.Series:
-        """Those that ship the fix, or else its likeliest origin. Failing that, the main one."""
+        """The packages that ship the fix or its likeliest origin, or else the main package."""
         likeliest = [max(cause, key=cause.__getitem__) for cause in self.causes if cause]
         changes = self.snapshot.table(Commits)["change"].gather(self.fixes or likeliest)
         own = first_shipments(self.snapshot, changes, self.paths)["package"].drop_nulls()

@@ -25,6 +25,7 @@ FEWEST = 3
 MOST = 10
 WORTH_LISTING = 0.02
 _TRACE = 1e-3  # the weight of a blamed commit to which no clue points
+_UNDOING = (Relation.REVERTS, Relation.PARTLY_REVERTS)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Ranking:
 def rank_suspects(
     snapshot: Snapshot, fix: Fix, tracer: Tracer | None, speakers: Sequence[str]
 ) -> Ranking:
-    """`speakers` are the ids of the commits whose messages count."""
+    """`speakers` are the ids of the fix's commits and ports, whose messages may blame a commit."""
     inquiry, guesses = Inquiry(snapshot, fix, tracer), {}
     if inquiry.clues:
         ranker = shipped(with_text=tracer is not None)
@@ -85,8 +86,10 @@ def _statements(
     """Each statement in words, with the commits that it blames; and the blamed that are absent."""
     commits = snapshot.table(Commits)
     links = snapshot.table(Links).filter(among("commit", speakers))
-    undone = links.filter(among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS]))
     blames = snapshot.table(Corrections).filter("stated", among("fix", speakers))
+    if blames.is_empty() and set(links["relation"]).isdisjoint([*_UNDOING, Relation.FIXES]):
+        return {}, []
+    undone = links.filter(among("relation", _UNDOING))
     rows = pl.concat(
         [blames.select("origin", "blamed"), undone.select(origin="target")], how="diagonal"
     )

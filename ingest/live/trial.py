@@ -32,7 +32,7 @@ class _Step(NamedTuple):
 
 
 class LiveTrial:
-    """It is described in `graph.repository.Trial`. No merge is made twice."""
+    """The methods are described in `graph.repository.Trial`. No merge is made twice."""
 
     def __init__(self, objects: Git, bench: Workbench, target: str, documents: bool = True) -> None:
         self._objects, self._bench, self._target = objects, bench, target
@@ -155,7 +155,7 @@ class LiveTrial:
         return self._trees[commit]
 
     def _read_edits(self, sha: str) -> list[_Edit]:
-        """Against its first parent."""
+        """What a commit changes of its first parent."""
         command = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none"]
         output = self._objects.run(*command, self._parent(sha), sha)
         fields, edits = output.decode(errors="surrogateescape").split("\0")[:-1], []
@@ -170,7 +170,7 @@ class LiveTrial:
         return [edit for edit, left_out in zip(edits, documents, strict=True) if not left_out]
 
     def _parent(self, sha: str) -> str:
-        """The first one, or the empty tree."""
+        """A commit's first parent, or the empty tree if it has none."""
         parent = re.match(rb"tree \w+\nparent (\w+)", self._bench.read(sha) or b"")
         if parent:
             return parent[1].decode()
@@ -192,7 +192,7 @@ def _may_involve_rename(edit: _Edit, files: Files) -> bool:
 
 
 def _folders(path: str) -> list[str]:
-    """Those that hold a path, outermost first: "", "a/" and "a/b/" for "a/b/c"."""
+    """The folders that hold a path, outermost first: "", "a/" and "a/b/" for "a/b/c"."""
     parts = path.split("/")
     return ["".join(f"{part}/" for part in parts[:depth]) for depth in range(len(parts))]
 

@@ -29,7 +29,7 @@ LARGEST_FIX = 200  # deleted and added lines in the product's files; more rarely
 def guess_origins(
     commits: GroupedCommits, hunks: Hunks, stated: Corrections, earlier: Earlier
 ) -> Guesses:
-    """Only for fixes of the product's code."""
+    """The suspects of each small fix of the product's code that names no origin."""
     explained = commits.filter(among("id", stated["fix"]))["change"]
     fixes = commits.filter("ranked", ~among("change", explained), kind=CommitKind.FIX)["seq"]
     facts = commits.select("id", "seq", *CommitFacts.COLUMNS)
@@ -70,7 +70,7 @@ def _still_true(earlier: Earlier, facts: pl.DataFrame, hunks: Hunks) -> Guesses:
 
 
 def _product_edits(edits: pl.DataFrame) -> pl.DataFrame:
-    """Those that change the product's code, in the fixes that change little of it."""
+    """The edits to the product's code, of the fixes that change little of it."""
     edits = edits.drop_nulls(["before", "ranges"]).filter(col("ranges").list.len() > 0)
     product = edits.select(col("path").unique()).filter(FILE_RANK == 0)["path"]
     size = col("ranges").list.gather_every(2, offset=1).list.sum()

@@ -13,7 +13,8 @@ def blame_at(kg, sha, path):
     seq = kg.table("commits").filter(sha=sha).item(0, "seq")
     versions = file_versions(kg.snapshot)
     (blob,) = find_repository(kg.snapshot.graph, kg.sources()["id"][0]).blobs([(sha, path)])
-    return Blame(versions, versions.at(path, blob, ancestry(kg.snapshot).reached_by([seq])))
+    reached = ancestry(kg.snapshot).reached_by([seq])
+    return Blame(versions, next(v for v in versions.with_blob(path, blob) if reached[v.seq]))
 
 
 def shas_of(kg, versions):

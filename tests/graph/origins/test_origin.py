@@ -8,6 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from commitkg.graph import CommitkgError, KnowledgeGraph
+from commitkg.graph.origins.features import CommitFacts
+from commitkg.graph.origins.precedents import precedents
 from commitkg.graph.views.presence import presence_at
 from commitkg.graph.views.subjects.exposure import verdicts
 from commitkg.ingest import Pasted
@@ -221,6 +223,22 @@ def test_a_diff_that_fits_nothing_says_so(repo, build, bug):
     assert found.suspects == []
     assert "fits no version" in found.notes[0]
     assert set(states(found.releases).values()) == {"unknown"}
+
+
+def test_only_earlier_fixes_count_against_a_suspect(repo, build, bug):
+    def blame(name):
+        repo.commit(f"Fix {name}\n\nFixes: {bug.origin[:12]}", {f"src/{name}.c": "int x;\n"})
+
+    blame("before")
+    sha = fix(repo, f"Fixes: {bug.origin[:12]}")
+    blame("after")
+    kg = build(repo)
+    seqs = dict(kg.table("commits")["sha", "seq"].rows())
+    earlier = precedents(kg.snapshot).before(seqs[sha] - 1)
+    facts = CommitFacts(kg.table("commits"))
+    features = earlier.describe([0, seqs[bug.origin]], seqs[sha] - 1, [], facts)
+    assert features["fixed"].tolist() == [0, 1]
+    assert features["usual_age"][1] > features["usual_age"][0]
 
 
 def test_guesses_are_linked_apart_from_statements(repo, build, bug):
