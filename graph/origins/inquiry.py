@@ -54,7 +54,10 @@ class Inquiry:
         self._blames.append(blame)
         clues = [*place_clues(blame.marks, file.ranges, REACH if self.tracer else PLACE_REACH)]
         if self.tracer:
-            clues += FileReading(self.tracer, blame, file, self.fix.subject).clues()
+            reading = FileReading(self.tracer, blame, file, self.fix.subject)
+            clues += reading.clues()
+            harmless = reading.reformattings()
+            clues = [clue for clue in clues if clue.version not in harmless]
         for clue in clues:
             self._note(self.versions[clue.version].seq, file, clue)
 

@@ -57,6 +57,24 @@ class FileReading:
         yield from self._deletions()
         yield from self._file()
 
+    def reformattings(self) -> set[int]:
+        """The versions met by `clues` that change only the layout of the file, so bring no bug.
+
+        There are none if the fix changes only the layout too, as indentation may be its bug.
+        """
+        if _same_but_for_layout(
+            self.deleted, [line for lines in self.file.added for line in lines]
+        ):
+            return set()
+        stops = (stop for history in self._histories.values() for stop in history)
+        met = {stop.version.number for stop in stops if stop.deed == Deed.REFORMATTED}
+        versions, text = self.blame.versions, self.tracer.text
+        return {
+            number
+            for number in met
+            if _same_but_for_layout(text(versions.before(versions[number])), text(versions[number]))
+        }
+
     def _history(self, line: int) -> list[Stop]:
         if line not in self._histories:
             stops = self.tracer.history(self.blame.mark(line), self.text[line - 1])
@@ -247,6 +265,10 @@ class FileReading:
             yield Clue(version.number, Sign.TOUCHED_FILE, 1 / rank)
         if edits and not edits[0].steps:
             yield Clue(edits[0].number, Sign.BEGAN_FILE, 1)
+
+
+def _same_but_for_layout(old: Sequence[str], new: Sequence[str]) -> bool:
+    return squeezed("".join(old)) == squeezed("".join(new))
 
 
 def _tokens(line: str) -> set[str]:

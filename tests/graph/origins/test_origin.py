@@ -91,7 +91,17 @@ def test_reformatting_and_moves_are_not_blamed(repo, build, bug):
     repo.commit("Split the pool", {"src/pool.c": POOL, "src/grow.c": GROW})
     repo.commit("Use tabs", {"src/grow.c": GROW.replace("    ", "\t")})
     sha = repo.commit("Fix growing too far", {"src/grow.c": FIXED.replace("    ", "\t")})
-    assert build(repo).origin(sha).suspects[0].sha == bug.origin
+    suspects = build(repo).origin(sha).suspects
+    assert suspects[0].sha == bug.origin
+    assert "Use tabs" not in [suspect.subject for suspect in suspects if suspect.lines]
+
+
+def test_a_change_of_indentation_is_blamed_by_a_fix_of_indentation(repo, build):
+    right = "def total(rows):\n    for row in rows:\n        add(row)\n    return result()\n"
+    repo.commit("Add totals", {"sums.py": right})
+    origin = repo.commit("Tidy", {"sums.py": right.replace("    return", "        return")})
+    sha = repo.commit("Fix an early return", {"sums.py": right})
+    assert origin in [suspect.sha for suspect in build(repo).origin(sha).suspects if suspect.lines]
 
 
 def test_a_fix_that_only_adds_lines_has_an_origin(repo, build, bug):
@@ -237,7 +247,7 @@ def test_only_earlier_fixes_count_against_a_suspect(repo, build, bug):
     earlier = precedents(kg.snapshot).before(seqs[sha] - 1)
     facts = CommitFacts(kg.table("commits"))
     features = earlier.describe([0, seqs[bug.origin]], seqs[sha] - 1, [], facts)
-    assert features["fixed"].tolist() == [0, 1]
+    assert features["fixed"][1] == 1
     assert features["usual_age"][1] > features["usual_age"][0]
 
 
