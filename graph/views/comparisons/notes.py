@@ -141,7 +141,8 @@ def _entry(commits: list[dict[str, Any]], merge: dict[str, Any] | None) -> Entry
 def _tickets(snapshot: Snapshot, commits: pl.DataFrame) -> dict[str, list[Reference]]:
     """For each commit, the tickets that its subject names or that it fixes, less catch-alls."""
     subjects = commits.select(commit="id", length=col("title").str.len_chars())
-    mentions = snapshot.table(Mentions).filter(kind=Kind.TICKET)
+    mentions = snapshot.table(Mentions, "commit", "target", "kind", "start", "action")
+    mentions = mentions.filter(kind=Kind.TICKET)
     mentions = mentions.join(subjects, on="commit", maintain_order="left")
     mentions = mentions.filter((col("start") < col("length")) | col("action").eq_missing("fixes"))
     tickets = snapshot.table(Tickets).filter(~col("catch_all"))
@@ -154,15 +155,16 @@ def _tickets(snapshot: Snapshot, commits: pl.DataFrame) -> dict[str, list[Refere
 
 def _contributors(snapshot: Snapshot, gap: Comparison, repository: str) -> tuple[Contributor, ...]:
     commits = commit_table(snapshot)
-    wrote = snapshot.table(Roles, "commit", "person", "relation")
-    wrote = wrote.filter(among("relation", [Role.AUTHOR, Role.CO_AUTHOR]))
-    in_old = commits["id"].filter(history_of(snapshot, gap.old_seq))
-    earlier = wrote.filter(among("commit", in_old))["person"]
+    co_authors = snapshot.table(Roles, "commit", "person", "relation")
+    co_authors = co_authors.filter(relation=Role.CO_AUTHOR)
+
+    def writers(rows: pl.DataFrame) -> pl.Series:
+        return pl.concat([rows["author"], co_authors.filter(among("commit", rows["id"]))["person"]])
+
+    earlier = writers(commits["id", "author"].filter(history_of(snapshot, gap.old_seq))).unique()
     cut = snapshot.table(Parents, "seq", "parent_seq").filter(col("parent_seq").is_null())["seq"]
     whole = commits[cut].filter("main", repository=repository).is_empty()
-    people = snapshot.table(People).filter(
-        ~col("bot"), among("id", wrote.filter(among("commit", gap.commits["id"]))["person"])
-    )
+    people = snapshot.table(People).filter(~col("bot"), among("id", writers(gap.commits)))
     people = people.sort(col("name").str.to_lowercase(), "id")
     rows = people.select("id", "name", new=~among("id", earlier)).rows()
     return tuple(Contributor(id, name, new if whole else None) for id, name, new in rows)
