@@ -24,6 +24,7 @@ EDITED = 60  # how alike a line must be, in percent, to the one that its hunk de
 EDITED_ELSEWHERE = 85  # and to one that was deleted in another place
 MOVED_LETTERS = 20  # as in git blame -M, a block with fewer letters and digits is not a move
 MOVED_FAR_LETTERS = 40  # the same for another file, as in git blame -C
+WRAPPED_LETTERS = 12  # a line with so many, with which a deleted one began, is taken for its start
 OTHER_FILES = 30  # how many of a commit's files are searched for a line that it moved
 _BLOCK = 10  # lines on each side that are compared
 _EQUALS = 50  # equal lines that are tried
@@ -206,7 +207,12 @@ class Tracer:
         choices = {old: deleted.squeezed[old] for old in olds if old in deleted.squeezed}
         cutoff = 0 if ignored or hunk.deleted == hunk.added == 1 else EDITED
         found = process.extractOne(key, choices, scorer=fuzz.ratio, score_cutoff=cutoff)
-        return found and deleted.source(Deed.IGNORED if ignored else Deed.EDITED, found[2])
+        old = found[2] if found else None
+        if old is None and letters(key) >= WRAPPED_LETTERS:
+            old = next((old for old, text in choices.items() if text.startswith(key)), None)
+        return (
+            None if old is None else deleted.source(Deed.IGNORED if ignored else Deed.EDITED, old)
+        )
 
     def _moved_and_edited(self, key: str, among: list[Version]) -> _Source | None:
         best, cutoff = None, EDITED_ELSEWHERE

@@ -70,6 +70,13 @@ def test_a_lost_comma_is_an_edit(repo, build):
     assert deeds(build(repo), "a.py:2") == [(edit, "edited"), (wrote, "wrote")]
 
 
+def test_the_start_of_a_line_that_was_wrapped_and_edited_is_followed(repo, build):
+    old = "def handle_request(request: Request, timeout: float = 30) -> Response:\n"
+    wrote = repo.commit("Start", {"a.py": old})
+    edit = repo.commit("Wrap", {"a.py": "def handle_request(\n    request: Any\n) -> Response:\n"})
+    assert deeds(build(repo), "a.py:1") == [(edit, "edited"), (wrote, "wrote")]
+
+
 def test_listed_commits_are_ignored_where_they_replace_a_line(repo, build):
     wrote = repo.commit("Check limits", {"net.c": CHECK})
     style = repo.commit("Restyle", {"net.c": CHECK.replace("request", "req") + OTHER})
