@@ -19,9 +19,10 @@ from ..views.wording import label
 from .arrays import strongest
 from .baselines import BASELINES
 from .cases import Case, Replay, average_precision, cases
-from .features import Question, candidates
+from .features import candidates
 from .history import history_of
 from .people import Experts
+from .question import Question
 from .ranker import THRESHOLD, rank, shipped
 
 __all__ = ["DIFF", "FILES", "FULL", "STRUCK", "Backtest", "answers", "backtest"]

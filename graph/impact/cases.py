@@ -14,8 +14,8 @@ from ..repository import FileDiff, Repository
 from ..schema import Functions, Messages
 from ..table import among
 from .code import Code, EarlierCode
-from .features import Question
 from .history import Past, Timeline
+from .question import Question
 from .terms import Diff
 
 __all__ = ["Case", "Replay", "average_precision", "cases"]

@@ -33,11 +33,15 @@ class Contents:
         self._sorted_keys = keys[self._order]
 
     @cached_property
-    def sizes(self) -> np.ndarray:
-        """How many identifiers each file holds. Files at the end that hold none are left out."""
-        sizes = np.zeros(self._files.max(initial=-1) + 1, dtype=np.intp)
+    def _sizes(self) -> np.ndarray:
+        """The last entry is 0, and stands for all the files after the last that holds any."""
+        sizes = np.zeros(self._files.max(initial=-1) + 2, dtype=np.intp)
         np.add.at(sizes, self._files, 1)  # `bincount` would first copy them all to a wider type
         return sizes
+
+    def sizes(self, files: np.ndarray) -> np.ndarray:
+        """How many identifiers each of these files holds."""
+        return self._sizes.take(files, mode="clip")
 
     def count(self, keys: np.ndarray) -> np.ndarray:
         """How many files hold each key."""
@@ -65,7 +69,7 @@ class Contents:
         return Contents(keys[starts], np.diff(starts, append=len(keys)), holders)
 
     def _held_by(self, files: np.ndarray) -> np.ndarray:
-        wanted = np.zeros(len(self.sizes), dtype=bool)
+        wanted = np.zeros(len(self._sizes), dtype=bool)
         wanted[files[files < len(wanted)]] = True
         return wanted[self._files]
 
@@ -98,13 +102,12 @@ def by_contents(
     names: AskedNames,
     terms: Terms,
 ) -> tuple[Signals, dict[str, float]]:
-    """Signals for each file, and what holds for the question as a whole."""
+    """Signals for each file, and features of the whole question. The asked files hold `held`."""
     own, holding = np.unique(held, return_counts=True)
     rare = contents.count(own) <= _COMMON
     others = past.live.copy()
     others[asked] = False
-    size = np.zeros(len(others))
-    size[: len(contents.sizes)] = contents.sizes[: len(others)]
+    size = contents.sizes(np.arange(len(others)))
     counted = np.count_nonzero(size)
     compared = {
         "own": own[rare],

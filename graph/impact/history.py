@@ -43,6 +43,7 @@ class Timeline:
         self.commit = begins.cumsum() - 1
         self.file = self.number_of_row[touches["file"].to_numpy()]
         self.path = touches["path"].to_numpy()
+        self.lines = touches["lines"].to_numpy()
         self.kept = ~touches["deletes"].to_numpy()
 
         # These have an entry for each commit.
@@ -123,9 +124,21 @@ class Past:
         recent = (dates >= since).fill_null(True).to_numpy()
         return recent, "" if recent.all() else f" since {since:%Y-%m-%d}"
 
-    def latest_touches(self, commits: int) -> slice:
+    @cached_property
+    def activity(self) -> np.ndarray:
+        """For every file, the weight of its recent commits."""
+        history, rows = self.history, self.latest_touches(10_000)
+        return self.total(history.file[rows], self.decay(history.commit[rows], 1500))
+
+    def latest_touches(self, commits: int) -> np.ndarray:
         """The touches of so many of the latest commits."""
-        return slice(*self.history.commit.searchsorted([self.now - commits, self.now]))
+        return np.arange(*self.history.commit.searchsorted([self.now - commits, self.now]))
+
+    def positions(self, files: np.ndarray) -> np.ndarray:
+        """For every file, its position among `files`, or -1."""
+        positions = np.full(len(self.live), -1)
+        positions[files] = np.arange(len(files))
+        return positions
 
     def in_folders(self, folders: np.ndarray) -> np.ndarray:
         """The latest commits to the folders with these keys."""
@@ -137,7 +150,10 @@ class Past:
         return self.history.names.paths.gather(self.path[files]).to_list()
 
     def decay(self, commits: np.ndarray, half_life: float) -> np.ndarray:
-        """Less for a large commit and for an old one. The tail is long: old evidence beats none."""
+        """A weight for each commit, which is less for a large one and for an old one.
+
+        It halves within `half_life` commits and then falls slowly, as old evidence beats none.
+        """
         age = (self.now - commits) / half_life
         return np.minimum(1, 8 / self.history.size[commits]) / (1 + age / 2.4) ** 2
 

@@ -13,9 +13,10 @@ from ..table import among
 from .change import ProposedChange
 from .code import code_at_tip, code_before
 from .edited import Edited, find_edited
-from .features import CANDIDATES, Candidates, Question, candidates
+from .features import CANDIDATES, Candidates, candidates
 from .held import held_commits
 from .history import history_of
+from .question import Question
 from .start import starting_files
 from .terms import Diff
 

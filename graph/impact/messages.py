@@ -10,6 +10,7 @@ from ..schema import Files, Functions, Messages
 from .arrays import Index, distinct, flatten, is_in, key, strongest
 from .history import Past, Rules, Timeline
 from .signals import Signals
+from .terms import Wording
 
 __all__ = ["RecentWords"]
 
@@ -64,7 +65,19 @@ class RecentWords:
         self._past, self._overlap, self._start = past, overlap, max(past.now - WINDOW, 0)
         self._index = _word_index(past.history, self._start)
 
-    def topic(self) -> np.ndarray:
+    def signals(self, wording: Wording, stems: np.ndarray, asked: np.ndarray) -> Signals:
+        """Even with no message, the files' `stems` and last commits say what the work is about."""
+        return {
+            **self._by_body(wording.message, "message"),
+            **self._by_subject(wording.subject, "message"),
+            **self._by_body(stems, "stems"),
+            **self._by_subject(stems, "stems"),
+            **self._by_subject(self._topic(), "topic"),
+            **self._by_body(wording.changed, "diff"),
+            **self._by_functions(wording.functions, asked),
+        }
+
+    def _topic(self) -> np.ndarray:
         """The words in the subjects of the latest commits to the asked files."""
         commits = np.arange(self._start, self._past.now)
         weights = self._overlap[commits] ** 2 * self._past.decay(commits, 100)
@@ -77,7 +90,7 @@ class RecentWords:
         length = np.maximum(self._index.length[: self._past.now], 1)
         return self._covered(*found, len(body)) * np.sqrt(np.minimum(1, len(body) / length))
 
-    def by_body(self, body: np.ndarray, label: str) -> Signals:
+    def _by_body(self, body: np.ndarray, label: str) -> Signals:
         past, index, alike = self._past, self._index, self.likeness(body)
         top = strongest(alike, 20)
         nearest, files = past.history.files_of.find(top)
@@ -98,7 +111,7 @@ class RecentWords:
             ),
         }
 
-    def by_subject(self, subject: np.ndarray, label: str) -> Signals:
+    def _by_subject(self, subject: np.ndarray, label: str) -> Signals:
         past, subjects = self._past, self._index.subjects
         alike = self._covered(*subjects.find(subject, self._start, past.now), len(subject))
         which, commits = subjects.find(subject, self._start, past.now, last=60)
@@ -110,7 +123,7 @@ class RecentWords:
             f"{label}_word_max": past.largest(rules.file, confidence),
         }
 
-    def by_functions(self, keys: np.ndarray, asked: np.ndarray) -> Signals:
+    def _by_functions(self, keys: np.ndarray, asked: np.ndarray) -> Signals:
         """What the commits that edited the same functions also touched."""
         past, index = self._past, self._index
         which, edits = index.edits.find(

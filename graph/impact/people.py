@@ -11,9 +11,9 @@ from ..views.analyses import authors, reviewers
 from ..views.subjects.owners import active_people, code_owners
 from ..views.wording import named
 from .arrays import Index, distinct, strongest
-from .features import Question
 from .history import Past, Timeline
 from .inquiry import Inquiry, people_called
+from .question import Question
 from .signals import overlaps
 
 __all__ = ["Experts", "people_to_ask"]

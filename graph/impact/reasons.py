@@ -7,8 +7,9 @@ from posixpath import basename
 import numpy as np
 
 from .arrays import is_in, strongest
-from .features import Candidates, Question
+from .features import Candidates
 from .history import Past, Rules
+from .question import Question
 
 __all__ = ["Hit", "explain"]
 

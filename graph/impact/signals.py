@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .arrays import newness, strongest
+from .arrays import is_in, newness, strongest
 from .history import Past, Rules
 
-__all__ = ["Signals", "by_author", "by_commits", "habits", "overlaps"]
+__all__ = ["Signals", "by_author", "by_commits", "by_likely_authors", "habits", "overlaps"]
 
 Signals = dict[str, np.ndarray]
 
@@ -71,6 +71,7 @@ def _neighbours(past: Past, commits: np.ndarray, overlap: np.ndarray) -> Signals
         "neighbours": past.share(commits, overlap**2 * slow, 0.02),
         "neighbours_close": past.share(commits, overlap**5 * slow, 0.005),
         "neighbours_fast": past.share(commits, overlap**3 * fast, 0.005),
+        "reverse_cover": past.total(files, (overlap * slow)[which]) / (past.activity + 1),
         "overlap": past.largest(files, overlap[which]),
         "overlap_tight": past.largest(files, (overlap / np.sqrt(size))[which]),
         "overlap_recent": past.largest(files, (overlap * fast)[which]),
@@ -112,9 +113,22 @@ def by_author(past: Past, own: np.ndarray | None, overlap: np.ndarray) -> Signal
     }
 
 
+def by_likely_authors(past: Past, overlap: np.ndarray) -> Signals:
+    """What those who work on the asked files touched lately, and what the latest author did."""
+    author, latest = past.history.author, np.arange(max(past.now - 400, 0), past.now)
+    commits = np.flatnonzero(overlap)[-60:]
+    weights = overlap[commits] * past.decay(commits, 60)
+    likely = ((author[latest, None] == author[commits]) * weights).sum(axis=1)
+    work, by_latest = past.decay(latest, 40), is_in(author[latest], author[latest[-1:]])
+    return {
+        "circle": past.share(latest, work * likely / (weights.sum() + 1e-4), 0.3),
+        "last_author": past.share(latest, work * by_latest, 0.3),
+    }
+
+
 def habits(past: Past, files: np.ndarray, asked: np.ndarray, overlap: np.ndarray) -> Signals:
     """For these `files` only: how each tends to change, and how much of it with the asked files."""
-    which, commits = past.commits(files, last=DEPTH)
+    which, commits = past.commits(files, last=DEPTH // 2)
     size, age = past.history.size[commits], past.now - commits
     recent, slow = newness(which, 0.9), past.decay(commits, 1500)
 

@@ -29,7 +29,7 @@ def test_the_constant_partner_comes_first_with_its_evidence(shop):
     result = shop.impact(["src/cart.c"])
     first, chances = result.files[0], [hit.probability for hit in result.files]
     assert paths(result)[:2] == ["db/schema.sql", "tests/test_cart.c"]
-    assert first.probability >= 0.6 and "db/schema.sql" in result.verdict
+    assert first.probability >= THRESHOLD and "db/schema.sql" in result.verdict
     # The bot's six commits are not counted.
     assert first.reason.startswith("in 8 of 9 commits to cart.c since ")
     commits = shop.snapshot.table("commits")
@@ -79,7 +79,7 @@ def test_the_message_raises_the_files_of_like_commits(shop):
         return {h.path: h for h in shop.impact(["src/log.c"], **options).files}["src/net.c"]
 
     told = chance(message="Retry when the socket has a timeout")
-    assert told.probability > 1.3 * chance().probability
+    assert told.probability > 2 * chance().probability
     assert "similar message" in told.reason and len(told.commits) == 4
 
 

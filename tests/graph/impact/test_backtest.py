@@ -25,7 +25,9 @@ def test_later_commits_cannot_change_an_answer(repo, build):
         past = history(graph)
         repository = find_repository(graph.snapshot.graph, past.repository)
         for case in Replay(past, repository).with_code(cases(past, 100), refresh=1):
-            features = candidates(case.past, case.code, case.question).features
+            offered = candidates(case.past, case.code, case.question)
+            features = offered.features | {"edits": offered.precedents.edits}
+            features["precedents"] = offered.precedents.features
             found[case.past.now] = (
                 case.question.paths,
                 case.past.paths(case.truth),
@@ -110,7 +112,7 @@ def test_cases_are_split_by_the_seed_and_lose_their_file_names(repo, build):
 
 def test_the_shipped_ranker_has_every_feature_and_is_measured(sample):
     (case,) = cases(history(sample), 1)
-    assert candidates(case.past, case.code, case.question).features.keys() == set(shipped().names)
+    assert candidates(case.past, case.code, case.question).features.keys() == set(shipped()["names"])
     result = sample.backtest(commits=40)
     scores = dict(result.methods["method", "MAP"].rows())
     assert len(scores) == 7 and scores[FILES] > 0.6

@@ -8,8 +8,9 @@ import pytest
 from commitkg.graph.impact.backtest import DIFF
 from commitkg.graph.impact.cases import Replay, cases
 from commitkg.graph.impact.code import Code, EarlierCode, code_at_tip
-from commitkg.graph.impact.features import Question, candidates
+from commitkg.graph.impact.features import candidates
 from commitkg.graph.impact.history import history_of
+from commitkg.graph.impact.question import Question
 from commitkg.graph.impact.terms import Diff
 from commitkg.ingest.live import find_repository
 from histories import BEN, prose
