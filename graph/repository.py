@@ -54,6 +54,7 @@ class EditedDeclaration:
     before: str | None = None  # its signature; None if it is added
     after: str | None = None  # None if it is removed
     changes_signature: bool = False
+    changes_arity: bool = False  # no number of arguments that it took before fits it now
     has_body: bool = True
 
 

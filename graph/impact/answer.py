@@ -15,8 +15,9 @@ from polars import col
 from ..model import Kind
 from ..report import Fact, Report, Section
 from ..repository import Repositories
-from ..schema import Hunks
+from ..schema import Files, Hunks
 from ..snapshot import Snapshot
+from ..table import among
 from ..views.wording import count
 from .arrays import distinct
 from .change import ProposedChange
@@ -53,12 +54,16 @@ _TITLES = {
 
 @dataclass(frozen=True)
 class Impact:
-    """The answer about one change. `files` are those that may need a change too, best first."""
+    """The answer about one change. `files` are those that may need a change too, best first.
+
+    `broken` has the paths of the files with a call that cannot work after the change.
+    """
 
     title: str
     verdict: str
     notes: list[str]
     files: list[Hit]
+    broken: list[str]
     _inquiry: Inquiry = field(repr=False, compare=False)
     _hits: list[Hit] = field(repr=False, compare=False)  # the files, whatever the limit
 
@@ -101,7 +106,7 @@ class Impact:
             *(Fact("Note", note) for note in self.notes),
         ]
         if tables["people"].is_empty():
-            facts.append(Fact("People", "Nobody else who worked here is still active."))
+            facts.append(Fact("People", self._sections.why_no_people()))
         return Report(self.title, facts, [section for section in sections if section.rows.height])
 
     def to_dict(self) -> dict[str, Any]:
@@ -112,6 +117,7 @@ class Impact:
             "verdict": self.verdict,
             "may_break": self.may_break(),
             "notes": self.notes,
+            "broken": self.broken,
             "files": files,
             **tables,
         }
@@ -136,13 +142,14 @@ def impact(
     order, chances = rank(inquiry.candidates, shipped())
     needed = max(limit, np.count_nonzero(chances >= FAINT))
     hits = explain(past, question, inquiry.candidates, order[:needed], chances)
-    verdict = _verdict(hits, len(distinct(past.commits(question.files)[1])))
+    broken = _broken_files(inquiry)
+    verdict = _verdict(broken, hits, len(distinct(past.commits(question.files)[1])))
 
     notes = _notes(inquiry)
     if author and not people_called(snapshot, author):
         notes.append(f"The history has nobody called {author}.")
     title = f"Impact of {_listed(inquiry.start['name'].unique(maintain_order=True).to_list())}"
-    return Impact(title, verdict, notes, hits[:limit], inquiry, hits)
+    return Impact(title, verdict, notes, hits[:limit], broken, inquiry, hits)
 
 
 def _notes(inquiry: Inquiry) -> list[str]:
@@ -162,9 +169,23 @@ def _notes(inquiry: Inquiry) -> list[str]:
     return notes
 
 
-def _verdict(hits: list[Hit], commits: int) -> str:
-    if likely := [hit.path for hit in hits if hit.probability >= THRESHOLD]:
-        return f"Probably missing: {_listed(likely)}."
+def _broken_files(inquiry: Inquiry) -> list[str]:
+    """None is claimed if the graph holds the change, as later commits may have mended them."""
+    if not inquiry.change.edits or inquiry.is_held or not any(inquiry.edited.breaks.values()):
+        return []
+    from .breakage import find_left_alone
+
+    calls = find_left_alone(inquiry.snapshot, inquiry.edited)
+    sure = [id for id, breaks in inquiry.edited.breaks.items() if breaks]
+    files = among("id", calls.filter(among("callee", sure))["file"])
+    return inquiry.snapshot.table(Files).filter(files)["path"].sort().to_list()
+
+
+def _verdict(broken: list[str], hits: list[Hit], commits: int) -> str:
+    likely = [hit.path for hit in hits if hit.probability >= THRESHOLD and hit.path not in broken]
+    findings = {"The change breaks calls in": broken, "Probably missing:": likely}
+    if broken or likely:
+        return " ".join(f"{words} {_listed(paths)}." for words, paths in findings.items() if paths)
     if commits < THIN:
         return (
             f"History is too thin to tell ({count(commits, 'commit')}), "

@@ -13,7 +13,14 @@ from ..table import Id, Table, among
 from ..views.subjects.dependents import Dependents, callers, calls_to, importers
 from .edited import Edited
 
-__all__ = ["Breakage", "GoverningFlags", "LeftAlone", "ReachingApis", "find_breakage"]
+__all__ = [
+    "Breakage",
+    "GoverningFlags",
+    "LeftAlone",
+    "ReachingApis",
+    "find_breakage",
+    "find_left_alone",
+]
 
 # A flag that is read further out than this decides too little of whether the change runs.
 FLAG_DISTANCE = 1
@@ -57,7 +64,7 @@ def find_breakage(snapshot: Snapshot, edited: Edited) -> Breakage:
         apis=_apis(snapshot, calling),
         tests=_tests(snapshot, calling, importing),
         flags=_flags(snapshot, calling, edited),
-        left_alone=_left_alone(snapshot, edited),
+        left_alone=find_left_alone(snapshot, edited),
     )
 
 
@@ -100,7 +107,7 @@ def _flags(snapshot: Snapshot, calling: Dependents, edited: Edited) -> Governing
     return GoverningFlags.of(rows.unique("symbol", keep="first", maintain_order=True))
 
 
-def _left_alone(snapshot: Snapshot, edited: Edited) -> LeftAlone:
+def find_left_alone(snapshot: Snapshot, edited: Edited) -> LeftAlone:
     calls = calls_to(snapshot, edited.signatures)
     calls = calls.filter(~among("caller", [*edited.functions, *edited.files]))
     signature = col("callee").replace_strict(edited.signatures, default=None, return_dtype=String)

@@ -1,5 +1,6 @@
 """Which functions and files of the tip a question is about."""
 
+import re
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -15,6 +16,8 @@ from .change import ProposedChange
 
 __all__ = ["Edited", "find_edited"]
 
+_ANY_ARITY = (".js", ".jsx", ".cjs", ".mjs")  # JavaScript accepts any number of arguments
+
 
 @dataclass
 class Edited:
@@ -25,6 +28,8 @@ class Edited:
     whole_files: set[str] = field(default_factory=set)  # any part of which may change
     # The new signature of each function whose callers must follow, or None if it is removed.
     signatures: dict[str, str | None] = field(default_factory=dict)
+    # For each of those, whether it is sure that no call of the old one works any more.
+    breaks: dict[str, bool] = field(default_factory=dict)
 
 
 def find_edited(
@@ -46,7 +51,7 @@ def find_edited(
     )
     for name, file in files["name", "id"].rows():
         if name in located:
-            _add_edits(snapshot, edited, file, located[name])
+            _add_edits(snapshot, edited, file, located[name], change)
         elif headers := [
             name_parts(function)[-1] for path, function in change.functions if path == name
         ]:
@@ -79,7 +84,11 @@ def _read_diff(
 
 
 def _add_edits(
-    snapshot: Snapshot, edited: Edited, file: str, edits: list[EditedDeclaration]
+    snapshot: Snapshot,
+    edited: Edited,
+    file: str,
+    edits: list[EditedDeclaration],
+    change: ProposedChange,
 ) -> None:
     declarations = snapshot.table(Declarations)
     includers = snapshot.table(Imports).filter(target=file)["file"]
@@ -98,3 +107,15 @@ def _add_edits(
         edited.functions.update(ids)
         if edit.changes_signature:
             edited.signatures |= dict.fromkeys(ids, edit.after)
+            # A prototype may give the default that the definition lacks, so both must agree.
+            breaks = _breaks_calls(edit, file, change)
+            edited.breaks |= {id: breaks and edited.breaks.get(id, True) for id in ids}
+
+
+def _breaks_calls(edit: EditedDeclaration, file: str, change: ProposedChange) -> bool:
+    if edit.after is not None:
+        return edit.changes_arity and not file.endswith(_ANY_ARITY)
+    # A method may still be inherited, and a function whose name the diff adds may have moved.
+    name = re.compile(rf"\b{re.escape(edit.names[-1])}\b")
+    added = (line for diff in change.edits for hunk in diff.hunks for line in hunk.added)
+    return len(edit.names) == 1 and edit.has_body and not any(map(name.search, added))

@@ -1,5 +1,6 @@
 """Why a file is suggested, in words and in commits."""
 
+import re
 from dataclasses import dataclass
 from itertools import islice
 from posixpath import basename
@@ -18,7 +19,6 @@ ENOUGH = 5  # with fewer commits in the last year, a file's whole history is cou
 _ALIKE = "changed by commits with a similar message"
 # What else speaks for a file: a feature, the value from which it is worth saying, and the words.
 _CLAUSES = (
-    ("says_twin", 1, "named in the message"),
     ("message_function", 0.4, "holds a function that the message names"),
     ("caller_of_signatures", 1e-9, "calls a function whose signature the diff edits"),
     ("caller_of_functions", 0.1, "calls a function that the diff edits"),
@@ -38,6 +38,7 @@ _HINTS = (
     ("imported_rare", 0.05, "a changed file imports it"),
     ("holds_own_dense_relative", 0.6, "shares rare names with the changed files"),
     ("name_share", 0.5, "has a similar name"),
+    ("says_twin", 1, "its name is a word of the message"),
     ("subject_name_share", 0.3, "its name resembles the message"),
     ("second_degree_relative", 0.3, "changes with their usual partners"),
     ("folder_commits", 0.1, "often changes with that folder"),
@@ -72,6 +73,8 @@ def explain(
             [words for name, least, words in clauses if found.features[name][row] >= least]
             for clauses in (_CLAUSES, _HINTS)
         )
+        if _is_named(path, question.message):
+            said.insert(0, "named in the message")
         sentence, counted = partners.get(files[n], ("", commits[:0]))
         behind = np.intersect1d(counted, history[n], assume_unique=True)
         constant = len(counted) >= 2 * ENOUGH and len(behind) >= 0.9 * len(counted)
@@ -90,6 +93,18 @@ def explain(
         Hit(*row, commits=tuple(islice(names, len(behind))))
         for row, behind in zip(rows, evidence, strict=True)
     ]
+
+
+def _is_named(path: str, message: str | None) -> bool:
+    """Whether a message has a file's name, or its stem as an identifier or a subject's prefix."""
+    name, text = basename(path), message or ""
+    stem = name.rpartition(".")[0] or name
+    if stem not in text:
+        return False
+    forms = [re.escape(name), rf"{re.escape(stem)}(?=:)"]
+    if not stem.isalpha() or not stem[1:].islower():  # and so it is no ordinary word
+        forms.append(re.escape(stem))
+    return bool(re.search(rf"(?<![\w-])(?:{'|'.join(forms)})(?![\w-]|\.\w)", text))
 
 
 def _partners(

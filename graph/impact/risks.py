@@ -121,8 +121,10 @@ def tickets(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
 
 
 def trouble(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
-    """Nearby reverts and fixes. A revert is rarer, and counts for more."""
-    undone = snapshot.table(Links).filter(relation=Relation.REVERTS).group_by(id="commit")
+    """Nearby reverts and fixes. A revert is rarer and counts for more, but a re-land is neither."""
+    links = snapshot.table(Links)
+    undone = links.filter(relation=Relation.REVERTS).group_by(id="commit")
+    near = near.filter(~among("id", links.filter(relation=Relation.RELANDS)["commit"]))
     rows = near.join(undone.agg(reverts=col("target").min()), "id", "left")
     revert = col("reverts").is_not_null() | col("kind").eq_missing(CommitKind.REVERT)
     rows = rows.filter(revert | (col("kind") == CommitKind.FIX))

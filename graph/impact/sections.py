@@ -39,6 +39,13 @@ class Sections:
     def may_break(self) -> str:
         return self._chains.summary() or self._why_nothing_breaks()
 
+    def why_no_people(self) -> str:
+        past = self.inquiry.past
+        commits = past.history.commits(past.commits(self.inquiry.question.files)[1], "author")
+        if commits["author"].is_null().all():
+            return "Unknown: no earlier commit to these files names its author."
+        return "Nobody else who worked here is still active."
+
     def tables(self) -> dict[str, pl.DataFrame]:
         inquiry, chains = self.inquiry, self._chains
         snapshot, change, start = inquiry.snapshot, inquiry.change, inquiry.start
@@ -91,4 +98,8 @@ class Sections:
                 "No caller or importer was found. "
                 "Calls through pointers or reflection are not seen."
             )
-        return "Unknown: the graph has no structure for these files."
+        if not self.inquiry.source.startswith(f"{Kind.REPOSITORY}/"):
+            return "Unknown: a text has no code. Ingest the repository."
+        return (
+            "Unknown: these files are new, have no functions, or are in no language that is parsed."
+        )

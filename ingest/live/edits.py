@@ -1,5 +1,6 @@
 """The functions that a diff edits, found by parsing a file before and after it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ...graph.repository import EditedDeclaration, Hunk
-from ..code.structure.outline import TOP, Declaration, Form
+from ..code.structure.outline import TOP, Declaration, Form, Passing
 from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.syntax import Reader, Syntax
 from ..code.structure.tree import READERS, reader_of
@@ -93,10 +94,26 @@ def _differences(
             before=each.declaration.signature,
             after=successor.declaration.signature if successor else None,
             changes_signature=not same,
+            changes_arity=bool(new) and all(_needs_other_arguments(each, other) for other in new),
             has_body=each.declaration.has_body,
         )
     if come and not gone:
         yield EditedDeclaration(names, after=come[0].declaration.signature)
+
+
+def _needs_other_arguments(old: _Function, new: _Function) -> bool:
+    """A decorator may supply arguments itself, so nothing is claimed if the modifiers change."""
+    (old_least, old_most), (new_least, new_most) = map(_arity, (old.declaration, new.declaration))
+    same_modifiers = old.declaration.modifiers == new.declaration.modifiers
+    return same_modifiers and (new_least > old_most or new_most < old_least)
+
+
+def _arity(function: Declaration) -> tuple[int, float]:
+    """The fewest and the most arguments that a function takes."""
+    rest = Passing.REST, Passing.NAMED_REST
+    fixed = [each for each in function.parameters if each.passing not in rest]
+    most = len(fixed) if len(fixed) == len(function.parameters) else math.inf
+    return sum(not each.default for each in fixed), most
 
 
 def _edits_outside(hunks: Sequence[Hunk], functions: dict[Names, list[_Function]]) -> bool:

@@ -40,3 +40,12 @@ def test_the_gate_and_the_formats(run):
     assert "| b\\|@\u2060team.c |" in failed.stdout
     assert run("impact", "a.c", "../b|@team.c", "--fail-above", "0.5").exit_code == 0
     assert "TARMAQ" in run("backtest", "--commits", "3").stdout
+
+
+def test_a_broken_call_fails_the_gate(repo, build):
+    repo.commit("Start", {"a.py": "def cut(x):\n    pass\n", "b.py": "import a\n\na.cut(1)\n"})
+    graph = str(build(repo).snapshot.graph)
+    (repo.path / "a.py").write_text("def cut(x, y):\n    pass\n")
+    arguments = ["impact", "--diff", "-", "--fail-above", "1", "--graph", graph]
+    failed = CliRunner().invoke(application("impact"), arguments, repo.git("diff") + "\n")
+    assert failed.exit_code == 3 and "breaks calls in b.py" in failed.stderr

@@ -38,7 +38,12 @@ def impact(
     author: Annotated[str | None, typer.Option(metavar="WHO", help="A name or address.")] = None,
     fail_above: Annotated[
         float | None,
-        typer.Option(min=0, max=1, metavar="P", help="Exit with 3 if a file is likelier than P."),
+        typer.Option(
+            min=0,
+            max=1,
+            metavar="P",
+            help="Exit with 3 if a file is likelier than P, or a call breaks.",
+        ),
     ] = None,
     limit: Annotated[
         int, typer.Option(min=0, metavar="N", help="Rows in each table; 0 for all. JSON is whole.")
@@ -61,6 +66,9 @@ def impact(
         print_json(result.to_dict())
     else:
         emit(result.report(rows=limit), format)
+    if fail_above is not None and result.broken:
+        print(f"commitkg: the change breaks calls in {plain(result.broken[0])}.", file=sys.stderr)
+        raise typer.Exit(FAILED_GATE)
     if fail_above is not None and result.files and result.files[0].probability > fail_above:
         hit = result.files[0]
         print(

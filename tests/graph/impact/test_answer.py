@@ -83,6 +83,15 @@ def test_the_message_raises_the_files_of_like_commits(shop):
     assert "similar message" in told.reason and len(told.commits) == 4
 
 
+@pytest.mark.parametrize(
+    ("message", "named"),
+    [("Update tax.c", True), ("tax: round up", True), ("Fix a TaxError in the tax rules", False)],
+)
+def test_a_file_is_named_only_by_its_whole_name(shop, message, named):
+    hits = {hit.path: hit for hit in shop.impact(["src/log.c"], message=message).files}
+    assert ("named in the message" in hits["src/tax.c"].reason) == named
+
+
 def test_tests_tickets_and_trouble(shop):
     report = shop.impact(["src/cart.c"]).report(rows=0)
     assert rows(report, "Tests", "file")[0] == "tests/test_cart.c"

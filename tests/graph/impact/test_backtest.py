@@ -112,7 +112,9 @@ def test_cases_are_split_by_the_seed_and_lose_their_file_names(repo, build):
 
 def test_the_shipped_ranker_has_every_feature_and_is_measured(sample):
     (case,) = cases(history(sample), 1)
-    assert candidates(case.past, case.code, case.question).features.keys() == set(shipped()["names"])
+    assert candidates(case.past, case.code, case.question).features.keys() == set(
+        shipped()["names"]
+    )
     result = sample.backtest(commits=40)
     scores = dict(result.methods["method", "MAP"].rows())
     assert len(scores) == 7 and scores[FILES] > 0.6

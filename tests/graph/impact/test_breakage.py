@@ -1,6 +1,7 @@
 """What may break, and functions in stories."""
 
 import shutil
+from difflib import unified_diff
 
 import pytest
 
@@ -192,3 +193,20 @@ def test_only_the_blocks_that_a_diff_leaves_alone_are_skipped(repo, build):
     tables = kg.impact(change).tables()
     assert tables["functions"]["function"].to_list() == ["trim"]
     assert bare(tables["left_alone"]["caller"]) == ["tend"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "broken"),
+    [
+        ("trim(size)", "trim(size, blade)", ["lamp/_care.py"]),
+        ("def soak(oil):\n    return oil\n", "", ["lamp/_care.py"]),
+        ("trim(size)", "trim(size, blade=None)", []),
+        ("trim(size)", "trim(size, *blades)", []),
+        ("def soak(oil):\n    return oil\n", "soak = str\n", []),
+    ],
+)
+def test_calls_that_cannot_work_lead_the_verdict(lamp, old, new, broken):
+    lines = (text.splitlines(keepends=True) for text in (WICK, WICK.replace(old, new)))
+    answer = lamp.impact(diff="".join(unified_diff(*lines, "a/lamp/_wick.py", "b/lamp/_wick.py")))
+    assert answer.broken == broken
+    assert answer.verdict.startswith("The change breaks calls in lamp/_care.py.") == bool(broken)
