@@ -7,7 +7,7 @@ import polars as pl
 from polars import String, col
 
 from ..cochange import FOCUSED
-from ..model import CommitKind, Kind, Relation
+from ..model import CommitKind, Kind, LinkKey, Relation
 from ..schema import Declarations, Functions, Links, Symbols, Tickets, Work
 from ..snapshot import Snapshot
 from ..table import Id, Table, Time, among
@@ -121,10 +121,11 @@ def tickets(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
 
 
 def trouble(snapshot: Snapshot, near: pl.DataFrame) -> pl.DataFrame:
-    """Nearby reverts and fixes. A revert is rarer and counts for more, but a re-land is neither."""
+    """Nearby reverts and fixes. A revert counts for more, unless it restores what was reverted."""
     links = snapshot.table(Links)
     undone = links.filter(relation=Relation.REVERTS).group_by(id="commit")
-    near = near.filter(~among("id", links.filter(relation=Relation.RELANDS)["commit"]))
+    restoring = links.filter(relation=Relation.RELANDS, key=LinkKey.REVERT)
+    near = near.filter(~among("id", restoring["commit"]))
     rows = near.join(undone.agg(reverts=col("target").min()), "id", "left")
     revert = col("reverts").is_not_null() | col("kind").eq_missing(CommitKind.REVERT)
     rows = rows.filter(revert | (col("kind") == CommitKind.FIX))

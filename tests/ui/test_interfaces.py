@@ -110,7 +110,10 @@ def test_impact_takes_files_or_a_diff(sample):
     diff = f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a\n+b\n"
     answer = sample.impact(diff=diff)
     assert answer.files == sample.impact(from_patch(diff)).files
-    assert answer.files[0].path == sample.impact([name]).files[0].path == "src/render/graph.h"
+    from_diff, from_name = (
+        [hit.path for hit in a.files[:2]] for a in (answer, sample.impact([name]))
+    )
+    assert from_diff == from_name and set(from_diff) == {"src/render/graph.h", "tests/test_graph.c"}
     with pytest.raises(CommitkgError, match="not both"):
         sample.impact([name], diff=diff)
     with pytest.raises(CommitkgError):
