@@ -35,7 +35,7 @@ QUESTIONS = {
     "readers": ("which files read LANTERN_ASYNC_UPLOAD?", "src/flags.h", "src/memory/upload.c"),
     "importers": ("what includes graph.h?", "src/api/dispatch.c", "6 files"),
     "imports": ("what does graph.c include?", "src/device/queue.h", "Imports"),
-    "what was forgotten": ("I edited graph.c. What did I forget?", "src/render/graph.h", "Verdict"),
+    "what was forgotten": ("I edited graph.h. What did I forget?", "src/render/graph.c", "Verdict"),
     "partners": ("what changes with graph.c?", "src/render/graph.h", "together"),
     "tests": ("which tests cover graph.c?", "tests/test_graph.c", "Tests to run"),
     "file's flags": ("which flags govern upload.c?", "LANTERN_ASYNC_UPLOAD", "Flags that govern"),
