@@ -8,6 +8,7 @@ from polars import col
 
 from ..lines.blame import Blame
 from ..lines.versions import Version, Versions
+from ..table import among
 
 __all__ = ["Prerequisites"]
 
@@ -71,6 +72,11 @@ class Prerequisites:
             lacking = self._lacking(version)
             if len(lacking) <= FEW_EDITS or not _has_lines(version):
                 yield from reversed(lacking)
+
+    def editors(self, paths: Collection[str]) -> list[int]:
+        """The commits of any branch that edit these paths, newest first, less the target's."""
+        seqs = self._versions.table.filter(among("path", paths))["seq"].unique()
+        return [seq for seq in seqs.sort(descending=True) if not self._has(seq)]
 
     def _folder_maker(self, version: Version) -> list[int]:
         """The first commit to have a file in a version's folder, if the target lacks it."""

@@ -87,7 +87,11 @@ class Target:
 
         def prerequisites(sha: str, conflicts: Collection[str]) -> Iterator[str]:
             parts = self.parts(seqs[sha])
-            return as_picks(self._prerequisites.of(parts, conflicts), parts)
+            yield from as_picks(self._prerequisites.of(parts, conflicts), parts)
+            if merges and len(parts) > 1:
+                # A merge may overwrite edits of the line that its own side never had.
+                edits = [seq for seq in self._prerequisites.editors(conflicts) if seq in merges]
+                yield from as_picks((seq for seq in edits if merges[seq] < seqs[sha]), parts)
 
         def built_on(sha: str, conflicts: Collection[str]) -> set[str]:
             parts = self.parts(seqs[sha])
@@ -98,7 +102,10 @@ class Target:
         return [seqs[sha] for sha in picks] if picks else None
 
     def _merges_before(self, fix: int) -> dict[int, int]:
-        """For each commit that the target lacks, the merge that brought it to the fix's line."""
+        """For each commit that the target lacks, the merge that brought it to the fix's line.
+
+        A commit of that line stands for itself. With no merge on the line, the result is empty.
+        """
         line, seq = [], fix
         while (seq := self._first_parents.get(seq)) is not None and not self.has(seq):
             line.append(seq)
@@ -106,7 +113,8 @@ class Target:
         if not merges:
             return {}
         brought_by = ancestry(self._snapshot).merged_by([fix], merges)
-        return {seq: merge for seq, merge in enumerate(brought_by) if merge is not None}
+        sides = {seq: merge for seq, merge in enumerate(brought_by) if merge is not None}
+        return sides | {seq: seq for seq in line}
 
     @cached_property
     def _first_parents(self) -> dict[int, int | None]:

@@ -186,6 +186,22 @@ def test_side_branches_that_conflict_are_taken_by_their_merge(project, build):
     project.run(found)
 
 
+def test_a_merge_that_overwrites_an_edit_needs_that_edit(project, build):
+    repo = project.repo
+    repo.git("checkout", "-qb", "first")
+    project.edit("feat: apart", b=[30])
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "--no-ff", "-m", "Merge the first", "first")
+    overwritten = project.edit("feat: left", a=[10])
+    repo.git("checkout", "-qb", "topic", project.start)
+    project.edit("fix: crash", project.start, a=[10])
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-X", "theirs", "-m", "Merge the topic", "topic")
+    merge = repo.git("rev-parse", "HEAD")
+    found = build(repo).backport(merge, "stable")
+    assert shas(found.picks) == [overwritten, merge]
+
+
 def test_follow_ups_are_the_later_fixes_that_the_ref_lacks(project, build):
     needed = project.edit("feat: needed", a=[10])
     fix = project.edit("fix: crash", project.start, a=[10])
