@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import polars as pl
+
 from ...document import Chapter, Document, Item, Line, Span, Style, code, listed
 from ...model import CommitKind, Difference
 from ...snapshot import Snapshot
@@ -54,7 +56,8 @@ def word_notes(snapshot: Snapshot, notes: ReleaseNotes) -> Document:
         entries = sorted(by_heading.get(heading, []), key=lambda e: (e.scope or "").lower())
         return Chapter(heading, [_item(entry) for entry in _without_repeats(entries)])
 
-    flags = named(snapshot, notes.symbols, "symbol", "to").to_dicts()
+    typed = pl.concat_str("program", "symbol", separator=" ", ignore_nulls=True)
+    flags = named(snapshot, notes.symbols, "symbol", "to").with_columns(symbol=typed).to_dicts()
     upgrading = [*breaking_lines(snapshot, notes.apis), *_upgrade_facts(flags)]
     additions = {
         "flag": [row["symbol"] for row in flags if row["what"] == Difference.ADDED],

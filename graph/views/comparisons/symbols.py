@@ -25,6 +25,7 @@ class SymbolChanges(Table):
     DECLARED = {
         "kind": Kind,
         "symbol": Id,
+        "program": String,  # if another program has a flag of this name
         "what": Difference,
         "to": Id,  # its new name
         "before": String,
@@ -67,8 +68,10 @@ def _differences(snapshot: Snapshot, sides: Sides) -> SymbolChanges:
     # What the main line gained and never lost, yet lacks, was moved by a merge to vendored code.
     kept = symbol_events(snapshot).filter(col("alive").all().over("symbol"))
     kept = kept.filter(commit_table(snapshot)["main"].gather(kept["seq"]))["symbol"]
-    symbols = snapshot.table(Symbols).filter(col("exists").ne_missing(False) | ~among("id", kept))
-    symbols = symbols.select("kind", "renamed_to", symbol="id")
+    is_shared = pl.len().over("kind", "name") > 1
+    symbols = snapshot.table(Symbols).with_columns(pl.when(is_shared).then("program"))
+    symbols = symbols.filter(col("exists").ne_missing(False) | ~among("id", kept))
+    symbols = symbols.select("kind", "program", "renamed_to", symbol="id")
     rows = states.join(symbols, on="symbol").with_columns(what=what).drop_nulls("what")
     rows = rows.sort("what", "symbol").with_columns(
         to=pl.when(what=Difference.RENAMED).then("renamed_to"),

@@ -103,6 +103,8 @@ def _summary(snapshot: Snapshot, life: SymbolLife) -> dict[str, object]:
         "Also written": ", ".join(sorted({*spellings.drop_nulls()} - {life.name})),
     }
     exists = life.status.standing == Standing.EXISTS
+    if exists and life.kind == Kind.FLAG and not (life.defaults or life.status.default):
+        lines["Defaults"] = "unknown: none was recognised in the code"
     if exists and life.defaults and life.status.default not in (None, *life.defaults[-1:]):
         lines["Gap"] = (
             "the commit that set today's default was not found, so releases may show an older one"

@@ -131,3 +131,23 @@ def test_an_unknown_kind_or_path_is_refused(lamp):
         lamp.compare("1.x", "main", kinds=["bug"])
     with pytest.raises(CommitkgError, match="Did you mean oil/tank.c"):
         lamp.compare("1.x", "main", paths=["tank.c"])
+
+
+def test_flags_of_one_name_are_told_apart_by_their_programs(repo, build):
+    def program(*flags):
+        lines = "".join(f'    parser.add_argument("{flag}")\n' for flag in flags)
+        start = "import argparse\n\ndef main():\n    parser = argparse.ArgumentParser()\n"
+        return f'{start}{lines}\nif __name__ == "__main__":\n    main()\n'
+
+    repo.commit("Start", {"lamp.py": program("--glow"), "torch.py": program("--beam")})
+    repo.git("tag", "v1.0")
+    lamp, torch = program("--glow", "--quiet", "--dim"), program("--beam", "--quiet")
+    repo.commit("Add options", {"lamp.py": lamp})
+    repo.commit("Add another", {"torch.py": torch})
+    repo.git("tag", "v1.1")
+    kg = build(repo)
+    report = kg.compare("v1.0", "v1.1")
+    [added] = [each for each in report.document.chapters if each.title == "New flags and APIs"]
+    assert {"--dim", "lamp --quiet", "torch --quiet"} <= {span.text for span in added.items[0].line}
+    assert set(report.tables()["flags"]["program"]) == {None, "lamp", "torch"}
+    assert "unknown" in {fact.name: fact.value for fact in kg.show("--dim").facts}["Defaults"]
