@@ -45,6 +45,7 @@ class CResolver(Resolver):
     def __init__(self, files: Sequence[File]) -> None:
         super().__init__(files)
         self._same.clear()  # methods that are defined outside their class have joined it since
+        self._dispatched = self._read_dispatch_tables()
 
     def prepare(self) -> None:
         self._prototypes: dict[Symbol, Symbol] = {}
@@ -76,7 +77,6 @@ class CResolver(Resolver):
         Each file starts afresh, so its calls are the same whichever others are resolved with it.
         """
         super().start_file()
-        _ = self._dispatched
         self.forget()
 
     def unsettled(self, edits: Edits) -> set[File]:
@@ -294,8 +294,7 @@ class CResolver(Resolver):
                 found[symbol.name].append(symbol)
         return found
 
-    @cached_property
-    def _dispatched(self) -> dict[tuple[str, str], list[Symbol]]:
+    def _read_dispatch_tables(self) -> dict[tuple[str, str], list[Symbol]]:
         """For each repository and field of a dispatch table, the one function that it is given."""
         given: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
         for file in self.files:
