@@ -17,7 +17,7 @@ from .model import Relation, State
 from .schema import Links
 from .table import Id, Table, among
 
-__all__ = ["Presence", "States", "inclusions", "lowest_bit"]
+__all__ = ["Presence", "States", "inclusions"]
 
 
 class States(Table):
@@ -160,11 +160,6 @@ def inclusions(commits: pl.DataFrame, links: Links) -> pl.DataFrame:
         .join(commits.select("change", target="id", part="seq"), on="target")
         .select("seq", "change", "part")
     )
-
-
-def lowest_bit(sets: Iterable[int]) -> pl.Series:
-    """For each set of tips the first, or null if it is empty."""
-    return pl.Series([(s & -s).bit_length() - 1 for s in sets], dtype=pl.Int32).replace(-1, None)
 
 
 def _has_bit(sets: list[int] | dict[int, int], seqs: pl.Series, bits: pl.Series) -> pl.Series:

@@ -12,7 +12,7 @@ from ..model import Relation
 from ..schema import Commits, Corrections, Links
 from ..snapshot import Snapshot
 from ..table import among
-from ..views.subjects.exposure import Cause
+from ..views.subjects.exposure import Cause, blaming_reverts
 from ..views.wording import label
 from .fix import Fix
 from .inquiry import Inquiry
@@ -89,7 +89,7 @@ def _statements(
     blames = snapshot.table(Corrections).filter("stated", among("fix", speakers))
     if blames.is_empty() and set(links["relation"]).isdisjoint([*_UNDOING, Relation.FIXES]):
         return {}, []
-    undone = links.filter(among("relation", _UNDOING))
+    undone = blaming_reverts(snapshot.table(Links)).filter(among("commit", speakers))
     rows = pl.concat(
         [blames.select("origin", "blamed"), undone.select(origin="target")], how="diagonal"
     )

@@ -7,7 +7,7 @@ from .entity import Entity
 
 __all__ = ["VERSION", "Entity", "extract", "prepare", "read_messages"]
 
-VERSION = 15  # Raise it when extraction changes, so that stored messages are read again.
+VERSION = 16  # Raise it when extraction changes, so that stored messages are read again.
 
 _TYPICAL_MESSAGE = """Add --dim to lamp.c, and use USE_OIL in light_wick() as in commit 3f9c2ab41d
 

@@ -12,7 +12,7 @@ from ...report import Section
 from ...schema import Commits, Corrections, Guesses, Hunks, Links, Parents
 from ...snapshot import Snapshot
 from ...table import Id, among
-from ..subjects.exposure import Cause, Exposure, Flaw, verdicts_at
+from ..subjects.exposure import Cause, Exposure, Flaw, blaming_reverts, verdicts_at
 from ..wording import named
 
 __all__ = ["NEEDS", "GapFixes", "Need", "gap_facts", "gap_fixes", "gap_sections"]
@@ -82,15 +82,15 @@ def _blames(snapshot: Snapshot, changes: pl.Series) -> pl.DataFrame:
     """
     commits = snapshot.table(Commits)
     members = commits.filter(among("change", changes)).select("change", fix="id", fix_seq="seq")
-    links = snapshot.table(Links).select("relation", fix="commit", origin="target")
-    undone = among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS])
-    absent = col("relation").eq(Relation.FIXES) & ~among("origin", commits["id"])
+    links = snapshot.table(Links)
+    absent = links.filter(~among("target", commits["id"]), relation=Relation.FIXES)
     # A branch that takes out its port says nothing against the main line's original.
     on_main = among("change", commits.filter("main")["change"])
     on_branch = commits.filter(~col("main"))
-    ports = on_branch.filter(on_main)["id"]
-    undone &= ~(among("origin", ports) & among("fix", on_branch.filter(~on_main)["id"]))
-    whole = links.filter(undone | absent).with_columns(blamed="origin", probability=1.0)
+    ports, own = on_branch.filter(on_main)["id"], on_branch.filter(~on_main)["id"]
+    undone = blaming_reverts(links).remove(among("target", ports), among("commit", own))
+    whole = pl.concat([undone, absent]).select(fix="commit", origin="target")
+    whole = whole.with_columns(blamed="origin", probability=1.0)
     stated = pl.concat([snapshot.table(Corrections).filter("stated"), whole], how="diagonal")
     stated = stated.join(members, on="fix").with_columns(stated=True)
     guesses = snapshot.table(Guesses).join(members, on="fix_seq")

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ...model import State
+from ...model import Relation, State
 from ...paths import is_product
 from ...presence import Presence
-from ...schema import Commits, Hunks
+from ...schema import Commits, Hunks, Links
 from ...snapshot import Snapshot
 from ...table import among
 
-__all__ = ["Cause", "Exposure", "Flaw", "Verdict", "verdicts", "verdicts_at"]
+__all__ = ["Cause", "Exposure", "Flaw", "Verdict", "blaming_reverts", "verdicts", "verdicts_at"]
 
 SURE = 0.9  # how probable a verdict must be
 
@@ -50,6 +50,12 @@ class Verdict:
     probability: float  # that an origin is in effect there
     fix_reverted: bool
     origin_reverted: bool
+
+
+def blaming_reverts(links: Links) -> pl.DataFrame:
+    """The reverts that say their target is at fault. A re-land undoes a revert, and blames none."""
+    undoing = links.filter(among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS]))
+    return undoing.filter(~among("target", undoing["commit"]))
 
 
 def verdicts(

@@ -1,6 +1,7 @@
 """Ports: the commits that copy one other, and those that hold the work of several."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
 import polars as pl
 from polars import col
@@ -55,6 +56,7 @@ def link_ports(
         alone=pl.len().over("seq") == 1,
         again=ancestry.reaches(originals["seq"], originals["original"]),
     )
+    reworked = _onto_other_files(stated, prints, touches, ancestry)
     copies, included = [], []
     for seq, original, key, alone, again in originals.iter_rows():
         port, whole = prints[seq], prints[original]
@@ -64,11 +66,33 @@ def link_ports(
         is_copy = alone and not does_more
         if is_copy:
             copies.append((seq, commits_brought[0] if len(commits_brought) == 1 else original, key))
-        if is_copy or not port.misses(whole):
+        if is_copy or not port.misses(whole) or (seq, original) in reworked:
             included += [(seq, part, key) for part in parts]
             if not again:
                 included.append((seq, original, key))
     return LinkedPorts(Originals.of_rows(copies), Originals.of_rows(included), absent)
+
+
+def _onto_other_files(
+    stated: Originals, prints: Footprints, touches: BlobTouches, ancestry: Ancestry
+) -> set[tuple[int, int]]:
+    """The ports and originals that share no file since the branch never had most of those files.
+
+    There the diff cannot refute what the message says.
+    """
+    pairs = [
+        (port, of)
+        for port, of in stated["seq", "original"].rows()
+        if prints[port].misses(prints[of])
+    ]
+    files = {file for _, original in pairs for file in prints[original].lines}
+    added = dict(touches.filter(among("file", files)).group_by("file").agg(col("seq").min()).rows())
+    reaches = ancestry.test_for(added.values())
+
+    def share_held(port: int, original: int) -> float:
+        return fmean(reaches(port, added[file]) for file in prints[original].lines)
+
+    return {pair for pair in pairs if share_held(*pair) < 1 / 2}
 
 
 def _parts_in(prints: Footprints, port: int, merge: int) -> list[int]:

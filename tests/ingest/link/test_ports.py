@@ -61,6 +61,19 @@ def test_ways_to_name_an_original(line):
     assert [e.name for e in found if e.action == "cherry-picks"] == [SHA]
 
 
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "This is a backport of the following commits squashed for\n`stable/1.2`:\n\n- {}\n- {}",
+        "Cherry-picks these fixes:\n* {} Trim the wick\n* {} Dim it",
+        'Backport of:\n  commit {} ("Trim")\n  commit {} ("Dim")',
+    ],
+)
+def test_a_list_of_originals(listing):
+    found = extract(f"Mend\n\n{listing.format(SHA, '0a1b2c3d')}\n\n9f8e7d6c is unrelated.\n")
+    assert [e.name for e in found if e.action == "cherry-picks"] == [SHA, "0a1b2c3d"]
+
+
 def test_a_bots_prefix_names_its_original():
     found = extract("[PR #12/0a1b2c3d backport][3.9] Trim it (#40)")
     assert [e.name for e in found if e.action == "cherry-picks"] == ["0a1b2c3d"]
@@ -71,6 +84,7 @@ def test_a_bots_prefix_names_its_original():
     "line",
     [
         "Do not backport {}", "Partial backport of {}", "This fixes the backport of {}",
+        "It needs a backport of the following commits:\n\n- {}", "To backport:\n{}",
         "It needs upstream commit {} to build.", "Run git cherry-pick {}",
     ],
 )  # fmt: skip
@@ -161,6 +175,26 @@ def test_a_squash_of_two_picks_holds_both_and_joins_neither(forked, build):
     kg = build(forked)
     assert lacking(kg) == {"Work on c"}
     assert kg.table("changes").height == kg.table("commits").height
+
+
+def test_a_squash_of_picks_may_put_them_in_the_branchs_own_files(forked, build):
+    split = forked.commit("Split", {"new/x.c": prose("x"), "new/y.c": prose("y")})
+    fixes = [forked.commit(f"Mend {n}", {f"new/{n}.c": prose(n) + "guard\n"}) for n in "xy"]
+    left_out = forked.commit("Mend b", {"b.c": prose("b") + "guard\n"})
+    listed = "".join(f"- {sha}\n" for sha in [*fixes, left_out])
+    on_branch(forked, f"Mend\n\nBackport of these commits:\n{listed}", {"a.c": prose("a", 7)})
+    missing = build(forked).comparison("1.0.x", "main").commits
+    assert set(missing.filter(pl.col("subject") != "Meanwhile")["sha"]) == {split, left_out}
+
+
+def test_a_reland_is_no_fix_that_a_branch_needs(forked, build):
+    forked.commit("Use the oil library", {"a.c": prose("a", 1)})
+    forked.git("revert", "--no-edit", "HEAD")
+    forked.git("branch", "2.0.x")
+    forked.git("revert", "--no-edit", "HEAD")
+    kg, reland = build(forked), forked.git("rev-parse", "HEAD")
+    assert not any(suspect.stated for suspect in kg.origin(reland).suspects)
+    assert not [s.title for s in kg.compare("2.0.x", "main").sections if s.title.endswith("needs")]
 
 
 def test_a_pick_inside_a_squash_is_not_the_whole_squash(forked, build):
