@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from ..graph.collector import collector_paused
 from ..graph.errors import DamagedSnapshotError
 from ..graph.folder import SEARCH_INDEX, next_number
 from ..graph.impact_tables import impact_tables
@@ -17,7 +18,6 @@ from ..graph.search.indexing import write_index
 from ..graph.snapshot import Snapshot
 from ..graph.table import Table, TableSet
 from ..graph.version import code_stamp
-from .collector import collector_paused
 from .gather import gather
 from .layers import LAYERS, Holdings, Layers
 from .layers.commits import CommitLayer

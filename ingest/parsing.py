@@ -6,13 +6,13 @@ from enum import IntEnum
 import polars as pl
 
 from ..graph import paths
+from ..graph.collector import collector_paused
 from ..graph.table import TableSet
 from .code import options, structure
 from .code.idioms import offers_options, outside_scripts
 from .code.structure.parse import UnreadableError, parse
 from .code.structure.syntax import Syntax
 from .code.structure.tree import READERS
-from .collector import collector_paused
 from .schema import Outlines
 from .sources.git.command import Git
 from .sources.git.objects import read_blobs

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..collector import collector_paused
 from ..errors import CommitkgError
 from ..lines.access import NO_HUNKS
 from ..lines.versions import file_versions
@@ -27,6 +28,7 @@ MOST_PICKS = 200
 FEW_PICKS = 10  # in a sequence that is only mentioned, and is not the plan
 
 
+@collector_paused()
 def backport(
     snapshot: Snapshot, repositories: Repositories, fix: str, to: str, repository: str | None = None
 ) -> Backport:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ..collector import collector_paused
 from ..errors import CommitkgError
 from ..lines.access import NO_HUNKS, NO_TEXT, tracing
 from ..lines.versions import file_versions
@@ -69,6 +70,7 @@ def origin_of_name(
     return origin_of_id(snapshot, repositories, id, subject)
 
 
+@collector_paused()
 def origin_of_id(
     snapshot: Snapshot, repositories: Repositories, id: str, subject: str | None = None
 ) -> Origin:
@@ -102,6 +104,7 @@ def origin_of_id(
     return Origin(title, commits["id"].to_list(), ranking.suspects, notes, bug)
 
 
+@collector_paused()
 def origin_of_diff(
     snapshot: Snapshot,
     repositories: Repositories,

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
+from ...graph.collector import collector_paused
 from ...graph.model import DeclarationKind
 from ...graph.table import Table, TableSet, among
-from ..collector import collector_paused
 from ..schema import Resolutions, ResolvedCalls, ResolvedFiles, ResolvedSymbols
 from .apis.surface import Surface
 from .structure.outline import EMPTY, Declaration, Form, Outline

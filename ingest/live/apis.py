@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from ...graph.cache import Cache
+from ...graph.collector import collector_paused
 from ...graph.folder import NUMBERED, own_folders
 from ...graph.paths import is_product
 from ...graph.repository import ApiDifferences
@@ -17,7 +18,6 @@ from ..code.structure.outline import EMPTY, Outline
 from ..code.structure.resolver import Resolver
 from ..code.structure.syntax import Manifest
 from ..code.structure.tree import READERS, outline_keys, resolve
-from ..collector import collector_paused
 from ..parsing import MAX_BATCH, OUTLINES, OUTLINES_VERSION, Extent, read_outlines
 from ..schema import Outlines
 from ..sources.git.command import Git, GitError, lines

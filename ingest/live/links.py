@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from ...graph.collector import collector_paused
 from ...graph.repository import CodeLinks
 from ..code.structure.outline import Outline
 from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.tree import READERS, calls, outline_keys, resolve
-from ..collector import collector_paused
 from ..sources.git.command import Git
 from ..sources.git.objects import read_blobs
 

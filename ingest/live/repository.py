@@ -152,5 +152,8 @@ def _names(files: Sequence[tuple[str, str]]) -> list[str]:
 def _lines_of(blob: bytes | None) -> list[str] | None:
     if blob is None or b"\0" in blob:
         return None
-    text = blob.decode(errors="replace").replace("\r\n", "\n")
-    return text.removesuffix("\n").split("\n") if text else []
+    text = blob.decode(errors="replace")
+    if "\r" in text:  # this test is far quicker than a replacement that finds nothing
+        text = text.replace("\r\n", "\n")
+    found = text.split("\n")
+    return found if found[-1] else found[:-1]

@@ -9,7 +9,7 @@ __all__ = ["collector_paused"]
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For work that makes many small objects which all stay alive, so each collection is wasted."""
+    """For work that makes many small objects and no cycles, so that collections are wasted."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
