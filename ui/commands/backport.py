@@ -6,7 +6,7 @@ import typer
 
 from ...graph import KnowledgeGraph
 from ..render import Format, emit, print_json
-from .options import GRAPH, Graph, Output, Repository
+from .options import GRAPH, Graph, Limit, Output, Repository
 
 __all__ = ["backport"]
 
@@ -17,6 +17,7 @@ def backport(
         str, typer.Option(metavar="REF", help="The branch, tag or commit to take it to.")
     ],
     repository: Repository = None,
+    limit: Limit = 0,
     format: Output = Format.table,
     graph: Graph = GRAPH,
 ) -> None:
@@ -28,4 +29,4 @@ def backport(
     if format == Format.json:
         print_json(found.to_dict())
     else:
-        emit(found.report(), format)
+        emit(found.report(), format, limit=limit)
