@@ -14,6 +14,9 @@
   value: (string_literal) @value)
 
 ; struct option and argp_option, however their rows are filled
+; example: struct option o[] = {{"dim", 0, 0, 1}, {"glow", 1, 0, 2}}; => --dim --glow
+; example: struct argp_option o[] = {{"dim", 1, 0, 0, "Dim it"}, {0}}; => --dim
+; example: GOptionEntry o[] = {{"dim", 0, 0, G_OPTION_ARG_NONE, &dim}}; => --dim
 (declaration
   type: [(struct_specifier name: (_) @_type) (type_identifier) @_type]
   declarator: (init_declarator value: (initializer_list (initializer_list . (string_literal) @name)))

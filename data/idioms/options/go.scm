@@ -6,6 +6,7 @@
 (const_spec name: (identifier) @constant value: (expression_list . (interpreted_string_literal) @value .))
 
 ; flag and pflag: String("out", "-", "Help"), StringP("out", "o", "-", "Help")
+; example: var n = flag.Int("wicks", 3, "x") => --wicks=3
 (call_expression
   function: (selector_expression operand: (_) @_set field: (_) @_function)
   arguments: (argument_list . (_) @name . (_) @default . (_) .)
@@ -13,6 +14,7 @@
   (#not-match? @_set "^(slog|zap|attribute|c|ctx)$")
   (#set! prefix "--"))
 
+; example: const w = "wicks"\nfunc f() { fs.IntP(w, "w", 3, "x") } => --wicks=3
 (call_expression
   function: (selector_expression field: (_) @_function)
   arguments: (argument_list . (_) @name . (_) . (_) @default . (_) .)
@@ -27,6 +29,7 @@
   (#match? @_function "^[A-Z]\\w+Var$")
   (#set! prefix "--"))
 
+; example: func f() { c.Flags().BoolVarP(&o.Dim, "dim", "d", true, "x") } => --dim=true
 (call_expression
   function: (selector_expression field: (_) @_function)
   arguments: (argument_list . (_) @bound . (_) @name . (_) . (_) @default . (_) .)
@@ -34,6 +37,7 @@
   (#set! prefix "--"))
 
 ; Those with no default: Var(&level, "level", "Help"), CountP("verbose", "v", "Help")
+; example: func f() { fs.Var(&level, "level", "x") } => --level
 (call_expression
   function: (selector_expression field: (_) @_function)
   arguments: (argument_list . (_) @bound . (_) @name . (_))
@@ -48,6 +52,7 @@
   (#set! prefix "--"))
 
 ; kingpin
+; example: var f = a.Flag("lamp.file", "x").Default("l.yml").String() => --lamp.file="l.yml"
 (call_expression
   function: (selector_expression field: (_) @_function)
   arguments: (argument_list . (_) @name . (_) .) @site
@@ -55,6 +60,8 @@
   (#set! prefix "--"))
 
 ; urfave/cli: &cli.StringFlag{Name: "out", Value: "-"}
+; example: var f = &cli.IntFlag{Name: "wicks, w", Value: 3} => --wicks=3
+; example: var f = &cli.BoolFlag{Name: "dim", Aliases: []string{"d", "faint"}} => --dim --faint
 (composite_literal
   type: (_) @_type
   body: (literal_value (keyed_element . (literal_element) @_key . (literal_element (_) @name))) @site
@@ -64,6 +71,10 @@
   (#set! prefix "--"))
 
 ; Struct tags: go-flags, go-arg and their like
+; example: type O struct { W int `short:"w" long:"wicks" default:"3"` } => --wicks="3"
+; example: type O struct { MaxGlow int `help:"x"`\n Path string `arg:"" help:""` } => --max-glow
+; example: type O struct { W int `arg:"-w,--wicks" help:"x"` } => --wicks
+; example: type Config struct { Oil int `yaml:"oil_level,omitempty"` } => oil_level
 (field_declaration name: (_) @bound tag: (_) @name @site
   (#set! pattern "\\b(?:long|flag):\"([\\w.-]{2,})|\\barg:\"(?:[^\"]*,)?--([\\w.-]+)")
   (#set! prefix "--"))

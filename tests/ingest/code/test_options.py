@@ -1,6 +1,7 @@
 """What the files of a made-up program define, from parsing them to confirming the sites."""
 
 import json
+import re
 
 import polars as pl
 import pytest
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 from tree_sitter import Language, Parser
 
 from commitkg.ingest.code.options import find_options, option_tables, text_options
+from commitkg.ingest.code.options.words import FOLDER
 from commitkg.ingest.link.options.confirm import PlacedSites, confirm_sites
 from commitkg.ingest.link.options.settings import PlacedFields, nested_keys
 from commitkg.ingest.schema import OptionSites, SettingFields
@@ -31,84 +33,21 @@ GRAMMARS = {
     "ts": Language(tree_sitter_typescript.language_typescript()),
 }
 
-# A file's ending, its text, and what it defines: `name` or `name=default`.
+QUERIES = {
+    "c": "c", "cc": "cpp", "go": "go", "java": "java", "js": "javascript", "py": "python",
+    "rs": "rust", "ts": "typescript",
+}  # fmt: skip
+
+# A case is a file's ending, its text, and what it defines: `name` or `name=default`.
+# Those for libraries stand beside their queries, as `; example: TEXT => NAMES`.
 LIBRARIES = [
-    ("c", 'struct option o[] = {{"dim", 0, 0, 1}, {"glow", 1, 0, 2}};', "--dim --glow"),
-    ("c", 'struct argp_option o[] = {{"dim", 1, 0, 0, "Dim it"}, {0}};', "--dim"),
-    ("c", 'GOptionEntry o[] = {{"dim", 0, 0, G_OPTION_ARG_NONE, &dim}};', "--dim"),
-    ("cc", 'void f() { d.add_options()("dim,d", "Dim it")\n'
-           '("wicks", po::value<int>()->default_value(3), "How many"); }', "--dim --wicks=3"),
-    ("cc", 'void f() { o.add_options("Lamp")("d,dim", "Dim it"); }', "--dim"),
-    ("cc", 'void f() { app.add_option("-w,--wicks", n, "Count")->default_val(3); }', "--wicks=3"),
-    ("cc", 'void f() { app.add_flag("--dim", dim); }', "--dim"),
-    ("cc", 'void f() { p.add_argument("--wicks").default_value(3).help("x"); }', "--wicks=3"),
-    ("cc", 'static cl::opt<int> W("wicks", cl::desc("How many"), cl::init(3));', "--wicks=3"),
-    ("cc", 'void f() { TCLAP::SwitchArg d("d", "dim", "Dim it", false); }', "--dim"),
-    ("cc", 'void f() { QCommandLineOption d({"d", "dim"}, "Dim it"); }', "--dim"),
-    ("cc", 'void f() { QCommandLineOption d(QStringList() << "d" << "dim", tr("Dim")); }', "--dim"),
-    ("cc", 'void f() { args::Flag d(p, "dim", "Dim it", {\'d\', "dim-it"}); }', "--dim-it"),
-    ("cc", 'auto cli = Opt(dim)["-d"]["--dim"]("Dim it");', "--dim"),
-    ("js", 'jack().num({"max-glow": {description: "How bright", default: 3}})', "--max-glow=3"),
-    ("py", 'p.add_argument("-w", "--wicks", type=int, default=-1)', "--wicks=-1"),
-    ("py", 'p.add_argument("--dim")\np.add_argument("path", help="The file")', "--dim"),
-    ("py", 'p.add_argument("--dim", action=BooleanOptionalAction)', "--dim --no-dim"),
-    ("py", '@click.option("--dim/--no-dim")\ndef f(): ...', "--dim --no-dim"),
-    ("py", 'click.Option(["-d", "--dim"], is_flag=True)', "--dim"),
-    ("py", 'def f(max_glow: int = typer.Option(3, help="x"), a: int = 1): ...', "--max-glow=3"),
-    ("py", 'def f(dim: Annotated[bool, typer.Option()] = False): ...', "--dim=False"),
-    ("py", 'def f(dim: bool = typer.Option(False, "--faint", "-f")): ...', "--faint"),
-    ("py", '@app.command()\ndef f(path: str, max_glow: int = 3): ...', "--max-glow=3"),
-    ("py", 'getopt.getopt(argv, "d", ["dim", "wicks="])', "--dim --wicks"),
-    ("py", 'define("port", default=80, help="x")', "--port=80"),
-    ("py", 'parser.addini("oil_policy", help="What to burn", default="all")', 'oil_policy="all"'),
-    ("py", 'class Dim(Setting):\n  cli = ["-d", "--dim"]\n  default = 2', "--dim=2"),
-    ("py", "class S(BaseSettings):\n  oil_level: int = 2\n  _seen: int = 0", "oil_level=2"),
-    ("py", "@dataclass\nclass LampConfig:\n  oil_level: int = 2", "oil_level=2"),
-    ("go", 'var n = flag.Int("wicks", 3, "x")', "--wicks=3"),
-    ("go", 'func f() { c.Flags().BoolVarP(&o.Dim, "dim", "d", true, "x") }', "--dim=true"),
-    ("go", 'const w = "wicks"\nfunc f() { fs.IntP(w, "w", 3, "x") }', "--wicks=3"),
-    ("go", 'func f() { fs.Var(&level, "level", "x") }', "--level"),
-    ("go", 'var f = a.Flag("lamp.file", "x").Default("l.yml").String()', '--lamp.file="l.yml"'),
-    ("go", 'var f = &cli.IntFlag{Name: "wicks, w", Value: 3}', "--wicks=3"),
-    ("go", 'var f = &cli.BoolFlag{Name: "dim", Aliases: []string{"d", "faint"}}', "--dim --faint"),
-    ("go", 'type O struct { W int `short:"w" long:"wicks" default:"3"` }', '--wicks="3"'),
-    ("go", 'type O struct { MaxGlow int `help:"x"`\n Path string `arg:"" help:""` }', "--max-glow"),
-    ("go", 'type O struct { W int `arg:"-w,--wicks" help:"x"` }', "--wicks"),
-    ("go", 'type Config struct { Oil int `yaml:"oil_level,omitempty"` }', "oil_level"),
-    ("rs", 'fn f() { Arg::new("w").long("wicks").default_value("3"); }', '--wicks="3"'),
-    ("rs", 'const W: &str = "wicks";\nfn f() { Arg::new(W).long(names::W); }', "--wicks"),
-    ("rs", 'fn f() { arg!(-w --wicks <N> "See --dim"); }', "--wicks"),
-    ("rs", "struct A { #[arg(short, long, default_value_t = 4)]\n/// x\nmax_glow: u8, b: u8 }",
-     "--max-glow=4"),
-    ("rs", 'struct A { #[clap(long = "dim", env = "LAMP_DIM")] d: bool }', "--dim LAMP_DIM"),
-    ("rs", "struct A { #[argh(switch)] dry_run: bool, #[argh(positional)] p: u8 }", "--dry-run"),
-    ("rs", 'impl Flag for Dim { fn name_long(&self) -> &str { "dim" } }', "--dim"),
-    ("rs", 'fn f() { o.optflag("d", "dim", "Dim it"); }', "--dim"),
-    ("rs", 'fn f() { match a { Short(\'d\') | Long("dim") => {} } }', "--dim"),
-    ("rs", 'fn f() { args.opt_value_from_str("--wicks"); }', "--wicks"),
-    ("rs", '#[derive(Deserialize)]\n#[serde(rename_all = "kebab-case")]\n'
-           "struct Config { oil_level: u8, #[serde(skip)] seen: u8 }", "oil-level"),
-    ("java", 'class A { @Option(names = {"-w", "--wicks"}, defaultValue = "3") int w; }',
-     '--wicks="3"'),
-    ("java", 'class A { @Parameter(names = "-dim", description = "x") boolean d = true; }',
-     "-dim=true"),
-    ("java", 'class A { @Option(name = "-d", aliases = "--dim", usage = "x") int d; }', "--dim"),
-    ("java", 'class A { void f() { p.accepts("wicks").withArg().defaultsTo(3); } }', "--wicks=3"),
-    ("java", 'class A { void f() { p.acceptsAll(asList("d", "dim"), "x"); } }', "--dim"),
-    ("java", 'class A { void f() { o.addOption(null, "dim", false, "x"); } }', "--dim"),
-    ("java", 'class A { void f() { p.addArgument("--wicks").setDefault(3); } }', "--wicks=3"),
-    ("js", "p.option('-w, --wicks <n>', 'How many', 3).option('--dim')", "--wicks=3 --dim"),
-    ("js", "p.addOption(new Option('--wicks <n>').default(3))", "--wicks=3"),
-    ("js", "y.option('wicks', {default: 3, alias: 'count'}).options({dim: {}})",
-     "--wicks=3 --count=3 --dim"),
-    ("js", "meow('', {flags: {maxGlow: {default: 2}}})", "--max-glow=2"),
-    ("js", "parseArgs({options: {dim: {type: 'boolean'}}})", "--dim"),
-    ("js", "minimist(argv, {boolean: ['dim']})", "--dim"),
-    ("ts", "const a = arg({'--wicks': Number, '-w': '--wicks'})", "--wicks"),
-    ("ts", "class C { static flags = {dim: Flags.boolean({default: true})} }", "--dim=true"),
-    ("ts", "defineCommand({args: {dim: {type: 'boolean'}, path: {type: 'positional'}}})", "--dim"),
-    ("ts", "class C { dim = Option.Boolean('-d,--dim', false) }", "--dim"),
-]  # fmt: skip
+    (ending, text.replace(r"\n", "\n"), options)
+    for ending, name in QUERIES.items()
+    for text, options in re.findall(
+        r"(?m)^; example: (.*) => (.*)$", (FOLDER / f"{name}.scm").read_text("utf-8")
+    )
+]
+LIBRARIES += [("ts", text, options) for ending, text, options in LIBRARIES if ending == "js"]
 
 SHAPES = [
     ("go", 'func f() { flaggy.Bool(&d, "dl", "dim-light", "Dim it") }', "--dim-light"),
