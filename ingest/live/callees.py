@@ -134,7 +134,7 @@ class _Search:
         try:
             outline = parse(_SYNTAXES[reader], content).outline
         except UnreadableError:
-            outline = Outline([], [], [], [], {})
+            outline = parse(_SYNTAXES[reader], b"").outline
         return content.decode(errors="replace").split("\n"), outline
 
 
