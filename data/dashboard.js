@@ -105,25 +105,26 @@ addEventListener("click", (event) => {
 
 // What is typed into a form's text area and not yet sent comes back after a reload or Back.
 const draftOf = (area) => JSON.stringify([area.ariaLabel, current().get("page"), current().get("diff")]);
-const restored = new WeakSet();
+const textAreas = () => document.querySelectorAll(".stForm textarea");
+const keepText = (area) => sessionStorage.setItem(draftOf(area), area.value.length < 1e6 ? area.value : "");
 
 addEventListener("input", ({ target }) => {
-  if (target.matches(".stForm textarea"))
-    sessionStorage.setItem(draftOf(target), target.value.length < 1e6 ? target.value : "");
+  if (target.matches(".stForm textarea")) keepText(target);
 });
 
-new MutationObserver(() => {
-  for (const area of document.querySelectorAll(".stForm textarea")) {
-    if (restored.has(area)) continue;
-    restored.add(area);
-    const draft = sessionStorage.getItem(draftOf(area));
-    if (!draft || area.value) continue;
+// A form can be drawn, and typed into, before this script has run.
+for (const area of textAreas()) if (area.value) keepText(area);
+
+// This repeats, because Streamlit may empty a text area again just after it has drawn it.
+setInterval(() => {
+  for (const area of textAreas()) {
+    const draft = area.value ? "" : sessionStorage.getItem(draftOf(area));
+    if (!draft) continue;
     // React notices only the element's own setter.
     Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(area, draft);
     area.dispatchEvent(new Event("input", { bubbles: true }));
-    area.dispatchEvent(new FocusEvent("focusout", { bubbles: true }));
   }
-}).observe(document.body, { childList: true, subtree: true });
+}, 200);
 
 // A chart follows its links with window.open, which would load the whole page again.
 const openWindow = window.open;

@@ -19,6 +19,15 @@ NODES = """frame => Object.fromEntries(frame._cyreg.cy.nodes('[name]').map(
     node => [node.id(), {at: node.position(), seen: node.renderedPosition()}]))"""
 
 
+def visit(page, url=None):
+    """Open a URL, or reload the page, and wait until the dashboard's own script has run."""
+    if url:
+        page.goto(url)
+    else:
+        page.reload()
+    page.wait_for_function("Object.hasOwn(history, 'replaceState')", polling=50)
+
+
 def link(page, name):
     return page.get_by_role("link", name=name, exact=True).first
 

@@ -9,7 +9,7 @@ import networkx as nx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from browsing import PATIENCE, SlowServer, download, drawn_nodes, editor_of, link, settle
+from browsing import PATIENCE, SlowServer, download, drawn_nodes, editor_of, link, settle, visit
 from serving import serving
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -46,7 +46,7 @@ def page(browser):
 
 
 def test_search_entity_impact_and_back_without_a_reload(page, server):
-    page.goto(server)
+    visit(page, server)
     page.evaluate("window.stayed = true")
     expect(page.locator("h1")).to_be_visible()
     settle(page)
@@ -69,7 +69,7 @@ def test_search_entity_impact_and_back_without_a_reload(page, server):
 
 def test_expanding_keeps_places_and_the_url_restores_them(page, server):
     page.emulate_media(color_scheme="dark")
-    page.goto(f"{server}/?page=explore&start=LAN-184")
+    visit(page, f"{server}/?page=explore&start=LAN-184")
     canvas, before = drawn_nodes(page)
     person = next(id for id in before if id.startswith("person/"))
     canvas.click(position=before[person]["seen"])
@@ -78,14 +78,14 @@ def test_expanding_keeps_places_and_the_url_restores_them(page, server):
     canvas.evaluate("(frame, id) => { frame._cyreg.cy.$id(id).emit('dbltap') }", person)
     _, after = drawn_nodes(page, more_than=len(before))
     assert all(after[id]["at"] == node["at"] for id, node in before.items())
-    page.reload()
+    visit(page)
     _, again = drawn_nodes(page)
     assert {id: n["at"] for id, n in again.items()} == {id: n["at"] for id, n in after.items()}
     assert set(nx.read_graphml(download(page, "Download GraphML"))) == set(after)
 
 
 def test_writing_running_and_downloading_a_query(page, server):
-    page.goto(f"{server}/?page=query&diagram=1")
+    visit(page, f"{server}/?page=query&diagram=1")
     expect(page.locator("svg text", has_text="ck:formerPath")).to_be_visible()
     editor = page.frame_locator(".st-key-editor iframe")
     expect(editor.locator(".ace_keyword").first).to_be_visible()
@@ -111,7 +111,7 @@ def test_writing_running_and_downloading_a_query(page, server):
 
 def test_the_editor_holds_what_is_typed_key_by_key_through_reload_and_back(page, server):
     typed = 'SELECT ?c\nWHERE { ?c a ck:Flag\nFILTER(STR(?c) != "")\n}'
-    page.goto(f"{server}/?page=query&schema=1")
+    visit(page, f"{server}/?page=query&schema=1")
     editor_of(page).locator(".ace_content").click()
     page.keyboard.press("Control+a")
     page.keyboard.type(typed, delay=60)
@@ -121,7 +121,7 @@ def test_the_editor_holds_what_is_typed_key_by_key_through_reload_and_back(page,
     link(page, "Explore").click()
     expect(page.locator("h1")).to_have_text("Explore")
     page.go_back()
-    page.reload()
+    visit(page)
     assert editor_of(page).evaluate("node => node.env.editor.getValue()") == typed
     link(page, "Schema").click()
     page.locator("summary", has_text="ck:FlagEvent").click()
@@ -134,7 +134,7 @@ def test_the_editor_holds_what_is_typed_key_by_key_through_reload_and_back(page,
 def test_what_is_typed_while_a_query_runs_stays_in_the_editor(page, server):
     slow = SlowServer(page)
     query = "SELECT ?name { ?flag a ck:Flag ; rdfs:label ?name }"
-    page.goto(f"{server}/?page=query")
+    visit(page, f"{server}/?page=query")
     editor = editor_of(page)
     editor.locator(".ace_content").click()
     page.keyboard.press("Control+a")
@@ -152,7 +152,7 @@ def test_what_is_typed_while_a_query_runs_stays_in_the_editor(page, server):
 
 
 def test_a_field_and_another_saved_query_fill_the_editor(page, server):
-    page.goto(f"{server}/?page=query&question=file-owners&draft=ASK%20%7B%7D")
+    visit(page, f"{server}/?page=query&question=file-owners&draft=ASK%20%7B%7D")
     lines = editor_of(page).locator(".ace_text-layer")
     expect(lines).to_have_text("ASK {}")
     page.get_by_label("A path, present or past").fill("src/shader/cache.c")
@@ -165,7 +165,7 @@ def test_a_field_and_another_saved_query_fill_the_editor(page, server):
 
 
 def test_running_a_saved_query_keeps_its_form(page, server):
-    page.goto(f"{server}/?page=query&question=file-owners&_file=src/shader/cache.c")
+    visit(page, f"{server}/?page=query&question=file-owners&_file=src/shader/cache.c")
     editor_of(page).locator(".ace_content").click()
     page.keyboard.press("Control+Enter")
     page.keyboard.press("Control+End")
@@ -177,7 +177,7 @@ def test_running_a_saved_query_keeps_its_form(page, server):
 
 def test_after_expansions_no_name_covers_another_and_the_legend_is_in_view(page, server):
     opened = "open=person/mlindqvi&open=file/lantern/src/render/graph.h"
-    page.goto(f"{server}/?page=explore&start=src/render/graph.c&{opened}")
+    visit(page, f"{server}/?page=explore&start=src/render/graph.c&{opened}")
     canvas, _ = drawn_nodes(page, more_than=20)
     boxes = canvas.evaluate("f => f._cyreg.cy.nodes('[name]').map(n => n.boundingBox())")
     for a, b in combinations(boxes, 2):
@@ -189,7 +189,7 @@ def test_after_expansions_no_name_covers_another_and_the_legend_is_in_view(page,
 def test_an_open_page_follows_an_ingest_and_shows_markup_as_text(page, repo, build, tmp_path):
     image = "<img src=x onerror=alert(1)>"
     with serving(tmp_path / "graph") as url:
-        page.goto(url)
+        visit(page, url)
         expect(page.locator("h1")).to_have_text("There is no graph yet")
         repo.commit(f"LAN-184 - **Mend** {image}", {f"{image}.c": "x"})
         build(repo)
@@ -204,11 +204,14 @@ def test_an_open_page_follows_an_ingest_and_shows_markup_as_text(page, repo, bui
 def test_a_diff_outlasts_back_and_a_reload_and_its_impact_downloads(page, server):
     name = "src/render/graph.c"
     diff = f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a\n+b\n"
-    page.goto(f"{server}/?page=impact")
+    visit(page, f"{server}/?page=impact")
     page.get_by_text("Or paste a diff").click()
     page.get_by_label("Diff", exact=True).fill(diff)
-    page.reload()
+    visit(page)
     page.get_by_text("Or paste a diff").click()
+    expect(page.get_by_label("Diff", exact=True)).to_have_value(diff)
+    # Streamlit sometimes does this to a text area that it has just drawn.
+    page.get_by_label("Diff", exact=True).evaluate("area => { area.value = '' }")
     expect(page.get_by_label("Diff", exact=True)).to_have_value(diff)
     page.get_by_role("button", name="Analyse").click()
     expect(page.get_by_text(f"Impact of {name}")).to_be_visible()
@@ -216,14 +219,14 @@ def test_a_diff_outlasts_back_and_a_reload_and_its_impact_downloads(page, server
     expect(page.locator("h1")).to_have_text("src/render/graph.h")
     page.go_back()
     expect(page.get_by_text(f"Impact of {name}")).to_be_visible()
-    page.reload()
+    visit(page)
     assert f"## Impact of {name}" in download(page, "Markdown").read_text()
 
 
 def test_a_phone_shows_every_pages_name_and_the_outcome_of_an_ingest(page, tmp_path):
     page.set_viewport_size({"width": 375, "height": 720})
     with serving(tmp_path / "graph") as url:
-        page.goto(url)
+        visit(page, url)
         for name in "Overview", "Sources":
             expect(link(page, name)).to_be_in_viewport(ratio=1)
         page.get_by_label("Path or URL").fill(str(tmp_path / "nothing"))
@@ -233,13 +236,13 @@ def test_a_phone_shows_every_pages_name_and_the_outcome_of_an_ingest(page, tmp_p
         page.get_by_label("Pasted log").fill(f"LAN-7 - Trim the wick\n\nChange-Id: I{'7' * 40}\n")
         page.get_by_role("button", name="Ingest").dblclick()
         expect(page.get_by_text("Commits in the graph: 1. New: 1.")).to_be_in_viewport()
-        page.reload()
+        visit(page)
         expect(page.get_by_text("Commits in the graph: 1. New: 1.")).to_be_visible()
         page.goto("about:blank")
 
 
 def test_two_refs_chosen_in_quick_succession_both_stay(page, server):
-    page.goto(f"{server}/?page=releases")
+    visit(page, f"{server}/?page=releases")
     expect(page.get_by_text("From v3.0.0 to v3.0.1")).to_be_visible()
     for side, name in ("Old", "v1.0.0"), ("New", "v2.0.1"):
         page.get_by_role("combobox", name=side).fill(name)
@@ -252,7 +255,7 @@ def test_two_refs_chosen_in_quick_succession_both_stay(page, server):
 
 def test_a_fields_late_answer_does_not_undo_a_link(page, server):
     slow = SlowServer(page)
-    page.goto(f"{server}/?page=explore")
+    visit(page, f"{server}/?page=explore")
     drawn_nodes(page)
     with slow.holding():
         page.get_by_label("Start at").fill("LAN-184")
@@ -265,7 +268,7 @@ def test_a_fields_late_answer_does_not_undo_a_link(page, server):
 
 
 def test_a_tab_that_is_clicked_straight_from_a_field_keeps_its_text(page, server):
-    page.goto(f"{server}/?page=query&question=file-owners")
+    visit(page, f"{server}/?page=query&question=file-owners")
     expect(page.get_by_role("heading", name="Results")).to_be_visible()
     page.get_by_label("A path, present or past").fill("src/shader/cache.c")
     link(page, "Chart").click()
