@@ -41,28 +41,33 @@ def quality(graphs: list[Path], seed: int) -> None:
 
 
 def speed(graphs: list[Path], *, cpu: bool) -> None:
-    """The questions are halves of the last 50 commits, with their messages."""
+    """The questions are halves of the last 50 commits, with their messages.
+
+    Later answers and whole commands are given as medians.
+    """
 
     def clock() -> float:
         return sum(psutil.Process().cpu_times()[:4]) if cpu else time.perf_counter()
 
-    header("ms", "first answer", "later: median", "slowest", "whole command: median")
+    header("ms", "first answer", "with its report", "later, with report", "whole command")
     for graph in graphs:
         snapshot = Snapshot(graph)
         asked = [
             c.question for c in cases(Timeline(snapshot, snapshot.table("sources")["id"][0]), 50)
         ]
-        snapshot, answers, commands = Snapshot(graph), [], []
+        snapshot, answers, reports, commands = Snapshot(graph), [], [], []
         for question in asked:
             start = clock()
-            impact(snapshot, question.paths, message=question.message).report()
+            answer = impact(snapshot, question.paths, message=question.message)
             answers.append(1000 * (clock() - start))
+            answer.report()
+            reports.append(1000 * (clock() - start))
         for question in asked[-5:]:
             start, message = clock(), f"--message={question.message}"
             command = [COMMITKG, "impact", "--graph", graph, message, "--", *question.paths]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
             commands.append(1000 * (clock() - start))
-        times = answers[0], median(answers[1:]), max(answers[1:]), median(commands)
+        times = answers[0], reports[0], median(reports[1:]), median(commands)
         row(graph.name, *map(round, times))
 
 

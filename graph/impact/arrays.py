@@ -22,7 +22,9 @@ def key(texts: pl.Series) -> np.ndarray:
 
 
 def pack(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return keys.astype(np.int64, copy=False) << 24 | values
+    pairs = np.left_shift(keys, 24, dtype=np.int64)
+    pairs |= values
+    return pairs
 
 
 def unpack(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -22,7 +22,8 @@ _COMMON = 100  # a word that more files hold says nothing about which files are 
 class Contents:
     """The files that hold each identifier.
 
-    `files` has the first `counts[0]` for `keys[0]`, then those for `keys[1]`, and so on.
+    `files` has the first `counts[0]` for `keys[0]`, then those for `keys[1]`, and so on. A key
+    may come more than once.
     """
 
     def __init__(
@@ -61,12 +62,17 @@ class Contents:
 
     def with_texts(self, files: np.ndarray, texts: Sequence[str]) -> "Contents":
         """With these texts in place of what the files held."""
-        kept = pack(np.repeat(self._keys, self._counts), self._files)[~self._held_by(files)]
-        rows = identifiers(pl.Series(texts, dtype=pl.String))
-        added = pack(key(rows["word"]), files[rows["text"].to_numpy()])
-        keys, holders = unpack(np.sort(np.append(kept, added)))
-        starts = np.flatnonzero(np.diff(keys, prepend=-1))
-        return Contents(keys[starts], np.diff(starts, append=len(keys)), holders)
+        stale = self._held_by(files)
+        rows = self._stops.searchsorted(np.flatnonzero(stale), "right")
+        counts = self._counts - np.bincount(rows, minlength=len(self._counts))
+        words = identifiers(pl.Series(texts, dtype=pl.String))
+        keys, holders = unpack(np.sort(pack(key(words["word"]), files[words["text"].to_numpy()])))
+        keys, added = np.unique(keys, return_counts=True)
+        return Contents(
+            np.append(self._keys[counts > 0], keys),
+            np.append(counts[counts > 0], added),
+            np.concatenate([self._files[~stale], holders], dtype=np.int32),
+        )
 
     def _held_by(self, files: np.ndarray) -> np.ndarray:
         wanted = np.zeros(len(self._sizes), dtype=bool)
@@ -74,10 +80,10 @@ class Contents:
         return wanted[self._files]
 
     def _rows(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The positions of the known ones among `keys`, and their rows."""
-        places = self._sorted_keys.searchsorted(keys)
-        known = np.flatnonzero(self._sorted_keys.searchsorted(keys, "right") > places)
-        return known, self._order[places[known]]
+        """The rows of some keys, as pairs (position in `keys`, row)."""
+        starts, stops = (self._sorted_keys.searchsorted(keys, side) for side in ("left", "right"))
+        known, places = ranges(stops, stops - starts)
+        return known, self._order[places]
 
 
 def contents_at_tip(history: Timeline) -> Contents:

@@ -76,15 +76,10 @@ def candidates(
     signals |= by_path_words(past, names, wording)
     signals |= by_relatives(past, names, allowed, signals["neighbours"] * allowed)
 
-    leads = np.array([signals[name] for name in _LEADS], dtype=np.float32) * allowed
-    leads /= leads.max(axis=1, keepdims=True, initial=1e-9)
-    lead = (np.sqrt(leads) * np.array([*_LEADS.values()], dtype=np.float32)[:, None]).sum(axis=0)
-    files = strongest(lead, count)
-
+    files, leads = _most_promising(signals, np.flatnonzero(allowed), count)
     features, about_pairs = by_pairs(past, code, asked, names, holdings, files)
     features |= {name: values[files] for name, values in signals.items()}
-    features |= {f"{name}_relative": row[files] for name, row in zip(_LEADS, leads, strict=True)}
-    features |= {"lead": lead[files], "lead_rank": np.arange(len(files))}
+    features |= leads
     features |= habits(past, files, asked, overlap) | by_path_parts(past, files, names, wording)
     whole |= about_pairs | _about_files(past, names, asked, overlap)
     whole |= {
@@ -100,6 +95,19 @@ def candidates(
     likeness = recent.likeness(wording.message)
     precedents = find_precedents(past, question, overlap, likeness, files)
     return Candidates(files, features, precedents, likeness)
+
+
+def _most_promising(signals: Signals, among: np.ndarray, count: int) -> tuple[np.ndarray, Signals]:
+    """The `count` files with the most evidence in `_LEADS`, and that evidence as features."""
+    lead, best = np.zeros(len(among)), {}
+    for name, weight in _LEADS.items():
+        values = signals[name][among]
+        best[name] = values.max(initial=1e-9)
+        lead += weight * np.sqrt(values / best[name])
+    chosen = strongest(lead, count)
+    files = among[chosen]
+    relative = {f"{name}_relative": signals[name][files] / best[name] for name in _LEADS}
+    return files, relative | {"lead": lead[chosen], "lead_rank": np.arange(len(files))}
 
 
 def _about_files(

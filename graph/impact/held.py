@@ -26,7 +26,7 @@ def held_commits(
     """The `id`, `seq` and `author` of the change's own commits and of its ports."""
     if not (change.commits or change.edits):
         return Commits.empty()
-    commits = snapshot.table(Commits, "id", "seq", "author", "sha", "change", "repository")
+    commits = snapshot.table(Commits, "id", "seq", "sha", "repository")
     short = [col("sha").str.starts_with(sha) for sha in change.commits if len(sha) < _FULL_SHA]
     own = commits.filter(pl.any_horizontal(among("sha", change.commits), *short))
     if own.is_empty() and change.edits:
@@ -34,10 +34,11 @@ def held_commits(
         seqs = _by_blobs(snapshot, change, here) or _by_lines(snapshot, change, here, repositories)
         own = commits.filter(among("seq", seqs))
     if own.is_empty():
-        return own
+        return Commits.empty()
+    commits = snapshot.table(Commits, "id", "seq", "author", "change")
     included = snapshot.table(Links).filter(among("commit", own["id"]), relation=Relation.INCLUDES)
-    originals = commits.filter(among("id", included["target"]))
-    return commits.filter(among("change", [*own["change"], *originals["change"]]))
+    parts = commits.filter(among("id", [*own["id"], *included["target"]]))
+    return commits.filter(among("change", parts["change"]))
 
 
 def _by_blobs(snapshot: Snapshot, change: ProposedChange, commits: pl.DataFrame) -> list[int]:

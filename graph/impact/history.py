@@ -39,8 +39,8 @@ class Timeline:
 
         # These have an entry for each touch, in order.
         seq = touches["seq"].to_numpy()
-        begins = np.diff(seq, prepend=-1) != 0
-        self.commit = begins.cumsum() - 1
+        begins = np.diff(seq, prepend=np.int32(-1)) != 0
+        self.commit = begins.cumsum(dtype=np.int32) - 1
         self.file = self.number_of_row[touches["file"].to_numpy()]
         self.path = touches["path"].to_numpy()
         self.lines = touches["lines"].to_numpy()
@@ -64,7 +64,7 @@ class Timeline:
 
     def numbers_of_commits(self, seqs: np.ndarray) -> np.ndarray:
         """The number of each commit, or -1 for one that is not on this main line."""
-        numbers = np.full(max(seqs.max(initial=0), self.seq.max(initial=0)) + 1, -1)
+        numbers = np.full(max(seqs.max(initial=0), self.seq.max(initial=0)) + 1, -1, np.int32)
         numbers[self.seq] = np.arange(len(self))
         return numbers[seqs]
 

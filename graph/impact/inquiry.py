@@ -1,6 +1,7 @@
 """A change set against a graph: where it starts, and what may be used to answer it."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +12,12 @@ from ..schema import Aliases, Declarations, People
 from ..snapshot import Snapshot
 from ..table import among
 from .change import ProposedChange
-from .code import code_at_tip, code_before
+from .code import Code, code_at_tip, code_before
 from .edited import Edited, find_edited
-from .features import CANDIDATES, Candidates, candidates
+from .features import CANDIDATES, candidates
 from .held import held_commits
 from .history import history_of
+from .messages import word_index
 from .question import Question
 from .start import starting_files
 from .terms import Diff
@@ -50,36 +52,34 @@ class Inquiry:
         self.authors = people_called(snapshot, change.author)
         self.authors = self.authors or self.held["author"].drop_nulls()[:1].to_list()
 
-        self.question = self._question()
-        self.candidates = self._candidates(max(limit, CANDIDATES))
+        numbered = self.start.with_columns(number=history.numbers(self.start["id"]))
+        numbered = numbered.sort("number", "path", nulls_last=True)
+        asked = numbered["number"].drop_nulls().to_numpy()
+        with ThreadPoolExecutor(1) as aside:
+            code = aside.submit(self._code, asked)
+            self.question = self._question(numbered["path"].to_list(), asked)
+            word_index(self.past)  # it is kept, so reading it now saves time below
+        self.candidates = candidates(
+            self.past, code.result(), self.question, count=max(limit, CANDIDATES)
+        )
 
     @cached_property
     def edited(self) -> Edited:
         return find_edited(self.snapshot, self.named, self.change, self.repositories)
 
-    def _question(self) -> Question:
-        history, message = self.past.history, self.change.message
-        start = self.start.with_columns(number=history.numbers(self.start["id"]))
-        start = start.sort("number", "path", nulls_last=True)
-        own = None
-        if self.authors:
-            authors = history.commits(slice(None), "author")
-            own = np.flatnonzero(authors.select(among("author", self.authors).fill_null(False)))
-        return Question(
-            start["path"].to_list(),
-            start["number"].drop_nulls().to_numpy(),
-            message and message.encode(errors="replace").decode(),
-            own,
-            self._diff(),
-        )
-
-    def _candidates(self, count: int) -> Candidates:
+    def _code(self, asked: np.ndarray) -> Code:
         history = self.past.history
         if self.is_held:  # the tip's code would give the rest of the change away
-            code = code_before(history, self.past.now, self.repositories(self.source))
-        else:
-            code = code_at_tip(history, self.question.files)
-        return candidates(self.past, code, self.question, count=count)
+            return code_before(history, self.past.now, self.repositories(self.source))
+        return code_at_tip(history, asked)
+
+    def _question(self, paths: list[str], asked: np.ndarray) -> Question:
+        own, message = None, self.change.message
+        if self.authors:
+            authors = self.past.history.commits(slice(None), "author")
+            own = np.flatnonzero(authors.select(among("author", self.authors).fill_null(False)))
+        message = message and message.encode(errors="replace").decode()
+        return Question(paths, asked, message, own, self._diff())
 
     def _diff(self) -> Diff:
         """Parsing names the edited functions that a diff's headers miss, such as methods."""

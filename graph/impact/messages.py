@@ -7,17 +7,17 @@ import numpy as np
 
 from ..impact_tables import INDEXED, MessageWords, RecentEdits, message_words, recent_edits
 from ..schema import Files, Functions, Messages
-from .arrays import Index, distinct, flatten, is_in, key, strongest
+from .arrays import Index, distinct, is_in, key, strongest
 from .history import Past, Rules, Timeline
 from .signals import Signals
 from .terms import Wording
 
-__all__ = ["RecentWords"]
+__all__ = ["RecentWords", "word_index"]
 
 WINDOW = 3000  # how many commits back messages are compared
 
 
-class _WordIndex:
+class WordIndex:
     """From commit number `start` on, the commits that use each word or edit each function."""
 
     def __init__(
@@ -27,9 +27,10 @@ class _WordIndex:
         keys = key(words["word"])
 
         def uses(column: str) -> tuple[np.ndarray, np.ndarray]:
-            word, seqs = flatten(words[column])
-            commits = history.numbers_of_commits(seqs.to_numpy())
-            return keys[word[commits >= 0]], commits[commits >= 0]
+            lists = words[column]
+            commits = history.numbers_of_commits(lists.explode(empty_as_null=False).to_numpy())
+            used, own = np.repeat(keys, lists.list.len().to_numpy()), commits >= 0
+            return (used, commits) if own.all() else (used[own], commits[own])
 
         word, commit = uses("messages")
         self.bodies, self.length = Index(word, commit), np.bincount(commit, minlength=len(history))
@@ -43,9 +44,10 @@ class _WordIndex:
         self.edits = Index(key(edits["name"])[own], np.arange(own.sum()))
 
 
-def _word_index(history: Timeline, start: int) -> _WordIndex:
+def word_index(past: Past) -> WordIndex:
     """The stored words serve any recent question. For an older one, messages are split again."""
-    snapshot, name = history.snapshot, (_WordIndex, history)
+    history, start = past.history, max(past.now - WINDOW, 0)
+    snapshot, name = history.snapshot, (WordIndex, history)
     if name not in snapshot.cache or snapshot.cache[name].start > start:
         if start >= len(history) - INDEXED:
             start = len(history) - INDEXED
@@ -54,7 +56,7 @@ def _word_index(history: Timeline, start: int) -> _WordIndex:
             commits = history.commits(slice(start, None), "seq", "id").rename({"id": "commit"})
             words = message_words(snapshot.table(Messages), commits)
             edits = recent_edits(snapshot.table(Functions), snapshot.table(Files), commits)
-        snapshot.cache[name] = _WordIndex(history, start, words, edits)
+        snapshot.cache[name] = WordIndex(history, start, words, edits)
     return snapshot.cache[name]
 
 
@@ -63,7 +65,7 @@ class RecentWords:
 
     def __init__(self, past: Past, overlap: np.ndarray) -> None:
         self._past, self._overlap, self._start = past, overlap, max(past.now - WINDOW, 0)
-        self._index = _word_index(past.history, self._start)
+        self._index = word_index(past)
 
     def signals(self, wording: Wording, stems: np.ndarray, asked: np.ndarray) -> Signals:
         """Even with no message, the files' `stems` and last commits say what the work is about."""

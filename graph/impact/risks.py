@@ -92,7 +92,9 @@ def functions(
         )
         edited = pl.concat([exact.unique(), edited.join(exact, "file_id", "anti")])
     earlier = snapshot.table(Functions) if edited.height else Functions.empty()
-    earlier = earlier.join(near, left_on="commit", right_on="id")
+    earlier = earlier.filter(among("file", edited["file_id"])).join(
+        near, left_on="commit", right_on="id"
+    )
     bare = col("name").str.replace(".*::", "")
     edited = edited.with_columns(bare=col("function").str.replace(".*::", ""))
     counts = earlier.group_by(bare=bare, file_id="file").agg(
