@@ -170,7 +170,7 @@ def _notes(inquiry: Inquiry) -> list[str]:
 
 
 def _broken_files(inquiry: Inquiry) -> list[str]:
-    """None is claimed if the graph holds the change, as later commits may have mended them."""
+    """The files whose calls break. If the graph holds the change, they may be mended already."""
     if not inquiry.change.edits or inquiry.is_held or not any(inquiry.edited.breaks.values()):
         return []
     from .breakage import find_left_alone

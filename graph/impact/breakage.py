@@ -69,8 +69,11 @@ def find_breakage(snapshot: Snapshot, edited: Edited) -> Breakage:
 
 
 def _apis(snapshot: Snapshot, calling: Dependents) -> ReachingApis:
-    """An exported function often only passes its call on, through a table of pointers that cannot
-    be followed, to one of the same name in a namespace. That one then stands for it."""
+    """The public APIs among the callers.
+
+    An exported function often only passes its call on to one of the same name in a namespace,
+    through a table of pointers that cannot be followed. The second then stands for the first.
+    """
     functions = snapshot.table(Declarations).filter(col("kind") != DeclarationKind.CLASS)
     exported = functions.filter(
         "public", col("label") == col("name"), kind=DeclarationKind.FUNCTION
@@ -85,7 +88,7 @@ def _apis(snapshot: Snapshot, calling: Dependents) -> ReachingApis:
 
 
 def _tests(snapshot: Snapshot, calling: Dependents, importing: Dependents) -> Dependents:
-    """Those that call the change, then those that import it."""
+    """The tests that call the change, then those that import it."""
     tests = snapshot.table(Files).filter(is_test(col("path")))["id"]
     reached = pl.concat([calling, importing]).filter(among("file", tests), col("distance") > 0)
     return Dependents.of(reached.unique("file", keep="first", maintain_order=True))

@@ -96,7 +96,7 @@ def _lines(inquiry: Inquiry) -> Iterator[_Place]:
 
 
 def _functions(snapshot: Snapshot, edited: Edited) -> Iterator[_Place]:
-    """A whole file is too wide a place: its fixes are listed anyway."""
+    """The edited functions, but not all those of a whole file, whose fixes `trouble` lists."""
     rows = snapshot.table(Declarations).filter(
         among("id", edited.functions), ~among("file", edited.whole_files)
     )

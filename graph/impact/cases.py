@@ -25,7 +25,7 @@ REFRESH = 50  # the files' contents are read again after so many questions
 
 @dataclass(frozen=True)
 class Case:
-    """A commit split in two: the `question`, with all that it can have, and the `truth`."""
+    """A commit split in two: the `question`, with its message and diff, and the `truth`."""
 
     number: int  # of the commit
     past: Past
@@ -97,7 +97,7 @@ class Replay:
         self._earlier = EarlierCode(history, repository)
 
     def with_code(self, replayed: Sequence[Case], *, refresh: int = REFRESH) -> Iterator[Case]:
-        """The cases are in order. Parsing is slow, so all get the structure before the first."""
+        """Cases must be in order. Parsing is slow, so all get the structure before the first."""
         if not replayed:
             return
         structure = self._earlier.structure(replayed[0].past.now)

@@ -19,6 +19,8 @@ _SHOWN_STEPS = 6
 
 
 class Chains:
+    """Words a `Breakage` as tables."""
+
     def __init__(self, snapshot: Snapshot, breakage: Breakage) -> None:
         self.snapshot, self.breakage = snapshot, breakage
         ids = pl.concat(
@@ -101,7 +103,7 @@ class Chains:
         return named(self.snapshot, self.breakage.tests.select("file", reason=reason), "file")
 
     def _chains(self, dependents: Dependents) -> dict[str, str]:
-        """For each of them, the steps from it to the change. The middle of a long one is cut."""
+        """For each dependent, the steps from it to the change. The middle of a long one is cut."""
         steps: dict[str, list[str]] = {}
         for id, through in dependents["id", "through"].rows():
             steps[id] = [self._labels[id], *steps.get(through, ())]
@@ -114,7 +116,7 @@ class Chains:
         return col("id").replace_strict(chains, default=None, return_dtype=pl.String)
 
     def _product_first(self, dependents: Dependents) -> pl.DataFrame:
-        """Without the change itself. At each distance, tests come last."""
+        """The dependents other than the change itself. At each distance, tests come last."""
         tests = self.snapshot.table(Files).filter(is_test(col("path")))["id"]
         rows = dependents.filter(col("distance") > 0)
         return rows.sort("distance", among("file", tests), maintain_order=True)

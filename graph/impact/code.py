@@ -17,7 +17,7 @@ _FILES_AT_ONCE = 2000
 
 @dataclass(frozen=True)
 class Code:
-    """Both are empty where the code is not known."""
+    """What files hold and how they depend on each other. Both are empty if that is not known."""
 
     contents: Contents = field(default_factory=Contents)
     structure: Structure = field(default_factory=Structure.empty)
@@ -28,7 +28,7 @@ def code_at_tip(history: Timeline, asked: np.ndarray) -> Code:
 
 
 def code_before(history: Timeline, now: int, repository: Repository | None) -> Code:
-    """For one answer, so only the files that have changed since are read, and none is parsed."""
+    """The contents before a commit. To be quick, it reads only the files that changed since."""
     if repository is None:
         return Code()
     return Code(EarlierCode(history, repository, from_tip=True).contents(now))
@@ -45,7 +45,7 @@ class EarlierCode:
         self._versions = self._versions_before(len(history) if from_tip else 0)
 
     def contents(self, now: int) -> Contents:
-        """It reads only the files that differ from those of the last call."""
+        """The contents before commit number `now`. Only files unlike the last call's are read."""
         versions = self._versions_before(now)
         changed = np.flatnonzero((versions != self._versions) & (versions >= 0))
         gone = np.flatnonzero(versions < 0)

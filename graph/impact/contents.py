@@ -87,7 +87,7 @@ class Contents:
 
 
 def contents_at_tip(history: Timeline) -> Contents:
-    """It is read once for each open snapshot."""
+    """The contents at the tip, which are read once for each open snapshot."""
     snapshot = history.snapshot
     if (Contents, history) not in snapshot.cache:
         words = snapshot.table(Words)

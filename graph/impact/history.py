@@ -174,7 +174,10 @@ class Past:
 
 
 class Rules:
-    """Rules `antecedent -> file`, from pairs (an antecedent's number, one of its commits)."""
+    """Association rules `antecedent -> file`. An antecedent is an asked file or a word.
+
+    They are made from pairs of an antecedent's number (`which`) and one of its commits.
+    """
 
     def __init__(self, past: Past, which: np.ndarray, commits: np.ndarray) -> None:
         self._which = which

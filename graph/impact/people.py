@@ -47,7 +47,7 @@ class Experts:
         return np.bincount(people, None if weights is None else weights[which], len(self.ids))
 
     def suggest(self, past: Past, question: Question) -> np.ndarray:
-        """Those active in the last year, by their recent work on these files and their folders."""
+        """The people active in the last year, by their recent work on these files and folders."""
 
         def share(commits: np.ndarray, weights: np.ndarray) -> np.ndarray:
             work = sum(

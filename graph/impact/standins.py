@@ -64,8 +64,10 @@ def files_standing_for(
 
 
 def _users(snapshot: Snapshot, node: str, what: str) -> pl.DataFrame:
-    """The files that use a flag or function, and a function's own. What only declares a symbol
-    holds many others too, so it counts only if nothing uses the symbol."""
+    """The files that use a flag or function, and the file with a function's body.
+
+    A file that only declares a symbol holds many others too, so it counts only if none uses it.
+    """
     usages = snapshot.table(Usages).filter(symbol=node)
     own = snapshot.table(Declarations).filter("has_body", id=node)["file"]
     reading = usages.filter((col("relation") == Usage.USES) | col("declaration").is_not_null())

@@ -55,7 +55,7 @@ class Structure:
 
 
 def structure_at_tip(history: Timeline, asked: np.ndarray) -> Structure:
-    """Of the calls it has only those from and to the asked files, which are all that count."""
+    """The structure at the tip, with only the calls from and to the asked files."""
     snapshot, files = history.snapshot, history.files["id"]
     declared = snapshot.table(Declarations, "id", "file", "name")
     own = among("file", files.gather(asked))
