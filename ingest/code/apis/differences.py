@@ -58,6 +58,8 @@ def _removed(old: Surface, new: Surface) -> Iterator[_Finding]:
         verdict, owner = Verdict(True, _with_members(symbols[0], old)), old.owner(name)
         if owner and new.has_outside_base(owner) and _may_override(symbols[0]):
             verdict = Verdict(None, "its class may inherit it from outside the project")
+        elif new.resolver.exports_at_run_time(name):
+            verdict = Verdict(None, "its module makes exports at run time, and may still have it")
         elif others := [each for each in old.names[symbols[0]] if each in new.symbols]:
             verdict = Verdict(True, f"it is still there as {others[0]}")
         yield _Finding(name, Difference.REMOVED, symbols, (), verdict)

@@ -157,7 +157,12 @@ def _rests_of(function: Interface) -> set[Passing]:
 
 
 def _by_types(old: Interface, new: Interface) -> list[Verdict]:
-    findings = [_further(each) for each in new.parameters[len(old.parameters) :]]
+    findings = [
+        Verdict(None, "new parameter, which JavaScript lets callers leave out")
+        if old.language == "script" and not each.type and not _is_optional(each)
+        else _further(each)
+        for each in new.parameters[len(old.parameters) :]
+    ]
     if len(new.parameters) < len(old.parameters):
         ignored = old.language == "script" and not old.parameters[-1].type
         gathered = bool(_rests_of(new))

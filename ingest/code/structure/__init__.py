@@ -7,4 +7,4 @@ a language.
 from ....data import checksum
 
 # Raise the number when this package makes other outlines, so that stored files are parsed again.
-VERSION = 6 + checksum("syntax/*")
+VERSION = 7 + checksum("syntax/*")

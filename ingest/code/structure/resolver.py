@@ -74,6 +74,10 @@ class Resolver(Scopes, ABC):
         """Whether code could use a qualified name, though the name was not public."""
         return False
 
+    def exports_at_run_time(self, name: str) -> bool:
+        """Whether the module that would have a qualified name computes some of its exports."""
+        return False
+
     def unsettled(self, edits: Edits) -> set[File]:
         """The files whose calls may resolve otherwise than they did before some edits."""
         return set(self.files)

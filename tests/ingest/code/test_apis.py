@@ -206,3 +206,32 @@ def test_what_a_package_passes_on_from_a_dependency_is_public():
     old = in_one_file("ts", "export { pour } from 'oil'\nexport function light() {}")
     new = in_one_file("ts", "export function light() {}")
     assert differences(old, new) == [("lamp.pour", "removed", True)]
+
+
+def script(text):
+    return {"package.json": '{"name": "lamp"}', "index.js": text}
+
+
+def test_exports_that_are_made_at_run_time_are_not_known_to_be_removed():
+    light = "function Light() {}\nLight.prototype.on = function () {}\nexports.light = Light\n"
+    old = script(light + "exports.dim = function () {}")
+    new = script("const lazy = key => Object.defineProperty(exports, key, {})\nlazy('light')")
+    assert differences(old, new) == [("lamp.dim", "removed", None)]
+    assert differences(new, old) == [("lamp.dim", "added", False)]
+
+
+def test_a_constructor_that_is_the_module_and_an_export_keeps_its_methods():
+    start = "exports = module.exports = Lamp\nfunction Lamp() {}\n"
+    method, named = "Lamp.prototype.dim = function () {}\n", "exports.Lamp = Lamp\n"
+    found = differences(script(start + named + method), script(start + named))
+    assert found == [("lamp.Lamp.dim", "removed", True)]
+    assert not [
+        row
+        for row in differences(script(start + method), script(start + named + method))
+        if row[1] == "removed"
+    ]
+
+
+def test_a_new_parameter_in_javascript_is_not_known_to_break_callers():
+    old, new = (script(f"exports.light = function ({names}) {{}}") for names in ("a", "a, b"))
+    assert differences(old, new) == [("lamp.light", "changed", None)]

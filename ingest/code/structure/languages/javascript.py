@@ -157,15 +157,41 @@ class JavaScriptResolver(Resolver):
         return filter(_is_node, super().declared(file))
 
     def public(self) -> Iterator[tuple[str, Symbol]]:
-        for package in self._modules.packages:
-            details = package.outline.details
-            if not package.product or details["private"] or not details["name"]:
-                continue
-            for subpath, file in self._modules.entry_points(package):
-                name = details["name"] + subpath.removeprefix(".")
-                for symbol in (file.top, *file.top.members.get(name, ())):  # `declare module "x"`
-                    if symbol.form == Form.NAMESPACE:
-                        yield from reachable(name, symbol, self._offered)
+        for name, file in self._entry_points:
+            for symbol in (file.top, *file.top.members.get(name, ())):  # `declare module "x"`
+                if symbol.form == Form.NAMESPACE:
+                    yield from reachable(name, symbol, self._offered)
+
+    def still_offers(self, name: str) -> bool:
+        """An entry point that makes exports at run time is taken to have those that it quotes."""
+        outer, _, last = name.rpartition(".")
+        for entry, file in self._entry_points:
+            export = name.removeprefix(f"{entry}.").partition(".")[0]
+            if name.startswith(f"{entry}.") and export in file.outline.details.get("quotes", ()):
+                return True
+            if self._whole(file.top) and (
+                entry == name or (entry == outer and self.member(file.top, last))
+            ):
+                return True
+        return False
+
+    def already_offered(self, name: str) -> bool:
+        return self.still_offers(name)
+
+    def exports_at_run_time(self, name: str) -> bool:
+        computing = (each for each, file in self._entry_points if "quotes" in file.outline.details)
+        return any(name.startswith(f"{entry}.") for entry in computing)
+
+    @cached_property
+    def _entry_points(self) -> list[tuple[str, File]]:
+        """Each name that users can import, with its file."""
+        packages = ((each, each.outline.details) for each in self._modules.packages)
+        return [
+            (details["name"] + subpath.removeprefix("."), file)
+            for package, details in packages
+            if package.product and details["name"] and not details["private"]
+            for subpath, file in self._modules.entry_points(package)
+        ]
 
     def _signatures(self, value: Value | None) -> list[Symbol]:
         """The functions that describe a call of a value. An interface's have no name."""
@@ -196,9 +222,12 @@ class JavaScriptResolver(Resolver):
         return {f.symbols[int(at)]: chains for f, own in written for at, chains in own.items()}
 
     def _offered(self, symbol: Symbol) -> Iterator[tuple[str, Symbol]]:
-        """What a module assigns to `module.exports` goes by the module's own name."""
+        """`module.exports` goes by the module's name, unless it is exported by its own too."""
         if symbol.parent is None:
-            yield from (("", whole) for whole in self._whole(symbol))
+            exports = symbol.file.outline.details.get("exports", {})
+            for whole in self._whole(symbol):
+                if whole.name not in exports or whole not in self.member(symbol, whole.name):
+                    yield "", whole
         for name in self._names(symbol, set()):
             if name.startswith(("#", "_")):
                 continue

@@ -3,7 +3,8 @@
 An outline's details hold `exports` (the chain of each exported name), `whole` (the chain of
 `module.exports`), `stars` (the modules of `export *`), `places` (the index of the declaration that
 starts at a byte), `unbound` (the indexes of those that no bare name refers to) and `takes` (the
-chains of each function's parameters, by its index).
+chains of each function's parameters, by its index). A file that makes exports at run time has the
+words that it `quotes`.
 """
 
 import re
@@ -29,6 +30,11 @@ __all__ = ["OBJECT", "JavaScriptSyntax", "TypeScriptSyntax"]
 OBJECT = "object"  # the modifier of an object literal, which is kept as a class
 
 _MODIFIERS = {"accessibility_modifier", "static", "async", "abstract", "readonly", "get", "set"}
+# An export whose name is computed, or exports that are copied from an object.
+_COMPUTED_EXPORT = re.compile(
+    rb"""exports(?:\[(?!["'])[^\]\n]*\]\s*=[^=]|,\s*+(?!["']__esModule)(?=[\w"'{]))"""
+)
+_COMPUTES = re.compile(rb"(?:defineProperty|defineProperties|assign)\(\s*(?:module\.)?\Z")
 _GENERIC_LINE = re.compile(rb"\n[ \t]++<")
 # The indentation of a `<T extends` that follows the result of another signature.
 _CALL_SIGNATURE = re.compile(rb"(?<=[\w>\]])(\s*\n[ \t]*)[ \t](?=<\s*\w+ (?:extends|=) )")
@@ -120,6 +126,15 @@ class TypeScriptSyntax(JavaScriptChains):
         if binding.node != node:
             modifiers += _modifiers(binding.node, context)
         return declaration._replace(modifiers=(OBJECT,) if node.type == "object" else modifiers)
+
+    def finish(self, root: Node, context: Context) -> None:
+        source = context.source
+        for found in _COMPUTED_EXPORT.finditer(source):
+            before = source[max(found.start() - 40, 0) : found.start()]
+            if b"[" in found[0] or _COMPUTES.search(before):
+                words = re.findall(rb"""["'](\w+)["']""", source)
+                context.details["quotes"] = sorted({word.decode() for word in words})
+                return
 
     def _bases(self, node: Node, context: Context) -> Iterator[str]:
         """What it extends, implements, spreads or intersects."""
