@@ -1,5 +1,6 @@
 """The sections of an answer other than its ranked files. Each is worked out on demand."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,6 +48,12 @@ class Sections:
         return "Nobody else who worked here is still active."
 
     def tables(self) -> dict[str, pl.DataFrame]:
+        # These two read large tables of their own, so they are worked out beside the others.
+        with ThreadPoolExecutor(1) as aside:
+            bred, people = aside.submit(self._bred_bugs), aside.submit(people_to_ask, self.inquiry)
+            return self._other_tables() | {"bred": bred.result(), "people": people.result()}
+
+    def _other_tables(self) -> dict[str, pl.DataFrame]:
         inquiry, chains = self.inquiry, self._chains
         snapshot, change, start = inquiry.snapshot, inquiry.change, inquiry.start
         near = risks.nearby(inquiry.past, inquiry.question.files, inquiry.candidates.likeness)
@@ -59,10 +66,8 @@ class Sections:
             "tests": self._tests(),
             "symbols": risks.symbols(snapshot, change, pl.concat([chains.flags(), chains.apis()])),
             "functions": risks.functions(snapshot, start, change, inquiry.edited, near),
-            "bred": self._bred_bugs(),
             "tickets": risks.tickets(snapshot, near),
             "trouble": risks.trouble(snapshot, near),
-            "people": people_to_ask(inquiry),
         }
 
     def _bred_bugs(self) -> pl.DataFrame:
