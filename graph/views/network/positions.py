@@ -69,11 +69,14 @@ def _fan_out(ids: list[str], parent: Point, placed: dict[str, Point]) -> None:
     """Place nodes on an arc that faces away from the others, or on a ring if there are none."""
     away = np.array(parent) - np.mean(list(placed.values()), axis=0)
     sweep = min(math.pi, 0.5 * len(ids)) if away.any() else 2 * math.pi
-    radius = min(max(190, 96 * len(ids) / sweep), 60 * math.sqrt(len(ids)) + 120)
+    angles = math.atan2(away[1], away[0]) + sweep * np.linspace(-0.5, 0.5, 181)
+    arc = np.column_stack([1.5 * np.cos(angles), np.sin(angles)])
+    # Labels are wide, so distance along the arc is counted in labels and not in pixels.
+    steps = (abs(np.diff(arc, axis=0)) / (_LABEL_WIDTH, _LABEL_HEIGHT)).max(axis=1).cumsum()
+    radius = min(max(190, 1.12 * len(ids) / steps[-1]), 60 * math.sqrt(len(ids)) + 120)
     for index, id in enumerate(ids):
-        angle = math.atan2(away[1], away[0]) + sweep * ((index + 0.5) / len(ids) - 0.5)
-        wish = parent[0] + 1.5 * radius * math.cos(angle), parent[1] + radius * math.sin(angle)
-        placed[id] = _free_spot(wish, placed)
+        x, y = radius * arc[steps.searchsorted(steps[-1] * (index + 0.5) / len(ids))]
+        placed[id] = _free_spot((parent[0] + x, parent[1] + y), placed)
 
 
 def _free_spot(wish: Point, placed: Positions) -> Point:
