@@ -3,10 +3,8 @@
 from enum import StrEnum
 
 __all__ = [
-    "Action", "ChangeKey", "CommitKind",
-    "DeclarationKind", "Difference",
-    "Evidence", "Kind", "LinkKey", "Noise", "PathKind",
-    "Relation", "Role", "State", "Status", "Tie", "Usage",
+    "UNDOING", "Action", "ChangeKey", "CommitKind", "DeclarationKind", "Difference", "Evidence",
+    "Kind", "LinkKey", "Noise", "PathKind", "Relation", "Role", "State", "Status", "Tie", "Usage",
 ]  # fmt: skip
 
 
@@ -82,6 +80,9 @@ class Relation(StrEnum):
     CHERRY_PICKS = "cherry-picks"
     INCLUDES = "includes"  # it ports that commit's work as part of its own, as a picked merge does
     FIXES = "fixes"
+
+
+UNDOING = (Relation.REVERTS, Relation.PARTLY_REVERTS)
 
 
 class LinkKey(StrEnum):

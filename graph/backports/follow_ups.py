@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 from polars import col
 
-from ..model import Relation, State
+from ..model import UNDOING, Relation, State
 from ..schema import Changes, Commits, Corrections, Links
 from ..snapshot import Snapshot
 from ..table import among
@@ -49,7 +49,7 @@ def find_follow_ups(
 def _ties(snapshot: Snapshot) -> pl.DataFrame:
     """Each commit that mends a change and was not itself reverted, the best evidence first."""
     commits = snapshot.table(Commits).drop_nulls("sha")
-    undoing = among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS])
+    undoing = among("relation", UNDOING)
     reverts = snapshot.table(Links).filter(undoing)
     reverts = reverts.select("relation", id="commit", origin="target", stated=True, probability=1.0)
     fixes = snapshot.table(Corrections).rename({"fix": "id"})

@@ -8,7 +8,7 @@ import polars as pl
 from polars import col
 
 from ..lines.tracing import Tracer
-from ..model import Relation
+from ..model import UNDOING, Relation
 from ..schema import Commits, Corrections, Links
 from ..snapshot import Snapshot
 from ..table import among
@@ -25,7 +25,6 @@ FEWEST = 3
 MOST = 10
 WORTH_LISTING = 0.02
 _TRACE = 1e-3  # the weight of a blamed commit to which no clue points
-_UNDOING = (Relation.REVERTS, Relation.PARTLY_REVERTS)
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def _statements(
     commits = snapshot.table(Commits)
     links = snapshot.table(Links).filter(among("commit", speakers))
     blames = snapshot.table(Corrections).filter("stated", among("fix", speakers))
-    if blames.is_empty() and set(links["relation"]).isdisjoint([*_UNDOING, Relation.FIXES]):
+    if blames.is_empty() and set(links["relation"]).isdisjoint([*UNDOING, Relation.FIXES]):
         return {}, []
     undone = blaming_reverts(snapshot.table(Links)).filter(among("commit", speakers))
     rows = pl.concat(

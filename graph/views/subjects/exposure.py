@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ...model import Relation, State
+from ...model import UNDOING, State
 from ...paths import is_product
 from ...presence import Presence
 from ...schema import Commits, Hunks, Links
@@ -54,7 +54,7 @@ class Verdict:
 
 def blaming_reverts(links: Links) -> pl.DataFrame:
     """The reverts that say their target is at fault. A re-land undoes a revert, and blames none."""
-    undoing = links.filter(among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS]))
+    undoing = links.filter(among("relation", UNDOING))
     return undoing.filter(~among("target", undoing["commit"]))
 
 

@@ -129,13 +129,13 @@ class Outline(NamedTuple):
     def from_json(cls, text: str) -> "Outline":
         """Enums come back as equal strings, so compare them with `==`."""
         first, _, calls = text.partition("\n")
-        declarations, imports, *inline, details = json.loads(first)
+        declarations, imports, details = json.loads(first)
         for row in declarations:
             row[-3:] = tuple(row[-3]), tuple(row[-2]), tuple(_named(Parameter, row[-1]))
         return cls(
             list(_named(Declaration, declarations)),
             list(_named(Import, imports)),
-            Calls(calls) if calls else Calls.of(inline[0]),
+            Calls(calls),
             details,
         )
 

@@ -6,7 +6,7 @@ import polars as pl
 from polars import col
 
 from ....graph.ancestry import Ancestry
-from ....graph.model import LinkKey, Relation
+from ....graph.model import UNDOING, LinkKey, Relation
 from ....graph.paths import is_product, is_test
 from ....graph.schema import Links
 from ....graph.table import among
@@ -27,7 +27,7 @@ def check_reverts(
     links: Links, commits: GroupedCommits, touches: BlobTouches, ancestry: Ancestry
 ) -> Links:
     """Point each revert at the copy that it descends from, and keep only what its diff shows."""
-    undoing = among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS])
+    undoing = among("relation", UNDOING)
     claims = _at_own_copies(_with_seqs(links.filter(undoing), commits), commits, ancestry)
     own_words = col("subject").fill_null("").str.replace(r'".*"', "")
     in_subject = own_words.str.contains(f"(?i){_UNDO}")

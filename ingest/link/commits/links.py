@@ -3,7 +3,7 @@
 import polars as pl
 
 from ....graph.ancestry import Ancestry
-from ....graph.model import LinkKey, Noise, Relation
+from ....graph.model import UNDOING, LinkKey, Noise, Relation
 from ....graph.schema import Links
 from ....graph.table import among
 from ...model import EntityKind
@@ -50,7 +50,7 @@ def link_commits(
     links = _add(links, _by_description(_unquoted_subjects(commits), commits, candidates))
     links = _add(links, _by_request_title(stated, commits, titles, candidates))
     # A claim that the diff refutes is not made good by weaker evidence.
-    claims = links.filter(among("relation", [Relation.REVERTS, Relation.PARTLY_REVERTS]))
+    claims = links.filter(among("relation", UNDOING))
     claims = claims.select("commit", relation=pl.lit(Relation.REVERTS))
     links = check_reverts(links, commits, touches, ancestry)
     for weaker in (reverts_by_ticket(commits, tickets, candidates), to_absent):
