@@ -7,9 +7,10 @@ has the cue of a file's arrival, but nothing explains "caching", so it gets no a
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from ..model import Kind
-from ..schema import Refs
+from ..schema import Refs, Sources
 from ..snapshot import Snapshot
 from .clauses import REF, SUBJECT, Clause
 from .intents import Intent, Source, forms, intents
@@ -20,6 +21,7 @@ __all__ = ["Question", "Request", "read_question"]
 
 _LONGEST_PHRASE = 3  # words of a name that has no special shape
 _MOST_SUBJECTS = 3
+_MOST_SOURCES = 5
 # These intents need no subject: the words that they do not explain are their topic.
 _TAKE_A_TOPIC = (Source.SUSPECTS, Source.AUTHORS)
 
@@ -122,14 +124,13 @@ def _old_side(clause: Clause) -> str | None:
 
 
 def _about_repository(snapshot: Snapshot, whole: Clause) -> Iterator[Request]:
-    """A question that names nothing is about the only repository, or about its main line."""
-    mains = snapshot.table(Refs).filter("main")["repository", "id"].rows()
-    mains = [row for row in mains if row[0] in whole.scope or not whole.scope]
-    if len(mains) == 1:
-        [(repository, main)] = mains
-        for clause in whole.parts():
-            yield from (Request(each, repository) for each in _asked(clause, Kind.REPOSITORY))
-            yield from (Request(each, None, (main,)) for each in _asked(clause, None))
+    """A question that names nothing is about each of a few sources, or about its main line."""
+    sources = [id for id in snapshot.table(Sources)["id"] if id in whole.scope or not whole.scope]
+    mains = dict(snapshot.table(Refs).filter("main")["repository", "id"].rows())
+    for source, clause in product(sources if len(sources) <= _MOST_SOURCES else [], whole.parts()):
+        yield from (Request(each, source) for each in _asked(clause, Kind.REPOSITORY))
+        if source in mains:
+            yield from (Request(each, None, (mains[source],)) for each in _asked(clause, None))
 
 
 def _is_list(clause: Clause) -> bool:

@@ -10,7 +10,7 @@ from commitkg.graph.search.questions import read_question
 from commitkg.ui.cli import application
 from commitkg.ui.mcp import server
 from commitkg.ui.render import as_json
-from histories import prose
+from histories import Repo, prose
 
 # For each intent: a question, the first result, and a part of the answer.
 QUESTIONS = {
@@ -215,3 +215,11 @@ def test_each_interface_gives_the_same_findings(sample):
     sent = asyncio.run(server(graph).call_tool("search", {"text": text})).structured_content
     assert sent["matches"] == sample.search(text).to_dicts() == found.matches.to_dicts()
     assert sent["answers"] == [as_json(found.answers[0].report())]
+
+
+def test_a_question_that_names_nothing_is_answered_for_each_repository(tmp_path, build):
+    kits = [Repo(tmp_path / name) for name in ("lamp", "stove")]
+    for kit in kits:
+        kit.commit("Add a switch", {"a.c": f'char *x = getenv("{kit.path.name.upper()}_TRACE");\n'})
+    found = build(*kits).search("which flags were added?")
+    assert found["id"].to_list()[:2] == ["flag/LAMP_TRACE", "flag/STOVE_TRACE"]
