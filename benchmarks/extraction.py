@@ -1,6 +1,6 @@
 """Score extraction, beside a regex baseline:  python benchmarks/extraction.py LABELS... [--errors]
 
-docs/extraction.md describes the labels. Scoring is exact match per message, summed over messages.
+docs/accuracy.md describes the labels. Scoring is exact match per message, summed over messages.
 """
 
 import argparse
