@@ -27,9 +27,8 @@ __all__ = ["Executors", "executors", "warm_up"]
 MESSAGE_COST = 0.3
 FILE_COST = 8  # to parse it
 EXTRACTOR_COST = 1800  # to start a process that reads messages
-PARSER_COST = 1200  # to start one that parses files
+PARSER_COST = 2400  # to start one that parses files
 
-WORKERS_A_CORE = 1.5  # while git runs on every core, a worker gets only part of one
 IDLE_SECONDS = 3
 OBJECTS_A_COLLECTION = 100_000  # at the usual 700, Python spends a tenth of its time on garbage
 
@@ -108,7 +107,7 @@ def _prepare(prepare: Callable[[], None]) -> None:
 def _workers_for(work: float, start: float, *, beside: int) -> int:
     """As many workers as the work's share of the cores, if it repays what each takes to `start`."""
     cores = loky.cpu_count()
-    share = ceil(WORKERS_A_CORE * cores * work / (work + beside))
+    share = ceil(cores * work / (work + beside))
     return max(min(share, cores, int(work // start)), 1)
 
 

@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -60,6 +61,8 @@ def main() -> None:
     # Python's collector would take a fifth of a short command's time, walking imported modules.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # NumPy's threads would spin when it is imported, and no matrix here is large enough for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
