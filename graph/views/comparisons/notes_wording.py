@@ -65,13 +65,13 @@ def word_notes(snapshot: Snapshot, notes: ReleaseNotes) -> Document:
     }
     chapters = [
         chapter(_BREAKING),
-        Chapter("Breaking in other packages", list(map(_item, notes.breaking_elsewhere))),
         Chapter("Upgrading", [Item(line) for line in upgrading]),
         chapter("Security"),
         chapter(_DEPRECATIONS),
         Chapter("New flags and APIs", _additions(additions)),
         *(chapter(heading) for heading in _LISTED.values() if heading != _DEPRECATIONS),
         *(chapter(heading) for heading, _ in _COUNTED.values()),
+        Chapter("Breaking in other packages", list(map(_item, notes.breaking_elsewhere))),
         Chapter("Maintenance", paragraphs=_counts(by_heading.get(None, []))),
         Chapter("Contributors", paragraphs=_thanks(notes)),
     ]

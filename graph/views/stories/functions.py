@@ -86,6 +86,8 @@ def _story(
             "Commits": total(commits),
             "Evidence": f"its history is that of diffs to functions of this name{unknown}",
         }
+    else:
+        lines["Edits"] = "unknown: only functions are followed through diffs, and none has its name"
     sections = filled(
         *call_sections(snapshot, ids),
         Section("Files", named(snapshot, files, "file", "first", "last")),
