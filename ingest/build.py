@@ -62,14 +62,19 @@ def build(
     """With `reuse`, the previous snapshot was made the same way, so parts of it are kept."""
     opened = [each for each in plan.repositories if each.source is not each.old]
     sources, notes = _next_sources(graph, known, plan, opened)
-    layers = Layers(LAYERS, graph, settings)
     earlier = Earlier(previous if reuse and not any(map(_loses_mailmap_entry, opened)) else None)
+
+    def read_facts() -> Facts:
+        layers = Layers(LAYERS, graph, settings)
+        held = gather(graph, sources, opened, layers, scheduler=scheduler, progress=progress)
+        progress("Linking", 0, 1)
+        return _load(held, layers)
+
     while True:
         try:
-            held = gather(graph, sources, opened, layers, scheduler=scheduler, progress=progress)
+            # Only linking holds the facts, so that it can free each table that has served.
+            linked = link(read_facts(), settings.config, earlier)
             with collector_paused():
-                progress("Linking", 0, 1)
-                linked = link(_load(held, layers), settings.config, earlier)
                 snapshot, tables = _write_snapshot(graph, linked, earlier, progress)
             break
         except DamagedFactsError:

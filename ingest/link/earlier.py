@@ -13,6 +13,8 @@ from ...graph.table import Table, among
 
 __all__ = ["Earlier"]
 
+MAX_BATCH = 20_000  # rows that a step takes at once, which bounds its memory
+
 T = TypeVar("T", bound=Table)
 
 
@@ -43,7 +45,9 @@ class Earlier:
         digests = rows.drop("seq").hash_rows().to_frame("digest")
         known = self._last_results(table)
         is_new = digests.select(~among("digest", known["digest"])).to_series()
-        results = digests.filter(is_new).hstack(step(rows.filter(is_new)).drop("seq"))
+        new = rows.filter(is_new)
+        batches = list(new.iter_slices(MAX_BATCH)) or [new]
+        results = digests.filter(is_new).hstack(pl.concat(map(step, batches)).drop("seq"))
         if not is_new.all():
             results = pl.concat([known, results]).unique("digest")
             results = digests.join(results, on="digest", how="left", maintain_order="left")

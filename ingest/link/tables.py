@@ -116,7 +116,7 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
     ties = server_ties(facts[Records], facts[Edits], facts[Entities])
     history = link_history(facts.sources, facts[Records], facts[RefTips], ties)
     entities = _commit_entities(facts[Entities], history.commits)
-    facts = facts.without(Entities)
+    facts = facts.without(Records, Entities)
 
     with ThreadPoolExecutor(1) as aside:
         linking_people = aside.submit(

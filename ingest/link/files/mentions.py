@@ -36,7 +36,10 @@ def resolve_files(entities: CommitEntities, names: FileNames, edited: EditedFile
     likeliest = _fitting(mentions, known, ["repository"]).filter(rank == rank.max().over(named))
     likeliest = likeliest.unique(named, keep="none").select(*named, "file")
 
-    in_commit = edited.join(mentions, on="commit", how="semi").join(known, on="file")
+    in_commit = edited.select("commit", "file").join(known, on="file")
+    in_commit = in_commit.join(
+        mentions.select("commit", base=BASE_NAME), on=["commit", "base"], how="semi"
+    )
     touched = (
         _fitting(mentions, in_commit, ["commit", "repository"])
         .sort("exact", "file", descending=[True, False])
@@ -90,6 +93,7 @@ def _fitting(mentions: pl.DataFrame, known: pl.DataFrame, scope: list[str]) -> p
 def _with_endings(rows: pl.DataFrame, column: str) -> pl.DataFrame:
     """Each row once for each `ending` of its path: a/b/c, b/c and c."""
     parts = pl.col(column).str.split("/")
-    rows = rows.with_columns(skipped=pl.int_ranges(parts.list.len())).explode("skipped")
+    paths = rows.select(pl.col(column).unique())
+    paths = paths.with_columns(skipped=pl.int_ranges(parts.list.len())).explode("skipped")
     ending = parts.list.slice(pl.col("skipped")).list.join("/")
-    return rows.with_columns(ending=ending).drop("skipped")
+    return rows.join(paths.select(column, ending=ending), on=column)
