@@ -14,7 +14,7 @@ from polars import col
 
 from ..model import Kind
 from ..paths import is_header, is_product
-from ..schema import Files, Refs, Sources
+from ..schema import Files, Refs, Sources, Symbols
 from ..snapshot import Snapshot
 from ..table import among
 from ..views.homes import repositories_of
@@ -129,14 +129,20 @@ def _tokens(text: str) -> Iterator[tuple[int, int]]:
 def _shaped(
     snapshot: Snapshot, text: str, tokens: list[tuple[int, int]]
 ) -> Iterator[tuple[int, int]]:
-    """The tokens that are no ordinary words, or that stand where a ref would and name one."""
+    """The tokens that are no ordinary words, are a flag in capitals, or name a ref in its place."""
     refs = set(snapshot.table(Refs)["name"])
     for start, end in tokens:
         token = text[start:end]
         marked = text[start - 1 : start] == text[end : end + 1] == "`" or text.startswith("()", end)
         is_ref = token in refs and ("-" in token or _BEFORE_REF.search(text[:start]))
-        if marked or is_ref or _SHAPED.search(token):
+        if marked or is_ref or _SHAPED.search(token) or _is_flag_in_capitals(snapshot, token):
             yield start, end
+
+
+def _is_flag_in_capitals(snapshot: Snapshot, token: str) -> bool:
+    if len(token) < 3 or not token.isupper():
+        return False
+    return snapshot.table(Symbols, "kind", "name").filter(kind=Kind.FLAG, name=token).height > 0
 
 
 def _link_token(

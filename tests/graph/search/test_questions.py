@@ -223,3 +223,11 @@ def test_a_question_that_names_nothing_is_answered_for_each_repository(tmp_path,
         kit.commit("Add a switch", {"a.c": f'char *x = getenv("{kit.path.name.upper()}_TRACE");\n'})
     found = build(*kits).search("which flags were added?")
     assert found["id"].to_list()[:2] == ["flag/LAMP_TRACE", "flag/STOVE_TRACE"]
+
+
+def test_a_flag_may_be_one_word_in_capitals(repo, build):
+    repo.commit("Start", {"a.c": prose("a")})
+    repo.git("tag", "v1.0")
+    repo.commit("Add a switch", {"b.c": 'char *x = getenv("KITDEBUG");\n'})
+    [answer] = build(repo).answer("is KITDEBUG in v1.0?").answers
+    assert answer.summary.startswith("Answer: absent")
