@@ -19,6 +19,7 @@ from typing import Any
 import loky
 import psutil
 
+from ..graph.collector import collector_paused
 from ..graph.errors import CommitkgError
 
 __all__ = ["Executors", "executors", "warm_up"]
@@ -96,12 +97,11 @@ def warm_up(prepare: Callable[[], None]) -> None:
 
 
 def _prepare(prepare: Callable[[], None]) -> None:
-    gc.disable()  # the collector would walk spaCy's modules again and again, and free nothing
-    try:
-        prepare()
-    finally:
-        gc.freeze()
-        gc.enable()
+    with collector_paused():  # it would walk spaCy's modules again and again, and free nothing
+        try:
+            prepare()
+        finally:
+            gc.freeze()
 
 
 def _workers_for(work: float, start: float, *, beside: int) -> int:
