@@ -14,9 +14,11 @@ from pathlib import Path
 import polars as pl
 
 from commitkg.graph.table import TableSet
-from commitkg.ingest.code.structure.tree import outline_keys
+from commitkg.ingest.code.readers import outline_keys
+from commitkg.ingest.code.structure.outline import Extent
+from commitkg.ingest.layers.outlines import outline_tables
 from commitkg.ingest.link.options.tip import options_of
-from commitkg.ingest.parsing import Extent, read_outlines
+from commitkg.ingest.parsing import read_outlines
 from commitkg.ingest.schema import Tree
 from commitkg.ingest.sources.git.command import Git
 from commitkg.ingest.sources.git.objects import read_tree
@@ -41,7 +43,7 @@ def definitions(repository: Path, revision: str) -> pl.DataFrame:
     git = Git(repository)
     tree = read_tree(git, revision)
     keys = tree.select(outline_keys()).to_series().drop_nulls()
-    parsed = read_outlines(git, dict.fromkeys(keys, Extent.OPTIONS))
+    parsed = outline_tables(read_outlines(git, dict.fromkeys(keys, Extent.OPTIONS)))
     found = options_of(repository.name, TableSet({Tree: tree}) | parsed | scan_tip(git, tree))
     return found.filter(kind="flag", relation="defines", sure=True).drop_nulls("name")
 

@@ -16,9 +16,10 @@ from pathlib import Path
 import polars as pl
 from truths import Truth
 
+from commitkg.ingest.code.readers import reader_of, resolve
 from commitkg.ingest.code.structure.outline import Form
 from commitkg.ingest.code.structure.parse import UnreadableError, parse
-from commitkg.ingest.code.structure.tree import READERS, calls, reader_of, resolve
+from commitkg.ingest.code.structure.tree import READERS, calls
 
 
 def found(root: Path, compiled: dict[str, bytes]) -> Truth:

@@ -1,6 +1,6 @@
 """Building the next snapshot from sources and facts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,8 +18,8 @@ from ..graph.search.indexing import write_index
 from ..graph.snapshot import Snapshot
 from ..graph.table import Table, TableSet
 from ..graph.version import code_stamp
-from .gather import gather
-from .layers import LAYERS, Holdings, Layers
+from .gather import gathering
+from .layers import LAYERS, Holdings, Layer, Layers
 from .layers.commits import CommitLayer
 from .layers.likeness import LikenessLayer
 from .link.earlier import Earlier
@@ -34,8 +34,11 @@ from .store.parts import DamagedFactsError
 from .store.settings import Settings
 from .store.state import STATE_TABLES
 from .store.texts import keep_texts, read_again
+from .tip_state import SCANNED
 
 __all__ = ["Built", "build"]
+
+_Tables = dict[type[Table], pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -64,17 +67,14 @@ def build(
     sources, notes = _next_sources(graph, known, plan, opened)
     earlier = Earlier(previous if reuse and not any(map(_loses_mailmap_entry, opened)) else None)
 
-    def read_facts() -> Facts:
-        layers = Layers(LAYERS, graph, settings)
-        held = gather(graph, sources, opened, layers, scheduler=scheduler, progress=progress)
-        progress("Linking", 0, 1)
-        return _load(held, layers)
-
     while True:
+        layers = Layers(LAYERS, graph, settings)
+        reading = gathering(graph, sources, opened, layers, scheduler=scheduler, progress=progress)
         try:
-            # Only linking holds the facts, so that it can free each table that has served.
-            linked = link(read_facts(), settings.config, earlier)
-            with collector_paused():
+            with reading as (held, wait_for_tips), collector_paused():
+                progress("Linking", 0, 1)
+                # Only linking holds the facts, so that it can free each table that has served.
+                linked = link(_facts(held, layers, wait_for_tips), settings.config, earlier)
                 snapshot, tables = _write_snapshot(graph, linked, earlier, progress)
             break
         except DamagedFactsError:
@@ -107,17 +107,27 @@ def _loses_mailmap_entry(plan: GitPlan) -> bool:
     return not set(before) <= set(plan.source.mailmap.splitlines())
 
 
-def _load(held: Holdings, layers: Layers) -> Facts:
+def _facts(held: Holdings, layers: Layers, wait_for_tips: Callable[[], None]) -> Facts:
     in_states = {table for tables in STATE_TABLES.values() for table in tables} - {Records}
-    tables: dict[type[Table], pl.DataFrame] = {table: held.state(table) for table in in_states}
-    for layer in layers:
-        if not isinstance(layer, CommitLayer):
-            linked = [table for table in layer.TABLES if table not in layer.UNLINKED]
-            for table, rows in layer.parts.read(layer.keys(held)["key"], *linked).items():
-                frames = [rows, tables[table]] if table in tables else [rows]
-                tables[table] = pl.concat(frames, how="diagonal")
+    others = [layer for layer in layers if not isinstance(layer, CommitLayer)]
+
+    def read_tips() -> _Tables:
+        wait_for_tips()
+        return _load(held, SCANNED, [layer for layer in others if layer.AT_TIP])
+
+    tables = _load(held, in_states - {*SCANNED}, [layer for layer in others if not layer.AT_TIP])
     likeness = partial(layers[LikenessLayer].compare, held.repositories)
-    return Facts(held.sources, tables | {Records: held.records}, likeness)
+    return Facts(held.sources, tables | {Records: held.records}, likeness, read_tips)
+
+
+def _load(held: Holdings, in_states: Iterable[type[Table]], layers: list[Layer]) -> _Tables:
+    tables: _Tables = {table: held.state(table) for table in in_states}
+    for layer in layers:
+        linked = [table for table in layer.TABLES if table not in layer.UNLINKED]
+        for table, rows in layer.parts.read(layer.keys(held)["key"], *linked).items():
+            frames = [rows, tables[table]] if table in tables else [rows]
+            tables[table] = pl.concat(frames, how="diagonal")
+    return tables
 
 
 def _write_snapshot(
@@ -132,10 +142,12 @@ def _write_snapshot(
             tables |= some
             jobs.append(aside.submit(_write_tables, snapshot, some))
             store.add(some)
+            if Commits in some:  # only the nodes are still to come
+                index = snapshot / SEARCH_INDEX
+                jobs.append(aside.submit(write_index, tables, index, earlier.snapshot))
+                jobs.append(aside.submit(_write_impact_tables, snapshot, tables, earlier))
         progress("Linking", 1, 1)
         progress("Storing the graph", 0, 1)
-        jobs.append(aside.submit(write_index, tables, snapshot / SEARCH_INDEX, earlier.snapshot))
-        jobs.append(aside.submit(_write_impact_tables, snapshot, tables, earlier))
         jobs.append(aside.submit(earlier.save, snapshot))
         store.finish(partial(progress, "Storing the graph"))
         for job in jobs:

@@ -14,7 +14,8 @@ from polars import col
 from ..graph.errors import CommitkgError
 from ..graph.impact import ProposedChange
 from ..graph.model import Status
-from .code import git_options, scan_patches
+from .code.idioms import git_options
+from .code.patches import scan_patches
 from .live import parse_patch
 from .sources.git.command import Git
 from .sources.git.patches import split_patches

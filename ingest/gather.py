@@ -1,18 +1,15 @@
 """Gathering the facts that are not stored yet, in parallel."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from ..graph.errors import CommitkgError
-from ..graph.table import TableSet, among
+from ..graph.table import among
 from .executor import Executors, executors
+from .jobs import Job, Jobs, blaming
 from .layers import Holdings, Layer, Layers
 from .layers.commits import CommitLayer
 from .layers.diffs import DiffLayer
@@ -23,11 +20,11 @@ from .progress import Progress
 from .repository_state import last_scan, note_gaps, store_state
 from .schema import Tree
 from .sources.git.diffs import Depth
-from .sources.source import Source, SourceError
+from .sources.source import Source
 from .store.state import write_state
 from .tip_state import scan_tip
 
-__all__ = ["gather"]
+__all__ = ["gathering"]
 
 _READ_EARLIER = (
     "an earlier commitkg read it, so what this one adds from the code may be missing. "
@@ -35,14 +32,8 @@ _READ_EARLIER = (
 )
 
 
-@dataclass(frozen=True)
-class _Job:
-    stage: str
-    batch: Batch
-    keep: Callable[[TableSet], None]
-
-
-def gather(
+@contextmanager
+def gathering(
     graph: Path,
     sources: list[Source],
     opened: list[GitPlan],
@@ -50,51 +41,47 @@ def gather(
     *,
     scheduler: str | None,
     progress: Progress,
-) -> Holdings:
-    """Complete the facts of all sources, and note what each still lacks.
+) -> Iterator[tuple[Holdings, Callable[[], None]]]:
+    """Complete the facts of all sources' history. Those of their tips are read meanwhile.
 
-    The repositories that are `opened` get a new state. The others may be gone, and are asked only
-    for essential facts that were lost.
+    It yields a function that waits for the tips, and then notes what each source still lacks. The
+    repositories that are `opened` get a new state. The others may be gone, and are asked only for
+    essential facts that were lost.
     """
     ids = [plan.source.id for plan in opened]
     trees = [_store_state(graph, plan) for plan in opened]
-    commits, outlines = layers[CommitLayer], layers[OutlineLayer]
+    commits, history, tips = Jobs(), Jobs(), Jobs()
     held = Holdings(graph, sources, pl.DataFrame())
     with executors(scheduler, diffs=sum(map(_new_diffs, opened))) as pools:
-        reading_commits = _layer_jobs(commits, held, ids, pools)
-        # The tips need no commits, so the other cores work on them meanwhile.
-        jobs = [
+        commits.add(_layer_jobs(layers[CommitLayer], held, ids, pools))
+        tips.add(
             _scan_job(graph, plan, tree, pools)
             for plan, tree in zip(opened, trees, strict=True)
             if tree.height
-        ]
-        jobs += _layer_jobs(outlines, held, ids, pools)
-        _finish(reading_commits, progress, {})
-        held = commits.with_records(held)
+        )
+        commits.finish(progress)
+        held = layers[CommitLayer].with_records(held)
         for layer in layers:
-            if layer not in (commits, outlines) and not layer.AFTER:
-                jobs += _layer_jobs(layer, held, ids, pools)
-        later = {
-            layer.AFTER.STAGE: partial(_layer_jobs, layer, held, ids, pools)
-            for layer in layers
-            if layer.AFTER
-        }
-        _finish(jobs, progress, later)
+            jobs, start = (
+                tips if layer.AT_TIP else history,
+                partial(_layer_jobs, layer, held, ids, pools),
+            )
+            if layer.AFTER:
+                jobs.add_after(layer.AFTER.STAGE, start)
+            elif not isinstance(layer, CommitLayer):
+                jobs.add(start())
+        with tips.finishing_aside() as finish_tips:
+            history.finish(progress)
 
-    partly_read = layers[DiffLayer].parts.index("depth").filter(pl.col("depth") < Depth.LINES)
-    depths = held.records.select("source", "key").join(partly_read, on="key")
-    for plan in opened:
-        note_gaps(plan, depths.filter(source=plan.source.id))
-    for source, note in outlines.notes(held):
-        if source in ids:
-            opened[ids.index(source)].source.notes.append(note)
-    if len(opened) < len(held.repositories):
-        _note_stale(held, layers, ids)
-    return held
+            def wait_for_tips() -> None:
+                finish_tips(progress)
+                _write_notes(held, opened, layers)
+
+            yield held, wait_for_tips
 
 
 def _store_state(graph: Path, plan: GitPlan) -> Tree:
-    with _blaming(plan.source):
+    with blaming(plan.source):
         return store_state(graph, plan)
 
 
@@ -105,13 +92,13 @@ def _new_diffs(plan: GitPlan) -> int:
     return max(plan.source.commits - (plan.old.commits if plan.old else 0), 0)
 
 
-def _scan_job(graph: Path, plan: GitPlan, tree: Tree, pools: Executors) -> _Job:
+def _scan_job(graph: Path, plan: GitPlan, tree: Tree, pools: Executors) -> Job:
     future = pools.reading.submit(scan_tip, plan.repository.git, tree, last_scan(graph, plan))
     keep = partial(write_state, graph, plan.source)
-    return _Job("Scanning the code", Batch(plan.source, 1, future), keep)
+    return Job("Scanning the code", Batch(plan.source, 1, future), keep)
 
 
-def _layer_jobs(layer: Layer, held: Holdings, opened: list[str], pools: Executors) -> list[_Job]:
+def _layer_jobs(layer: Layer, held: Holdings, opened: list[str], pools: Executors) -> list[Job]:
     rows = layer.lacking(held)
     if layer.NEEDS_REPOSITORY:
         at_hand = among("source", opened)
@@ -119,43 +106,21 @@ def _layer_jobs(layer: Layer, held: Holdings, opened: list[str], pools: Executor
         rows = pl.concat([rows.filter(at_hand), rows.filter(~at_hand, lost)])
     rows = rows.unique("key", keep="first", maintain_order=True)
     batches = layer.submit(rows, held, pools) if rows.height else ()
-    return [_Job(layer.STAGE, batch, layer.keep) for batch in batches]
+    return [Job(layer.STAGE, batch, layer.keep) for batch in batches]
 
 
-def _finish(
-    jobs: list[_Job], progress: Progress, later: dict[str, Callable[[], list[_Job]]]
-) -> None:
-    """Keep each job's result as it comes, and empty `jobs` so that its memory goes with it.
-
-    Once a stage is complete, the jobs that `later` makes for it are started.
-    """
-    total, done = Counter[str](), Counter[str]()
-    running: dict[Future[TableSet], _Job] = {}
-    while jobs or running or later:
-        running |= {job.batch.future: job for job in jobs}
-        for job in jobs:
-            total[job.stage] += job.batch.size
-        for stage in dict.fromkeys(job.stage for job in jobs):
-            progress(stage, 0, total[stage])
-        jobs.clear()
-        if complete := [stage for stage in later if done[stage] == total[stage]]:
-            jobs += [job for stage in complete for job in later.pop(stage)()]
-            continue
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            job = running.pop(future)
-            with _blaming(job.batch.source):
-                tables = job.batch.result()
-            job.keep(tables)
-            done[job.stage] += job.batch.size
-            progress(job.stage, done[job.stage], total[job.stage])
-
-
-@contextmanager
-def _blaming(source: Source | None) -> Iterator[None]:
-    try:
-        yield
-    except CommitkgError as error:
-        raise SourceError(source and source.location, error) from None
+def _write_notes(held: Holdings, opened: list[GitPlan], layers: Layers) -> None:
+    """Note what each source still lacks."""
+    plans = {plan.source.id: plan for plan in opened}
+    partly_read = layers[DiffLayer].parts.index("depth").filter(pl.col("depth") < Depth.LINES)
+    depths = held.records.select("source", "key").join(partly_read, on="key")
+    for source, plan in plans.items():
+        note_gaps(plan, depths.filter(source=source))
+    for source, note in layers[OutlineLayer].notes(held):
+        if source in plans:
+            plans[source].source.notes.append(note)
+    if len(opened) < len(held.repositories):
+        _note_stale(held, layers, list(plans))
 
 
 def _note_stale(held: Holdings, layers: Layers, opened: list[str]) -> None:

@@ -1,25 +1,18 @@
-"""Parsing blobs, each as far as its place in the tree makes worthwhile."""
+"""Parsing blobs. It gives plain values, so that a worker process need not import Polars."""
 
 from collections.abc import Mapping
-from enum import IntEnum
+from dataclasses import dataclass, field
 
-import polars as pl
-
-from ..graph import paths
 from ..graph.collector import collector_paused
-from ..graph.table import TableSet
 from .code import options, structure
-from .code.idioms import offers_options, outside_scripts
+from .code.structure.outline import Extent
 from .code.structure.parse import UnreadableError, parse
 from .code.structure.syntax import Syntax
-from .code.structure.tree import READERS
-from .schema import Outlines
+from .code.structure.tree import split_key
+from .sources.git.blobs import read_blobs
 from .sources.git.command import Git
-from .sources.git.objects import read_blobs
 
-__all__ = [
-    "MAX_BATCH", "OUTLINES", "OUTLINES_VERSION", "UNREAD", "Extent", "extent_of", "read_outlines",
-]  # fmt: skip
+__all__ = ["MAX_BATCH", "OUTLINES", "OUTLINES_VERSION", "UNREAD", "ParsedBlobs", "read_outlines"]
 
 # The name and the version of the layer that stores what is parsed.
 OUTLINES = "outlines"
@@ -29,41 +22,37 @@ MAX_BATCH = 400  # files
 UNREAD = "missing or too large"
 
 
-class Extent(IntEnum):
-    """How much of a file is read. Each includes those before it."""
+@dataclass(frozen=True)
+class ParsedBlobs:
+    """The rows of `Outlines`, `OptionSites`, `SettingFields` and `OptionReads`."""
 
-    DECLARATIONS = 0  # with imports
-    CALLS = 1  # with the reads of options
-    OPTIONS = 2
-
-
-def extent_of(path: pl.Expr) -> pl.Expr:
-    """Vendored and generated code can be called, but nobody here maintains what it calls."""
-    return (
-        pl.when(offers_options(outside_scripts(path))).then(int(Extent.OPTIONS))
-        .when(paths.is_undiffed(path)).then(int(Extent.DECLARATIONS))
-        .otherwise(int(Extent.CALLS))
-    )  # fmt: skip
+    outlines: list[tuple] = field(default_factory=list)
+    sites: list[tuple] = field(default_factory=list)
+    fields: list[tuple] = field(default_factory=list)
+    reads: list[tuple] = field(default_factory=list)
 
 
 @collector_paused()
-def read_outlines(git: Git, extents: Mapping[str, int]) -> TableSet:
+def read_outlines(git: Git, extents: Mapping[str, int]) -> ParsedBlobs:
     """Parse the blob that each key names, to its extent."""
-    rows, defined, reads = [], {}, {}
-    sources = read_blobs(git, [key.partition(":")[2] for key in extents])
+    found = ParsedBlobs()
+    sources = read_blobs(git, [split_key(key)[1] for key in extents])
     for (key, extent), source in zip(extents.items(), sources, strict=True):
-        reader = READERS[key.partition(":")[0]]
+        reader, _ = split_key(key)
         try:
             if source is None:
                 raise UnreadableError(UNREAD)
             parsed = parse(reader, source, calls=extent >= Extent.CALLS)
         except UnreadableError as error:
-            rows.append((key, None, str(error), int(extent)))
+            found.outlines.append((key, None, str(error), int(extent)))
             continue
-        rows.append((key, parsed.outline.to_json(), None, int(extent)))
+        found.outlines.append((key, parsed.outline.to_json(), None, int(extent)))
         if parsed.root and isinstance(reader, Syntax):
             if extent >= Extent.CALLS:
-                reads[key] = options.find_reads(reader.language, parsed.root)
+                reads = options.find_reads(reader.language, parsed.root)
+                found.reads.extend((key, *read) for read in reads)
             if extent >= Extent.OPTIONS:
-                defined[key] = options.find_options(reader.language, parsed.root)
-    return TableSet({Outlines: Outlines.of_rows(rows)}) | options.option_tables(defined, reads)
+                defined = options.find_options(reader.language, parsed.root)
+                found.sites.extend((key, *site) for site in defined.sites)
+                found.fields.extend((key, *each) for each in defined.fields)
+    return found

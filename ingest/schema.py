@@ -3,12 +3,11 @@
 `key` is a commit's sha or, for a record of a text, a digest of that record.
 """
 
-from enum import StrEnum
-
 from polars import Boolean, Float32, Int8, Int32, Int64, List, String
 
 from ..graph.model import DeclarationKind, Kind, Status
 from ..graph.table import Columns, Table
+from .model import OptionForm
 
 
 class Records(Table, name="commits"):
@@ -271,21 +270,6 @@ class OwnerFiles(Table):
     # Where GitHub and GitLab look for one, in their order.
     PATHS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
     DECLARED = {"path": String, "text": String}
-
-
-class OptionForm(StrEnum):
-    """How a place shows an option. All but the first three leave it open whether it is one."""
-
-    DECLARED = "declared"  # a parser is told of it
-    COMPARED = "compared"  # an argument is compared with it
-    USAGE = "usage"  # a usage text lists it
-    SETTING = "setting"  # a row with a help text and a type, in a table of options or settings
-    DESCRIBED = "described"  # a row with a help text, in any other table
-    POSSIBLE = "possible"  # a string that has the form of a name, among its like
-    REFERS = "refers"  # a parser is told of it through the constant `name`, from another file
-    CONSTANT = "constant"  # the constant `field` holds the name
-    MENTIONED = "mentioned"  # a document writes it
-    MAIN = "main"  # no option, but where a program starts
 
 
 class OptionSites(Table):

@@ -3,12 +3,12 @@
 import polars as pl
 
 from ..graph.table import Table, TableSet, among
-from .code.options import may_name_options, text_options
+from .code.options.documents import may_name_options, text_options
 from .code.tip import find_definitions, find_uses, scannable, spellings_of
 from .code.words import holds_words, tip_words
 from .schema import TextOptions, Tip, TipWords, Tree
+from .sources.git.blobs import read_blobs
 from .sources.git.command import Git
-from .sources.git.objects import read_blobs
 from .sources.git.patches import to_strings
 
 __all__ = ["SCANNED", "scan_tip"]

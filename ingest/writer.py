@@ -95,7 +95,7 @@ class Writer:
             return _summary(self.manifest["commits"], 0, 0, plan, self.known, notes)
 
         # These are slow to import, and a run with nothing new does without them.
-        from .executor import warm_up
+        from .workers import warm_up
 
         if (plan.repositories or plan.texts) and not scheduler:
             warm_up(language.prepare)

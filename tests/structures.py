@@ -4,8 +4,9 @@ from textwrap import dedent
 
 import polars as pl
 
+from commitkg.ingest.code.readers import reader_of, resolve
 from commitkg.ingest.code.structure.parse import parse
-from commitkg.ingest.code.structure.tree import READERS, calls, public_names, reader_of, resolve
+from commitkg.ingest.code.structure.tree import READERS, calls, public_names
 
 
 class Structure:

@@ -11,7 +11,7 @@ import polars as pl
 from pyoxigraph import RdfFormat, Store, parse
 
 from ..errors import DamagedSnapshotError
-from ..schema import TABLES, Nodes, Origins, Refs, Sources
+from ..schema import TABLES, Commits, Origins, Refs, Sources
 from ..snapshot import Snapshot
 from ..table import TableSet
 from .triples import ntriples, statements
@@ -56,8 +56,8 @@ class StoreWriter:
         if self._previous:
             self._differences.append(self._threads.submit(_compare, self._previous, names, frames))
         else:
-            # Linking ends with the nodes, and until then has a core of its own.
-            self._load(frames, THREADS if Nodes in tables else max(THREADS - 1, 1))
+            # Until the commits come, linking has much left to do, and a core of its own.
+            self._load(frames, THREADS if Commits in self._tables else max(THREADS - 1, 1))
 
     def finish(self, progress: Callable[[int, int], None]) -> None:
         """Wait until the store has every triple."""

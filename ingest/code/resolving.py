@@ -1,72 +1,99 @@
-"""Resolves the files of one language into tables of symbols, imports and calls."""
+"""Resolves the symbols, imports and calls of one language's files.
+
+It takes and gives plain values, so that a worker process need not import Polars.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-
-import polars as pl
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...graph.collector import collector_paused
 from ...graph.model import DeclarationKind
-from ...graph.table import Table, TableSet, among
-from ..schema import Resolutions, ResolvedCalls, ResolvedFiles, ResolvedSymbols
 from .apis.surface import Surface
 from .structure.outline import EMPTY, Declaration, Form, Outline
 from .structure.resolver import Resolver
 from .structure.symbols import Edits, File, Symbol
-from .structure.tree import calls_in, resolve
+from .structure.tree import calls_in, resolve_files, split_key
 
-__all__ = ["RESOLVED", "resolve_language"]
-
-RESOLVED: tuple[type[Table], ...] = (Resolutions, ResolvedFiles, ResolvedSymbols, ResolvedCalls)
+__all__ = ["EarlierFile", "ListedFile", "Resolution", "resolve_language"]
 
 _Row = tuple[object, ...]
+_Place = tuple[str, str]  # a repository and a path
+
+
+class ListedFile(NamedTuple):
+    repository: str
+    path: str
+    outline: str  # its key
+    edition: str
+    product: bool
+
+
+class EarlierFile(NamedTuple):
+    """A file as it was last resolved."""
+
+    repository: str
+    path: str
+    outline: str
+    imports: list[int]
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """The rows of `ResolvedFiles`, `ResolvedSymbols` and `ResolvedCalls`, each with a null key."""
+
+    files: list[_Row]
+    symbols: list[_Row]
+    calls: list[_Row]  # of the files whose earlier calls no longer hold
+    settled: list[int | None]  # today's number of each earlier file, if its calls still hold
+    renumbered: list[int | None]  # today's number of each earlier symbol
 
 
 @collector_paused()
 def resolve_language(
-    key: str, files: pl.DataFrame, outlines: Mapping[str, str], earlier: TableSet | None = None
-) -> TableSet:
-    """The RESOLVED tables of `files`, which has `repository`, `path`, `outline` and `edition`.
-
-    An `earlier` result spares resolving the calls that cannot have changed since. `outlines` has
-    the JSON of each `outline`, and of those in that result.
-    """
-    rows = files.select("repository", "path", "outline").iter_rows()
-    (resolver,) = resolve(
-        (repository, path, Outline.from_json(outlines[outline]))
-        for repository, path, outline in rows
+    files: Sequence[ListedFile], outlines: Mapping[str, str], earlier: Sequence[EarlierFile] = ()
+) -> Resolution:
+    """`outlines` has the JSON of each file's outline, and of each `earlier` file's."""
+    listed = {(file.repository, file.path): file for file in files}
+    (resolver,) = resolve_files(
+        File(repository, path, split_key(key)[0].NAME, Outline.from_json(outlines[key]), product)
+        for repository, path, key, _, product in files
     )
     numbers = {file: number for number, file in enumerate(resolver.files)}
     all_symbols = (symbol for file in resolver.files for symbol in file.symbols)
     symbols = {symbol: number for number, symbol in enumerate(all_symbols)}
-    placed = ResolvedFiles.of_rows(_file_rows(resolver, numbers)).drop("outline", "edition")
-    placed = placed.join(files, on=["repository", "path"], maintain_order="left")
+    file_rows = list(_file_rows(resolver, numbers, listed))
 
-    kept, unsettled = ResolvedCalls.empty(), resolver.files
+    by_place = {(file.repository, file.path): file for file in resolver.files}
+    successors = [by_place.get((old.repository, old.path)) for old in earlier]
+    unsettled, renumbered = set(resolver.files), []
     if earlier:
-        kept, unsettled = _settled_calls(resolver, placed, outlines, earlier)
-    found = ResolvedCalls.of_rows(
-        (None, numbers[file], caller and symbols.get(caller), symbols[callee], line, times)
-        for file in unsettled
+        edits, followed = _edits(resolver, earlier, successors, listed, outlines)
+        unsettled = resolver.unsettled(edits)
+        renumbered = [None if symbol is None else symbols[symbol] for symbol in followed]
+    calls: list[_Row] = [
+        (None, number, caller and symbols.get(caller), symbols[callee], line, times)
+        for file, number in numbers.items()
+        if file in unsettled
         for _, caller, callee, line, times in calls_in(resolver, file)
         if callee in symbols
-    )
+    ]
     resolver.start_file()  # so that what follows does not depend on which file was the last
-    tables = {
-        Resolutions: pl.DataFrame({"key": [key]}),
-        ResolvedFiles: placed,
-        ResolvedSymbols: ResolvedSymbols.of_rows(_symbol_rows(resolver, numbers, symbols)),
-        ResolvedCalls: pl.concat([kept, found]).sort("file", maintain_order=True),
-    }
+    symbol_rows = list(_symbol_rows(resolver, numbers, symbols))
+    settled = [numbers[file] if file and file not in unsettled else None for file in successors]
     resolver.release()
-    return TableSet({table: rows.with_columns(key=pl.lit(key)) for table, rows in tables.items()})
+    return Resolution(file_rows, symbol_rows, calls, settled, renumbered)
 
 
-def _file_rows(resolver: Resolver, numbers: Mapping[File, int]) -> Iterator[_Row]:
+def _file_rows(
+    resolver: Resolver, numbers: Mapping[File, int], listed: Mapping[_Place, ListedFile]
+) -> Iterator[_Row]:
     first = 0
     for file, number in numbers.items():
+        repository, path, outline, edition, _ = listed[file.repository, file.path]
         imports = sorted(numbers[other] for other in resolver.imports(file))
-        yield None, number, file.repository, file.path, None, None, first, imports
+        yield None, number, repository, path, outline, edition, first, imports
         first += len(file.symbols)
 
 
@@ -100,52 +127,35 @@ def _shortest_names(resolver: Resolver) -> dict[Symbol, str]:
     return {symbol: name for name, symbols in reversed(declared) for symbol in symbols}
 
 
-def _settled_calls(
-    resolver: Resolver, placed: pl.DataFrame, outlines: Mapping[str, str], earlier: TableSet
-) -> tuple[ResolvedCalls, list[File]]:
-    """The earlier calls that still hold, with today's numbers, and the files left to resolve."""
-    files, old = resolver.files, earlier[ResolvedFiles]
-    old = old.join(
-        placed.select("repository", "path", now="number", outline_now="outline", start="first"),
-        on=["repository", "path"],
-        how="left",
-        maintain_order="left",
-    )
-    numbers = old["now"].to_list()
-    edits = Edits(dict.fromkeys(files, EMPTY), [], set())
-    renumbered: list[int | None] = []  # the number of each earlier symbol today
-    columns = "now", "outline", "outline_now", "start", "imports"
-    for number, outline, outline_now, start, imports in old.select(columns).iter_rows():
-        if number is None:
-            edits.removed.append(before := Outline.from_json(outlines[outline]))
-            renumbered += [None] * len(before.declarations)
+def _edits(
+    resolver: Resolver,
+    earlier: Sequence[EarlierFile],
+    successors: Sequence[File | None],
+    listed: Mapping[_Place, ListedFile],
+    outlines: Mapping[str, str],
+) -> tuple[Edits, list[Symbol | None]]:
+    """How the files differ from the earlier ones, and what each earlier symbol is today."""
+    edits = Edits(dict.fromkeys(resolver.files, EMPTY), [], set())
+    followed: list[Symbol | None] = []
+    for old, file in zip(earlier, successors, strict=True):
+        if file is None:
+            edits.removed.append(before := Outline.from_json(outlines[old.outline]))
+            followed += [None] * len(before.declarations)
             continue
-        file = files[number]
-        if outline == outline_now:
+        if old.outline == listed[file.repository, file.path].outline:
             del edits.before[file]
-            renumbered += range(start, start + len(file.symbols))
+            followed += file.symbols
         else:
-            before = edits.before[file] = Outline.from_json(outlines[outline])
-            renumbered += _follow(before.declarations, file.outline.declarations, start)
-        targets = {None if numbers[each] is None else files[numbers[each]] for each in imports}
-        if targets != resolver.imports(file):
+            before = edits.before[file] = Outline.from_json(outlines[old.outline])
+            followed += _follow(before.declarations, file)
+        if {successors[number] for number in old.imports} != resolver.imports(file):
             edits.importing_others.add(file)
-
-    unsettled = resolver.unsettled(edits)
-    settled = [number for number, file in enumerate(files) if file not in unsettled]
-    calls, symbols = earlier[ResolvedCalls], pl.Series(renumbered, dtype=pl.Int32)
-    calls = calls.with_columns(
-        file=old["now"].gather(calls["file"]),
-        caller=symbols.gather(calls["caller"]),
-        callee=symbols.gather(calls["callee"]),
-    )
-    kept = ResolvedCalls.of(calls.filter(among("file", settled)))
-    return kept, [file for file in files if file in unsettled]
+    return edits, followed
 
 
-def _follow(before: list[Declaration], after: list[Declaration], start: int) -> list[int | None]:
-    """The number of each declaration after an edit. Those of one name keep their order."""
-    numbers: dict[str, list[int]] = defaultdict(list)
-    for number, declaration in enumerate(after, start):
-        numbers[declaration.name].append(number)
-    return [numbers[each.name].pop(0) if numbers[each.name] else None for each in before]
+def _follow(before: list[Declaration], file: File) -> list[Symbol | None]:
+    """What each declaration is after an edit. Those of one name keep their order."""
+    named: dict[str, list[Symbol]] = defaultdict(list)
+    for declaration, symbol in zip(file.outline.declarations, file.symbols, strict=True):
+        named[declaration.name].append(symbol)
+    return [named[each.name].pop(0) if named[each.name] else None for each in before]

@@ -65,6 +65,7 @@ class Layer(ABC):
     NEEDS_REPOSITORY: ClassVar[bool] = True  # if not, it is read from other stored facts
     ESSENTIAL: ClassVar[bool] = False  # a run stops rather than link without one of its keys
     HOLDS_TEXT: ClassVar[bool] = True  # if not, a key need never be forgotten
+    AT_TIP: ClassVar[bool] = False  # if so, history is linked while it is still being read
     AFTER: ClassVar["type[Layer] | None"] = None  # the layer that must be complete before it starts
     UNLINKED: ClassVar[tuple[type[Table], ...]] = ()  # the tables that linking does not read
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ...graph.table import among
-from ..code.structure.tree import outline_keys
+from ...graph.table import TableSet, among
+from ..code.readers import extent_of, outline_keys
 from ..executor import Executors
-from ..parsing import MAX_BATCH, OUTLINES, OUTLINES_VERSION, UNREAD, extent_of, read_outlines
+from ..parsing import MAX_BATCH, OUTLINES, OUTLINES_VERSION, UNREAD, ParsedBlobs, read_outlines
 from ..schema import OptionReads, OptionSites, Outlines, SettingFields, Tree
 from ..sources.git.diffs import Depth
 from .layer import Batch, Holdings, Layer
 
-__all__ = ["OutlineLayer"]
+__all__ = ["OutlineLayer", "outline_tables"]
 
 MAX_NAMED = 3  # files in a note
 
@@ -25,6 +25,7 @@ class OutlineLayer(Layer):
     TABLES = (Outlines, OptionSites, SettingFields, OptionReads)
     UNLINKED = (Outlines,)
     STAGE = "Parsing the code"
+    AT_TIP = True
 
     def keys(self, held: Holdings) -> pl.DataFrame:
         whole = [source.id for source in held.repositories if source.depth == Depth.LINES]
@@ -45,7 +46,8 @@ class OutlineLayer(Layer):
         for source in held.repositories:
             for batch in rows.filter(source=source.id).iter_slices(size):
                 extents = dict(batch.select("key", "extent").iter_rows())
-                yield Batch(source, batch.height, pool.submit(read_outlines, source.git, extents))
+                future = pool.submit(read_outlines, source.git, extents)
+                yield Batch(source, batch.height, future, outline_tables)
 
     def notes(self, held: Holdings) -> Iterator[tuple[str, str]]:
         """Each source with a note on the files that were skipped."""
@@ -56,3 +58,14 @@ class OutlineLayer(Layer):
             if len(paths) > MAX_NAMED:
                 named += f" and {len(paths) - MAX_NAMED:,} more"
             yield source, f"code that is {reason} was not parsed: {named}."
+
+
+def outline_tables(parsed: ParsedBlobs) -> TableSet:
+    return TableSet(
+        {
+            Outlines: Outlines.of_rows(parsed.outlines),
+            OptionSites: OptionSites.of_rows(parsed.sites),
+            SettingFields: SettingFields.of_rows(parsed.fields),
+            OptionReads: OptionReads.of_rows(parsed.reads),
+        }
+    )

@@ -1,31 +1,35 @@
 """What the outlines of each language amount to, over the tips of all repositories."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
+from functools import partial
 from hashlib import sha1
 from pathlib import Path
 
 import polars as pl
 
+from ...graph.paths import is_product
 from ...graph.table import TableSet
 from ...graph.version import code_stamp
-from ..code.resolving import RESOLVED, resolve_language
+from ..code.resolving import EarlierFile, ListedFile, Resolution, resolve_language
 from ..code.structure.tree import RESOLVER_OF
 from ..executor import Executors
-from ..schema import Outlines, ResolvedFiles
+from ..schema import Outlines, Resolutions, ResolvedCalls, ResolvedFiles, ResolvedSymbols
 from ..store.settings import Settings
 from .layer import Batch, Holdings, Layer
 from .outlines import OutlineLayer
 
-__all__ = ["ResolvedLayer"]
+__all__ = ["ResolvedLayer", "start_resolving"]
 
 
 class ResolvedLayer(Layer):
     """A key is the name of a resolver with a digest of its files, so any edit makes a new one."""
 
     NAME = "resolved"
-    TABLES = RESOLVED
+    TABLES = (Resolutions, ResolvedFiles, ResolvedSymbols, ResolvedCalls)
     STAGE = "Resolving calls"
     NEEDS_REPOSITORY = False
+    AT_TIP = True
     AFTER = OutlineLayer
 
     def __init__(self, graph: Path, settings: Settings) -> None:
@@ -56,8 +60,8 @@ class ResolvedLayer(Layer):
             before = (earlier[ResolvedFiles] if earlier else ResolvedFiles.empty())["outline"]
             stored = self._outlines.parts.read(pl.concat([files["outline"], before]), Outlines)
             outlines = dict(stored[Outlines].select("key", "outline").iter_rows())
-            pool, _ = pools.parsing((~files["outline"].is_in(before.implode())).sum())  # pyright: ignore
-            yield Batch(None, 1, pool.submit(resolve_language, key, files, outlines, earlier))
+            pool, _ = pools.parsing(files.height)
+            yield start_resolving(pool, key, files, outlines, earlier)
 
     def _editions(self) -> pl.DataFrame:
         """The key of each stored `outline`, and an `edition` that changes if it is parsed again."""
@@ -74,3 +78,44 @@ class ResolvedLayer(Layer):
         earlier = self.parts.read(keys.tail(1))
         lost = earlier[ResolvedFiles].join(self._editions(), on=["outline", "edition"], how="anti")
         return None if lost.height else earlier
+
+
+def start_resolving(
+    pool: Executor,
+    key: str,
+    files: pl.DataFrame,
+    outlines: Mapping[str, str],
+    earlier: TableSet | None,
+) -> Batch:
+    """Resolve `files`, which has `repository`, `path`, `outline` and `edition`.
+
+    An `earlier` result spares resolving the calls that cannot have changed since. `outlines` has
+    the JSON of each `outline`, and of those in that result.
+    """
+    files = files.with_columns(product=is_product(pl.col("path")))
+    before = earlier[ResolvedFiles] if earlier else ResolvedFiles.empty()
+    future = pool.submit(
+        resolve_language,
+        list(map(ListedFile._make, files.select(ListedFile._fields).iter_rows())),
+        outlines,
+        list(map(EarlierFile._make, before.select(EarlierFile._fields).iter_rows())),
+    )
+    calls = earlier[ResolvedCalls] if earlier else ResolvedCalls.empty()
+    return Batch(None, 1, future, partial(_tables, key, calls))
+
+
+def _tables(key: str, earlier: ResolvedCalls, found: Resolution) -> TableSet:
+    files, symbols = (pl.Series(each, dtype=pl.Int32) for each in (found.settled, found.renumbered))
+    kept = earlier.with_columns(
+        file=files.gather(earlier["file"]),
+        caller=symbols.gather(earlier["caller"]),
+        callee=symbols.gather(earlier["callee"]),
+    )
+    calls = pl.concat([kept.drop_nulls("file"), ResolvedCalls.of_rows(found.calls)])
+    tables = {
+        Resolutions: pl.DataFrame({"key": [key]}),
+        ResolvedFiles: ResolvedFiles.of_rows(found.files),
+        ResolvedSymbols: ResolvedSymbols.of_rows(found.symbols),
+        ResolvedCalls: calls.sort("file", maintain_order=True),
+    }
+    return TableSet({table: rows.with_columns(key=pl.lit(key)) for table, rows in tables.items()})

@@ -8,9 +8,9 @@ from ...graph.identifiers import identifiers
 from ...graph.table import TableSet, among
 from ..executor import Executors
 from ..schema import BlobWords, Tree
+from ..sources.git.blobs import read_blobs
 from ..sources.git.command import Git
 from ..sources.git.diffs import Depth
-from ..sources.git.objects import read_blobs
 from ..sources.git.patches import to_strings
 from .layer import Batch, Holdings, Layer
 
@@ -26,6 +26,7 @@ class WordLayer(Layer):
     VERSION = 1
     TABLES = (BlobWords,)
     STAGE = "Indexing the files"
+    AT_TIP = True
 
     def keys(self, held: Holdings) -> pl.DataFrame:
         whole = [source.id for source in held.repositories if source.depth == Depth.LINES]

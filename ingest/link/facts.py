@@ -1,6 +1,6 @@
 """What linking is given."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
@@ -27,9 +27,14 @@ class Facts:
     sources: list[Source]
     tables: Mapping[type[Table], pl.DataFrame]
     likeness: CompareContents
+    read_tips: Callable[[], Mapping[type[Table], pl.DataFrame]]
 
     def __getitem__(self, table: type[T]) -> T:
         return cast(T, self.tables[table])
+
+    def with_tips(self) -> "Facts":
+        """Wait for what is read from the files at the tips, of which only the Tree comes first."""
+        return replace(self, tables={**self.tables, **self.read_tips()})
 
     def without(self, *tables: type[Table]) -> "Facts":
         """Let go of tables that have served, to free their memory."""

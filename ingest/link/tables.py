@@ -8,18 +8,15 @@ import polars as pl
 from ...graph.model import Evidence
 from ...graph.schema import (
     Aliases,
-    Calls,
     Changes,
     Commits,
     Contributors,
     Corrections,
-    Declarations,
     Events,
     Files,
     Functions,
     Guesses,
     Hunks,
-    Imports,
     Links,
     Mentions,
     Messages,
@@ -37,34 +34,24 @@ from ...graph.schema import (
     Symbols,
     Tickets,
     Touches,
-    Usages,
-    Words,
     Work,
 )
 from ...graph.table import TableSet, among, from_seconds, node_ids
 from ..config import Config
 from ..model import OWN_IDENTITY, EntityKind
 from ..schema import (
-    BlobWords,
     Definitions,
     Diffs,
     EditedFunctions,
     EditedLines,
-    EditedWords,
     Edits,
     Entities,
     ListedPeople,
     OwnerFiles,
     Records,
     RefTips,
-    ResolvedCalls,
-    ResolvedFiles,
-    ResolvedSymbols,
-    TipWords,
     Tree,
 )
-from .code.apis import with_callers
-from .code.tables import link_code
 from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
 from .commits.describe import describe_commits
@@ -81,26 +68,22 @@ from .files.edits import LinkedEdits, link_edits
 from .files.mentions import resolve_files, with_named_files
 from .files.partners import link_partners
 from .files.paths import server_ties
-from .files.words import link_words
 from .kinds.breaking import mark_breaking
 from .kinds.commits import fix_leading_tickets, link_kinds, share_kinds
 from .lines.guesses import confident_guesses, guess_origins
 from .lines.hunks import link_hunks
 from .lines.statements import link_statements
 from .nodes import link_nodes
-from .options.tip import link_options
-from .options.uses import with_declarations
 from .people.codeowners import link_owner_rules
 from .people.roles import LinkedPeople, link_roles
 from .releases.contents import link_contents
 from .releases.refs import link_refs
 from .releases.shipping import link_shipping
 from .stages import CommitEntities, OrderedCommits
-from .symbols.arrivals import with_arrivals
-from .symbols.tables import link_symbols
 from .tickets.forges import find_forges
 from .tickets.names import TicketMentions, link_tickets, resolve_tickets
 from .tickets.work import first_tickets, link_work
+from .tips import link_tips
 
 __all__ = ["link"]
 
@@ -112,15 +95,16 @@ _LINKED = [
 
 
 def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
-    """Every table of a snapshot. The first come early, to be stored while the rest are linked."""
+    """Every table of a snapshot, in groups, so that each is stored while the next is linked."""
+    sources = facts.sources
     ties = server_ties(facts[Records], facts[Edits], facts[Entities])
-    history = link_history(facts.sources, facts[Records], facts[RefTips], ties)
+    history = link_history(sources, facts[Records], facts[RefTips], ties)
     entities = _commit_entities(facts[Entities], history.commits)
     facts = facts.without(Records, Entities)
 
     with ThreadPoolExecutor(1) as aside:
         linking_people = aside.submit(
-            link_roles, history, entities, facts[ListedPeople], facts.sources, config
+            link_roles, history, entities, facts[ListedPeople], sources, config
         )
         edits = link_edits(
             history,
@@ -148,29 +132,9 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
         ports = link_ports(described, titles, entities, digests, touches, ancestry)
         commits = link_changes(described, ports, ancestry)
         commits = mark_ranked(share_kinds(commits), touches, people.people)
-        tip = link_options(facts)
-        code = link_code(
-            facts[ResolvedFiles], facts[ResolvedSymbols], facts[ResolvedCalls], edits.names, tip
-        )
-        linking_symbols = aside.submit(
-            link_symbols,
-            history,
-            commits,
-            entities,
-            edits,
-            tip,
-            code.apis,
-            code.declarations,
-            facts[EditedWords],
-            facts[TipWords],
-        )
-        declarations = with_arrivals(
-            code.declarations, history, commits, edits, facts[EditedWords], facts[TipWords]
-        )
-        facts = facts.without(EditedWords, TipWords)
 
-        forges = find_forges(facts.sources, entities)
-        on_tickets = resolve_tickets(entities, commits, facts.sources, forges)
+        forges = find_forges(sources, entities)
+        on_tickets = resolve_tickets(entities, commits, sources, forges)
         tickets = link_tickets(on_tickets, commits, forges, config)
         on_tickets = fix_leading_tickets(on_tickets, commits, tickets)
         by_ticket = _by_ticket(on_tickets, tickets)
@@ -178,7 +142,6 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
             commits, titles, entities, touches, digests, ports, by_ticket, ancestry
         )
         linked_refs = link_refs(history, commits, touches)
-        refs = linked_refs.refs
         contents = link_contents(history, commits, touches, linked_refs)
         shipping = link_shipping(commits, links, linked_refs, contents, ancestry)
         work = link_work(on_tickets, commits, links, history)
@@ -189,43 +152,41 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
         hunks = linking_hunks.result()
         guesses = guess_origins(commits, hunks, stated, earlier)
         partners = link_partners(commits, touches, files)
-        symbols = linking_symbols.result()
 
-    usages = with_declarations(symbols.usages, symbols.symbols, tip, edits.names, code.declarations)
-    named = [on_tickets, on_files, symbols.mentions, people.mentions, _other_mentions(entities)]
-    tables = TableSet(
+    relations = {
+        Changes: shipping.changes,
+        Links: links,
+        Corrections: pl.concat([stated, confident_guesses(guesses, commits)]),
+        Guesses: guesses,
+        Refs: linked_refs.refs,
+        Packages: linked_refs.packages,
+        Shipments: shipping.shipments,
+        Files: files,
+        Hunks: hunks,
+        Partners: partners,
+        OwnerRules: link_owner_rules(facts[OwnerFiles], forges),
+        Tickets: tickets,
+        Work: work,
+    }
+    yield (second := TableSet(relations))
+
+    code, on_code = link_tips(facts.with_tips(), history, commits, entities, edits, files)
+    del facts
+    named = [on_tickets, on_files, on_code, people.mentions, _other_mentions(entities)]
+    dated = commits.with_columns(
+        shipping.first_releases["release"],
+        date=from_seconds("authored"),
+        committed=from_seconds("committed"),
+        ticket=first_tickets(commits, work, tickets),
+    )
+    third = code | TableSet(
         {
-            Commits: commits.with_columns(
-                shipping.first_releases["release"],
-                date=from_seconds("authored"),
-                committed=from_seconds("committed"),
-                ticket=first_tickets(commits, work, tickets),
-            ),
-            Changes: shipping.changes,
-            Links: links,
-            Corrections: pl.concat([stated, confident_guesses(guesses, commits)]),
-            Guesses: guesses,
-            Refs: refs,
-            Packages: linked_refs.packages,
-            Shipments: shipping.shipments,
-            Files: files,
-            Hunks: hunks,
-            Declarations: declarations,
-            Imports: code.imports,
-            Calls: code.calls,
-            Words: link_words(files, facts[Tree], facts[BlobWords]),
-            Partners: partners,
-            OwnerRules: link_owner_rules(facts[OwnerFiles], forges),
-            Tickets: tickets,
-            Work: work,
-            Symbols: symbols.symbols,
-            Events: symbols.events,
-            Usages: with_callers(usages, symbols.symbols, code.declarations, code.calls),
+            Commits: mark_breaking(Commits.of(dated), code[Events], code[Symbols]),
             Mentions: _all_mentions(map(Mentions.of, named), commits),
         }
     )
-    tables |= TableSet({Commits: mark_breaking(tables[Commits], tables[Events], tables[Symbols])})
-    yield tables | link_nodes(first | tables, commits, facts.sources, forges)
+    yield third
+    yield link_nodes(first | second | third, commits, sources, forges)
 
 
 def _first_tables(history: LinkedHistory, people: LinkedPeople, edits: LinkedEdits) -> TableSet:

@@ -14,14 +14,16 @@ from ...graph.repository import ApiDifferences
 from ...graph.table import among
 from ..code.apis.differences import api_differences
 from ..code.apis.relevance import Version, relevant_paths
-from ..code.structure.outline import EMPTY, Outline
+from ..code.readers import outline_keys, resolve
+from ..code.structure.outline import EMPTY, Extent, Outline
 from ..code.structure.resolver import Resolver
 from ..code.structure.syntax import Manifest
-from ..code.structure.tree import READERS, outline_keys, resolve
-from ..parsing import MAX_BATCH, OUTLINES, OUTLINES_VERSION, Extent, read_outlines
+from ..code.structure.tree import READERS, split_key
+from ..parsing import MAX_BATCH, OUTLINES, OUTLINES_VERSION, read_outlines
 from ..schema import Outlines
+from ..sources.git.blobs import read_blobs
 from ..sources.git.command import Git, GitError, lines
-from ..sources.git.objects import read_blobs, read_tree
+from ..sources.git.objects import read_tree
 from .misread import less_misread
 
 __all__ = ["compare_apis"]
@@ -82,7 +84,7 @@ class _Contents:
         self._outlines: dict[str, Outline] = {}
 
     def sources(self, versions: Sequence[Version]) -> Iterator[bytes]:
-        blobs = [each.key.partition(":")[2] for each in versions]
+        blobs = [split_key(each.key)[1] for each in versions]
         self._require(blobs)
         return (source or b"" for source in (read_blobs(self._git, blobs) if blobs else ()))
 
@@ -91,7 +93,7 @@ class _Contents:
             for stored in (self._cached.filter(among("key", wanted)), *self._at_tips(wanted)):
                 self._take(stored)
         if lacking := sorted(wanted - self._outlines.keys()):
-            self._require([key.partition(":")[2] for key in lacking])
+            self._require([split_key(key)[1] for key in lacking])
             parsed = _parse_all(self._git, lacking)
             self._cache.add(Outlines, parsed)
             self._take(parsed)
@@ -120,7 +122,9 @@ class _Contents:
 
 def _parse_all(git: Git, keys: list[str]) -> Outlines:
     if len(keys) <= FEW_FILES:
-        return read_outlines(git, dict.fromkeys(keys, Extent.DECLARATIONS))[Outlines]
+        return Outlines.of_rows(
+            read_outlines(git, dict.fromkeys(keys, Extent.DECLARATIONS)).outlines
+        )
     from ..executor import executors
 
     with executors(None) as pools:
@@ -129,4 +133,4 @@ def _parse_all(git: Git, keys: list[str]) -> Outlines:
         batches = (keys[start : start + size] for start in range(0, len(keys), size))
         extents = (dict.fromkeys(batch, Extent.DECLARATIONS) for batch in batches)
         futures = [pool.submit(read_outlines, git, batch) for batch in extents]
-        return Outlines.of(pl.concat(future.result()[Outlines] for future in futures))
+        return Outlines.of_rows(row for future in futures for row in future.result().outlines)

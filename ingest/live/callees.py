@@ -12,12 +12,14 @@ import polars as pl
 from polars import col
 
 from ...graph.repository import FileDiff, MissingFunction
+from ..code.readers import reader_of
 from ..code.structure.outline import Form, Outline
 from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.syntax import Syntax
-from ..code.structure.tree import READERS, reader_of
+from ..code.structure.tree import READERS
+from ..sources.git.blobs import read_blobs
 from ..sources.git.command import Git
-from ..sources.git.objects import read_blobs, read_tree
+from ..sources.git.objects import read_tree
 from ..sources.git.patches import to_strings
 
 __all__ = ["missing_functions"]

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import polars as pl
 
 from ...graph.repository import EditedDeclaration, Hunk
+from ..code.readers import reader_of
 from ..code.structure.outline import TOP, Declaration, Form, Passing
 from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.syntax import Reader, Syntax
-from ..code.structure.tree import READERS, reader_of
+from ..code.structure.tree import READERS
 from .blocks import without_untouched_blocks
 
 __all__ = ["edited_declarations"]

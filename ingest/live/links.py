@@ -6,11 +6,12 @@ import polars as pl
 
 from ...graph.collector import collector_paused
 from ...graph.repository import CodeLinks
+from ..code.readers import outline_keys, resolve
 from ..code.structure.outline import Outline
 from ..code.structure.parse import UnreadableError, parse
-from ..code.structure.tree import READERS, calls, outline_keys, resolve
+from ..code.structure.tree import calls, split_key
+from ..sources.git.blobs import read_blobs
 from ..sources.git.command import Git
-from ..sources.git.objects import read_blobs
 
 __all__ = ["code_links"]
 
@@ -21,11 +22,11 @@ def code_links(git: Git, blobs: Mapping[str, str | None], outlines: dict[str, st
     tree = pl.DataFrame(list(blobs.items()), {"path": pl.String, "blob": pl.String}, orient="row")
     keys = dict(tree.select("path", key=outline_keys()).drop_nulls().iter_rows())
     lacking = sorted(set(keys.values()) - outlines.keys())
-    sources = read_blobs(git, [key.partition(":")[2] for key in lacking]) if lacking else []
+    sources = read_blobs(git, [split_key(key)[1] for key in lacking]) if lacking else []
     for key, source in zip(lacking, sources, strict=True):
         try:
             if source is not None:
-                outlines[key] = parse(READERS[key.partition(":")[0]], source).outline.to_json()
+                outlines[key] = parse(split_key(key)[0], source).outline.to_json()
         except UnreadableError:
             continue
     links = CodeLinks([], [], [])

@@ -9,8 +9,8 @@ from ...graph.model import Difference
 from ...graph.repository import ApiDifferences
 from ..code.structure.parse import UnreadableError, parse
 from ..code.structure.tree import READERS
+from ..sources.git.blobs import read_blobs
 from ..sources.git.command import Git
-from ..sources.git.objects import read_blobs
 
 __all__ = ["less_misread"]
 

@@ -17,8 +17,8 @@ from ...graph.repository import (
     ReadLines,
     Trial,
 )
+from ..sources.git.blobs import blob_reader, read_blobs
 from ..sources.git.command import Git, GitError, lines
-from ..sources.git.objects import blob_reader, read_blobs
 from ..sources.git.ranges import patch_of_range
 from .hunks import parse_patch
 

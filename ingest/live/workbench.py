@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from ..sources.git.blobs import blob_reader
 from ..sources.git.command import Git, GitError, lines
-from ..sources.git.objects import blob_reader
 
 __all__ = ["Entry", "Files", "Merged", "Workbench", "open_workbench", "records"]
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from ...graph.table import Table, TableSet
-from ..code import scan_patches
+from ..code.patches import scan_patches
 from ..schema import Edits, ListedPeople, Records
 from ..sources.git.patches import count_lines
 from ..sources.texts.source import TextSource

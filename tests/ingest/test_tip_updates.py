@@ -1,6 +1,7 @@
 """An update reads and resolves only what an edit can affect, and gives what a new graph would."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 import pytest
@@ -10,9 +11,9 @@ from commitkg.graph.snapshot import Snapshot
 from commitkg.graph.table import TableSet
 from commitkg.ingest import ingest, tip_state
 from commitkg.ingest.code import resolving
-from commitkg.ingest.code.resolving import RESOLVED, resolve_language
 from commitkg.ingest.code.structure.parse import parse
 from commitkg.ingest.code.structure.tree import READERS
+from commitkg.ingest.layers.resolved import ResolvedLayer, start_resolving
 from commitkg.ingest.schema import ResolvedCalls, Tree
 from commitkg.ingest.sources.git.command import Git
 from commitkg.ingest.sources.git.objects import read_tree
@@ -65,7 +66,8 @@ def resolved(files, outlines, earlier=None):
             outlines[key] = parse(READERS[reader], source.encode()).outline.to_json()
         rows.append(("lamp", path, key, ""))
     listed = pl.DataFrame(rows, ["repository", "path", "outline", "edition"], orient="row")
-    return resolve_language("c", listed, outlines, earlier)
+    with ThreadPoolExecutor(1) as pool:
+        return start_resolving(pool, "c", listed, outlines, earlier).result()
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 33])
@@ -83,7 +85,7 @@ def test_resolving_after_random_edits_gives_what_resolving_anew_does(seed):
             at = rng.randint(0, len(own))
             own[at : at + rng.randint(0, 1)] = [random_line(rng, lines)]
         earlier, anew = resolved(files, outlines, earlier), resolved(files, outlines)
-        for table in RESOLVED:
+        for table in ResolvedLayer.TABLES:
             assert earlier[table].equals(anew[table])
         calls += anew[ResolvedCalls].height
     assert calls

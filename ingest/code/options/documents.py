@@ -9,7 +9,8 @@ from typing import Any
 import polars as pl
 
 from ....graph import paths
-from ...schema import OptionForm, TextOptions
+from ...model import OptionForm
+from ...schema import TextOptions
 from ..idioms import offers_options
 from .site import Site
 from .usage import usage_sites

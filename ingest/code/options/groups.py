@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from ...schema import OptionForm
+from ...model import OptionForm
 from .defaults import stated_default
 from .entries import Entry
 from .nodes import holder_name

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from tree_sitter import Node
 
-from ...schema import OptionForm
+from ...model import OptionForm
 from ..structure.syntax import Captures, text
 from .defaults import stated_default, written_value
 from .entries import read_entry

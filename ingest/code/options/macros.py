@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...schema import OptionForm
+from ...model import OptionForm
 from .site import Site
 
 __all__ = ["macro_sites", "strings_in_macro"]

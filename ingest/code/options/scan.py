@@ -7,20 +7,19 @@ from functools import cache
 
 from tree_sitter import Language, Node, Query, QueryCursor
 
-from ....graph.table import TableSet
-from ...schema import OptionForm, OptionReads, OptionSites, SettingFields
+from ...model import OptionForm
 from ..structure.syntax import Captures, text
 from .libraries import constant_sites, idiom_sites
 from .macros import macro_sites, strings_in_macro
 from .nodes import Strings
 from .settings import Field, serde_site, type_fields
 from .shapes import Shapes
-from .site import Read, Site
+from .site import Site
 from .usage import usage_sites
 from .words import FOLDER, dashed_names
 from .wrappers import Wrapper, wrapped_sites, wrapper_of
 
-__all__ = ["FileOptions", "find_options", "option_tables"]
+__all__ = ["FileOptions", "find_options"]
 
 # Each query, with a type of node that marks the grammars it is written for.
 _QUERIES = {
@@ -88,20 +87,6 @@ def find_options(grammar: Language, root: Node) -> FileOptions:
     if any("--" in value for _, value in texts):
         sites += usage_sites(sorted(texts, key=lambda pair: pair[0]))
     return FileOptions(list(dict.fromkeys(sites)), fields)
-
-
-def option_tables(files: Mapping[str, FileOptions], reads: Mapping[str, list[Read]]) -> TableSet:
-    """The facts of the files with these keys."""
-    sites = ((key, *site) for key, file in files.items() for site in file.sites)
-    fields = ((key, *field) for key, file in files.items() for field in file.fields)
-    read = ((key, *each) for key, own in reads.items() for each in own)
-    return TableSet(
-        {
-            OptionSites: OptionSites.of_rows(sites),
-            SettingFields: SettingFields.of_rows(fields),
-            OptionReads: OptionReads.of_rows(read),
-        }
-    )
 
 
 def _outside_tests(matches: list[_Match]) -> list[_Match]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ...schema import OptionForm
+from ...model import OptionForm
 from ..structure.syntax import parts, text
 from .site import Site
 from .words import kebab, says

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from tree_sitter import Node
 
-from ...schema import OptionForm
+from ...model import OptionForm
 from ..structure.syntax import parts, text
 from .defaults import stated_default
 from .entries import Entry, entry_around, read_entry

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...schema import OptionForm
+from ...model import OptionForm
 
 __all__ = ["Read", "Site"]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ...schema import OptionForm
+from ...model import OptionForm
 from .site import Site
 from .words import LONG_NAME, long_names
 

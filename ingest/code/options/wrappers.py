@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ...schema import OptionForm
+from ...model import OptionForm
 from ..structure.syntax import parts, text
 from .defaults import stated_default
 from .nodes import ARGUMENTS, Strings, callee, items, pair_of

@@ -7,13 +7,14 @@ below. Local variables are replaced by what they hold. So with `Shelf shelf`, th
 
 import json
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 __all__ = [
     "CALL", "EMPTY", "INSTANCE", "ITEM", "MANY", "OUTSIDE", "ROOT", "SELF", "SUPER", "TOP",
-    "UNKNOWN", "Call", "Calls", "Declaration", "Form", "Import", "Outline", "Parameter", "Passing",
+    "UNKNOWN", "Call", "Calls", "Declaration", "Extent", "Form", "Import", "Outline", "Parameter",
+    "Passing",
 ]  # fmt: skip
 
 # A chain may start with one of these instead of a name.
@@ -31,6 +32,14 @@ ITEM = "[]"  # one item of this container
 TOP = -1  # the scope of what no declaration encloses
 
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
+
+
+class Extent(IntEnum):
+    """How much of a file is read. Each includes those before it."""
+
+    DECLARATIONS = 0  # with imports
+    CALLS = 1  # with the reads of options
+    OPTIONS = 2
 
 
 class Form(StrEnum):

@@ -4,23 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import polars as pl
-
-from ....graph.paths import is_product
 from .languages import RESOLVERS
-from .outline import Call, Form, Outline
+from .outline import Call, Form
 from .resolver import Resolver
 from .symbols import CallSite, File, Symbol
 from .syntax import Reader
 
 __all__ = [
-    "READERS", "RESOLVER_OF", "Edge", "calls", "calls_in", "outline_keys", "public_names",
-    "reader_of", "resolve",
+    "READERS", "RESOLVER_OF", "Edge", "calls", "calls_in", "public_names", "resolve_files",
+    "split_key",
 ]  # fmt: skip
 
 READERS: dict[str, Reader] = {r.NAME: r for resolver in RESOLVERS for r in resolver.READERS}
-# Installed packages, bundles and minified scripts are large, and no part of a project's source.
-_BUILT = r"(^|/)node_modules/|[.-](min|bundle)\.[cm]?js$|(^|/)dist/.*\.[cm]?js$"
 RESOLVER_OF = {reader.NAME: resolver for resolver in RESOLVERS for reader in resolver.READERS}
 
 
@@ -34,29 +29,15 @@ class Edge(NamedTuple):
     times: int
 
 
-def reader_of(path: pl.Expr) -> pl.Expr:
-    """The name of the first reader whose pattern fits a path, or null."""
-    return pl.coalesce(
-        pl.when(path.str.contains(reader.FILES)).then(pl.lit(name))
-        for name, reader in READERS.items()
-    )
+def split_key(key: str) -> tuple[Reader, str]:
+    """The reader and the blob that the key of an outline names."""
+    name, _, blob = key.partition(":")
+    return READERS[name], blob
 
 
-def outline_keys() -> pl.Expr:
-    """The key of the outline of each `path` and `blob`, or null if it is not parsed."""
-    path = pl.col("path")
-    return pl.when(~path.str.contains(_BUILT)).then(reader_of(path) + ":" + pl.col("blob"))
-
-
-def resolve(outlines: Iterable[tuple[str, str, Outline]]) -> list[Resolver]:
-    """One resolver for each language among these files, given as repository, path and outline."""
-    rows = sorted(outlines, key=lambda row: row[:2])
-    paths = pl.DataFrame({"path": [path for _, path, _ in rows]}, {"path": pl.String})
-    sorts = paths.select(reader=reader_of(pl.col("path")), product=is_product(pl.col("path")))
-    files = [
-        File(repository, path, reader, outline, product)
-        for (repository, path, outline), (reader, product) in zip(rows, sorts.rows(), strict=True)
-    ]
+def resolve_files(files: Iterable[File]) -> list[Resolver]:
+    """One resolver for each language among these files."""
+    files = sorted(files, key=lambda file: (file.repository, file.path))
     resolvers = []
     for resolver in RESOLVERS:
         if own := [file for file in files if RESOLVER_OF[file.reader] is resolver]:

@@ -4,7 +4,8 @@ import polars as pl
 
 from ....graph.table import among
 from ...code.options import kebab
-from ...schema import OptionForm, OptionSites
+from ...model import OptionForm
+from ...schema import OptionSites
 
 __all__ = ["PlacedSites", "confirm_sites"]
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import polars as pl
 
 from ...code.options import says
-from ...schema import OptionForm, SettingFields
+from ...model import OptionForm
+from ...schema import SettingFields
 from .confirm import PlacedSites
 
 __all__ = ["PlacedFields", "nested_keys"]

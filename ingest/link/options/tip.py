@@ -7,16 +7,9 @@ import polars as pl
 from ....graph.model import Kind, Usage
 from ....graph.table import Table, TableSet, among
 from ...code.idioms import ignored, offers_options, outside_scripts
-from ...code.structure.tree import outline_keys
-from ...schema import (
-    OptionForm,
-    OptionReads,
-    OptionSites,
-    SettingFields,
-    TextOptions,
-    Tip,
-    Tree,
-)
+from ...code.readers import outline_keys
+from ...model import OptionForm
+from ...schema import OptionReads, OptionSites, SettingFields, TextOptions, Tip, Tree
 from ..facts import Facts
 from .confirm import PlacedSites, confirm_sites
 from .programs import Programs

@@ -8,7 +8,8 @@ import polars as pl
 from ....graph.model import Status
 from ....graph.paths import is_undiffed
 from ....graph.table import Table, TableSet, among
-from ...code import edited_words, scan_patches
+from ...code.patches import scan_patches
+from ...code.words import edited_words
 from ...schema import Definitions, Diffs, EditedFunctions, EditedLines, EditedWords, Edits
 from .hunks import edited_lines, hunk_ranges
 from .patches import SEPARATOR, count_lines, to_strings, unquoted

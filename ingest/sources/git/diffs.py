@@ -8,7 +8,7 @@ import polars as pl
 from ....graph.model import Status
 from ....graph.paths import undiffed_globs
 from ....graph.table import TableSet, among
-from ...code import git_options
+from ...code.idioms import git_options
 from ...schema import Definitions, Diffs, EditedFunctions, EditedLines, EditedWords, Edits
 from .command import Git, GitError, lines
 from .diff_output import HEADER, joined, parse_diffs

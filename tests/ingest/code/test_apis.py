@@ -4,8 +4,9 @@ import polars as pl
 import pytest
 
 from commitkg.ingest.code.apis.differences import api_differences
+from commitkg.ingest.code.readers import reader_of, resolve
 from commitkg.ingest.code.structure.parse import parse
-from commitkg.ingest.code.structure.tree import READERS, reader_of, resolve
+from commitkg.ingest.code.structure.tree import READERS
 
 MANIFESTS = {
     "package.json": '{"name": "lamp", "main": "index.ts"}',

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from commitkg.ingest.code import scan_patches
+from commitkg.ingest.code.patches import scan_patches
 from commitkg.ingest.code.tip import find_definitions, find_uses, scannable, spellings_of
 from commitkg.ingest.link.symbols.constants import resolve_constants
 from commitkg.ingest.schema import Tip

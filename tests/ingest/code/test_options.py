@@ -16,7 +16,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tree_sitter import Language, Parser
 
-from commitkg.ingest.code.options import find_options, option_tables, text_options
+from commitkg.ingest.code.options import find_options
+from commitkg.ingest.code.options.documents import text_options
 from commitkg.ingest.code.options.words import FOLDER
 from commitkg.ingest.link.options.confirm import PlacedSites, confirm_sites
 from commitkg.ingest.link.options.settings import PlacedFields, nested_keys
@@ -117,10 +118,11 @@ def defined(files):
         for path, text in files.items()
         if (grammar := GRAMMARS.get(path.rpartition(".")[2]))
     }
-    tables = option_tables(parsed, {})
+    sites = OptionSites.of_rows((path, *s) for path, file in parsed.items() for s in file.sites)
+    fields = SettingFields.of_rows((path, *f) for path, file in parsed.items() for f in file.fields)
     texts = text_options(pl.DataFrame({"path": list(files), "text": list(files.values())}))
-    sites = PlacedSites.of(tables[OptionSites].rename({"key": "path"}))
-    fields = PlacedFields.of(tables[SettingFields].rename({"key": "path"}))
+    sites = PlacedSites.of(sites.rename({"key": "path"}))
+    fields = PlacedFields.of(fields.rename({"key": "path"}))
     found = confirm_sites(pl.concat([sites, PlacedSites.of(texts)]))
     rows = pl.concat([found, nested_keys(fields, "lamp")]).sort("default")
     defaults = dict(rows.select("name", "default").rows())

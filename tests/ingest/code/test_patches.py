@@ -1,7 +1,8 @@
 import polars as pl
 import pytest
 
-from commitkg.ingest.code import git_options, scan_patches
+from commitkg.ingest.code.idioms import git_options
+from commitkg.ingest.code.patches import scan_patches
 from commitkg.ingest.schema import Definitions
 from commitkg.ingest.sources.git.patches import split_patches
 
