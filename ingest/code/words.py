@@ -12,6 +12,8 @@ The tip also has each other use of a name that is no plain word: `maxSize(` if i
 and else unmarked.
 """
 
+from collections.abc import Callable
+
 import polars as pl
 
 from ...graph import paths
@@ -88,17 +90,14 @@ def edited_words(patches: pl.DataFrame) -> EditedWords:
         count=pl.when(line.str.starts_with("+")).then(1).when(line.str.starts_with("-")).then(-1),
         line=line.str.slice(1),
     )
-    words = _count(_marked_words(_without_comments(lines.drop_nulls("count"))))
-    return EditedWords.of(_by_file(files, words))
+    return EditedWords.of(_by_file(files, _count(lines.drop_nulls("count"), _marked_words)))
 
 
 def tip_words(texts: pl.DataFrame) -> TipWords:
     """The counts in rows of `path` and `text`, and of other names that are no plain word."""
     files = _counted_files(texts, holds_words(pl.col("path")))
-    lines = _without_comments(_lines(files).with_columns(count=1))
-    others = _matches(lines, rf"{_SEVERAL_WORDS}\(?|{_CAPITALS}")
-    others = others.filter(~is_counted_in_diffs(pl.col("word").str.strip_suffix("(")))
-    return TipWords.of(_by_file(files, _count(pl.concat([_marked_words(lines), others]))))
+    lines = _lines(files).with_columns(count=1)
+    return TipWords.of(_by_file(files, _count(lines, _all_words)))
 
 
 def _is_code(path: pl.Expr) -> pl.Expr:
@@ -116,8 +115,18 @@ def _counted_files(texts: pl.DataFrame, is_counted: pl.Expr) -> pl.DataFrame:
 
 
 def _lines(files: pl.DataFrame) -> pl.DataFrame:
-    lines = files.select("file", "slashes", line=pl.col("text").str.split("\n")).explode("line")
-    return lines.with_columns(pl.col("line").str.strip_suffix("\r"))
+    return files.select("file", "slashes", line=pl.col("text").str.split("\n")).explode("line")
+
+
+def _count(lines: pl.DataFrame, find: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
+    """The net `count` of each `word` in each `file`. Equal lines are searched once."""
+    lines = lines.with_columns(digest=pl.col("line").hash() ^ pl.col("slashes").cast(pl.UInt64))
+    distinct = lines.filter(pl.col("digest").is_first_distinct())
+    distinct = distinct.select("digest", "slashes", pl.col("line").str.strip_suffix("\r"))
+    words = lines.select("digest", "file", "count").join(
+        find(_without_comments(distinct)), "digest"
+    )
+    return words.group_by("file", "word").agg(pl.col("count").sum()).filter(pl.col("count") != 0)
 
 
 def _without_comments(lines: pl.DataFrame) -> pl.DataFrame:
@@ -126,6 +135,12 @@ def _without_comments(lines: pl.DataFrame) -> pl.DataFrame:
         lines.filter(slashes=slashes).with_columns(pl.col("line").str.replace_all(comment, " "))
         for slashes, comment in ((True, _SLASH_COMMENT), (False, _HASH_COMMENT))
     )
+
+
+def _all_words(lines: pl.DataFrame) -> pl.DataFrame:
+    others = _matches(lines, rf"{_SEVERAL_WORDS}\(?|{_CAPITALS}")
+    others = others.filter(~is_counted_in_diffs(pl.col("word").str.strip_suffix("(")))
+    return pl.concat([_marked_words(lines), others])
 
 
 def _marked_words(lines: pl.DataFrame) -> pl.DataFrame:
@@ -138,7 +153,7 @@ def _marked_words(lines: pl.DataFrame) -> pl.DataFrame:
     marks = found.select(word.unique()).filter(~word.str.contains(f"^{_CALL}"))
     marks = marks.with_columns(marked=pl.coalesce(marked)).drop_nulls()
     marks = marks.filter(~pl.col("marked").str.contains(r'^"?[A-Z0-9]+_[A-Z0-9_]+("|:|\(\))$'))
-    found = found.join(marks, on="word").select("file", "count", word="marked")
+    found = found.join(marks, on="word").select("digest", word="marked")
     constants = _matches(lines, f"-D[A-Z][A-Z0-9]*_[A-Z0-9_]+|{_CONSTANT}")
     constants = constants.with_columns(word.str.strip_prefix("-D"))
     switch = pl.coalesce(word.str.extract_groups(_SWITCH).struct.unnest())
@@ -147,12 +162,8 @@ def _marked_words(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def _matches(lines: pl.DataFrame, pattern: str) -> pl.DataFrame:
-    found = lines.select("file", "count", word=pl.col("line").str.extract_all(pattern))
+    found = lines.select("digest", word=pl.col("line").str.extract_all(pattern))
     return found.explode("word").drop_nulls("word")
-
-
-def _count(words: pl.DataFrame) -> pl.DataFrame:
-    return words.group_by("file", "word").agg(pl.col("count").sum()).filter(pl.col("count") != 0)
 
 
 def _by_file(files: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from ...code.patches import scan_patches
 from ...code.words import edited_words
 from ...schema import Definitions, Diffs, EditedFunctions, EditedLines, EditedWords, Edits
 from .hunks import edited_lines, hunk_ranges
-from .patches import SEPARATOR, count_lines, to_strings, unquoted
+from .patches import SEPARATOR, to_strings, unquoted
 
 __all__ = ["HEADER", "joined", "parse_diffs"]
 
@@ -160,8 +160,10 @@ def _parse_raw(headers: pl.DataFrame) -> pl.DataFrame:
 
 def _summarise(patches: pl.DataFrame) -> _FileDiffs:
     """The line counts, hunks and digest of each file's `patch`."""
-    patch, added = pl.col("patch"), pl.col("added")
-    files = count_lines(patches)
+    patch, ranges = pl.col("patch"), pl.col("ranges").list
+    files = patches.with_columns(ranges=hunk_ranges(patches["patch"])).with_columns(
+        deleted=ranges.gather_every(4, 1).list.sum(), added=ranges.gather_every(4, 3).list.sum()
+    )
     # A file that comes or goes whole is known by its blob.
     whole = pl.when(among("status", [Status.ADDED, Status.DELETED])).then(
         pl.concat_str("status", "old_blob", "blob", ignore_nulls=True)
@@ -169,22 +171,22 @@ def _summarise(patches: pl.DataFrame) -> _FileDiffs:
     # Polars searches the text under a null too, so the others are emptied.
     changed = pl.when(whole.is_null()).then(patch).otherwise(pl.lit(""))
     changed = changed.str.replace_all(r"(?m)^@@ .*", "").str.strip_suffix("\n")
-    balanced = (added == pl.col("deleted")) & (added <= _NUMERIC_LINES)
-    shape = pl.when(balanced).then(patch).otherwise(pl.lit("")).str.replace_all(r"[0-9]+", "0")
+    texts = files.select(pl.coalesce(whole, changed)).to_series()
+    return _FileDiffs.of(files.with_columns(digest=_digest(texts), numeric=_is_numeric(files)))
+
+
+def _is_numeric(files: pl.DataFrame) -> pl.Series:
+    """Whether each `patch` changes nothing but numbers."""
+    added = pl.col("added")
+    small = files.with_row_index().filter(added == pl.col("deleted"), added <= _NUMERIC_LINES)
+    small = small.select("index", shape=pl.col("patch").str.replace_all(r"[0-9]+", "0"))
+    shape = pl.col("shape").str
     new, old = (
-        shape.str.replace_all(rf"\n[^{s}].*|\n$", "").str.replace_all(f"\n{s}", "\n", literal=True)
+        shape.replace_all(rf"\n[^{s}].*|\n$", "").str.replace_all(f"\n{s}", "\n", literal=True)
         for s in "+-"
     )
-    files = files.select(
-        "key",
-        "path",
-        "added",
-        "deleted",
-        numeric=balanced & (new == old),
-        digest=pl.coalesce(whole, changed),
-    )
-    return _FileDiffs.of(
-        files.with_columns(digest=_digest(files["digest"]), ranges=hunk_ranges(patches["patch"]))
+    return pl.repeat(False, files.height, eager=True).scatter(
+        small.filter(new == old)["index"], True
     )
 
 
