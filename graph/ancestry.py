@@ -19,7 +19,7 @@ class Ancestry:
     def __init__(self, parents: pl.DataFrame, size: int) -> None:
         """`parents` needs the columns `seq` and `parent_seq` of the table Parents."""
         edges = parents.select("seq", "parent_seq").drop_nulls().sort("seq", maintain_order=True)
-        self.size = size
+        self.size, self._edges = size, edges
         self._children: list[int] = edges["seq"].to_list()
         self._parents: list[int] = edges["parent_seq"].to_list()
 
@@ -32,7 +32,8 @@ class Ancestry:
         bits = {seq: bit for bit, seq in enumerate(sorted(set(ancestors)))}
         if len(bits) * self.size > _MOST_BITS:
             return self._intervals.reaches
-        sets = self._spread(bits, self._parents, self._children) if bits else []
+        start = bisect_left(self._children, min(bits, default=self.size))  # older ones reach none
+        sets = self._spread(bits, self._parents[start:], self._children[start:])
         return lambda commit, ancestor: bool(sets[commit] >> bits[ancestor] & 1)
 
     def reaches(self, commits: pl.Series, ancestors: pl.Series) -> pl.Series:
@@ -47,32 +48,37 @@ class Ancestry:
         """
         if not (wanted := set(merges)):
             return pl.repeat(None, self.size, dtype=pl.Int32, eager=True)
-        parents = self._parent_lists()
-        brought_by: dict[int, int | None] = {}
-        stack: list[tuple[int, int | None]] = [(tip, None) for tip in reversed(tips)]
+        is_first = pl.col("seq").is_first_distinct()
+        firsts, others = self._edges.filter(is_first), self._edges.filter(~is_first)
+        first_parents = pl.repeat(None, self.size, dtype=pl.Int32, eager=True)
+        first_parents = first_parents.scatter(firsts["seq"], firsts["parent_seq"]).to_list()
+        sides = dict(others.group_by("seq").agg("parent_seq").iter_rows())
+        brought_by: list[int | None] = [None] * self.size
+        seen = bytearray(self.size)
+        stack: list[tuple[int | None, int | None]] = [(tip, None) for tip in reversed(tips)]
         while stack:  # first parents are finished first, so a side branch stops where it forked
             seq, merge = stack.pop()
-            if seq not in brought_by:
-                brought_by[seq] = merge
-                stack += [(side, seq if seq in wanted else merge) for side in parents[seq][1:]]
-                stack += [(first, merge) for first in parents[seq][:1]]
-        return pl.Series([brought_by.get(seq) for seq in range(self.size)], dtype=pl.Int32)
+            while seq is not None and not seen[seq]:
+                seen[seq], brought_by[seq] = True, merge
+                for side in sides.get(seq, ()):
+                    stack.append((side, seq if seq in wanted else merge))
+                seq = first_parents[seq]
+        return pl.Series(brought_by, dtype=pl.Int32)
 
     def brought_by(self, merges: Iterable[int]) -> dict[int, list[int]]:
         """For each merge, what it reaches and its first parent does not, oldest first."""
         brought: dict[int, list[int]] = {merge: [] for merge in merges}
         if not brought:
             return brought
-        parents = self._parent_lists()
-        whole = [merge for merge in brought if len(parents[merge]) > 1]
-        before = self.reached_by(parents[merge][0] for merge in whole)
+        whole = [merge for merge in brought if len(self._parents_of(merge)) > 1]
+        before = self.reached_by(self._parents_of(merge)[0] for merge in whole)
         for bit, merge in enumerate(whole):
-            found, stack = set(), parents[merge][1:]
+            found, stack = set(), self._parents_of(merge)[1:]
             while stack:
                 seq = stack.pop()
                 if seq not in found and not before[seq] >> bit & 1:
                     found.add(seq)
-                    stack += parents[seq]
+                    stack += self._parents_of(seq)
             brought[merge] = sorted(found)
         return brought
 
@@ -83,20 +89,19 @@ class Ancestry:
             seq = -heappop(waiting)
             if not found or found[-1] != seq:
                 found.append(seq)
-                start, end = bisect_left(self._children, seq), bisect_right(self._children, seq)
-                for parent in self._parents[start:end]:
+                for parent in self._parents_of(seq):
                     heappush(waiting, -parent)
         return found
 
     @cached_property
     def _intervals(self) -> "_Intervals":
-        return _Intervals(self._parent_lists())
-
-    def _parent_lists(self) -> list[list[int]]:
         parents: list[list[int]] = [[] for _ in range(self.size)]
         for child, parent in zip(self._children, self._parents, strict=True):
             parents[child].append(parent)
-        return parents
+        return _Intervals(parents)
+
+    def _parents_of(self, seq: int) -> list[int]:
+        return self._parents[bisect_left(self._children, seq) : bisect_right(self._children, seq)]
 
     def _spread(
         self, starts: Iterable[int], tails: Iterable[int], heads: Iterable[int]

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BASE", "DEFAULT_GRAPH", "FORMAT", "NS", "Snapshot", "is_outdated", "per_snapshot",
-    "read_manifest", "schema_stamp",
+    "read_manifest", "schema_stamp", "write_table",
 ]  # fmt: skip
 
 FORMAT = 2
@@ -160,6 +160,11 @@ class Snapshot:
             return pyoxigraph.Store.read_only(str(self.rdf_path))
         except (OSError, RuntimeError) as error:
             raise DamagedSnapshotError(self.graph, error) from error
+
+
+def write_table(file: Path, rows: pl.DataFrame) -> None:
+    """Every update writes a snapshot's tables again, and compressing them would double the time."""
+    rows.write_parquet(file, compression="uncompressed", statistics=False)
 
 
 def _let_go(lease: IO[bytes], graph: Path) -> None:

@@ -15,9 +15,10 @@ from ..graph.impact_tables import impact_tables
 from ..graph.rdf.store import StoreWriter
 from ..graph.schema import Commits
 from ..graph.search.indexing import write_index
-from ..graph.snapshot import Snapshot
+from ..graph.snapshot import Snapshot, write_table
 from ..graph.table import Table, TableSet
 from ..graph.version import code_stamp
+from .forget import keep_only
 from .gather import gathering
 from .layers import LAYERS, Holdings, Layer, Layers
 from .layers.commits import CommitLayer
@@ -49,6 +50,7 @@ class Built:
     new: int
     dropped: int
     notes: list[str]
+    forget: Callable[[], None]  # deletes the facts that only the last snapshot needed
 
 
 def build(
@@ -82,7 +84,8 @@ def build(
 
     now, before = tables[Commits]["id"], _commits_of(previous)
     kept = int(now.is_in(before.implode()).sum())
-    return Built(snapshot, sources, len(now), len(now) - kept, len(before) - kept, notes)
+    forget = partial(keep_only, held, layers)
+    return Built(snapshot, sources, len(now), len(now) - kept, len(before) - kept, notes, forget)
 
 
 def _next_sources(
@@ -162,7 +165,7 @@ def _write_impact_tables(snapshot: Path, tables: TableSet, earlier: Earlier) -> 
 
 def _write_tables(snapshot: Path, tables: TableSet) -> None:
     for table, rows in tables.items():
-        rows.write_parquet(snapshot / f"{table.NAME}.parquet", compression="lz4", statistics=False)
+        write_table(snapshot / f"{table.NAME}.parquet", rows)
 
 
 def _commits_of(snapshot: Snapshot | None) -> pl.Series:

@@ -127,7 +127,8 @@ class Writer:
             self._sweep()
             raise
         self.known, self.snapshot = built.sources, None
-        notes = built.notes + self.tidy(facts=True)
+        built.forget()
+        notes = built.notes + self.tidy(facts=False)
         return _summary(built.commits, built.new, built.dropped, plan, self.known, notes)
 
     def tidy(self, *, facts: bool) -> list[str]:

@@ -4,13 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast
 
 import polars as pl
 
-from ...graph.table import Table, TableSet
+from ...graph.table import Table, TableSet, among
+from ..code.readers import outline_keys
 from ..executor import Executors
+from ..schema import Tree
+from ..sources.git.diffs import Depth
 from ..sources.git.source import GitSource
 from ..sources.source import Source
 from ..store.parts import Parts
@@ -31,6 +35,12 @@ class Holdings:
     @property
     def repositories(self) -> list[GitSource]:
         return [source for source in self.sources if isinstance(source, GitSource)]
+
+    @cached_property
+    def files(self) -> pl.DataFrame:
+        """The `source`, `path`, `blob` and `outline` key of each file at a tip that can be read."""
+        whole = [source.id for source in self.repositories if source.depth == Depth.LINES]
+        return self.state(Tree).filter(among("source", whole)).with_columns(outline=outline_keys())
 
     def state(self, table: type[Table]) -> pl.DataFrame:
         """A table of the sources' state, with the further column `source`."""

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ...graph.table import TableSet, among
-from ..code.readers import extent_of, outline_keys
+from ...graph.table import TableSet
+from ..code.readers import extent_of
 from ..executor import Executors
 from ..parsing import MAX_BATCH, OUTLINES, OUTLINES_VERSION, UNREAD, ParsedBlobs, read_outlines
-from ..schema import OptionReads, OptionSites, Outlines, SettingFields, Tree
-from ..sources.git.diffs import Depth
+from ..schema import OptionReads, OptionSites, Outlines, SettingFields
 from .layer import Batch, Holdings, Layer
 
 __all__ = ["OutlineLayer", "outline_tables"]
@@ -28,9 +27,7 @@ class OutlineLayer(Layer):
     AT_TIP = True
 
     def keys(self, held: Holdings) -> pl.DataFrame:
-        whole = [source.id for source in held.repositories if source.depth == Depth.LINES]
-        files = held.state(Tree).filter(among("source", whole))
-        return files.select("source", "path", key=outline_keys()).drop_nulls("key")
+        return held.files.select("source", "path", key="outline").drop_nulls("key")
 
     def lacking(self, held: Holdings) -> pl.DataFrame:
         """A blob that was missing may have come since, and one that moved needs another extent."""

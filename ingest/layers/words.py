@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import polars as pl
 
 from ...graph.identifiers import identifiers
-from ...graph.table import TableSet, among
+from ...graph.table import TableSet
 from ..executor import Executors
-from ..schema import BlobWords, Tree
+from ..schema import BlobWords
 from ..sources.git.blobs import read_blobs
 from ..sources.git.command import Git
-from ..sources.git.diffs import Depth
 from ..sources.git.patches import to_strings
 from .layer import Batch, Holdings, Layer
 
@@ -29,8 +28,7 @@ class WordLayer(Layer):
     AT_TIP = True
 
     def keys(self, held: Holdings) -> pl.DataFrame:
-        whole = [source.id for source in held.repositories if source.depth == Depth.LINES]
-        return held.state(Tree).filter(among("source", whole)).select("source", key="blob")
+        return held.files.select("source", key="blob")
 
     def submit(self, rows: pl.DataFrame, held: Holdings, pools: Executors) -> Iterator[Batch]:
         for source in held.repositories:

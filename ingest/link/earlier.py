@@ -8,7 +8,7 @@ from typing import TypeVar
 import polars as pl
 
 from ...graph.errors import DamagedSnapshotError
-from ...graph.snapshot import Snapshot
+from ...graph.snapshot import Snapshot, write_table
 from ...graph.table import Table, among
 
 __all__ = ["Earlier"]
@@ -57,7 +57,7 @@ class Earlier:
     def save(self, snapshot: Path) -> None:
         """Keep this run's results of `recall` in its snapshot, for the next run."""
         for table, rows in self._results.items():
-            rows.write_parquet(_file(snapshot, table), compression="lz4", statistics=False)
+            write_table(_file(snapshot, table), rows)
 
     def _last_results(self, table: type[Table]) -> pl.DataFrame:
         if self.snapshot:

@@ -48,10 +48,11 @@ def link_nodes(
         for s in sources
     )
     nodes = _labels(tables, commits, listed)
-    weights = _count_distinct(
-        involvement(tables.__getitem__).rename({"node": "id"}), "commit", "weight"
-    )
-    nodes = nodes.join(weights, on="id", how="left", maintain_order="left")
+    pairs = involvement(tables.__getitem__).select(col("node").hash(1), col("commit").hash(2))
+    weights = pairs.filter((col("node") ^ col("commit")).is_first_distinct())
+    weights = weights.group_by("node").len("weight")
+    nodes = nodes.with_columns(node=col("id").hash(1))
+    nodes = nodes.join(weights, on="node", how="left", maintain_order="left")
     own_weight = (col("kind") == Kind.COMMIT).cast(pl.UInt32)
     return TableSet(
         {
@@ -100,11 +101,8 @@ def _tallies(tables: TableSet) -> pl.DataFrame:
         tables[Events].select("commit", id="symbol"),
         ranked.select("commit", id="author").drop_nulls(),
     ]
-    changes = pl.concat(involved).join(ranked.select("commit", "change"), on="commit")
-    return _count_distinct(changes, "change", "changes").sort("id")
-
-
-def _count_distinct(rows: pl.DataFrame, column: str, name: str) -> pl.DataFrame:
-    """For each `id`, how many values the column has. Hashes compare faster than pairs of texts."""
-    pair = col("id").hash(1) ^ col(column).hash(2)
-    return rows.filter(pair.is_first_distinct()).group_by("id").len(name)
+    # Hashes join and compare faster than texts.
+    changes = ranked.select(col("commit").hash(), col("change").hash(2))
+    pairs = pl.concat(involved).with_columns(col("commit").hash()).join(changes, on="commit")
+    pairs = pairs.filter((col("id").hash(1) ^ col("change")).is_first_distinct())
+    return pairs.group_by("id").len("changes").sort("id")

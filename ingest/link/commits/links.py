@@ -20,9 +20,6 @@ from .titles import Titles
 __all__ = ["link_commits"]
 
 # A subject, less its case, spacing, quotes and the numbers that a forge adds.
-_BARE_SUBJECT = (
-    pl.col("name").str.replace_all(r"(\s*\(#\d+\))+\s*$|[\s.\"']+", "").str.to_lowercase()
-)
 # The other ways in which a message names a commit, with the column that holds that name.
 _DESCRIPTIONS = (
     (EntityKind.CHANGE_ID, LinkKey.CHANGE_ID, "change_id"),
@@ -46,8 +43,9 @@ def link_commits(
     stated = CommitEntities.of(entities.filter(among("action", Relation)))
     links, to_absent = _by_sha(stated, commits)
     links = _add(links, reverts_by_request(commits, titles))
-    links = _add(links, _by_description(stated, commits, candidates))
-    links = _add(links, _by_description(_unquoted_subjects(commits), commits, candidates))
+    bare = GroupedCommits.of(commits.with_columns(subject=_bare("subject")))
+    links = _add(links, _by_description(stated, bare, candidates))
+    links = _add(links, _by_description(_unquoted_subjects(commits), bare, candidates))
     links = _add(links, _by_request_title(stated, commits, titles, candidates))
     # A claim that the diff refutes is not made good by weaker evidence.
     claims = links.filter(among("relation", UNDOING))
@@ -118,20 +116,26 @@ def _by_request_title(
     stated: CommitEntities, commits: GroupedCommits, titles: Titles, candidates: Candidates
 ) -> Links:
     """A forge's revert quotes the title of a pull request, which is not its merge's subject."""
-    titled = GroupedCommits.of(commits.with_columns(subject=titles["words"]).filter("merge"))
+    merges = commits.with_columns(subject=titles["words"]).filter("merge")
+    titled = GroupedCommits.of(merges.with_columns(subject=_bare("subject")))
     quoted = stated.filter(kind=EntityKind.SUBJECT, action=Relation.REVERTS)
     return _by_description(quoted, titled, candidates)
 
 
+def _bare(subject: str) -> pl.Expr:
+    """A column of subjects, less what a quotation of one may change."""
+    return pl.col(subject).str.replace_all(r"(\s*\(#\d+\))+\s*$|[\s.\"']+", "").str.to_lowercase()
+
+
 def _by_description(stated: pl.DataFrame, commits: GroupedCommits, candidates: Candidates) -> Links:
-    """The likeliest commit with the Change-Id, changelist or subject that a message gives."""
+    """The likeliest commit with the Change-Id, changelist or bare subject that a message gives."""
     links = []
     for kind, key, column in _DESCRIPTIONS:
-        name = _BARE_SUBJECT if kind == EntityKind.SUBJECT else pl.col("name")
+        name = _bare("name") if kind == EntityKind.SUBJECT else pl.col("name")
         wanted = stated.filter(kind=kind).select("commit", "action", name).unique()
         if wanted.is_empty():
             continue
-        named = commits.select(commit="id", name=column).with_columns(name)
+        named = commits.select(commit="id", name=column)
         named = NamedCommits.of(named.join(wanted, on="name", how="semi"))
         taken = candidates.take(wanted["commit"], named["commit"])
         index = taken.index(named)

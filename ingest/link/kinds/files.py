@@ -60,21 +60,27 @@ def changed_files(touches: Touches) -> ChangedFiles:
     renamed = (col("breaking") & col("status").eq(Status.RENAMED)).any().over("file", "number")
     rows = rows.with_columns(breaking=col("breaking") | (renamed & col("number").is_not_null()))
     code, test = col("sort") == Sort.CODE, col("sort") == Sort.TEST
-    new, counted = col("status") == Status.ADDED, col("added").count() > 0
-    kinds = col("fragment").filter(new).drop_nulls()
-    rows = rows.group_by("seq").agg(
-        sorts=col("sort").drop_nulls().unique().sort(),
-        code_files=code.sum(),
-        new_code=(code & new).any(),
-        lost_code=(code & col("status").eq(Status.DELETED)).any(),
-        new_tests=(test & new).any(),
-        code_added=pl.when(counted).then(col("added").filter(code).sum()),
-        code_deleted=pl.when(counted).then(col("deleted").filter(code).sum()),
-        test_added=pl.when(counted).then(col("added").filter(test).sum()),
-        test_deleted=pl.when(counted).then(col("deleted").filter(test).sum()),
-        kinds=kinds.sort(),
-        breaking_fragment=(col("breaking") & new).any(),
-    )
+    new = col("status") == Status.ADDED
+    # Plain sums of columns are far quicker than sums of filtered ones.
+    sums = {
+        "code_files": code,
+        "new_code": code & new,
+        "lost_code": code & col("status").eq(Status.DELETED),
+        "new_tests": test & new,
+        "breaking_fragment": col("breaking") & new,
+        "counted": col("added").is_not_null(),
+        "code_added": pl.when(code).then("added"),
+        "code_deleted": pl.when(code).then("deleted"),
+        "test_added": pl.when(test).then("added"),
+        "test_deleted": pl.when(test).then("deleted"),
+    }
+    totals = rows.select("seq", **sums).group_by("seq").sum()
+    lines = col("^.*_(added|deleted)$")
+    totals = totals.with_columns(pl.when(col("counted") > 0).then(lines))
+    sorts = _listed(rows.select("seq", sorts="sort").unique())
+    kinds = _listed(rows.filter(new).select("seq", kinds="fragment"))
+    rows = totals.join(sorts, on="seq", how="left").join(kinds, on="seq", how="left")
+    rows = rows.with_columns(col("sorts", "kinds").fill_null([]))
     few = col("kinds").list.len() <= MAX_FRAGMENTS
     weightiest = pl.coalesce(
         *(
@@ -85,9 +91,15 @@ def changed_files(touches: Touches) -> ChangedFiles:
     )
     return ChangedFiles.of(
         rows.with_columns(
-            fragment=pl.when(few).then(weightiest), breaking_fragment=few & col("breaking_fragment")
+            fragment=pl.when(few).then(weightiest),
+            breaking_fragment=few & (col("breaking_fragment") > 0),
         )
     )
+
+
+def _listed(values: pl.DataFrame) -> pl.DataFrame:
+    """For each `seq`, the values of the other column, in order."""
+    return values.drop_nulls().sort(pl.all()).group_by("seq").agg(pl.all())
 
 
 def _sorted_paths(touches: Touches) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from ....graph.model import Evidence, Kind
 from ....graph.schema import Functions
-from ....graph.table import Id, Table, node_ids
+from ....graph.table import Id, Table, among, node_ids
 from ..stages import CommitEntities
 from .constants import SymbolDefinitions
 
@@ -64,13 +64,14 @@ def settle_mentions(
 ) -> SymbolMentions:
     """The mentions that stand, judged by the symbols and functions of their repository."""
     name, real, flag = pl.col("name"), pl.col("real"), pl.col("code_kind") == Kind.FLAG
+    is_named = among("name", named["name"].unique())
     known = pl.concat(
         rows.select("repository", code_kind="kind", code_name="name").unique().sort(pl.all())
         for rows in (
             defined.filter(kind=Kind.FLAG),
             defined.filter(kind=Kind.API),
-            functions.with_columns(kind=pl.lit(Kind.API)),
-            declared.filter(~pl.col("is_class")).with_columns(kind=pl.lit(Kind.API)),
+            functions.filter(is_named).with_columns(kind=pl.lit(Kind.API)),
+            declared.filter(is_named, ~pl.col("is_class")).with_columns(kind=pl.lit(Kind.API)),
         )
     )
     # A text's commit belongs to no repository, so any of them may confirm it.
