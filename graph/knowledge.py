@@ -79,12 +79,13 @@ class KnowledgeGraph(HistoryMethods, RankingMethods, NetworkMethods, QueryMethod
 
     def answer(self, text: str, *, kinds: Sequence[str] = (), limit: int | None = 50) -> Findings:
         """All that a search finds: its `answers`, its `matches` and the saved queries that fit."""
-        from .search.findings import search
+        with self._reading_ahead():
+            from .search.findings import search
 
-        return search(
-            self.snapshot, text, kinds=kinds, limit=limit,
-            repositories=self._repository, extractor=self._extract,
-        )  # fmt: skip
+            return search(
+                self.snapshot, text, kinds=kinds, limit=limit,
+                repositories=self._repository, extractor=self._extract,
+            )  # fmt: skip
 
     def _extract(self, text: str) -> list[tuple[str, str, int, int]]:
         """What the extraction pipeline finds in a text, under this graph's configuration."""

@@ -6,11 +6,13 @@ import json
 import os
 import shutil
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property, wraps
 from hashlib import sha1
 from pathlib import Path
+from threading import Lock
 from typing import IO, TYPE_CHECKING, Any, TypeVar, overload
 
 import portalocker
@@ -93,6 +95,7 @@ class Snapshot:
     def __init__(self, graph: str | Path = DEFAULT_GRAPH, *, any_schema: bool = False) -> None:
         self.graph = Path(graph).absolute()
         self.cache: dict[object, Any] = {}
+        self._reading: dict[type[Table], Lock] = {}
         while True:
             self.manifest = read_manifest(Path(graph))
             if is_outdated(self.manifest) and not any_schema:
@@ -129,23 +132,36 @@ class Snapshot:
     def table(self, table: type[Table] | str, *columns: str) -> pl.DataFrame: ...
     def table(self, table: type[Table] | str, *columns: str) -> pl.DataFrame:
         """A table of the schema, or only some of its columns. Each column is read once."""
-        import polars as pl
-
         from .schema import TABLES
 
         table = TABLES[table] if isinstance(table, str) else table
         if (table, columns) not in self.cache:
-            path, read = self.path / f"{table.NAME}.parquet", self.cache.setdefault(table, {})
-            try:
-                names = columns or pl.scan_parquet(path, glob=False).collect_schema()
-                if unread := [name for name in names if name not in read]:
-                    read |= pl.read_parquet(path, columns=unread, glob=False).to_dict()
-            except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-                raise DamagedSnapshotError(
-                    self.graph, f"the {table.NAME} table cannot be read"
-                ) from error
-            self.cache[table, columns] = pl.DataFrame([read[name] for name in names])
+            with self._reading.setdefault(table, Lock()):
+                self.cache[table, columns] = self._read(table, columns)
         return self.cache[table, columns]
+
+    @contextmanager
+    def reading_ahead(self, *tables: type[Table]) -> Iterator[None]:
+        """Read tables in another thread, while this one works towards needing them."""
+        with ThreadPoolExecutor(1) as aside:
+            for table in tables:
+                if (table, ()) not in self.cache:
+                    aside.submit(self.table, table)  # an error recurs when the table is asked for
+            yield
+
+    def _read(self, table: type[Table], columns: Sequence[str]) -> pl.DataFrame:
+        import polars as pl
+
+        path, read = self.path / f"{table.NAME}.parquet", self.cache.setdefault(table, {})
+        try:
+            names = columns or pl.scan_parquet(path, glob=False).collect_schema()
+            if unread := [name for name in names if name not in read]:
+                read |= pl.read_parquet(path, columns=unread, glob=False).to_dict()
+        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+            raise DamagedSnapshotError(
+                self.graph, f"the {table.NAME} table cannot be read"
+            ) from error
+        return pl.DataFrame([read[name] for name in names])
 
     @property
     def rdf_path(self) -> Path:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -25,6 +26,12 @@ class HistoryMethods:
     def _repository(self, source: str) -> Repository | None:
         raise NotImplementedError  # KnowledgeGraph finds it
 
+    def _reading_ahead(self) -> AbstractContextManager[None]:
+        """Most answers need these large tables, which are read while their code is imported."""
+        from ..schema import Commits, Nodes
+
+        return self.snapshot.reading_ahead(Nodes, Commits)
+
     def resolve(self, name: str, *, kinds: Sequence[str] = ()) -> str:
         """The id of the one thing that a name means. Raises `UnknownNameError` otherwise."""
         from ..views.names.resolve import resolve
@@ -36,9 +43,10 @@ class HistoryMethods:
 
         `FILE:LINE` and `FILE:FIRST-LAST` give that of some lines.
         """
-        from ..views.stories import show
+        with self._reading_ahead():
+            from ..views.stories import show
 
-        return show(self.snapshot, name, kinds=kinds, repositories=self._repository)
+            return show(self.snapshot, name, kinds=kinds, repositories=self._repository)
 
     def message(self, commit: str) -> Message:
         """A commit's whole message, and where it names something."""
@@ -62,9 +70,10 @@ class HistoryMethods:
         any of these kinds, such as `fix`, `feature` or `breaking`. `like` describes a symptom that
         `new` has and `old` had not: the first section then ranks the changes that may cause it.
         """
-        from ..views.releases import word_comparison
+        with self._reading_ahead():
+            from ..views.releases import word_comparison
 
-        gap = self.comparison(old, new, repository=repository, paths=paths, kinds=kinds)
+            gap = self.comparison(old, new, repository=repository, paths=paths, kinds=kinds)
         report = word_comparison(self.snapshot, gap)
         if like is None:
             return report

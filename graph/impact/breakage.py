@@ -10,7 +10,8 @@ from ..paths import is_test
 from ..schema import Declarations, Files, Symbols, Usages
 from ..snapshot import Snapshot
 from ..table import Id, Table, among
-from ..views.subjects.dependents import Dependents, callers, calls_to, importers
+from ..views.subjects.calls import calls_to
+from ..views.subjects.dependents import Dependents, callers, importers
 from .edited import Edited
 
 __all__ = [

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from polars import col
 
+from ..impact_tables import MessageWords
 from ..repository import Repositories
-from ..schema import Aliases, Declarations, People
+from ..schema import Aliases, Declarations, People, Words
 from ..snapshot import Snapshot
 from ..table import among
 from .change import ProposedChange
@@ -37,14 +38,15 @@ class Inquiry:
         limit: int,
     ) -> None:
         self.snapshot, self.change, self.repositories = snapshot, change, repositories
-        files = starting_files(snapshot, change, repository)
-        self.source: str = files["repository"][0]
+        with snapshot.reading_ahead(Words, MessageWords):
+            files = starting_files(snapshot, change, repository)
+            self.source: str = files["repository"][0]
+            history = history_of(snapshot, self.source)
         here = files["repository"] == self.source
         self.named, self.elsewhere = files.filter(here), files.filter(~here)
         self.start = self.named.unique("path", keep="first", maintain_order=True)
 
         # If the graph holds the change itself, only the commits before it are evidence.
-        history = history_of(snapshot, self.source)
         self.held = held_commits(snapshot, change, self.source, repositories)
         itself = history.numbers_of_commits(self.held["seq"].to_numpy())
         self.past = history.today(int(itself[itself >= 0].min(initial=len(history))))

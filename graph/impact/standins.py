@@ -13,7 +13,7 @@ from ..snapshot import Snapshot
 from ..table import among
 from ..views.names.resolve import UnknownNameError, resolve
 from ..views.scope import commits_involving, folder_table
-from ..views.subjects.dependents import calls_to
+from ..views.subjects.calls import calls_to
 from ..views.wording import label
 
 __all__ = ["files_standing_for"]

@@ -27,7 +27,8 @@ from .declarations import declarations_called
 
 __all__ = [
     "checked_text", "commits_called", "functions_called", "kinds_named", "name_key",
-    "names_holding", "names_near", "names_where", "nodes_with", "refs_numbered",
+    "names_holding", "names_near", "names_where", "nodes_labelled", "nodes_with",
+    "refs_numbered",
 ]  # fmt: skip
 
 LONGEST = 1000
@@ -61,6 +62,12 @@ def nodes_with(snapshot: Snapshot, ids: Iterable[str], kinds: Sequence[str] = ()
             [nodes, commits.with_columns(gone=False, text_only=False)], how="diagonal"
         )
     return nodes.filter(_of_kinds(kinds)).with_columns(name="label").sort("id")
+
+
+def nodes_labelled(snapshot: Snapshot, label: str, kinds: Sequence[str] = ()) -> pl.DataFrame:
+    """The same for a label. It spares listing every other name."""
+    nodes = _named_nodes(snapshot).filter(_of_kinds(kinds), label=label)
+    return nodes.with_columns(name="label").sort("id")
 
 
 def names_where(snapshot: Snapshot, fits: pl.Expr, kinds: Sequence[str] = ()) -> pl.DataFrame:

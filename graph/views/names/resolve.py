@@ -22,6 +22,7 @@ from .lookup import (
     names_holding,
     names_near,
     names_where,
+    nodes_labelled,
     nodes_with,
     refs_numbered,
 )
@@ -79,10 +80,12 @@ def _fits(snapshot: Snapshot, name: str, kinds: Sequence[str]) -> Iterator[pl.Da
     key = name_key(name)
     if "/" in name:
         yield nodes_with(snapshot, [name.strip()], kinds)
+    in_code, is_declared = ~col("text_only"), among("kind", _DECLARED)
+    if key == name.strip().lower():
+        yield nodes_labelled(snapshot, name.strip(), kinds).filter(in_code, ~is_declared)
     names = names_where(snapshot, col("key").eq(key) | col("key").str.ends_with(f"/{key}"), kinds)
-    names = names.filter(~among("kind", _DECLARED))
-    equal, in_code = names.filter(key=key), ~col("text_only")
-    yield equal.filter("own", in_code, name=name.strip())
+    names = names.filter(~is_declared)
+    equal = names.filter(key=key)
     # Code tells names apart by case: the class `Shelf` is not the function `shelf`.
     apis = equal.filter(kind=Kind.API)
     if apis.height and not (apis["name"] == name.strip()).any():

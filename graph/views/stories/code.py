@@ -11,7 +11,7 @@ from ...report import Section
 from ...schema import Calls, Declarations, Files, Imports
 from ...snapshot import Snapshot
 from ...table import among
-from ..subjects.dependents import calls_to
+from ..subjects.calls import calls_to
 from ..wording import count, named
 
 __all__ = ["call_facts", "call_sections", "file_sections", "importer_facts", "importer_list"]

@@ -7,15 +7,15 @@ import polars as pl
 from polars import Int32, col
 
 from ...model import DeclarationKind
-from ...schema import Calls, Declarations, Imports
+from ...schema import Declarations, Imports
 from ...snapshot import Snapshot, per_snapshot
 from ...table import Id, Table, among
+from .calls import possible_calls
 
-__all__ = ["Dependents", "callers", "calls_to", "importers"]
+__all__ = ["Dependents", "callers", "importers"]
 
 # A call that may go to more methods than this says too little about any one to follow further.
 FEW_TARGETS = 3
-_DEEPEST_HIERARCHY = 10  # also ends the search where classes seem to inherit in a circle
 
 
 class Dependents(Table):
@@ -28,12 +28,6 @@ class Dependents(Table):
         "through": Id,  # the next step towards what was asked about
         "ties": Int32,  # how many such steps there are
     }
-
-
-def calls_to(snapshot: Snapshot, functions: Iterable[str]) -> pl.DataFrame:
-    """The Calls that can reach these functions, also by way of a method that they override."""
-    calls = _possible_calls(snapshot).filter(among("callee", functions))
-    return calls.unique(["caller", "callee"], keep="first", maintain_order=True)
 
 
 def callers(snapshot: Snapshot, functions: Iterable[str]) -> Dependents:
@@ -89,30 +83,13 @@ class _Edges:
 
 
 @per_snapshot
-def _possible_calls(snapshot: Snapshot) -> pl.DataFrame:
-    """Calls, and then each call of a method once more for every method that overrides it.
-
-    `targets` is the number of overriding methods that such a call may go to, and 1 for the rest.
-    """
-    overrides = snapshot.table(Declarations, "id", "overrides").drop_nulls()
-    parts: list[pl.DataFrame] = [snapshot.table(Calls).with_columns(named="callee")]
-    while parts[-1].height and len(parts) <= _DEEPEST_HIERARCHY:
-        further = parts[-1].join(overrides, left_on="callee", right_on="overrides")
-        parts.append(further.with_columns(callee="id").drop("id"))
-    direct, indirect = parts[0], pl.concat([parts[0].clear(), *parts[1:]])
-    targets = col("callee").n_unique().over("named").cast(Int32)
-    calls = pl.concat([direct.with_columns(targets=1), indirect.with_columns(targets=targets)])
-    return calls.drop("named")
-
-
-@per_snapshot
 def _call_edges(snapshot: Snapshot) -> _Edges:
     """A function also depends on those that are written inside it, which it may pass on."""
     declarations = snapshot.table(Declarations, "id", "file", "kind", "parent")
     functions = declarations.filter(col("kind") != DeclarationKind.CLASS)
     nested = functions.filter(among("parent", functions["id"]))
     nested = nested.select(id="parent", file="file", through="id", targets=1)
-    calls = _possible_calls(snapshot).select(
+    calls = possible_calls(snapshot).select(
         id="caller", file="file", through="callee", targets="targets"
     )
     return _Edges(pl.concat([calls, nested]))

@@ -85,11 +85,13 @@ def _without_trailing_space(directive: bytes) -> bytes:
 
 def may_mark_exports(source: bytes) -> bool:
     """Whether an export macro stands outside comments, strings and directives."""
+    words = b"EXPORT EXTERN PUBLIC VISIBLE DLL API dllexport visibility".split()
+    if not any(word in source for word in words):
+        return False
     code = _STRINGS.sub(b"", _DIRECTIVE.sub(b"", b"\n" + without_comments(source)))
-    words = (b"EXPORT", b"EXTERN", b"PUBLIC", b"VISIBLE", b"DLL", b"API")
-    if any(word in code for word in words) and EXPORT_MACRO.search(code.decode("latin-1")):
+    if b"visibility" in code:  # its argument is a string, and so is gone
         return True
-    return b"dllexport" in code or b"visibility" in code
+    return any(word in code for word in words) and bool(EXPORT_MACRO.search(code.decode("latin-1")))
 
 
 def without_comments(source: bytes) -> bytes:
