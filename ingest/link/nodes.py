@@ -28,26 +28,30 @@ from ...graph.schema import (
     Touches,
     Work,
 )
-from ...graph.table import TableSet, among
+from ...graph.table import Id, Table, TableSet, among
 from ..sources.source import Source
 from ..sources.texts.source import TextSource
-from .stages import GroupedCommits
 from .tickets.forges import Forges
 
-__all__ = ["link_nodes"]
+__all__ = ["CommitLabels", "link_nodes", "list_sources"]
 
 
-def link_nodes(
-    tables: TableSet, commits: GroupedCommits, sources: Sequence[Source], forges: Forges
-) -> TableSet:
-    """Nodes, Sources, Absent and Tallies, from all the other `tables`."""
-    held = dict(tables[Origins].group_by("source").len().iter_rows())
-    listed = Sources.of_rows(
+class CommitLabels(Table):
+    DECLARED = {"id": Id, "change": Id, "label": pl.String}
+
+
+def list_sources(sources: Sequence[Source], origins: Origins, forges: Forges) -> Sources:
+    held = dict(origins.group_by("source").agg(col("commit").n_unique()).iter_rows())
+    return Sources.of_rows(
         (s.id, s.name, s.format, forges[s.id].home, forges[s.id].kind, held.get(s.id, 0), s.notes)
         + (s.title if isinstance(s, TextSource) else None,)
         for s in sources
     )
-    nodes = _labels(tables, commits, listed)
+
+
+def link_nodes(tables: TableSet, commits: CommitLabels) -> TableSet:
+    """Nodes, Absent and Tallies, from all the other `tables`."""
+    nodes = _labels(tables, commits)
     pairs = involvement(tables.__getitem__).select(col("node").hash(1), col("commit").hash(2))
     weights = pairs.filter((col("node") ^ col("commit")).is_first_distinct())
     weights = weights.group_by("node").len("weight")
@@ -57,20 +61,19 @@ def link_nodes(
     return TableSet(
         {
             Nodes: nodes.with_columns(col("weight").fill_null(own_weight)),
-            Sources: listed,
             Absent: _absent(tables),
             Tallies: _tallies(tables),
         }
     )
 
 
-def _labels(tables: TableSet, commits: GroupedCommits, sources: Sources) -> pl.DataFrame:
+def _labels(tables: TableSet, commits: CommitLabels) -> pl.DataFrame:
     """A change with no subject is labelled like its first commit."""
     firsts = commits.select("label", id="change").unique("id", keep="first")
     changes = tables[Changes].join(firsts, on="id", maintain_order="left")
     subject = col("subject").replace("", None).str.head(120)
     labelled = [
-        sources.select("id", label="name"),
+        tables[Sources].select("id", label="name"),
         commits.select("id", "label"),
         changes.select("id", label=pl.coalesce(subject, "label")),
         tables[Files].select("id", label="path"),

@@ -1,6 +1,6 @@
 """The steps of linking, in order. Those that need nothing from each other run side by side."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
@@ -31,6 +31,7 @@ from ...graph.schema import (
     Refs,
     Roles,
     Shipments,
+    Sources,
     Symbols,
     Tickets,
     Touches,
@@ -73,7 +74,7 @@ from .kinds.commits import fix_leading_tickets, link_kinds, share_kinds
 from .lines.guesses import confident_guesses, guess_origins
 from .lines.hunks import link_hunks
 from .lines.statements import link_statements
-from .nodes import link_nodes
+from .nodes import CommitLabels, link_nodes, list_sources
 from .people.codeowners import link_owner_rules
 from .people.roles import LinkedPeople, link_roles
 from .releases.contents import link_contents
@@ -96,6 +97,14 @@ _LINKED = [
 
 def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
     """Every table of a snapshot, in groups, so that each is stored while the next is linked."""
+    groups = _all_but_nodes(facts, config, earlier)
+    del facts
+    yield link_nodes(*(yield from groups))  # by now, all that the other steps held is freed
+
+
+def _all_but_nodes(
+    facts: Facts, config: Config, earlier: Earlier
+) -> Generator[TableSet, None, tuple[TableSet, CommitLabels]]:
     sources = facts.sources
     ties = server_ties(facts[Records], facts[Edits], facts[Entities])
     history = link_history(sources, facts[Records], facts[RefTips], ties)
@@ -169,6 +178,7 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
         Work: work,
     }
     yield (second := TableSet(relations))
+    del described, digests, titles, ports, by_ticket, contents
 
     code, on_code = link_tips(facts.with_tips(), history, commits, entities, edits, files)
     del facts
@@ -183,10 +193,11 @@ def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
         {
             Commits: mark_breaking(Commits.of(dated), code[Events], code[Symbols]),
             Mentions: _all_mentions(map(Mentions.of, named), commits),
+            Sources: list_sources(sources, history.origins, forges),
         }
     )
     yield third
-    yield link_nodes(first | second | third, commits, sources, forges)
+    return first | second | third, CommitLabels.of(commits)
 
 
 def _first_tables(history: LinkedHistory, people: LinkedPeople, edits: LinkedEdits) -> TableSet:

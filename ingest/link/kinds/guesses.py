@@ -35,12 +35,15 @@ def guess_kinds(commits: pl.DataFrame) -> KindGuesses:
         return KindGuesses.empty()
     weights = _weights()
     kinds = weights.columns[1:]
-    terms = features(commits).lazy().join(weights.lazy(), on="name", maintain_order="left")
-    sums = terms.group_by("seq").agg((col(kinds).cast(pl.Float64) * col("value")).sum()).collect()
-    scores = sums.select(kinds).to_numpy()
+    terms = features(commits).join(weights.select("name").with_row_index("term"), on="name")
+    terms = terms.join(commits.select("seq").with_row_index("row"), on="seq").sort("row", "term")
+    row, term, value = (terms[column].to_numpy() for column in ("row", "term", "value"))
+    by_kind = (weights[kind].to_numpy().astype(float)[term] * value for kind in kinds)
+    scores = np.column_stack([np.bincount(row, each, commits.height) for each in by_kind])
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return KindGuesses.of(
-        sums.with_columns(
+        commits.select(
+            "seq",
             guess=pl.Series(kinds).gather(scores.argmax(axis=1)),
             probability=pl.Series(1 / odds.sum(axis=1)),
         )
