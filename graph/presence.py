@@ -122,7 +122,7 @@ class Presence:
     def carriers(self, seqs: pl.Series, bits: pl.Series) -> pl.Series:
         """The `carrier` of each commit at each tip. It is null where either is."""
         found, held = seqs.cast(pl.Int32), _has_bit(self.held, seqs, bits)
-        rows = (~held & bits.is_not_null() & _is_among(seqs, self._included)).arg_true()
+        rows = (~held & bits.is_not_null() & seqs.is_in(list(self._included))).arg_true()
         ports = pl.Series(list(map(self.carrier, seqs[rows], bits[rows])), dtype=pl.Int32)
         return pl.select(pl.when(held).then(found)).to_series().scatter(rows, ports)
 
@@ -164,15 +164,11 @@ def inclusions(commits: pl.DataFrame, links: Links) -> pl.DataFrame:
 
 def _has_bit(sets: list[int] | dict[int, int], seqs: pl.Series, bits: pl.Series) -> pl.Series:
     """For each commit, whether its set has that tip. False where either is null."""
-    known = _is_among(seqs, sets) if isinstance(sets, dict) else seqs.is_not_null()
+    known = seqs.is_in(list(sets)) if isinstance(sets, dict) else seqs.is_not_null()
     rows = (known & bits.is_not_null()).arg_true()
     pairs = zip(seqs[rows].to_list(), bits[rows].to_list(), strict=True)
     found = pl.Series([sets[seq] >> bit & 1 for seq, bit in pairs], dtype=pl.Int8)
     return pl.zeros(len(seqs), pl.Int8, eager=True).scatter(rows, found) == 1
-
-
-def _is_among(seqs: pl.Series, wanted: Iterable[int]) -> pl.Series:
-    return seqs.is_in(list(wanted)).fill_null(False)
 
 
 def _union(sets: Iterable[int]) -> int:

@@ -12,6 +12,7 @@ from ..repository import Repositories
 from ..schema import Aliases, Declarations, People, Words
 from ..snapshot import Snapshot
 from ..table import among
+from ..unicode import valid_unicode
 from .change import ProposedChange
 from .code import Code, code_at_tip, code_before
 from .edited import Edited, find_edited
@@ -80,7 +81,7 @@ class Inquiry:
         if self.authors:
             authors = self.past.history.commits(slice(None), "author")
             own = np.flatnonzero(authors.select(among("author", self.authors).fill_null(False)))
-        message = message and message.encode(errors="replace").decode()
+        message = message and valid_unicode(message)
         return Question(paths, asked, message, own, self._diff())
 
     def _diff(self) -> Diff:
@@ -94,7 +95,7 @@ class Inquiry:
 
 def people_called(snapshot: Snapshot, who: str | None) -> list[str]:
     """The people with this id, name, address or handle. In `Name <address>` the address leads."""
-    for part in reversed(re.findall("[^<>]+", (who or "").encode(errors="replace").decode())):
+    for part in reversed(re.findall("[^<>]+", valid_unicode(who or ""))):
         aliases, people = snapshot.table(Aliases), snapshot.table(People)
         name = part.strip().removeprefix("@").lower()
         found = people.filter((col("id") == part) | (col("name").str.to_lowercase() == name))["id"]

@@ -9,6 +9,7 @@ from ..errors import CommitkgError
 from ..schema import Files, Paths, Sources, Touches
 from ..snapshot import Snapshot
 from ..table import among
+from ..unicode import valid_unicode
 from ..views.scope import repository_id
 from .change import ProposedChange
 
@@ -33,7 +34,7 @@ def starting_files(
             f"No commit in {repository or 'the graph'} lists its files, which impact needs. "
             "Ingest a repository, or a log made with `git log --name-status`."
         )
-    given = [name.encode(errors="replace").decode() for name in change.files if name.strip()]
+    given = [valid_unicode(name) for name in change.files if name.strip()]
     if not given:
         raise CommitkgError("There is no file to start from. Name a file, flag, API or ticket.")
     exact = set(change.exact)

@@ -7,6 +7,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from ...graph.unicode import valid_unicode
 from .entity import Entity
 from .rules import expand, included, pattern, rules
 from .tokens import Tokens
@@ -27,7 +28,7 @@ def _own_tokenizer() -> Tokenizer:
 
 def tokenize(text: str) -> tuple[Doc, Tokens]:
     """The text's tokens. Lists that tools append become entities at once, and are left blank."""
-    text = text.encode(errors="replace").decode()  # spaCy cannot store a lone surrogate
+    text = valid_unicode(text)
     prose, listed = text, []
     for rule in included("list"):
         line = rule["line"]

@@ -1,10 +1,11 @@
 """What each commit changes, by its sha."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
-from ...graph.table import TableSet
+from ...graph.table import TableSet, among
 from .. import code
 from ..executor import Executors
 from ..schema import Diffs
@@ -25,8 +26,6 @@ class DiffLayer(Layer):
     TABLES = DIFF_TABLES
     STAGE = "Reading changes"
     ESSENTIAL = True
-
-    _stored_depths: pl.DataFrame  # of the commits that are being read again
 
     def keys(self, held: Holdings) -> pl.DataFrame:
         depths = [(source.id, source.depth) for source in held.repositories]
@@ -49,7 +48,7 @@ class DiffLayer(Layer):
 
         Merges take several more runs of git for each batch, so they are gathered in their own.
         """
-        self._stored_depths = rows.select("key", "depth").drop_nulls()
+        unless_worse = partial(_unless_worse, rows.select("key", "depth").drop_nulls())
         left = rows.filter(merge=False).height
         for source in held.repositories:
             # git stores the newest content whole, and older as differences.
@@ -57,20 +56,21 @@ class DiffLayer(Layer):
             git, depth = source.git, Depth(source.depth)
             for merges in own.filter(merge=True).iter_slices(MAX_BATCH):
                 future = pools.reading.submit(read_diffs, git, [], merges["key"].to_list(), depth)
-                yield Batch(source, merges.height, future)
+                yield Batch(source, merges.height, future, unless_worse)
             commits = own.filter(merge=False)["key"].to_list()
             while commits:
                 size = min(max(left // (pools.readers + 1), MIN_BATCH), MAX_BATCH)
                 if len(commits) < size + MIN_BATCH // 2:
                     size = len(commits)
                 batch, commits, left = commits[:size], commits[size:], left - size
-                yield Batch(source, size, pools.reading.submit(read_diffs, git, batch, [], depth))
+                future = pools.reading.submit(read_diffs, git, batch, [], depth)
+                yield Batch(source, size, future, unless_worse)
 
-    def keep(self, tables: TableSet) -> None:
-        """Keep the stored reading of a commit that could now be read only less deeply."""
-        stored = tables[Diffs].join(self._stored_depths, on="key", suffix="_stored")
-        worse = stored.filter(pl.col("depth") < pl.col("depth_stored"))
-        if worse.height:
-            better = ~pl.col("key").is_in(worse["key"].implode())
-            tables = TableSet({table: rows.filter(better) for table, rows in tables.items()})
-        super().keep(tables)
+
+def _unless_worse(stored: pl.DataFrame, tables: TableSet) -> TableSet:
+    """Leave out a commit whose `stored` depth is greater than that to which it was now read."""
+    both = tables[Diffs].join(stored, on="key", suffix="_stored")
+    worse = both.filter(pl.col("depth") < pl.col("depth_stored"))["key"]
+    if worse.is_empty():
+        return tables
+    return TableSet({table: rows.filter(~among("key", worse)) for table, rows in tables.items()})

@@ -54,7 +54,7 @@ class Batch:
     source: Source | None  # the one to blame if that fails
     size: int
     future: Future[Any]
-    to_tables: Callable[[Any], TableSet] | None = None  # needed if the future gives no `TableSet`
+    to_tables: Callable[[Any], TableSet] | None = None  # from what the future gives
 
     def result(self) -> TableSet:
         found = self.future.result()

@@ -1,14 +1,12 @@
 """Comparing the public APIs of two commits, by parsing their trees."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
 
 from ...graph.cache import Cache
 from ...graph.collector import collector_paused
-from ...graph.folder import NUMBERED, own_folders
 from ...graph.paths import is_product
 from ...graph.repository import ApiDifferences
 from ...graph.table import among
@@ -24,6 +22,7 @@ from ..schema import Outlines
 from ..sources.git.blobs import read_blobs
 from ..sources.git.command import Git, GitError, lines
 from ..sources.git.objects import read_tree
+from ..store.parts import Parts
 from .misread import less_misread
 
 __all__ = ["compare_apis"]
@@ -104,12 +103,8 @@ class _Contents:
             self._outlines[key] = Outline.from_json(text) if text else EMPTY
 
     def _at_tips(self, keys: set[str]) -> Iterator[pl.DataFrame]:
-        """An ingest may be deleting a part, which then is passed over."""
-        for part in own_folders(self._graph / "facts" / OUTLINES, NUMBERED):
-            with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
-                if (part / "version").read_text("ascii") == str(OUTLINES_VERSION):
-                    rows = pl.scan_parquet(part / f"{Outlines.NAME}.parquet", glob=False)
-                    yield rows.filter(among("key", keys)).collect().drop_nulls("outline")
+        parts = Parts(self._graph / "facts" / OUTLINES, [Outlines], str(OUTLINES_VERSION))
+        return (rows.drop_nulls("outline") for rows in parts.peek(keys))
 
     def _require(self, blobs: list[str]) -> None:
         check = ["cat-file", "--batch-check=%(objectname)"]

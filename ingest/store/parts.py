@@ -1,8 +1,8 @@
 """How a layer of facts is stored: as folders of Parquet files, each written once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -89,6 +89,17 @@ class Parts:
                 rows.append(table.of(part.read_keys(table, own)))
         return TableSet({table: pl.concat(rows, rechunk=True) for table, rows in frames.items()})
 
+    def peek(self, keys: Collection[str]) -> Iterator[pl.DataFrame]:
+        """Current rows of the first table, for a reader who lacks the lock, and so changes nothing.
+
+        An ingest may be deleting a part, which then is passed over.
+        """
+        for path in own_folders(self.path, NUMBERED):
+            with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+                if _version_of(path) == self.version:
+                    rows = pl.scan_parquet(path / f"{self.tables[0].NAME}.parquet", glob=False)
+                    yield rows.filter(among("key", keys)).collect()
+
     def append(self, tables: TableSet) -> None:
         draft = self._draft({table: tables[table] for table in self.tables}, self.version)
         draft.rename(draft.with_suffix(""))
@@ -160,9 +171,7 @@ class Parts:
             if file.exists() or table.NAME in FORMAT_1_TABLES or table is self.tables[0]:
                 with _dropping_if_damaged(path):
                     columns[table] = tuple(pl.scan_parquet(file, glob=False).collect_schema())
-        version = path / "version"
-        text = version.read_text("ascii", "ignore") if version.exists() else ""
-        return _Part(path, text, columns)
+        return _Part(path, _version_of(path), columns)
 
     def _first_columns(self, parts: list[_Part], columns: Sequence[str]) -> pl.DataFrame:
         """The `key` and some columns of the first table, with each part's number as `part`."""
@@ -172,6 +181,11 @@ class Parts:
         for number, part in enumerate(parts):
             frames.append(_numbered(conform(part.first_columns(list(types)), types), number))
         return pl.concat(frames, rechunk=True)
+
+
+def _version_of(part: Path) -> str:
+    file = part / "version"
+    return file.read_text("ascii", "ignore") if file.exists() else ""
 
 
 def _numbered(rows: pl.DataFrame, number: int) -> pl.DataFrame:

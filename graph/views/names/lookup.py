@@ -22,6 +22,7 @@ from ...schema import (
 )
 from ...snapshot import Snapshot, per_snapshot
 from ...table import among
+from ...unicode import valid_unicode
 from ..scope import commit_table, folder_table
 from .declarations import declarations_called
 
@@ -42,7 +43,7 @@ def checked_text(text: str) -> str:
     """A name or a search that is not too long, as valid Unicode."""
     if len(text) > LONGEST:
         raise CommitkgError(f"A name or search has at most {LONGEST:,} characters. Shorten it.")
-    return text.strip().encode(errors="replace").decode()
+    return valid_unicode(text.strip())
 
 
 def name_key(text: str) -> str:

@@ -157,9 +157,7 @@ def _formerly(snapshot: Snapshot, life: SymbolLife) -> str:
 def _runs(releases: SymbolInRefs) -> pl.DataFrame:
     """Runs of releases in which the symbol stays the same, in the order of their versions."""
     final = releases.filter(col("prerelease") == col("prerelease").min())
-    # The numbers of `V20000512` and `R_2_1` cannot be compared, so the older scheme comes first.
-    scheme = col("ref").str.extract(r"/([^/\d]*?)[vV]?\d[^/]*$")
-    final = final.sort(col("date").min().over(scheme), "version")
+    final = final.sort("version")
     runs = final.group_by(
         pl.struct("symbol", "alive", "value").rle_id().alias("run"), maintain_order=True
     )

@@ -95,7 +95,7 @@ class _RepositoryRefs:
                 family.name = self._name
             packages[id] = family
             self._mark_releases(id, family, sorting.trials)
-            for tag in sorted(family.tags, key=self._version_order):
+            for tag in self._by_version(family):
                 self.rows[tag.id]["version"], rank = rank, rank + 1
             newest = self._mark_previous(family)
             if newest and (latest is None or not sorting.packages[0].main):
@@ -140,6 +140,14 @@ class _RepositoryRefs:
                 "prerelease": tag in early or tag in trials,
                 "ships": tag not in repeats,
             }
+
+    def _by_version(self, family: Family) -> list[Tag]:
+        """Abandoned dates, as in `V20000512` before `R_2_1`, stand where they were made."""
+        dates = family.abandoned_dates()
+        tags = sorted((tag for tag in family.tags if tag not in dates), key=self._version_order)
+        end = max((tag.time for tag in dates), default=0)
+        at = max((n for n, tag in enumerate(tags, 1) if tag.time < end), default=0)
+        return [*tags[:at], *sorted(dates, key=self._version_order), *tags[at:]]
 
     def _version_order(self, tag: Tag) -> tuple:
         version, final = tag.version, not self.rows[tag.id]["prerelease"]

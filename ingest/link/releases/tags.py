@@ -24,6 +24,7 @@ RELEASE_WORDS = frozenset(
 _RELEASE_WORD = "|".join(sorted({*RELEASE_WORDS, "hotfix"}))
 _ENDING = re.compile(rf"(?i)((^|[-_./@])({_RELEASE_WORD}))*[-_./@]*$")
 _MOST = 0.75
+_FIRST_YEAR = 1970
 _PACKAGE_LAST = re.compile(r"(?P<version>v?\d+(\.\d+)+)[-_@/+](?P<package>[A-Za-z][\w.-]*)")
 _BEGINNING = re.compile(r"(?i)^(rel|releases?|tags?)/")
 
@@ -67,6 +68,16 @@ class Family:
         """Whether it gave way to the other. A few maintenance releases may have come later."""
         earlier = sum(tag.time < other.tags[0].time for tag in self.tags)
         return earlier >= _MOST * len(self.tags)
+
+    def abandoned_dates(self) -> set[Tag]:
+        """The tags that are numbered by date, if a new line of small numbers followed them."""
+        dated = [tag for tag in self.tags if tag.version.numbers[0] >= _FIRST_YEAR]
+        if not dated:
+            return set()
+        small = [tag for tag in self.tags if tag.version.numbers[0] < _FIRST_YEAR]
+        before = [tag.version.numbers[:2] for tag in small if tag.time < dated[-1].time]
+        after = [tag.version.numbers[:2] for tag in small if tag.time >= dated[-1].time]
+        return set(dated) if max(after, default=()) > max(before, default=()) else set()
 
     def continues(self, other: "Family") -> bool:
         """Whether its versions take their places, in number and in time, among the other's."""

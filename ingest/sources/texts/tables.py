@@ -8,6 +8,7 @@ import polars as pl
 
 from ....graph.model import Status
 from ....graph.table import Columns, conform
+from ....graph.unicode import valid_unicode
 from ...schema import Edits, ListedPeople, Records
 from ..git.patches import SEPARATOR, count_lines, split_patches
 from ..record import Log, Record, Text, counted
@@ -97,7 +98,7 @@ def _frame(rows: list, columns: Columns) -> pl.DataFrame:
 
 def _clean(text: str | None) -> str | None:
     """JSON and some charsets can spell half of a surrogate pair, which no table can hold."""
-    return text and text.encode(errors="replace").decode()
+    return text and valid_unicode(text)
 
 
 def _distinct(records: list[Record]) -> list[Record]:

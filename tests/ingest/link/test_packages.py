@@ -306,3 +306,18 @@ def test_a_releases_interface_leaves_out_another_packages_flag(work, repo, build
     kg = build(repo)
     for tag, flag in (("core@1.1.0", "CORE_LOG"), ("cli@1.1.0", "CLI_LOG")):
         assert [row["name"] for row in kg.query("release-interface", {"release": tag})] == [flag]
+
+
+@pytest.mark.parametrize(
+    ("made", "ordered"),
+    [
+        ("V19990626 V20000512 R_1_0 R_2_0", "V19990626 V20000512 R_1_0 R_2_0"),
+        ("v0.9 v2014.1 v2015.1 v12.0", "v0.9 v2014.1 v2015.1 v12.0"),
+        ("v1.9.0 v2024.1 v1.9.1", "v1.9.0 v1.9.1 v2024.1"),
+    ],
+)
+def test_dates_stand_before_the_numbers_that_replaced_them(work, repo, build, made, ordered):
+    for tag in made.split():
+        work(f"Prepare {tag}", tags=tag)
+    releases = build(repo).table("refs").filter(kind="release")
+    assert releases.sort("version")["name"].to_list() == ordered.split()
