@@ -119,8 +119,11 @@ def _facts(held: Holdings, layers: Layers, wait_for_tips: Callable[[], None]) ->
         return _load(held, SCANNED, [layer for layer in others if layer.AT_TIP])
 
     tables = _load(held, in_states - {*SCANNED}, [layer for layer in others if not layer.AT_TIP])
+    tables[Records] = held.records
+    held.release_records()
+    layers[CommitLayer].parts.release()
     likeness = partial(layers[LikenessLayer].compare, held.repositories)
-    return Facts(held.sources, tables | {Records: held.records}, likeness, read_tips)
+    return Facts(held.sources, tables, likeness, read_tips)
 
 
 def _load(held: Holdings, in_states: Iterable[type[Table]], layers: list[Layer]) -> _Tables:
@@ -130,6 +133,7 @@ def _load(held: Holdings, in_states: Iterable[type[Table]], layers: list[Layer])
         for table, rows in layer.parts.read(layer.keys(held)["key"], *linked).items():
             frames = [rows, tables[table]] if table in tables else [rows]
             tables[table] = pl.concat(frames, how="diagonal")
+        layer.parts.release()
     return tables
 
 

@@ -19,6 +19,7 @@ MESSAGE_COST = 0.3
 FILE_COST = 8  # to parse it
 EXTRACTOR_COST = 1800  # to start a process that reads messages
 PARSER_COST = 400  # to start one that parses files
+WELL_REPAID = 5  # times what a worker takes to start
 
 FEW_FILES = 50  # are parsed in a thread
 MANY_FILES = 1500  # keep one core busy for longer than the rest of an ingest keeps another
@@ -94,9 +95,13 @@ class _Machine:
             self._parsers.end()
 
     def _workers_for(self, work: float, start: float) -> int:
-        """The work's share of the cores, if it repays what each worker takes to `start`."""
+        """The work's share of the cores, if it repays what each worker takes to `start`.
+
+        The share is a guess, so where starting costs little beside the work, there are more.
+        """
         share = ceil(self.readers * work / (work + self._diffs))
-        return max(min(share, self.readers, int(work // start)), 1)
+        wanted = max(share, int(work // (start * WELL_REPAID)))
+        return max(min(wanted, self.readers, int(work // start)), 1)
 
 
 @dataclass

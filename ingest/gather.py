@@ -72,10 +72,11 @@ def gathering(
                 jobs.add(start())
         with tips.finishing_aside() as finish_tips:
             history.finish(progress)
+            _note_history(held, opened, layers)
 
             def wait_for_tips() -> None:
                 finish_tips(progress)
-                _write_notes(held, opened, layers)
+                _note_tips(held, opened, layers)
 
             yield held, wait_for_tips
 
@@ -109,18 +110,20 @@ def _layer_jobs(layer: Layer, held: Holdings, opened: list[str], pools: Executor
     return [Job(layer.STAGE, batch, layer.keep) for batch in batches]
 
 
-def _write_notes(held: Holdings, opened: list[GitPlan], layers: Layers) -> None:
-    """Note what each source still lacks."""
-    plans = {plan.source.id: plan for plan in opened}
+def _note_history(held: Holdings, opened: list[GitPlan], layers: Layers) -> None:
     partly_read = layers[DiffLayer].parts.index("depth").filter(pl.col("depth") < Depth.LINES)
     depths = held.records.select("source", "key").join(partly_read, on="key")
-    for source, plan in plans.items():
-        note_gaps(plan, depths.filter(source=source))
+    for plan in opened:
+        note_gaps(plan, depths.filter(source=plan.source.id))
+
+
+def _note_tips(held: Holdings, opened: list[GitPlan], layers: Layers) -> None:
+    sources = {plan.source.id: plan.source for plan in opened}
     for source, note in layers[OutlineLayer].notes(held):
-        if source in plans:
-            plans[source].source.notes.append(note)
+        if source in sources:
+            sources[source].notes.append(note)
     if len(opened) < len(held.repositories):
-        _note_stale(held, layers, list(plans))
+        _note_stale(held, layers, list(sources))
 
 
 def _note_stale(held: Holdings, layers: Layers, opened: list[str]) -> None:

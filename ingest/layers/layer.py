@@ -24,7 +24,7 @@ from ..store.state import read_state
 __all__ = ["Batch", "Holdings", "Layer", "Layers"]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Holdings:
     """The sources of a graph and what they hold, from which each layer takes its keys."""
 
@@ -41,6 +41,12 @@ class Holdings:
         """The `source`, `path`, `blob` and `outline` key of each file at a tip that can be read."""
         whole = [source.id for source in self.repositories if source.depth == Depth.LINES]
         return self.state(Tree).filter(among("source", whole)).with_columns(outline=outline_keys())
+
+    def release_records(self) -> None:
+        """Keep of the records only what says which keys are held, to free their memory."""
+        self.records = self.records.select(
+            "source", "key", message=pl.lit(None), parents=pl.lit(None, pl.List(pl.String))
+        )
 
     def state(self, table: type[Table]) -> pl.DataFrame:
         """A table of the sources' state, with the further column `source`."""

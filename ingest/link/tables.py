@@ -48,7 +48,9 @@ from ..schema import (
     Edits,
     Entities,
     ListedPeople,
+    Order,
     OwnerFiles,
+    ReadMessages,
     Records,
     RefTips,
     Tree,
@@ -109,7 +111,7 @@ def _all_but_nodes(
     ties = server_ties(facts[Records], facts[Edits], facts[Entities])
     history = link_history(sources, facts[Records], facts[RefTips], ties)
     entities = _commit_entities(facts[Entities], history.commits)
-    facts = facts.without(Records, Entities)
+    facts = facts.without(Records, Entities, Order, ReadMessages)
 
     with ThreadPoolExecutor(1) as aside:
         linking_people = aside.submit(
@@ -178,11 +180,14 @@ def _all_but_nodes(
         Work: work,
     }
     yield (second := TableSet(relations))
-    del described, digests, titles, ports, by_ticket, contents
 
-    code, on_code = link_tips(facts.with_tips(), history, commits, entities, edits, files)
-    del facts
-    named = [on_tickets, on_files, on_code, people.mentions, _other_mentions(entities)]
+    others = [people.mentions, _other_mentions(entities)]
+    on_tickets, on_files = Mentions.of(on_tickets), Mentions.of(on_files)
+    entities = CommitEntities.of(entities.filter(among("kind", [EntityKind.FLAG, EntityKind.API])))
+    facts = facts.without(Diffs).with_tips()
+    del described, digests, titles, ports, by_ticket, contents
+    code, on_code = link_tips(facts, history, commits, entities, edits, files)
+    del facts, entities
     dated = commits.with_columns(
         shipping.first_releases["release"],
         date=from_seconds("authored"),
@@ -192,7 +197,7 @@ def _all_but_nodes(
     third = code | TableSet(
         {
             Commits: mark_breaking(Commits.of(dated), code[Events], code[Symbols]),
-            Mentions: _all_mentions(map(Mentions.of, named), commits),
+            Mentions: _all_mentions([on_tickets, on_files, on_code, *others], commits),
             Sources: list_sources(sources, history.origins, forges),
         }
     )

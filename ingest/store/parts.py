@@ -104,6 +104,10 @@ class Parts:
         draft = self._draft({table: tables[table] for table in self.tables}, self.version)
         draft.rename(draft.with_suffix(""))
 
+    def release(self) -> None:
+        """Free the keys that were read."""
+        self._known, self._indexes = {}, {}
+
     def tidy(self, keep: pl.Series | None) -> None:
         """Delete what is overruled and any key not in `keep`, and merge many small parts."""
         for draft in own_folders(self.path, rf"{NUMBERED}\.new"):

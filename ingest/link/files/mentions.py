@@ -33,15 +33,15 @@ def resolve_files(entities: CommitEntities, names: FileNames, edited: EditedFile
 
     named = ["repository", "path"]
     rank = pl.col("tip").cast(pl.Int8) + pl.col("exact")
-    likeliest = _fitting(mentions, known, ["repository"]).filter(rank == rank.max().over(named))
+    fitting = _fitting(mentions, known)
+    likeliest = fitting.filter(rank == rank.max().over(named))
     likeliest = likeliest.unique(named, keep="none").select(*named, "file")
 
-    in_commit = edited.select("commit", "file").join(known, on="file")
-    in_commit = in_commit.join(
-        mentions.select("commit", base=BASE_NAME), on=["commit", "base"], how="semi"
-    )
+    bases = known.select("file", "base").unique()
     touched = (
-        _fitting(mentions, in_commit, ["commit", "repository"])
+        mentions.select("commit", *named, base=BASE_NAME)
+        .join(edited.select("commit", "file").join(bases, on="file"), on=["commit", "base"])
+        .join(fitting, on=[*named, "file"])
         .sort("exact", "file", descending=[True, False])
         .unique(["commit", *named], keep="first")
         .select("commit", *named, touched="file")
@@ -70,22 +70,26 @@ def with_named_files(files: Files, mentions: FileMentions) -> Files:
     return Files.of(pl.concat([files, unlisted], how="diagonal"))
 
 
-def _fitting(mentions: pl.DataFrame, known: pl.DataFrame, scope: list[str]) -> pl.DataFrame:
-    """Each written `path` with each `file` in its scope that it fits.
+def _fitting(mentions: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """Each written `path` with each `file` of its repository that it fits.
 
     It fits if it ends a path of the file, or if a path with a folder ends it. Endings are joined,
     not base names, which thousands of files can share.
     """
-    written = mentions.select(*scope, "path").unique()
+    written = mentions.select("repository", "path").unique()
     shorter = written.join(
-        _with_endings(known, "whole"), left_on=[*scope, "path"], right_on=[*scope, "ending"]
+        _with_endings(known, "whole"),
+        left_on=["repository", "path"],
+        right_on=["repository", "ending"],
     )
     longer = _with_endings(written, "path").rename({"ending": "whole"})
-    longer = longer.join(known.filter(pl.col("whole").str.contains("/")), on=[*scope, "whole"])
+    longer = longer.join(
+        known.filter(pl.col("whole").str.contains("/")), on=["repository", "whole"]
+    )
     exact = (pl.col("whole") == pl.col("path")) & pl.col("tip")
     return (
         pl.concat([shorter, longer], how="diagonal")
-        .group_by(*scope, "path", "file")
+        .group_by("repository", "path", "file")
         .agg(pl.col("tip").any(), exact=exact.any())
     )
 

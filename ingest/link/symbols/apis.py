@@ -82,27 +82,28 @@ def scope_api_mentions(
     """`Shelf.open` means the one API whose name ends so, or the one in a file that is edited."""
     functions = apis.functions
     named = mentions.filter(~among("real", functions["name"].drop_nulls()), kind=Kind.API)
-    named = named.select("commit", "repository", "real").unique()
-    named = named.with_columns(
+    names = named.select("repository", "real").unique()
+    names = names.with_columns(
         bare=col("real").str.extract(r"([\w$]+)$"), ending=dotted(col("real"))
     )
     fits = pl.any_horizontal(
         dotted(col(name)).str.ends_with(col("ending")) for name in ("label", "public_name")
     )
-    edits = (
-        edited.join(named, on="commit", how="semi").select("commit", "file", edited=True).unique()
-    )
-    choices = named.join(functions, on=["repository", "bare"]).filter(fits)
+    fitting = names.join(functions, on=["repository", "bare"]).filter(fits)
+    fitting = fitting.filter(col("name").is_not_null().any().over("real"))
+    choices = named.select("commit", "repository", "real").join(fitting, on=["repository", "real"])
+    edits = edited.join(choices, on="commit", how="semi")
+    edits = edits.select("commit", "file", edited=True).unique()
     choices = choices.join(edits, on=["commit", "file"], how="left")
     same = ["commit", "real"]
     choices = choices.filter(col("edited").is_not_null() | col("edited").is_null().all().over(same))
     chosen = choices.filter(col("name").n_unique().over(same) == 1).drop_nulls("name")
     chosen = chosen.select(*same, own="name", kind=pl.lit(Kind.API)).unique()
+    chosen = chosen.with_columns(own_id=node_ids(Kind.API, col("own")))
     rows = mentions.join(chosen, on=[*same, "kind"], how="left", maintain_order="left")
     found = pl.when(col("own").is_not_null())
     rows = rows.with_columns(
         real=pl.coalesce("own", "real"),
         evidence=found.then(pl.lit(Evidence.BOTH)).otherwise("evidence"),
     )
-    symbol = pl.when(kind=Kind.API).then(node_ids(Kind.API, col("real"))).otherwise("symbol")
-    return SymbolMentions.of(rows.with_columns(symbol=symbol))
+    return SymbolMentions.of(rows.with_columns(symbol=pl.coalesce("own_id", "symbol")))

@@ -20,6 +20,7 @@ __all__ = ["TicketMentions", "link_tickets", "resolve_tickets"]
 
 YEAR = 365 * 86400
 MIN_TICKETS_OF_A_KEY = 10  # with fewer, `X86-64` or `H2-11` may be anything
+_FEW_CHANGES = 5  # fewer make no ticket a catch-all
 
 _IS_BARE = col("name").str.contains(r"^[#!]")
 _PROJECT = col("name").str.extract(r"^(.+)[#!]\d+$").str.to_lowercase()
@@ -128,7 +129,9 @@ def _catch_alls(named: TicketMentions, commits: GroupedCommits) -> pl.Series:
 
     Only a message's first ticket counts, so a long project whose parts have tickets is none.
     """
-    mentions = named.sort("seq", "start").unique("seq", keep="first")
+    mentions = named.select("seq", "start", "commit", "target")
+    mentions = mentions.sort("seq", "start").unique("seq", keep="first")
+    mentions = mentions.filter(pl.len().over("target") >= _FEW_CHANGES)
     facts = commits.select("change", "author", "noise", "committed", commit="id")
     changes = (
         mentions.select("commit", "target")
@@ -138,5 +141,7 @@ def _catch_alls(named: TicketMentions, commits: GroupedCommits) -> pl.Series:
     )
     span = pl.col("committed").max() - pl.col("committed").min()
     lasting = (span >= YEAR) & (pl.len() >= 30) & (pl.len() * pl.col("author").n_unique() >= 150)
-    bumping = (pl.len() >= 5) & (pl.col("noise").eq_missing(Noise.VERSION_BUMP).mean() >= 0.5)
+    bumping = (pl.len() >= _FEW_CHANGES) & (
+        pl.col("noise").eq_missing(Noise.VERSION_BUMP).mean() >= 0.5
+    )
     return changes.group_by("target").agg(wide=lasting | bumping).filter("wide")["target"]
