@@ -8,34 +8,25 @@ import polars as pl
 from ...graph.model import Evidence
 from ...graph.schema import (
     Aliases,
-    Changes,
     Commits,
     Contributors,
     Corrections,
     Events,
-    Files,
     Functions,
     Guesses,
     Hunks,
-    Links,
     Mentions,
     Messages,
     Moves,
     Origins,
     OwnerRules,
-    Packages,
     Parents,
-    Partners,
     Paths,
     People,
-    Refs,
     Roles,
-    Shipments,
     Sources,
     Symbols,
-    Tickets,
     Touches,
-    Work,
 )
 from ...graph.table import TableSet, among, from_seconds, node_ids
 from ..config import Config
@@ -55,11 +46,9 @@ from ..schema import (
     RefTips,
     Tree,
 )
-from .commits.candidates import NamedCommits
 from .commits.changes import link_changes
 from .commits.describe import describe_commits
 from .commits.history import LinkedHistory, link_history
-from .commits.links import link_commits
 from .commits.merges import digest_edits
 from .commits.noise import mark_noise
 from .commits.ports import link_ports
@@ -68,24 +57,17 @@ from .commits.titles import read_titles
 from .earlier import Earlier
 from .facts import Facts
 from .files.edits import LinkedEdits, link_edits
-from .files.mentions import resolve_files, with_named_files
-from .files.partners import link_partners
 from .files.paths import server_ties
 from .kinds.breaking import mark_breaking
-from .kinds.commits import fix_leading_tickets, link_kinds, share_kinds
+from .kinds.commits import link_kinds, share_kinds
 from .lines.guesses import confident_guesses, guess_origins
 from .lines.hunks import link_hunks
-from .lines.statements import link_statements
 from .nodes import CommitLabels, link_nodes, list_sources
 from .people.codeowners import link_owner_rules
 from .people.roles import LinkedPeople, link_roles
-from .releases.contents import link_contents
-from .releases.refs import link_refs
-from .releases.shipping import link_shipping
-from .stages import CommitEntities, OrderedCommits
+from .relations import Resemblances, link_relations
+from .stages import CommitEntities, GroupedCommits, OrderedCommits
 from .tickets.forges import find_forges
-from .tickets.names import TicketMentions, link_tickets, resolve_tickets
-from .tickets.work import first_tickets, link_work
 from .tips import link_tips
 
 __all__ = ["link"]
@@ -127,7 +109,7 @@ def _all_but_nodes(
             tree=facts[Tree],
             compare=facts.likeness,
         )
-        people, touches, ancestry = linking_people.result(), edits.touches, history.ancestry
+        people, ancestry = linking_people.result(), history.ancestry
         yield (first := _first_tables(history, people, edits))
 
         linking_hunks = aside.submit(
@@ -135,74 +117,63 @@ def _all_but_nodes(
         )
         facts = facts.without(Edits, EditedLines, EditedFunctions, Definitions)
 
-        described = describe_commits(history.commits, facts[Diffs], entities, touches, people.roles)
-        described = link_kinds(described, touches, entities, history, earlier)
-        described = mark_noise(described, touches)
-        digests = digest_edits(history, touches)
-        titles = read_titles(history.commits, earlier)
-        ports = link_ports(described, titles, entities, digests, touches, ancestry)
-        commits = link_changes(described, ports, ancestry)
-        commits = mark_ranked(share_kinds(commits), touches, people.people)
-
+        commits, alike = _link_changes(history, entities, facts[Diffs], edits, people, earlier)
         forges = find_forges(sources, entities)
-        on_tickets = resolve_tickets(entities, commits, sources, forges)
-        tickets = link_tickets(on_tickets, commits, forges, config)
-        on_tickets = fix_leading_tickets(on_tickets, commits, tickets)
-        by_ticket = _by_ticket(on_tickets, tickets)
-        links = link_commits(
-            commits, titles, entities, touches, digests, ports, by_ticket, ancestry
+        relating = aside.submit(
+            link_relations, history, commits, alike, entities, edits, forges, config, sources
         )
-        linked_refs = link_refs(history, commits, touches)
-        contents = link_contents(history, commits, touches, linked_refs)
-        shipping = link_shipping(commits, links, linked_refs, contents, ancestry)
-        work = link_work(on_tickets, commits, links, history)
-        links, stated = link_statements(links, on_tickets, commits, ancestry)
+        others = [people.mentions, _other_mentions(entities)]
+        named = entities.filter(among("kind", [EntityKind.FLAG, EntityKind.API]))
+        del alike, entities
+        facts = facts.without(Diffs).with_tips()
+        code, on_code = link_tips(facts, history, commits, CommitEntities.of(named), edits)
+        related, hunks = relating.result(), linking_hunks.result()
 
-        on_files = resolve_files(entities, edits.names, edits.edited)
-        files = with_named_files(edits.files, on_files)
-        hunks = linking_hunks.result()
-        guesses = guess_origins(commits, hunks, stated, earlier)
-        partners = link_partners(commits, touches, files)
-
-    relations = {
-        Changes: shipping.changes,
-        Links: links,
-        Corrections: pl.concat([stated, confident_guesses(guesses, commits)]),
-        Guesses: guesses,
-        Refs: linked_refs.refs,
-        Packages: linked_refs.packages,
-        Shipments: shipping.shipments,
-        Files: files,
-        Hunks: hunks,
-        Partners: partners,
-        OwnerRules: link_owner_rules(facts[OwnerFiles], forges),
-        Tickets: tickets,
-        Work: work,
-    }
-    yield (second := TableSet(relations))
-
-    others = [people.mentions, _other_mentions(entities)]
-    on_tickets, on_files = Mentions.of(on_tickets), Mentions.of(on_files)
-    entities = CommitEntities.of(entities.filter(among("kind", [EntityKind.FLAG, EntityKind.API])))
-    facts = facts.without(Diffs).with_tips()
-    del described, digests, titles, ports, by_ticket, contents
-    code, on_code = link_tips(facts, history, commits, entities, edits, files)
-    del facts, entities
+    guesses = guess_origins(commits, hunks, related.stated, earlier)
     dated = commits.with_columns(
-        shipping.first_releases["release"],
+        release=related.first_releases,
+        ticket=related.first_tickets,
         date=from_seconds("authored"),
         committed=from_seconds("committed"),
-        ticket=first_tickets(commits, work, tickets),
     )
-    third = code | TableSet(
-        {
-            Commits: mark_breaking(Commits.of(dated), code[Events], code[Symbols]),
-            Mentions: _all_mentions([on_tickets, on_files, on_code, *others], commits),
-            Sources: list_sources(sources, history.origins, forges),
-        }
+    rest = (
+        related.tables
+        | code
+        | TableSet(
+            {
+                Commits: mark_breaking(Commits.of(dated), code[Events], code[Symbols]),
+                Corrections: pl.concat([related.stated, confident_guesses(guesses, commits)]),
+                Guesses: guesses,
+                Hunks: hunks,
+                Mentions: _all_mentions([related.mentions, on_code, *others], commits),
+                OwnerRules: link_owner_rules(facts[OwnerFiles], forges),
+                Sources: list_sources(sources, history.origins, forges),
+            }
+        )
     )
-    yield third
-    return first | second | third, CommitLabels.of(commits)
+    yield rest
+    return first | rest, CommitLabels.of(commits)
+
+
+def _link_changes(
+    history: LinkedHistory,
+    entities: CommitEntities,
+    diffs: Diffs,
+    edits: LinkedEdits,
+    people: LinkedPeople,
+    earlier: Earlier,
+) -> tuple[GroupedCommits, Resemblances]:
+    """Each commit with its kind and its change."""
+    touches, ancestry = edits.touches, history.ancestry
+    described = describe_commits(history.commits, diffs, entities, touches, people.roles)
+    described = link_kinds(described, touches, entities, history, earlier)
+    described = mark_noise(described, touches)
+    digests = digest_edits(history, touches)
+    titles = read_titles(history.commits, earlier)
+    ports = link_ports(described, titles, entities, digests, touches, ancestry)
+    commits = link_changes(described, ports, ancestry)
+    commits = mark_ranked(share_kinds(commits), touches, people.people)
+    return commits, Resemblances(titles, digests, ports)
 
 
 def _first_tables(history: LinkedHistory, people: LinkedPeople, edits: LinkedEdits) -> TableSet:
@@ -226,12 +197,6 @@ def _first_tables(history: LinkedHistory, people: LinkedPeople, edits: LinkedEdi
 def _commit_entities(entities: Entities, commits: OrderedCommits) -> CommitEntities:
     places = commits.select("key", "seq", "repository", commit="id")
     return CommitEntities.of(_in_order(entities.join(places, on="key", maintain_order="left")))
-
-
-def _by_ticket(mentions: TicketMentions, tickets: Tickets) -> NamedCommits:
-    """Each commit under each of its tickets that is no catch-all."""
-    specific = mentions.filter(~among("target", tickets.filter("catch_all")["id"]))
-    return NamedCommits.of(specific.select("commit", name="target").unique())
 
 
 def _other_mentions(entities: CommitEntities) -> Mentions:

@@ -6,7 +6,6 @@ from ...graph.schema import (
     Calls,
     Declarations,
     Events,
-    Files,
     Imports,
     Mentions,
     Symbols,
@@ -44,12 +43,11 @@ def link_tips(
     commits: GroupedCommits,
     entities: CommitEntities,
     edits: LinkedEdits,
-    files: Files,
 ) -> tuple[TableSet, Mentions]:
     """The tables of the code, and the mentions of flags, APIs and functions."""
     words = facts[EditedWords], facts[TipWords]
     with ThreadPoolExecutor(1) as aside:
-        indexing = aside.submit(link_words, files, facts[Tree], facts[BlobWords])
+        indexing = aside.submit(link_words, edits.files, facts[Tree], facts[BlobWords])
         tip = link_options(facts)
         code = link_code(
             facts[ResolvedFiles], facts[ResolvedSymbols], facts[ResolvedCalls], edits.names, tip
