@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -106,7 +106,8 @@ class Parts:
 
     def release(self) -> None:
         """Free the keys that were read."""
-        self._known, self._indexes = {}, {}
+        self._known = {path: replace(part, _first_table={}) for path, part in self._known.items()}
+        self._indexes = {}
 
     def tidy(self, keep: pl.Series | None) -> None:
         """Delete what is overruled and any key not in `keep`, and merge many small parts."""
