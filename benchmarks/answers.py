@@ -4,7 +4,8 @@
 
 The subjects are the graph's busiest of each kind, so these are the slow cases. Before each command
 and each first call, what earlier answers cached in the graph's folder is deleted. A first call is
-made on a graph that was just opened, and an MCP tool is called once on one running server.
+made on a graph that was just opened. Of each, the median of five counts. An MCP tool is called
+once, on one running server.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from mcp import Client
@@ -28,6 +30,7 @@ from commitkg.ui.mcp import server
 SHOWN = ["file", "person", "flag", "api", "function", "class", "ticket", "commit", "repository"]
 # The parameters that a command takes as options. The rest are its arguments.
 OPTIONS = {"like", "to"}
+TURNS = 5
 
 
 @dataclass(frozen=True)
@@ -119,25 +122,28 @@ def forget_cached(kg: KnowledgeGraph) -> None:
 
 
 async def report(graph: Path, only: str, ways: list[str], clock: Callable[[], float]) -> None:
-    def timed(work: Callable[..., object], *arguments: Any) -> str:
+    def timed(work: Callable[..., object], *arguments: Any) -> float:
         start = clock()
         work(*arguments)
-        return f"{clock() - start:.3f}"
+        return clock() - start
+
+    def turn(case: Case) -> Iterator[float]:
+        if "command" in ways:
+            forget_cached(kg)
+            yield timed(_run, case.command(graph))
+        if "python" in ways:
+            case.call(KnowledgeGraph.open(graph))  # imports its modules
+            forget_cached(kg)
+            opened = KnowledgeGraph.open(graph)
+            yield from (timed(case.call, opened), timed(case.call, opened))
 
     kg = KnowledgeGraph.open(graph)
     columns = {"command": ["command"], "python": ["first call", "repeated"], "mcp": ["MCP tool"]}
     header("seconds", *(name for way in columns if way in ways for name in columns[way]))
     async with Client(server(graph)) as client:
         for case in (case for case in cases(kg) if re.search(only, case.title)):
-            times = []
-            if "command" in ways:
-                forget_cached(kg)
-                times.append(timed(_run, case.command(graph)))
-            if "python" in ways:
-                case.call(KnowledgeGraph.open(graph))  # imports its modules
-                forget_cached(kg)
-                opened = KnowledgeGraph.open(graph)
-                times += [timed(case.call, opened), timed(case.call, opened)]
+            turns = [list(turn(case)) for _ in range(TURNS)]
+            times = [f"{median(column):.3f}" for column in zip(*turns, strict=True)]
             if "mcp" in ways:
                 start, answer = clock(), await client.call_tool(case.tool, case.values)
                 times.append("failed" if answer.is_error else f"{clock() - start:.3f}")

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 import pytest
 
 from commitkg.graph.errors import CommitkgError
+from commitkg.ingest import executor
 from commitkg.ingest.jobs import Job, Jobs
 from commitkg.ingest.layers.layer import Batch
 from commitkg.ingest.sources.source import SourceError
@@ -55,3 +56,13 @@ def test_an_interrupt_does_not_wait_for_the_jobs_aside():
 def test_what_a_worker_runs_imports_no_polars(module):
     script = f"import sys, commitkg.ingest.{module}; print('polars' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(
+    ("cores", "messages", "workers"), [(2, 10, 1), (2, 9000, 1), (2, 80_000, 2), (16, 20_000, 3)]
+)
+def test_there_are_as_many_workers_as_repay_their_start(monkeypatch, cores, messages, workers):
+    monkeypatch.setattr(executor.loky, "cpu_count", lambda: cores)
+    monkeypatch.setattr(executor, "Workers", lambda *args: None)
+    with executor.executors(None, diffs=messages) as pools:
+        assert pools.extracting(messages)[1] == workers
