@@ -77,6 +77,7 @@ def gathering(
             def wait_for_tips() -> None:
                 finish_tips(progress)
                 _note_tips(held, opened, layers)
+                progress("Linking", 0, 1)
 
             yield held, wait_for_tips
 

@@ -35,8 +35,12 @@ def guess_kinds(commits: pl.DataFrame) -> KindGuesses:
         return KindGuesses.empty()
     weights = _weights()
     kinds = weights.columns[1:]
-    terms = features(commits).join(weights.select("name").with_row_index("term"), on="name")
-    terms = terms.join(commits.select("seq").with_row_index("row"), on="seq").sort("row", "term")
+    terms = features(commits).select(
+        "value",
+        row=col("seq").replace_strict(commits["seq"], range(commits.height)),
+        term=col("name").cast(pl.Enum(weights["name"]), strict=False).to_physical(),
+    )
+    terms = terms.drop_nulls("term").sort("row", "term")  # so that each sum is always the same
     row, term, value = (terms[column].to_numpy() for column in ("row", "term", "value"))
     by_kind = (weights[kind].to_numpy().astype(float)[term] * value for kind in kinds)
     scores = np.column_stack([np.bincount(row, each, commits.height) for each in by_kind])
