@@ -22,7 +22,7 @@ PARSER_COST = 400  # to start one that parses files
 WELL_REPAID = 5  # times what a worker takes to start
 
 FEW_FILES = 50  # are parsed in a thread
-MANY_FILES = 1500  # keep one core busy for longer than the rest of an ingest keeps another
+MANY_FILES = 500  # on two cores, fewer are left to the process that reads messages
 
 
 class Executors(Protocol):
