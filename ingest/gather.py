@@ -62,10 +62,8 @@ def gathering(
         commits.finish(progress)
         held = layers[CommitLayer].with_records(held)
         for layer in layers:
-            jobs, start = (
-                tips if layer.AT_TIP else history,
-                partial(_layer_jobs, layer, held, ids, pools),
-            )
+            jobs = tips if layer.AT_TIP else history
+            start = partial(_layer_jobs, layer, held, ids, pools)
             if layer.AFTER:
                 jobs.add_after(layer.AFTER.STAGE, start)
             elif not isinstance(layer, CommitLayer):

@@ -82,7 +82,7 @@ class Layer(ABC):
     ESSENTIAL: ClassVar[bool] = False  # a run stops rather than link without one of its keys
     HOLDS_TEXT: ClassVar[bool] = True  # if not, a key need never be forgotten
     AT_TIP: ClassVar[bool] = False  # if so, history is linked while it is still being read
-    AFTER: ClassVar["type[Layer] | None"] = None  # the layer that must be complete before it starts
+    AFTER: ClassVar["type[Layer] | None"] = None  # one with the same AT_TIP that must end first
     UNLINKED: ClassVar[tuple[type[Table], ...]] = ()  # the tables that linking does not read
 
     def __init__(self, graph: Path, settings: Settings) -> None:

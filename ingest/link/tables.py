@@ -82,7 +82,7 @@ _LINKED = [
 def link(facts: Facts, config: Config, earlier: Earlier) -> Iterator[TableSet]:
     """Every table of a snapshot, in groups, so that each is stored while the next is linked."""
     groups = _all_but_nodes(facts, config, earlier)
-    del facts
+    del facts  # so that each table can be freed once it has served
     yield link_nodes(*(yield from groups))  # by now, all that the other steps held is freed
 
 
@@ -136,21 +136,16 @@ def _all_but_nodes(
         date=from_seconds("authored"),
         committed=from_seconds("committed"),
     )
-    rest = (
-        related.tables
-        | code
-        | TableSet(
-            {
-                Commits: mark_breaking(Commits.of(dated), code[Events], code[Symbols]),
-                Corrections: pl.concat([related.stated, confident_guesses(guesses, commits)]),
-                Guesses: guesses,
-                Hunks: hunks,
-                Mentions: _all_mentions([related.mentions, on_code, *others], commits),
-                OwnerRules: link_owner_rules(facts[OwnerFiles], forges),
-                Sources: list_sources(sources, history.origins, forges),
-            }
-        )
-    )
+    joint = {
+        Commits: mark_breaking(Commits.of(dated), code[Events], code[Symbols]),
+        Corrections: pl.concat([related.stated, confident_guesses(guesses, commits)]),
+        Guesses: guesses,
+        Hunks: hunks,
+        Mentions: _all_mentions([related.mentions, on_code, *others], commits),
+        OwnerRules: link_owner_rules(facts[OwnerFiles], forges),
+        Sources: list_sources(sources, history.origins, forges),
+    }
+    rest = related.tables | code | TableSet(joint)
     yield rest
     return first | rest, CommitLabels.of(commits)
 
