@@ -181,7 +181,6 @@ class ResolvedFiles(Table):
         "path": String,
         "outline": String,  # its key
         "edition": String,  # changes when the same blob gets another outline
-        "first": Int32,  # the number of its first symbol
         "imports": List(Int32),  # files
     }
 

@@ -89,12 +89,10 @@ def resolve_language(
 def _file_rows(
     resolver: Resolver, numbers: Mapping[File, int], listed: Mapping[_Place, ListedFile]
 ) -> Iterator[_Row]:
-    first = 0
     for file, number in numbers.items():
         repository, path, outline, edition, _ = listed[file.repository, file.path]
         imports = sorted(numbers[other] for other in resolver.imports(file))
-        yield None, number, repository, path, outline, edition, first, imports
-        first += len(file.symbols)
+        yield None, number, repository, path, outline, edition, imports
 
 
 def _symbol_rows(

@@ -1,7 +1,7 @@
 """The structure of code: each file's outline, and what the outlines of a tree amount to.
 
-`parse.parse` reads one file, and `tree.resolve` joins them. docs/extending.md explains how to add
-a language.
+`parse.parse` reads one file, and `tree.resolve_files` joins them. docs/extending.md explains how to
+add a language.
 """
 
 from ....data import checksum

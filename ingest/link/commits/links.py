@@ -19,7 +19,6 @@ from .titles import Titles
 
 __all__ = ["link_commits"]
 
-# A subject, less its case, spacing, quotes and the numbers that a forge adds.
 # The other ways in which a message names a commit, with the column that holds that name.
 _DESCRIPTIONS = (
     (EntityKind.CHANGE_ID, LinkKey.CHANGE_ID, "change_id"),
@@ -123,7 +122,7 @@ def _by_request_title(
 
 
 def _bare(subject: str) -> pl.Expr:
-    """A column of subjects, less what a quotation of one may change."""
+    """A column of subjects, less their case, spacing, quotes and the numbers that a forge adds."""
     return pl.col(subject).str.replace_all(r"(\s*\(#\d+\))+\s*$|[\s.\"']+", "").str.to_lowercase()
 
 

@@ -12,9 +12,7 @@ from commitkg.ingest import ingest, list_sources
 from commitkg.ingest.schema import Diffs
 from commitkg.ingest.sources.git import command, objects
 from commitkg.ingest.sources.git.diffs import Depth, read_diffs
-from commitkg.ingest.sources.git.patches import split_patches
 from commitkg.ingest.sources.git.repository import open_repository
-from commitkg.ingest.sources.git.urls import forge_url, without_credentials
 from graphs import histories, pairs, shas, triples, values
 from histories import BEN, Repo, prose
 
@@ -273,60 +271,12 @@ def test_credentials_are_neither_stored_nor_shown(repo, tmp_path, monkeypatch):
     assert "s3cret" not in str(error.value)
 
 
-@pytest.mark.parametrize(
-    "remote",
-    [
-        "https://forge.example/a/b.git",
-        "git@forge.example:a/b.git",
-        "ssh://git@forge.example:29418/a/b",
-    ],
-)
-def test_forge_url(remote):
-    assert forge_url(remote) == "https://forge.example/a/b"
-
-
-@pytest.mark.parametrize("flags", [[], ["--no-prefix"]])
-def test_split_patches(repo, flags):
-    repo.commit("One", {"t/a.sh": prose("a"), "old.c": prose("o"), "gone é.c": prose("g")})
-    repo.commit(
-        "Two",
-        {
-            "t/a.sh": prose("a", 1),
-            "old.c": None,
-            "new.c": prose("o"),
-            "gone é.c": None,
-            "b in": "\0",
-        },
-    )
-    rows = split_patches(repo.git("show", "-M", *flags)).select("path", "old_path", "status").rows()
-    assert rows == [
-        ("b in", None, "A"),
-        ("gone é.c", None, "D"),
-        ("new.c", "old.c", "R"),
-        ("t/a.sh", None, "M"),
-    ]
-
-
 def test_ingest_leaves_the_repository_alone(repo, build):
     repo.commit("Start", {"a.c": prose("a")})
     subprocess.run(["touch", repo.path / "a.c"], check=True)
     before = contents(repo.path)
     build(repo)
     assert contents(repo.path) == before
-
-
-@pytest.mark.parametrize(
-    ("given", "shown"),
-    [
-        ("HTTPS://me:secret@example.org/r", "HTTPS://example.org/r"),
-        ("https://me:top secret@example.org/r", "https://example.org/r"),
-        ("me:secret@example.org/r", "example.org/r"),
-        ("git@example.org:r.git", "git@example.org:r.git"),
-        ("file:///home/me@corp/r", "file:///home/me@corp/r"),
-    ],
-)
-def test_mistyped_urls_keep_their_secrets_and_paths_their_names(given, shown):
-    assert without_credentials(given) == shown
 
 
 def test_headers_that_git_leaves_blank(repo, build):

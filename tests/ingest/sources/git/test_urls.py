@@ -88,3 +88,29 @@ def test_what_is_no_url(path):
 def test_only_a_real_host_has_a_web_page():
     assert forge_url("forge.example:@team/app.git") == "https://forge.example/@team/app"
     assert forge_url("alias:team/app.git") is None
+
+
+@pytest.mark.parametrize(
+    "remote",
+    [
+        "https://forge.example/a/b.git",
+        "git@forge.example:a/b.git",
+        "ssh://git@forge.example:29418/a/b",
+    ],
+)
+def test_forge_url(remote):
+    assert forge_url(remote) == "https://forge.example/a/b"
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("HTTPS://me:secret@example.org/r", "HTTPS://example.org/r"),
+        ("https://me:top secret@example.org/r", "https://example.org/r"),
+        ("me:secret@example.org/r", "example.org/r"),
+        ("git@example.org:r.git", "git@example.org:r.git"),
+        ("file:///home/me@corp/r", "file:///home/me@corp/r"),
+    ],
+)
+def test_mistyped_urls_keep_their_secrets_and_paths_their_names(given, shown):
+    assert without_credentials(given) == shown
