@@ -54,7 +54,8 @@ class DiffLayer(Layer):
             # git stores the newest content whole, and older as differences.
             own = rows.filter(source=source.id).reverse()
             git, depth = source.git, Depth(source.depth)
-            for merges in own.filter(merge=True).iter_slices(MAX_BATCH):
+            share = min(max(own["merge"].sum() // pools.readers + 1, MIN_BATCH), MAX_BATCH)
+            for merges in own.filter(merge=True).iter_slices(int(share)):
                 future = pools.reading.submit(read_diffs, git, [], merges["key"].to_list(), depth)
                 yield Batch(source, merges.height, future, unless_worse)
             commits = own.filter(merge=False)["key"].to_list()

@@ -44,8 +44,10 @@ CASES = {
         "src/lock.c lock.json src/generator.py package.json",
     ),
     paths.is_undiffed: (
-        "a/Cargo.lock Vendor/a/b.go web/dist/a.js dist/a/b.css a.Designer.cs po/de.po",
-        "deps/lua/a.c src/vendor src/vendors/a.c a.lock/b.c mydist/a.js gosum",
+        "a/Cargo.lock Vendor/a/b.go web/dist/a.js dist/a/b.css a.Designer.cs po/de.po"
+        " docs/javadoc/2.1/package-list site/apidocs/a/B.html docs/_build/html/a.js",
+        "deps/lua/a.c src/vendor src/vendors/a.c a.lock/b.c mydist/a.js gosum"
+        " src/main/javadoc/overview.html src/main/java/a/javadoc/B.java apidocs/a.md",
     ),
     paths.is_product: (
         "src/a.c include/a.h Makefile lamp/test/client.py cmd/dist/a.go src/dist.js",

@@ -14,7 +14,7 @@ from ...schema import Definitions, Diffs, EditedFunctions, EditedLines, EditedWo
 from .hunks import edited_lines, hunk_ranges
 from .patches import SEPARATOR, to_strings, unquoted
 
-__all__ = ["HEADER", "joined", "parse_diffs"]
+__all__ = ["HEADER", "joined", "parse_diffs", "parse_raw"]
 
 # A commit's header is made to look like one more file's, so that one split finds both.
 HEADER = f"{SEPARATOR[1:]}%x01%H"
@@ -89,7 +89,7 @@ def _parse_blocks(output: Iterator[bytes]) -> Iterator[TableSet]:
         sections = _sections(chunks, key)
         if sections.is_empty():
             continue
-        edits = _parse_raw(sections.filter("header"))
+        edits = parse_raw(sections.filter("header"))
         # The last block's last commit may go on in this one.
         listed = pl.concat([listed.filter(key=key), edits]) if key else edits
         key = sections["key"][-1]
@@ -127,7 +127,7 @@ def _sections(chunks: list[bytes], key: str | None) -> pl.DataFrame:
     )
 
 
-def _parse_raw(headers: pl.DataFrame) -> pl.DataFrame:
+def parse_raw(headers: pl.DataFrame) -> pl.DataFrame:
     """The edits in the lists of files under commits' headers.
 
     A list's row is `:modes blobs status<tab>paths`, with one colon, old blob and status per parent.

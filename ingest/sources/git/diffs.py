@@ -14,6 +14,7 @@ from .command import Git, GitError, lines
 from .diff_output import HEADER, joined, parse_diffs
 from .hunks import with_merge_ranges
 from .missing import lacking_blobs
+from .renames import FIND_RENAMES, with_former_files
 
 __all__ = ["DIFF_TABLES", "Depth", "read_diffs"]
 
@@ -31,8 +32,8 @@ class Depth(IntEnum):
 
 _OPTIONS = {
     Depth.NAMES: ["-M100%"],
-    Depth.RENAMES: ["-M", "-l3000"],
-    Depth.LINES: ["-M", "-l3000", "-p", "-U0", "--full-index", "--no-indent-heuristic"],
+    Depth.RENAMES: FIND_RENAMES,
+    Depth.LINES: [*FIND_RENAMES, "-p", "-U0", "--full-index", "--no-indent-heuristic"],
 }
 _COMBINED = ["-c", "--combined-all-paths"]
 _COMMAND = [
@@ -50,19 +51,10 @@ def read_diffs(git: Git, commits: Sequence[str], merges: Sequence[str], depth: D
         whole = tables[Diffs].filter(depth=int(Depth.LINES))["key"]
         hunks = tables[EditedLines].filter(among("key", whole))
         if merges:
-            merged = _merged_lines(objects, hunks.filter(among("key", merges)))
+            merged = EditedLines.of(hunks.filter(among("key", merges)))
+            merged = with_merge_ranges(objects, with_former_files(objects, merged))
             hunks = pl.concat([hunks.filter(~among("key", merges)), merged])
         return tables | TableSet({EditedLines: hunks})
-
-
-def _merged_lines(git: Git, merged: pl.DataFrame) -> EditedLines:
-    """Complete the merges' rows of `EditedLines`, for which git has printed no hunks."""
-    # A file that only some parents lack was most likely renamed on another side.
-    lacked = pl.col("old_blob").is_null()
-    renaming = merged.filter(lacked, ~lacked.all().over("key", "path"))["key"].unique().sort()
-    again = _read(git, renaming.to_list(), Depth.LINES, [*_COMBINED, *_OPTIONS[Depth.RENAMES]])
-    merged = pl.concat([merged.filter(~among("key", renaming)), joined(EditedLines, again)])
-    return with_merge_ranges(git, EditedLines.of(merged))
 
 
 def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[TableSet]:

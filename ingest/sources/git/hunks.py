@@ -6,7 +6,8 @@ import polars as pl
 
 from ....graph.paths import is_undiffed
 from ...schema import EditedLines, Edits
-from .command import Git, GitError, lines
+from .command import Git, GitError
+from .trees import held_blobs, write_trees
 
 __all__ = ["edited_lines", "hunk_ranges", "with_merge_ranges"]
 
@@ -65,14 +66,12 @@ def with_merge_ranges(git: Git, merges: EditedLines) -> EditedLines:
 
 def _compare(git: Git, pairs: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """The pairs that are text, with `ranges`. As two trees, they need only one run of git."""
-    blobs = pl.concat([pairs["old_blob"], pairs["blob"]])
-    kinds = git.text("cat-file", "--batch-check=%(objecttype)", stdin=lines(blobs)).split("\n")
-    held = blobs.filter(pl.Series(kinds) == "blob").implode()  # not a submodule, and not missing
+    held = held_blobs(git, pl.concat([pairs["old_blob"], pairs["blob"]])).implode()
     pairs = pairs.filter(pl.col("old_blob").is_in(held), pl.col("blob").is_in(held))
     if pairs.is_empty():
         return
     try:
-        old, new = (_tree_of(git, pairs[column]) for column in ("old_blob", "blob"))
+        old, new = write_trees(git, (enumerate(pairs[side]) for side in ("old_blob", "blob")))
         output = git.text("diff-tree", "-p", "-U0", "--no-prefix", old, new)
     except GitError as error:
         if error.lacks_object:
@@ -82,12 +81,3 @@ def _compare(git: Git, pairs: pl.DataFrame) -> Iterator[pl.DataFrame]:
     patches = patches.filter(patches.str.contains("\n@@ ", literal=True))
     numbers = patches.str.extract(r"^(\d+)").cast(pl.UInt32)
     yield pairs[numbers].with_columns(ranges=hunk_ranges(patches))
-
-
-def _tree_of(git: Git, blobs: pl.Series) -> str:
-    """Write a tree whose files are these blobs, by number.
-
-    The names are unusual because git would update the time of an equal tree in the repository.
-    """
-    entries = (f"100644 blob {blob}\t{number}.commitkg" for number, blob in enumerate(blobs))
-    return git.text("mktree", stdin=lines(entries))
