@@ -2,10 +2,10 @@
 
 from ....data import checksum
 from .reads import find_reads
-from .scan import find_options
+from .scan import FileOptions, find_options
 from .words import kebab, says
 
-__all__ = ["VERSION", "find_options", "find_reads", "kebab", "says"]
+__all__ = ["VERSION", "FileOptions", "find_options", "find_reads", "kebab", "says"]
 
 # Raise the number when this package finds other options, so that stored files are parsed again.
 VERSION = 5 + checksum("idioms/options/*")

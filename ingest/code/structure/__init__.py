@@ -7,4 +7,4 @@ add a language.
 from ....data import checksum
 
 # Raise the number when this package makes other outlines, so that stored files are parsed again.
-VERSION = 7 + checksum("syntax/*")
+VERSION = 8 + checksum("syntax/*")

@@ -1,5 +1,7 @@
 """Parsing one file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tree_sitter import Node, Parser
@@ -8,7 +10,7 @@ from .outline import EMPTY, Outline
 from .syntax import Manifest, Reader, Syntax
 from .walk import Walk
 
-__all__ = ["MAX_BYTES", "MAX_NESTING", "ParsedFile", "UnreadableError", "parse"]
+__all__ = ["MAX_BYTES", "MAX_NESTING", "ParsedFile", "UnreadableError", "parse", "reading_tree"]
 
 MAX_BYTES = 2 << 20
 MAX_NESTING = 1000  # levels of the syntax tree
@@ -43,16 +45,26 @@ def parse(reader: Reader, source: bytes, *, calls: bool = True) -> ParsedFile:
             raise UnreadableError("malformed") from error
         return ParsedFile(reader, EMPTY._replace(details=details))
     assert isinstance(reader, Syntax)
+    source = source.decode(errors="replace").encode()  # queries match only UTF-8
     prepared = reader.prepare(source)
     if not calls:
         prepared = reader.without_bodies(prepared)
     root = Parser(reader.language).parse(prepared).root_node
     if _nests_too_deeply(root):
         raise UnreadableError(f"nested over {MAX_NESTING:,} levels deep")
-    try:
+    with reading_tree():
         return ParsedFile(reader, Walk(reader, source, root).outline(calls=calls), root)
+
+
+@contextmanager
+def reading_tree() -> Iterator[None]:
+    """Syntax errors can give a tree any shape. One that a rule cannot read costs only its file."""
+    try:
+        yield
     except RecursionError:
         raise UnreadableError("nested too deeply") from None
+    except (LookupError, AttributeError, TypeError, ValueError) as error:
+        raise UnreadableError("of a shape that commitkg cannot read") from error
 
 
 def _nests_too_deeply(root: Node) -> bool:

@@ -40,7 +40,10 @@ from .outline import (
     Parameter,
 )
 
-__all__ = ["Captures", "Context", "Manifest", "Reader", "Syntax", "one_line", "parts", "text"]
+__all__ = [
+    "Captures", "Context", "Manifest", "Reader", "Syntax", "first_part", "one_line", "parts",
+    "text",
+]  # fmt: skip
 
 Captures = dict[str, list[Node]]
 
@@ -57,6 +60,11 @@ def one_line(node: Node | None) -> str:
 def parts(node: Node | None) -> list[Node]:
     """Its named children, without comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first_part(node: Node) -> Node | None:
+    """Its first named child that is no comment. Damaged code may have none."""
+    return next(iter(parts(node)), None)
 
 
 class Context(Protocol):

@@ -79,7 +79,7 @@ class Walk:
         self._depth += 1
         chain = self._syntax.chain(node, self)
         self._depth -= 1
-        return chain
+        return chain or UNKNOWN  # the parser makes up an empty name for one that is missing
 
     def local(self, name: str, at: Node) -> str | None:
         for scope in reversed(self._scopes):
@@ -122,7 +122,7 @@ class Walk:
         """In `x = x.next()`, the new `x` holds only after its value."""
         start = captures["value"][0].end_byte if "value" in captures else node.start_byte
         held = start, self._held(captures)
-        for name in captures["name"]:
+        for name in captures.get("name", ()):
             scope.locals.setdefault(self._syntax.name(name), []).append(held)
 
     def _unpack(self, scope: _Scope, node: Node, captures: Captures) -> None:

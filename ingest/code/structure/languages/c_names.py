@@ -7,7 +7,7 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from ..outline import ROOT
-from ..syntax import text
+from ..syntax import first_part, text
 
 __all__ = ["TEMPLATES", "last_name", "qualified_names", "template_parts", "tidy_type", "unwrap"]
 
@@ -39,7 +39,7 @@ def qualified_names(node: Node | None) -> Iterator[str]:
 def last_name(node: Node | None) -> str:
     """`c` for `a::b::c<d>`."""
     while node and node.type in ("qualified_identifier", "dependent_name", *TEMPLATES):
-        node = node.child_by_field_name("name") or node.named_child(0)
+        node = node.child_by_field_name("name") or first_part(node)
     return "".join(text(node).split())
 
 

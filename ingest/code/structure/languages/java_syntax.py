@@ -21,7 +21,7 @@ from ..outline import (
     Parameter,
     Passing,
 )
-from ..syntax import Captures, Context, Syntax, one_line, parts, text
+from ..syntax import Captures, Context, Syntax, first_part, one_line, parts, text
 from .blanking import blank_bodies
 from .java_library import CONTAINERS, ITEM_CALLBACKS, PAIR_CALLBACKS, RETURN_THEIR_ARGUMENT
 
@@ -79,9 +79,9 @@ class JavaSyntax(Syntax):
         if kind == "type_identifier":
             return text(node)
         if kind == "generic_type":
-            return context.chain(node.named_child(0))
+            return context.chain(first_part(node))
         if kind == "scoped_type_identifier":
-            return f"{context.chain(node.named_child(0))}.{text(node.named_children[-1])}"
+            return f"{context.chain(first_part(node))}.{text(node.named_children[-1])}"
         chain = super().chain(node, context)
         return chain.removesuffix(".this") if kind == "field_access" else chain
 

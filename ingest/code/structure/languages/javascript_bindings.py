@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ..outline import ROOT, Declaration
-from ..syntax import Captures, Context, text
+from ..syntax import Captures, Context, first_part, text
 from .javascript_chains import (
     AT,
     DECLARING,
@@ -109,14 +109,14 @@ def is_kept(variable: Declaration, node: Node, captures: Captures, context: Cont
         return True
     if "value" not in captures:
         kinds = {"property_signature": DECLARING, "type_alias_declaration": LITERAL_CLASSES}
-        inner = value[0].named_child(0) if value[0].type == "type_annotation" else value[0]
+        inner = first_part(value[0]) if value[0].type == "type_annotation" else value[0]
         return not (inner and inner.type in kinds.get(node.type, ()))
     inner = value[0]
     while inner and inner.type not in DECLARING:
         if inner.type == "call_expression":
             inner = wrapped_by(inner)
         else:
-            inner = inner.named_child(0) if inner.type in _AROUND else None
+            inner = first_part(inner) if inner.type in _AROUND else None
     return inner is None
 
 

@@ -14,7 +14,7 @@ import tree_sitter_typescript
 from tree_sitter import Node
 
 from ..outline import INSTANCE, ROOT, UNKNOWN, Declaration, Form, Import, Parameter, Passing
-from ..syntax import Captures, Context, one_line, parts, text
+from ..syntax import Captures, Context, first_part, one_line, parts, text
 from .javascript_bindings import Binding, binding_of, bound_as, is_kept, needs_place
 from .javascript_chains import (
     DECLARING,
@@ -159,7 +159,7 @@ class TypeScriptSyntax(JavaScriptChains):
         source = f"{from_module(module)}." if module else ""
         declared = node.child_by_field_name("declaration")
         if declared and declared.type == "ambient_declaration":
-            declared = declared.named_child(0)
+            declared = first_part(declared)
         if declared:
             for name in self._declared_names(declared, context):
                 _export("default" if "default" in words else name, name, context)

@@ -4,6 +4,7 @@ import pytest
 
 from commitkg.ingest.code.structure.parse import MAX_BYTES, UnreadableError, parse
 from commitkg.ingest.code.structure.tree import READERS
+from commitkg.ingest.code.structure.walk import Walk
 from structures import Structure
 
 PYTHON = """
@@ -98,3 +99,31 @@ def test_without_calls_the_declarations_are_the_same(reader, source):
     whole, part = (parse(READERS[reader], source.encode(), calls=c).outline for c in (True, False))
     assert [d[:6] for d in part.declarations] == [d[:6] for d in whole.declarations]
     assert not list(part.calls)
+
+
+@pytest.mark.parametrize(
+    ("reader", "damaged", "whole"),
+    [
+        ("typescript", b"const v:const", b"function f() {}"),
+        ("typescript", b'const o=""?r()?false:"":;const ', b"function f() {}"),
+        ("python", b"n(\n)e=if 1==2else 0", b"def f(): ..."),
+        ("rust", b"{struct e(l)}}", b"fn f() {}"),
+        ("javascript", b"t.\xffo=g", b"function f() {}"),
+    ],
+)
+def test_a_node_that_lacks_a_part_costs_no_other_declaration(reader, damaged, whole):
+    outline = parse(READERS[reader], whole + b"\n" + damaged).outline
+    assert outline.declarations[0].name == "f"
+
+
+def test_a_file_in_latin_1_has_the_options_of_one_in_utf_8(repo, build):
+    source = 'GREETING = "café"\nparser.add_argument("--dim", help="é --dim")\n'
+    (repo.path / "lamp.py").write_bytes(source.encode("latin-1"))
+    repo.commit("Start")
+    assert build(repo).table("symbols").filter(kind="flag")["name"].to_list() == ["--dim"]
+
+
+def test_a_tree_that_a_rule_cannot_read_is_refused_with_the_reason(monkeypatch):
+    monkeypatch.setattr(Walk, "outline", lambda *_, **__: [][0])
+    with pytest.raises(UnreadableError, match="of a shape that commitkg cannot read"):
+        parse(READERS["python"], b"x = 1")
