@@ -5,11 +5,11 @@ from functools import partial
 
 import polars as pl
 
-from ...graph.table import TableSet, among
+from ...graph.table import TableSet
 from .. import code
 from ..executor import Executors
 from ..schema import Diffs
-from ..sources.git.diffs import DIFF_TABLES, Depth, read_diffs
+from ..sources.git.diffs import DIFF_TABLES, Depth, read_diffs, without_commits
 from .layer import Batch, Holdings, Layer
 
 __all__ = ["DiffLayer"]
@@ -72,6 +72,4 @@ def _unless_worse(stored: pl.DataFrame, tables: TableSet) -> TableSet:
     """Leave out a commit whose `stored` depth is greater than that to which it was now read."""
     both = tables[Diffs].join(stored, on="key", suffix="_stored")
     worse = both.filter(pl.col("depth") < pl.col("depth_stored"))["key"]
-    if worse.is_empty():
-        return tables
-    return TableSet({table: rows.filter(~among("key", worse)) for table, rows in tables.items()})
+    return without_commits(tables, worse) if len(worse) else tables

@@ -1,6 +1,6 @@
 """Reading what commits change: their files and, from the diff, lines, functions and definitions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 
 import polars as pl
@@ -16,7 +16,7 @@ from .hunks import with_merge_ranges
 from .missing import lacking_blobs
 from .renames import FIND_RENAMES, with_former_files
 
-__all__ = ["DIFF_TABLES", "Depth", "read_diffs"]
+__all__ = ["DIFF_TABLES", "Depth", "read_diffs", "without_commits"]
 
 DIFF_TABLES = (Diffs, Edits, EditedLines, Definitions, EditedFunctions, EditedWords)
 
@@ -62,7 +62,7 @@ def _read_merges(git: Git, merges: Sequence[str], depth: Depth) -> Iterator[Tabl
     for part in _read(git, merges, depth, [*_COMBINED, "--no-renames"]):
         added = (pl.col("status") == Status.ADDED).all().over("key", "path")
         adding = part[Edits].filter(added)["key"].unique()
-        yield TableSet({table: rows.filter(~among("key", adding)) for table, rows in part.items()})
+        yield without_commits(part, adding)
         renames = _OPTIONS[min(max(depth, Depth.NAMES), Depth.RENAMES)]
         yield from _read(git, adding.sort().to_list(), depth, [*_COMBINED, *renames])
 
@@ -76,27 +76,48 @@ def _read(
     if not depth:
         yield TableSet({Diffs: pl.DataFrame({"key": shas, "depth": 0}), Edits: Edits.empty()})
         return
-    start, size = 0, len(shas)
+    start, size, asked = 0, len(shas), options or _OPTIONS[depth]
     while batch := shas[start : start + size]:
-        command = [*git_options(), *_COMMAND, *(options or _OPTIONS[depth])]
-        keys = pl.DataFrame({"key": batch, "depth": int(depth)})
+        tables = _until_missing(git, batch, depth, asked)
+        yield tables
+        start, batch = start + tables[Diffs].height, batch[tables[Diffs].height :]
+        if batch and "-p" in asked and (lacking := _lacking(git, batch)):
+            yield from _read(git, [sha for sha in batch if sha not in lacking], depth)
+            yield from _read(git, [sha for sha in batch if sha in lacking], Depth.NAMES)
+        elif len(batch) > 1:
+            size = len(batch) // 2
+            continue
+        elif batch:
+            no_renames = options and [word for word in options if not word.startswith("-M")]
+            shallower = Depth.NAMES if depth > Depth.NAMES else Depth.NOTHING
+            yield from _read(git, batch, shallower, no_renames)
+        start, size = start + len(batch), size * 2
+
+
+def _until_missing(git: Git, shas: Sequence[str], depth: Depth, options: list[str]) -> TableSet:
+    """One run of git. If that stops at a missing object, only the commits that it finished."""
+    stopped = False
+
+    def output() -> Iterator[bytes]:
+        nonlocal stopped
         try:
-            output = git.stream(*command, stdin=lines(batch))
-            yield parse_diffs(output, keys, with_hunks="-p" in command)
+            yield from git.stream(*git_options(), *_COMMAND, *options, stdin=lines(shas))
         except GitError as error:
             if not error.lacks_object:
                 raise
-            if "-p" in command and (lacking := _lacking(git, batch)):
-                yield from _read(git, [sha for sha in batch if sha not in lacking], depth)
-                yield from _read(git, [sha for sha in batch if sha in lacking], Depth.NAMES)
-            elif len(batch) > 1:
-                size = len(batch) // 2
-                continue
-            else:
-                no_renames = options and [word for word in options if not word.startswith("-M")]
-                shallower = Depth.NAMES if depth > Depth.NAMES else Depth.NOTHING
-                yield from _read(git, batch, shallower, no_renames)
-        start, size = start + len(batch), size * 2
+            stopped = True
+
+    keys = pl.DataFrame({"key": shas, "depth": int(depth)})
+    tables = parse_diffs(output(), keys, with_hunks="-p" in options)
+    if not stopped:
+        return tables
+    begun = tables[Edits]["key"]
+    return without_commits(tables, shas[shas.index(begun[-1]) if len(begun) else 0 :])
+
+
+def without_commits(tables: TableSet, keys: Iterable[str]) -> TableSet:
+    """Some of DIFF_TABLES, less the rows of these commits."""
+    return TableSet({table: rows.filter(~among("key", keys)) for table, rows in tables.items()})
 
 
 def _lacking(git: Git, shas: Sequence[str]) -> set[str]:

@@ -202,6 +202,16 @@ def test_a_missing_object_costs_one_diff_until_it_is_back(repo, build):
     assert (kg.table("touches")["added"].to_list(), values(kg, "?r ck:note ?x")) == ([21] * 5, [])
 
 
+@pytest.mark.parametrize("lost", [0, 1, 3])
+def test_a_commit_that_git_stops_in_keeps_no_half_of_its_diff(repo, build, lost):
+    for n in range(4):
+        repo.commit(f"Add {n}", {f"{n}{side}.c": prose(f"f{n}{side}") for side in "ab"})
+    blob = repo.git("rev-parse", f"HEAD:{lost}b.c")
+    (repo.path / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+    counts = [None if n == lost else 21 for n in range(4) for _ in "ab"]
+    assert build(repo).table("touches")["added"].to_list() == counts
+
+
 def test_which_refs_are_read(repo, build):
     main = repo.commit("Main")
     others = {}
