@@ -69,14 +69,18 @@ def link_shipping(
     rows = members.join(touched, on="change").sort("seq", "package")
     asked = [rows[column].to_list() for column in ("seq", "package", "main")]
 
-    @cache  # the commits between two releases have the same tips
     def first_place(tips: int, package: str, on_main: bool | None) -> int | None:
         found = (choice.first(tips) for choice in choices.get((package, on_main), ()))
         return next((place for place in found if place is not None), None)
 
+    # The commits between two releases have the same tips. Python gives runs of bits few distinct
+    # hashes, so the number of bits is part of the key.
+    remembered = cache(lambda _, *question: first_place(*question))
+
     def first_places(sets: list[int]) -> pl.Series:
         tips = [sets[seq] for seq in asked[0]]
-        return pl.Series(list(map(first_place, tips, *asked[1:])), dtype=pl.UInt32)
+        places = map(remembered, map(int.bit_count, tips), tips, *asked[1:])
+        return pl.Series(list(places), dtype=pl.UInt32)
 
     rows = rows.with_columns(held=first_places(presence.held), live=first_places(presence.live))
     holding = rows.drop_nulls("held").sort("rank", "held").unique("seq", keep="first")

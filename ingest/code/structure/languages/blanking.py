@@ -1,4 +1,4 @@
-"""Blanking out parts of C or Java. Every byte and line keeps its place."""
+"""Blanking out parts of C, Java or Rust. Every byte and line keeps its place."""
 
 import re
 from functools import cache
@@ -12,6 +12,16 @@ COMMENT = rb"//[^\n]*+|/\*(?>(?:[^*]++|\*(?!/))*)(?:\*/)?"
 _MAX_BLOCKS = 12  # inside each other. A body with more is parsed as it is
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _OPAQUE = rb'""".*?"""|%b|%b' % (STRING, COMMENT)
+# For each language: what may hold any brace, the start of a body, and the heads of other blocks.
+_BLOCKS = {
+    "c": (_OPAQUE, rb"\)\s*+\{", rb"(?!)"),
+    "java": (_OPAQUE, rb"\)\s*+(?:throws[\w\s,.]++)?\{", rb"record\s++\w++\s*+[(<][^{;]*+"),
+    "rust": (
+        rb'[bc]?r(?:##".*?"##|#".*?"#|".*?")|"(?>(?:[^"\\]++|\\.)*)"|%b|%b' % (STRING, COMMENT),
+        rb"fn\s++\w[^{};/]*+\{",
+        rb"(?!)",
+    ),
+}
 
 
 def blank(code: bytes) -> bytes:
@@ -23,18 +33,18 @@ def blank_in_macro(code: bytes) -> bytes:
     return b"\\\n".join(map(blank, code.split(b"\\\n")))
 
 
-def blank_bodies(source: bytes) -> bytes:
-    """Empty each block that follows a list of parameters, other than that of a Java record."""
-    return _bodies().sub(lambda found: found[1] + blank_in_macro(found[2] or b""), source)
+def blank_bodies(source: bytes, language: str) -> bytes:
+    """Empty the block of each function."""
+    bodies = _bodies(language)
+    return bodies.sub(lambda found: found[1] + blank_in_macro(found[2] or b""), source)
 
 
 @cache
-def _bodies() -> re.Pattern[bytes]:
+def _bodies(language: str) -> re.Pattern[bytes]:
     """Matches some code up to the next body, and what is inside that body."""
+    opaque, opening, other = _BLOCKS[language]
     inside = rb"(?!)"
     for _ in range(_MAX_BLOCKS):
-        inside = rb"""(?>(?:[^{}"'/]++|%b|["'/]|\{%b\})*)""" % (_OPAQUE, inside)
-    opening = rb"\)\s*+(?:throws[\w\s,.]++)?\{"
-    record = rb"\brecord\s++\w++\s*+[(<][^{;]*+"
-    code = rb"""(?>(?:[^)"'/r]++|%b|%b|(?!%b).)*)""" % (_OPAQUE, record, opening)
+        inside = rb"""(?>(?:%b|[^{}"'/\w]++|\w++|["'/]|\{%b\})*)""" % (opaque, inside)
+    code = rb"""(?>(?:%b|%b|(?!%b)(?:\w++|\s++|.))*)""" % (opaque, other, opening)
     return re.compile(rb"(%b(?:%b)?)(%b(?=\}))?" % (code, opening, inside), re.S)

@@ -71,8 +71,8 @@ class CSyntax(Syntax):
         return prepare(source)
 
     def without_bodies(self, prepared: bytes) -> bytes:
-        """Not in C++, where a block after a bracket may be that of a class or a namespace."""
-        return blank_bodies(prepared) if self.NAME == "c" else prepared
+        """Not in C++, whose grammar reads `f() {};` as a variable."""
+        return blank_bodies(prepared, self.NAME) if self.NAME == "c" else prepared
 
     def name(self, node: Node) -> str:
         if node.type == "identifier":

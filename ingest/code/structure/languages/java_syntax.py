@@ -64,7 +64,7 @@ class JavaSyntax(Syntax):
         return tree_sitter_java.language()
 
     def without_bodies(self, prepared: bytes) -> bytes:
-        return blank_bodies(prepared)
+        return blank_bodies(prepared, self.NAME)
 
     def chain(self, node: Node, context: Context) -> str:
         kind = node.type

@@ -19,6 +19,7 @@ from ..outline import (
     Passing,
 )
 from ..syntax import Captures, Context, Syntax, one_line, text
+from .blanking import blank_bodies
 from .rust_macros import phrases, with_items_unwrapped
 
 __all__ = ["HIDDEN", "RustSyntax"]
@@ -76,6 +77,9 @@ class RustSyntax(Syntax):
 
     def prepare(self, source: bytes) -> bytes:
         return with_items_unwrapped(source, Parser(self.language))
+
+    def without_bodies(self, prepared: bytes) -> bytes:
+        return blank_bodies(prepared, self.NAME)
 
     def chain(self, node: Node, context: Context) -> str:
         kind, field = node.type, node.child_by_field_name

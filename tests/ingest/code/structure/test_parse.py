@@ -93,6 +93,10 @@ def test_damaged_code_is_read_as_far_as_it_goes(path, source):
         ("c", "#define A(x) do { if (x) { \\\n b(); } \\\n } while (0)\nstruct s { int n; };"),
         ("c", "int f(void) {\n  if (g('}')) { puts(\"}\"); }\n}\nint g(char c) { return 0; }"),
         ("java", 'record R(int a) { int f() throws E { /* } */ return """\n}"""; } int b; }'),
+        (
+            "rust",
+            'impl A { fn f<\'a>(x: &\'a u8) { g(\'}\', r#""}"#, "\n}"); } fn h(); }\nfn k() {}',
+        ),
     ],
 )
 def test_without_calls_the_declarations_are_the_same(reader, source):
