@@ -68,7 +68,8 @@ def cases(kg: KnowledgeGraph) -> Iterator[Case]:
         yield Case(f"show {kind}", "show", {"name": label if _means(kg, label) == id else id})
     if folders := kg.folders():
         yield Case("show folder", "show", {"name": max(folders, key=_size_of(kg))})
-    yield Case("show line", "show", {"name": f"{path}:10"})
+    if kg.table("files").filter(id=subjects[Kind.FILE][0]).item(0, "exists"):
+        yield Case("show line", "show", {"name": f"{path}:10"})
     for title, text in {
         "words": "memory leak",
         "a sentence": "do not crash when the configuration file is empty",

@@ -25,9 +25,10 @@ def store_state(graph: Path, plan: GitPlan) -> Tree:
     if repository.tips and repository.omits != Omitted.TREES:
         tree = read_tree(repository.git, repository.tips[0])
     history = _history(graph, plan)
-    older = _cut_off(graph, plan, set(history))
+    older = _cut_off(graph, plan, history)
     source.boundary, history = older + repository.boundary, older + history
-    source.commits, reached = len(history), set(history)
+    source.commits = len(history)
+    reached = {ref.sha for ref in repository.refs}.intersection(history)
     refs = RefTips.of_rows(
         (str(ref.kind), ref.name, ref.sha, ref is repository.refs[0])
         for ref in repository.refs
@@ -79,7 +80,7 @@ def _history(graph: Path, plan: GitPlan) -> list[str]:
     return repository.history()
 
 
-def _cut_off(graph: Path, plan: GitPlan, history: set[str]) -> list[str]:
+def _cut_off(graph: Path, plan: GitPlan, history: list[str]) -> list[str]:
     """The stored commits that a shallow clone has lost by being fetched again at the same depth."""
     boundary = plan.repository.boundary
     if not (plan.old and boundary):
@@ -88,7 +89,8 @@ def _cut_off(graph: Path, plan: GitPlan, history: set[str]) -> list[str]:
     parents = set(read_commits(plan.repository.git, boundary)["parents"].explode())
     # What was stored after the boundary's parents, and is gone, was rewritten.
     end = max((place + 1 for place, sha in enumerate(stored) if sha in parents), default=0)
-    return [sha for sha in stored[:end] if sha not in history]
+    reached = set(history)
+    return [sha for sha in stored[:end] if sha not in reached]
 
 
 def _depth(plan: GitPlan) -> Depth:

@@ -191,7 +191,7 @@ def _first_tables(history: LinkedHistory, people: LinkedPeople, edits: LinkedEdi
 
 def _commit_entities(entities: Entities, commits: OrderedCommits) -> CommitEntities:
     places = commits.select("key", "seq", "repository", commit="id")
-    return CommitEntities.of(_in_order(entities.join(places, on="key", maintain_order="left")))
+    return CommitEntities.of(_in_order(entities, places, "key"))
 
 
 def _other_mentions(entities: CommitEntities) -> Mentions:
@@ -204,13 +204,16 @@ def _other_mentions(entities: CommitEntities) -> Mentions:
 
 
 def _all_mentions(parts: Iterable[Mentions], commits: OrderedCommits) -> Mentions:
-    places = commits.select("seq", commit="id")
-    mentions = _in_order(pl.concat(parts).join(places, on="commit", maintain_order="left"))
+    mentions = _in_order(pl.concat(parts), commits.select("seq", commit="id"), "commit")
     return Mentions.of(mentions.with_columns(pl.col("evidence").fill_null(Evidence.TEXT)))
 
 
-def _in_order(mentions: pl.DataFrame) -> pl.DataFrame:
-    """By commit, then by place in its message. One number sorts in less memory than two do."""
-    return mentions.sort(
-        pl.col("seq").cast(pl.Int64) * 2**32 + pl.col("start"), maintain_order=True
-    )
+def _in_order(mentions: pl.DataFrame, commits: pl.DataFrame, on: str) -> pl.DataFrame:
+    """Each beside its commit's row, in the order of the commits and then of their messages.
+
+    Only numbers are joined and sorted, which takes far less time and memory than the rows would.
+    """
+    rows = mentions.select("start", pl.col(on).hash()).with_row_index("row")
+    rows = rows.join(commits.select("seq", pl.col(on).hash()), on=on, maintain_order="left")
+    rows = rows.sort(pl.col("seq").cast(pl.Int64) * 2**32 + pl.col("start"), maintain_order=True)
+    return mentions[rows["row"]].hstack(commits.drop(on)[rows["seq"]])

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
 import polars as pl
@@ -18,6 +19,8 @@ __all__ = ["DamagedFactsError", "Parts"]
 
 SMALL_PART = 200  # keys
 MAX_SMALL_PARTS = 16
+
+_DAMAGE = (FileNotFoundError, pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
 class DamagedFactsError(CommitkgError):
@@ -83,11 +86,7 @@ class Parts:
     def read(self, keys: pl.Series, *tables: type[Table]) -> TableSet:
         """All that is known of these keys, or only what these tables have."""
         live = self._live(keys)
-        frames = {table: [table.empty()] for table in tables or self.tables}
-        for part, own in live.items():
-            for table, rows in frames.items():
-                rows.append(table.of(part.read_keys(table, own)))
-        return TableSet({table: pl.concat(rows, rechunk=True) for table, rows in frames.items()})
+        return TableSet({table: _read_rows(table, live) for table in tables or self.tables})
 
     def peek(self, keys: Collection[str]) -> Iterator[pl.DataFrame]:
         """Current rows of the first table, for a reader who lacks the lock, and so changes nothing.
@@ -188,6 +187,24 @@ class Parts:
         return pl.concat(frames, rechunk=True)
 
 
+def _read_rows(table: type[Table], live: Mapping[_Part, pl.Series]) -> pl.DataFrame:
+    """The rows of each part's keys. Whole parts of one layout are quicker to read in one go."""
+
+    def layout(part: _Part) -> tuple[str, ...] | None:
+        return part.columns.get(table) if len(live[part]) == len(part.keys) else None
+
+    frames = [table.empty()]
+    for columns, group in groupby(live, layout):
+        parts = list(group)
+        if columns:
+            with suppress(*_DAMAGE):  # reading each alone then finds the damaged one
+                files = [part.path / f"{table.NAME}.parquet" for part in parts]
+                frames.append(table.of(pl.read_parquet(files, glob=False)))
+                continue
+        frames += (table.of(part.read_keys(table, live[part])) for part in parts)
+    return pl.concat(frames, rechunk=True)
+
+
 def _version_of(part: Path) -> str:
     file = part / "version"
     return file.read_text("ascii", "ignore") if file.exists() else ""
@@ -206,6 +223,6 @@ def _drop(part: Path) -> None:
 def _dropping_if_damaged(part: Path) -> Iterator[None]:
     try:
         yield
-    except (FileNotFoundError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except _DAMAGE:
         _drop(part)
         raise DamagedFactsError(f"{part} was damaged. Run the ingest again.") from None

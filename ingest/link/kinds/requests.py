@@ -27,9 +27,10 @@ class Brought(Table):
 
 def request_title(message: pl.Expr) -> pl.Expr:
     """The title that a forge wrote under its own subject, or null."""
-    line = message.str.extract(r"\n\s*(\S[^\n]*)")
-    is_title = ~line.str.contains(pattern("request", "not-a-title"))
-    return pl.when(message.str.contains(pattern("request", "merge")), is_title).then(line)
+    # Polars searches the text under a null too, so the other messages are emptied.
+    merge = pl.when(message.str.contains(pattern("request", "merge"))).then(message)
+    line = merge.otherwise(pl.lit("")).str.extract(r"\n\s*(\S[^\n]*)")
+    return pl.when(~line.str.contains(pattern("request", "not-a-title"))).then(line)
 
 
 def brought_by_requests(history: LinkedHistory) -> Brought:
