@@ -6,6 +6,8 @@ Each is a whole command that starts from nothing. They take turns, and the media
 commitkg builds its whole graph. Perceval and PyDriller only read commits, and code-review-graph
 only parses the code, so a user's alternative is one of the two together with it. `git` prints
 every diff on all cores and keeps nothing, which no reader of diffs can beat.
+
+Install code-review-graph apart, with pipx for example: it needs an older `mcp` than commitkg does.
 """
 
 import argparse
@@ -126,7 +128,7 @@ def main() -> None:
     parser.add_argument("--cap", type=int, default=1500, help="commits that PyDriller reads")
     parser.add_argument("--peers", nargs="*", choices=peers, default=peers)
     parser.add_argument("--earlier", type=Path, help="the command of another commitkg")
-    parser.add_argument("--parser", default=COMMITKG.with_name(PARSER), help=f"{PARSER}'s command")
+    parser.add_argument("--parser", default=PARSER, help=f"{PARSER}'s command")
     options = parser.parse_args()
     header("repository", "commits", "tool", "seconds", "range", "peak MB", "note")
     results = [compare(repository, options) for repository in options.repositories]
