@@ -56,7 +56,7 @@ def views(kg: KnowledgeGraph) -> dict[str, str]:
         "search": url("search", q="memory leak"),
         "a question": url("search", q=f"who knows {path}?"),
         f"explore {path}": url("explore", start=file),
-        "the same, expanded": url("explore", start=file, open=person),
+        "the same, expanded": url("explore", start=file, open=person, selected=person),
         f"explore {name}": url("explore", start=person),
         "connect the two": url("explore", start=file, to=person),
         "impact, empty": url("impact"),
