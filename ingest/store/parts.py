@@ -52,8 +52,7 @@ class _Part:
             return table.empty()
         present = [name for name in columns if name in self.columns[table]]
         with _dropping_if_damaged(self.path):
-            file = self.path / f"{table.NAME}.parquet"
-            return pl.read_parquet(file, columns=present or None, glob=False)
+            return pl.read_parquet(_file(self.path, table), columns=present or None, glob=False)
 
     def read_keys(self, table: type[Table], keys: pl.Series) -> pl.DataFrame:
         """The rows of some of its own keys."""
@@ -96,7 +95,7 @@ class Parts:
         for path in own_folders(self.path, NUMBERED):
             with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
                 if _version_of(path) == self.version:
-                    rows = pl.scan_parquet(path / f"{self.tables[0].NAME}.parquet", glob=False)
+                    rows = pl.scan_parquet(_file(path, self.tables[0]), glob=False)
                     yield rows.filter(among("key", keys)).collect()
 
     def append(self, tables: TableSet) -> None:
@@ -151,9 +150,7 @@ class Parts:
         draft.mkdir(parents=True)
         (draft / "version").write_text(version, "ascii")
         for table, frame in frames.items():
-            frame.write_parquet(
-                draft / f"{table.NAME}.parquet", compression="lz4", statistics=False
-            )
+            frame.write_parquet(_file(draft, table), compression="lz4", statistics=False)
         return draft
 
     def _is_stale(self, part: _Part) -> bool:
@@ -170,7 +167,7 @@ class Parts:
     def _describe(self, path: Path) -> _Part:
         columns = {}
         for table in self.tables:
-            file = path / f"{table.NAME}.parquet"
+            file = _file(path, table)
             # A table that was added after format 1 may be newer than the part.
             if file.exists() or table.NAME in FORMAT_1_TABLES or table is self.tables[0]:
                 with _dropping_if_damaged(path):
@@ -198,11 +195,15 @@ def _read_rows(table: type[Table], live: Mapping[_Part, pl.Series]) -> pl.DataFr
         parts = list(group)
         if columns:
             with suppress(*_DAMAGE):  # reading each alone then finds the damaged one
-                files = [part.path / f"{table.NAME}.parquet" for part in parts]
+                files = [_file(part.path, table) for part in parts]
                 frames.append(table.of(pl.read_parquet(files, glob=False)))
                 continue
         frames += (table.of(part.read_keys(table, live[part])) for part in parts)
     return pl.concat(frames, rechunk=True)
+
+
+def _file(part: Path, table: type[Table]) -> Path:
+    return part / f"{table.NAME}.parquet"
 
 
 def _version_of(part: Path) -> str:
